@@ -1,0 +1,74 @@
+"""Office days and months as UTC instants."""
+
+from datetime import UTC, date, datetime, time
+from functools import cache
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
+
+from rating.errors import Refusal
+
+FIRST_YEAR = 1970
+NOON = time(12)
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+
+
+def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
+    """In UTC, because subtracting two datetimes of one zone ignores its clock changes."""
+    return datetime.combine(day, clock, zone).astimezone(UTC)
+
+
+def midnight(day: date, zone: ZoneInfo) -> datetime:
+    return instant(day, time(), zone)
+
+
+def played_at(day: date, clock: time | None, zone: ZoneInfo, now: datetime) -> datetime:
+    """When a dated match was played. A bare date means noon, or now if that is sooner."""
+    if day.year < FIRST_YEAR:
+        raise Refusal(f"{day} is before {FIRST_YEAR}. Check the year.", part="date")
+    if day > now.astimezone(zone).date():
+        raise Refusal(f"{day} is in the future.", part="date")
+    if clock is None:
+        return min(instant(day, NOON, zone), now)
+    if (moment := instant(day, clock, zone)) > now:
+        raise Refusal(f"{day} {clock:%H:%M} is in the future ({zone.key} time).", part="date")
+    return moment
+
+
+def zone_named(name: str) -> ZoneInfo | None:
+    """The zone with this IANA name, case aside."""
+    key = _zone_keys().get(name.strip().replace(" ", "_").casefold())
+    return ZoneInfo(key) if key else None
+
+
+@cache
+def _zone_keys() -> dict[str, str]:
+    return {key.casefold(): key for key in available_timezones()}
+
+
+class Month(NamedTuple):
+    year: int
+    number: int
+
+    @classmethod
+    def of(cls, moment: datetime, zone: ZoneInfo) -> "Month":
+        local = moment.astimezone(zone)
+        return cls(local.year, local.month)
+
+    @property
+    def first_day(self) -> date:
+        return date(self.year, self.number, 1)
+
+    def plus(self, months: int) -> "Month":
+        year, index = divmod(self.year * 12 + self.number - 1 + months, 12)
+        return Month(year, index + 1)
+
+    def span(self, zone: ZoneInfo) -> tuple[datetime, datetime]:
+        """The month's first instant, and the next month's."""
+        return midnight(self.first_day, zone), midnight(self.plus(1).first_day, zone)
+
+    def __str__(self) -> str:
+        return f"{self.year:04}-{self.number:02}"

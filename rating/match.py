@@ -1,0 +1,124 @@
+"""Values that cannot be invalid: a player, a side, a match."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from rating.errors import Part, Refusal
+
+MAX_GOALS = 99
+MAX_GUEST_NAME = 40
+GUEST = "guest:"
+ACCOUNT_ID = r"[UW][A-Z0-9]{2,}"
+
+# Control characters, and the invisible ones that reorder or pad text. Joiners stay: some
+# scripts and emoji are spelt with them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
+
+
+def tidy(name: str) -> str:
+    """The name as it is shown: on one line, without stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
+
+
+def fold(name: str) -> str:
+    """The name as it is compared: case and stray spaces aside."""
+    return unicodedata.normalize("NFKC", tidy(name).casefold()).replace("’", "'")
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """A person, identified by `key` alone: an account's id, or `guest:` and a folded name."""
+
+    key: str
+    name: str = field(compare=False)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.key.startswith(GUEST)
+
+    @property
+    def public_id(self) -> str:
+        return GUEST + self.name if self.is_guest else self.key
+
+
+class Account(NamedTuple):
+    """What is remembered of a player who is not a guest."""
+
+    key: str
+    name: str
+    handle: str
+    active: bool
+
+
+def guest(name: str) -> Player:
+    name = tidy(name)
+    if not name:
+        raise Refusal("A guest needs a name, as in guest:Sam.")
+    if len(name) > MAX_GUEST_NAME:
+        raise Refusal(
+            f"A guest's name can have {MAX_GUEST_NAME} characters, and “{name[:20]}…” has "
+            f"{len(name)}."
+        )
+    return Player(GUEST + fold(name), name)
+
+
+Side = tuple[Player, ...]
+
+
+def check_sides(side_a: Side, side_b: Side) -> None:
+    _check_side(side_a, "side_a")
+    _check_side(side_b, "side_b")
+    for player in side_a:
+        if player in side_b:
+            raise Refusal(f"{player.name} is on both sides.", part="side_b")
+
+
+def _check_side(side: Side, part: Part) -> None:
+    if not 1 <= len(side) <= 2:
+        raise Refusal(f"A side has one or two players, not {len(side)}.", part=part)
+    if len(side) == 2 and side[0].key == side[1].key:
+        raise Refusal(f"{side[0].name} is on one side twice.", part=part)
+
+
+def _check_goals(goals: int, part: Part) -> None:
+    if not 0 <= goals <= MAX_GOALS:
+        raise Refusal(f"Goals run from 0 to {MAX_GOALS}, so {goals} can't be right.", part=part)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    side_a: Side
+    side_b: Side
+    goals_a: int
+    goals_b: int
+    played_at: datetime
+
+    def __post_init__(self) -> None:
+        check_sides(self.side_a, self.side_b)
+        _check_goals(self.goals_a, "goals_a")
+        _check_goals(self.goals_b, "goals_b")
+
+    @property
+    def players(self) -> Side:
+        return self.side_a + self.side_b
+
+    @property
+    def is_draw(self) -> bool:
+        return self.goals_a == self.goals_b
+
+    @property
+    def result(self) -> frozenset[tuple[frozenset[Player], int]]:
+        """Who scored what, whichever side or partner is written first."""
+        return frozenset(
+            {(frozenset(self.side_a), self.goals_a), (frozenset(self.side_b), self.goals_b)}
+        )
+
+    def winners_first(self) -> "Match":
+        if self.goals_a >= self.goals_b:
+            return self
+        return Match(self.side_b, self.side_a, self.goals_b, self.goals_a, self.played_at)

@@ -1,0 +1,63 @@
+"""Matches not yet played: what is at stake, and which line-ups are fair."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from rating.errors import Refusal
+from rating.match import Player, Side
+from rating.rules import Breakdown, Rules, rate
+
+FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
+_PLACES = 4
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The breakdowns of the closest and the widest win for each side."""
+
+    side_a: Side
+    side_b: Side
+    a_edges_it: Breakdown
+    a_wins_to_nil: Breakdown
+    b_edges_it: Breakdown
+    b_wins_to_nil: Breakdown
+
+    @property
+    def chance_a(self) -> float:
+        return self.a_edges_it.expected_a
+
+
+def odds(rules: Rules, ratings: Mapping[Player, float], side_a: Side, side_b: Side) -> Odds:
+    a, b = [ratings[player] for player in side_a], [ratings[player] for player in side_b]
+    scores = (10, 9), (10, 0), (9, 10), (0, 10)
+    return Odds(side_a, side_b, *(rate(rules, a, b, *score) for score in scores))
+
+
+def fair_lineups(
+    rules: Rules, ratings: Mapping[Player, float], played_today: Mapping[Player, int]
+) -> list[Odds]:
+    """Line-ups of the rated players, fairest first. Those who have played least today go first."""
+    if not FEWEST_PLAYERS <= len(ratings) <= MOST_PLAYERS:
+        raise Refusal(
+            f"I can make teams of {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {len(ratings)}."
+        )
+    groups = {
+        group: sum(played_today.get(player, 0) for player in group)
+        for group in combinations(ratings, min(_PLACES, len(ratings)))
+    }
+    fewest = min(groups.values())
+    lineups = [
+        odds(rules, ratings, side_a, side_b)
+        for group, played in groups.items()
+        if played == fewest
+        for side_a, side_b in _splits(group)
+    ]
+    return sorted(lineups, key=lambda lineup: abs(lineup.chance_a - 0.5))
+
+
+def _splits(group: Sequence[Player]) -> Iterator[tuple[Side, Side]]:
+    for pair in combinations(group, 2):
+        # With four players, each split would otherwise come up once from either side.
+        if len(group) < _PLACES or group[0] in pair:
+            yield pair, tuple(player for player in group if player not in pair)

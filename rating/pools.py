@@ -1,0 +1,91 @@
+"""Making ladders, and changing their zone and rules without moving a recorded match."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlite_utils import Database
+
+from rating import replay
+from rating.calendar import midnight
+from rating.errors import Refusal
+from rating.match import fold, tidy
+from rating.rulebook import RULE_KINDS, THE_START, RuleValue, check_bounds, house_rules
+from rating.store import entries, ladders, log
+from rating.store.ladders import Ladder
+
+MAX_NAME = 40
+
+
+def named(db: Database, name: str) -> Ladder | None:
+    return next((ladder for ladder in ladders.every(db) if fold(ladder.name) == fold(name)), None)
+
+
+def create(db: Database, name: str, zone: ZoneInfo) -> Ladder:
+    name = tidy(name)
+    if not 1 <= len(name) <= MAX_NAME:
+        raise Refusal(f"A ladder's name has 1 to {MAX_NAME} characters.")
+    if existing := named(db, name):
+        raise Refusal(f"There is already a ladder called {existing.name}.")
+    ladder = ladders.add(db, name, zone)
+    ladders.put_rules(db, ladder, house_rules(zone))
+    return ladder
+
+
+def move_to_channel(db: Database, ladder: Ladder, channel: str) -> Ladder:
+    for other in ladders.every(db):
+        if other.channel == channel and other.id != ladder.id:
+            raise Refusal(f"That channel is already the home of the ladder {other.name}.")
+    moved = replace(ladder, channel=channel)
+    ladders.save(db, moved)
+    return moved
+
+
+def move_to_zone(db: Database, ladder: Ladder, zone: ZoneInfo) -> Ladder:
+    """Months follow the new zone. Rules keep their instants, unless nothing was ever recorded."""
+    moved = replace(ladder, zone=zone)
+    ladders.save(db, moved)
+    if log.last_number(db, ladder):
+        replay.rerate(db, moved)
+        return moved
+    values = ladders.rulebook(db, ladder).values
+    ladders.put_rules(db, moved, [value for value in values if value.since == THE_START])
+    for value in (value for value in values if value.since != THE_START):
+        day = value.since.astimezone(ladder.zone).date()
+        was_midnight = value.since == midnight(day, ladder.zone)
+        since = midnight(day, zone) if was_midnight else value.since
+        ladders.put_rules(db, moved, [replace(value, since=since)])
+    return moved
+
+
+def set_rules(
+    db: Database,
+    ladder: Ladder,
+    changes: Sequence[tuple[str, tuple[float, ...]]],
+    since: datetime | None,
+    now: datetime,
+) -> list[RuleValue]:
+    """Change rules from `since`, or from now, as long as no match that stands is touched."""
+    values = []
+    for name, numbers in changes:
+        is_dated = RULE_KINDS[name].dated
+        if not is_dated and since not in (None, THE_START):
+            raise Refusal(f"{name} only affects what is shown, so it takes no date.")
+        value = RuleValue(name, numbers, (since or now) if is_dated else THE_START)
+        check_bounds(value)
+        if is_dated:
+            _check_untouched(db, ladder, value.since)
+        values.append(value)
+    ladders.put_rules(db, ladder, values)
+    return values
+
+
+def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:
+    for newest in entries.latest(db, ladder, 1):
+        if newest.match.played_at >= since:
+            played = newest.match.played_at.astimezone(ladder.zone)
+            raise Refusal(
+                f"Rules only change forward, and that would touch match #{newest.number}, played "
+                f"{played:%Y-%m-%d %H:%M}. Choose a later date, or leave it out to start now."
+            )

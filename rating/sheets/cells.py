@@ -1,0 +1,43 @@
+"""What one cell holds: goals, a score, or names."""
+
+import re
+from functools import lru_cache
+
+from rating.errors import Refusal
+from rating.match import tidy
+
+GOALS = re.compile(r"'?\+?(\d{1,9})(?:[.,]0+)?")
+SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/]\s*(\d{1,9})[")]*""")
+
+_NOBODY = {"", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "nil", "\\n"}
+# Only between words, so that a name such as =1+1 or C++ stays whole.
+_BETWEEN_PARTNERS = re.compile(r"\s+(?:[&+/]|and|og|och|und|et)\s+|(?<=\w)[&+/](?=[^\W\d])|\n")
+
+
+@lru_cache(maxsize=256)
+def read_goals(cell: str) -> int:
+    if found := GOALS.fullmatch(cell):
+        return int(found[1])
+    raise Refusal(f"“{cell[:40]}” is not a number of goals." if cell else "A score is missing.")
+
+
+def read_score(cell: str) -> tuple[int, int]:
+    if found := SCORE.fullmatch(cell):
+        return int(found[1]), int(found[2])
+    if re.match(r"\d{4}-\d\d-\d\d|\d+-[A-Za-z]{3}|\d\d:\d\d:\d\d", cell):
+        raise Refusal(f"The score is “{cell[:40]}”: a spreadsheet took it for a date or a time.")
+    raise Refusal(
+        f"“{cell[:40]}” is not a score such as 10-7." if cell else "The score is missing."
+    )
+
+
+def is_nobody(cell: str) -> bool:
+    return tidy(cell).lower() in _NOBODY
+
+
+def split_names(cell: str, *, at_commas: bool) -> list[str]:
+    """The partners in a cell that holds a whole side."""
+    if is_nobody(cell):
+        return []
+    pieces = re.split("[,;]", cell) if at_commas else [cell]
+    return [name for piece in pieces for name in _BETWEEN_PARTNERS.split(piece)]

@@ -1,0 +1,172 @@
+"""A column of dates. Whether the day or the month comes first is decided once, for all of it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from rating.calendar import MONTHS
+from rating.errors import Refusal
+
+Order = Literal["dmy", "mdy"]
+
+CLOCK = re.compile(
+    r"(\d\d?)[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?"
+    r"\s*(z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?)?",
+    re.IGNORECASE,
+)
+_CLOCK_AT_END = re.compile(
+    rf"(?:(?<=\d)T|[\s,]+(?:at\s+|kl\.?\s*)?)(?={CLOCK.pattern}$)", re.IGNORECASE
+)
+_NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
+_OTHER_MONTH_NAMES = (
+    "januar janvier enero januari gennaio",
+    "februar fevrier febrero februari febbraio",
+    "marz marts mars marzo maart mrt",
+    "avril abril aprile",
+    "mai maj mayo mei maggio",
+    "juni juin junio giugno",
+    "juli juillet julio luglio",
+    "aout agosto augustus augusti",
+    "septembre septiembre settembre",
+    "oktober octobre octubre ottobre",
+    "novembre noviembre",
+    "dezember decembre diciembre dicembre desember",
+)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001 (a serial number has no zone)
+
+
+class Written(NamedTuple):
+    """A date as the sheet gives it. `clock` has a zone only if the sheet names one."""
+
+    day: date
+    clock: time | None
+    has_seconds: bool = False
+
+
+def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
+    """From numbered cells. None if no date depends on it; refused if the column does not say."""
+    evidence: dict[str, tuple[int, str]] = {}
+    for line, cell in cells:
+        if cell[:4].isdecimal() or not (found := _NUMERIC.search(_split(cell)[0])):
+            continue
+        first, second, last = int(found[1]), int(found[3]), found[4]
+        if len(found[1]) < 4 and first != second:
+            order = "dmy" if first > 12 else "mdy" if second > 12 else "either"
+            if found[2] == "-" and len(found[1]) == len(last) == 2:
+                order = "either"  # 26-06-09 may even have its year first
+            if min(first, second) <= 12:
+                evidence.setdefault(order, (line, cell))
+    if "dmy" in evidence and "mdy" in evidence:
+        raise Refusal(
+            "The dates disagree: line {} has {}, but line {} has {}. ".format(
+                *evidence["dmy"], *evidence["mdy"]
+            )
+            + "Mend them, or choose with --dates dmy or --dates mdy."
+        )
+    if list(evidence) == ["either"]:
+        raise Refusal(
+            "I can't tell whether the day or the month comes first (line {} has {}). ".format(
+                *evidence["either"]
+            )
+            + "Say which with --dates dmy or --dates mdy."
+        )
+    return "dmy" if "dmy" in evidence else "mdy" if "mdy" in evidence else None
+
+
+def read_date(cell: str, order: Order | None) -> Written:
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d\S*", cell):  # the usual case, quickly
+            moment = datetime.fromisoformat(cell)
+            return Written(moment.date(), moment.timetz(), has_seconds=True)
+        day, clock = _split(cell)
+        if re.fullmatch(r"\d{5}([.,]\d+)?|\d{9,10}(\.\d+)?|\d{12,13}", day):
+            return _counted(float(day.replace(",", ".")), clock)
+        return Written(_day(day, order), *_clock(clock))
+    except (ValueError, OverflowError):
+        raise Refusal(f"“{cell[:40]}” is not a date." if cell else "The date is missing.") from None
+
+
+def is_a_date(cell: str) -> bool:
+    for order in ("dmy", "mdy"):
+        try:
+            read_date(cell, order)
+        except Refusal:
+            continue
+        return True
+    return False
+
+
+def _split(cell: str) -> tuple[str, str]:
+    cell = " ".join(cell[:80].strip("'\"=").split())
+    for found in _CLOCK_AT_END.finditer(cell):
+        # In "Tue 09.06.26" the part after the space is the date itself.
+        if re.search(r"\d", cell[: found.start()]):
+            return cell[: found.start()], cell[found.end() :]
+    return cell, ""
+
+
+def _counted(number: float, clock: str) -> Written:
+    """A spreadsheet's day number, or seconds or milliseconds since 1970."""
+    if number < 100_000:
+        moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        if number.is_integer():
+            return Written(moment.date(), *_clock(clock))
+        return Written(moment.date(), moment.time(), has_seconds=bool(moment.second))
+    moment = datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
+    return Written(moment.date(), moment.timetz(), has_seconds=True)
+
+
+@lru_cache(maxsize=4096)
+def _day(text: str, order: Order | None) -> date:
+    if re.fullmatch(r"\d{8}", text):
+        return date.fromisoformat(text)
+    if found := _NUMERIC.fullmatch(re.sub(r"^[^\W\d]+\.?,? ", "", text)):
+        first, second, third = int(found[1]), int(found[3]), int(found[4])
+        if len(found[1]) == 4:
+            return date(first, second, third)
+        day, month = (second, first) if order == "mdy" else (first, second)
+        return date(_year(found[4]), month, day)
+    # A month by name. The last word that fits is it: in "mar 9 juin", mar is the weekday.
+    months = list(filter(None, map(_month, re.findall(r"[^\W\d]{3,}", text))))
+    numbers = re.findall(r"\d+", text)
+    if not months or len(numbers) != 2:
+        raise ValueError
+    day_text, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+    return date(_year(year), months[-1], int(day_text))
+
+
+def _year(digits: str) -> int:
+    if len(digits) not in (2, 4):
+        raise ValueError
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 70 else 1900)
+
+
+def _month(word: str) -> int | None:
+    start = unicodedata.normalize("NFKD", word.lower()).encode("ascii", "ignore").decode()
+    fitting = [
+        number
+        for number, (english, others) in enumerate(zip(MONTHS, _OTHER_MONTH_NAMES, strict=True), 1)
+        if any(name.startswith(start) for name in (english, *others.split()))
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _clock(text: str) -> tuple[time | None, bool]:
+    if not (found := CLOCK.fullmatch(text)):
+        return None, False
+    hour, minute, second, fraction, half, zone = found.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    micros = int((fraction or "").ljust(6, "0")[:6])
+    return time(hours, int(minute), int(second or 0), micros, _zone(zone)), second is not None
+
+
+def _zone(text: str | None) -> timezone | None:
+    if text is None:
+        return None
+    if not (offset := re.search(r"([+-])(\d\d?):?(\d\d)?$", text)):
+        return UTC
+    distance = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+    return timezone(distance if offset[1] == "+" else -distance)

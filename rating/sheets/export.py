@@ -1,0 +1,60 @@
+"""The log as a CSV file that Excel opens correctly and the importer reads back."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable
+from zoneinfo import ZoneInfo
+
+from rating.store.entries import Entry
+
+SEATS = "side_a_1", "side_a_2", "side_b_1", "side_b_2"
+EXACT_TIME = "played_utc"
+COLUMNS = (
+    "match",
+    "date",
+    *SEATS,
+    "score_a",
+    "score_b",
+    *(f"{seat}_id" for seat in SEATS),
+    *(f"{seat}_change" for seat in SEATS),
+    EXACT_TIME,
+)
+
+
+def guarded(name: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking a name for a formula, a number or a date."""
+    return name if name[:1].isalpha() else f"'{name}"
+
+
+def unguarded(cell: str) -> str:
+    return cell.removeprefix("'")
+
+
+def as_csv(entries: Iterable[Entry], zone: ZoneInfo) -> tuple[bytes, int]:
+    """The file, and how many matches it holds."""
+    content = io.BytesIO()
+    content.write(codecs.BOM_UTF8)  # or Excel reads it in the machine's code page
+    count = 0
+    with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
+        writer = csv.writer(text)
+        writer.writerow(COLUMNS)
+        for entry in entries:
+            writer.writerow(_row(entry, zone))
+            count += 1
+        return content.getvalue(), count
+
+
+def _row(entry: Entry, zone: ZoneInfo) -> list[object]:
+    match = entry.match
+    seats = [*(*match.side_a, None)[:2], *(*match.side_b, None)[:2]]
+    return [
+        entry.number,
+        f"{match.played_at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
+        *(guarded(player.name) if player else "" for player in seats),
+        match.goals_a,
+        match.goals_b,
+        *(player.key if player and not player.is_guest else "" for player in seats),
+        *(f"{round(entry.change_for(player), 6) + 0:.6f}" if player else "" for player in seats),
+        f"{match.played_at:%Y-%m-%dT%H:%M:%S.%fZ}",
+    ]

@@ -1,0 +1,173 @@
+"""Where a table's matches are: what the header says, overruled by what the person says."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rating.errors import Refusal
+from rating.match import fold
+from rating.sheets.cells import GOALS, SCORE
+from rating.sheets.dates import Order, is_a_date
+from rating.sheets.recognition import Columns, Recognised, recognise
+from rating.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter, column_number
+from rating.sheets.vocabulary import read_heading
+
+Source = int | str  # a column, or a fixed value that stands for one
+
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Hints:
+    """The import command's flags."""
+
+    side_a: str | None = None
+    side_b: str | None = None
+    score_a: str | None = None
+    score_b: str | None = None
+    date: str | None = None
+    dates: Order | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row | None
+    body: Sequence[Row]
+    side_a: Columns
+    side_b: Columns
+    scores: tuple[Source, ...]
+    when: tuple[Source, ...]
+    winners_first: bool
+
+    def label(self, source: Source) -> str:
+        if isinstance(source, str):
+            return source
+        return (self.header and " ".join(self.header.cell(source).split())) or column_letter(source)
+
+
+def find_layout(table: Table, hints: Hints) -> Layout:
+    header = _header(table.rows[:ROOM_FOR_TITLES], hints)
+    body = [row for row in table.rows if header is None or row.line > header.line]
+    found = recognise(header, body[:_SAMPLE_ROWS]) if header else Recognised()
+    width = max((len(row.cells) for row in table.rows[:_SAMPLE_ROWS]), default=0)
+
+    def columns(flag: str, text: str) -> Columns:
+        names = [text] if header and _position(header, text) is not None else text.split(",")
+        return tuple(_column(flag, name.strip(), header, width) for name in names)
+
+    def score(flag: str, text: str) -> Source:
+        return text if GOALS.fullmatch(text) else columns(flag, text)[0]
+
+    side_a = columns("--side-a", hints.side_a) if hints.side_a else found.side_a
+    side_b = columns("--side-b", hints.side_b) if hints.side_b else found.side_b
+    a, b = _scores_for(side_a, side_b, found)
+    if hints.score_a:
+        a = score("--score-a", hints.score_a)
+    if hints.score_b:
+        b = score("--score-b", hints.score_b)
+    when: tuple[Source, ...] = found.when
+    if hints.date:
+        when = (hints.date,) if is_a_date(hints.date) else columns("--date", hints.date)[:2]
+
+    in_one_cell = (
+        isinstance(a, int)
+        and b in (None, a)
+        and any(SCORE.fullmatch(row.cell(a)) for row in body[:_SAMPLE_ROWS])
+    )
+    scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
+    winners_first = found.winners_first and (side_a, side_b) == (found.side_a, found.side_b)
+    layout = Layout(header, body, side_a, side_b, scores, when, winners_first)
+    if not (side_a and side_b and scores and when):
+        raise Refusal(_advice(layout, table))
+    return layout if header else replace(layout, body=_from_first_match(layout))
+
+
+def _scores_for(
+    side_a: Columns, side_b: Columns, found: Recognised
+) -> tuple[Source | None, Source | None]:
+    """The recognised scores, turned round if the flags have swapped the sides."""
+    if len(found.scores) < 2:
+        return (*found.scores, None, None)[0], None
+    is_swapped = set(side_a) & set(found.side_b) or set(side_b) & set(found.side_a)
+    return (found.scores[1], found.scores[0]) if is_swapped else (found.scores[0], found.scores[1])
+
+
+def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
+    """The row without figures that has the most words that we know, or that the flags name."""
+    flags = hints.side_a, hints.side_b, hints.score_a, hints.score_b, hints.date
+    named = {fold(name) for flag in flags if flag for name in (flag, *flag.split(","))}
+
+    def likeness(row: Row) -> tuple[int, int]:
+        known = sum(bool(read_heading(cell)) or fold(cell) in named for cell in row.cells)
+        return known, sum(map(bool, row.cells))
+
+    def is_figure(cell: str) -> bool:
+        return bool(GOALS.fullmatch(cell) or SCORE.fullmatch(cell) or is_a_date(cell))
+
+    wordy = [
+        row for row in rows if sum(map(bool, row.cells)) > 2 and not any(map(is_figure, row.cells))
+    ]
+    return max(wordy, key=likeness, default=None)
+
+
+def _position(header: Row, name: str) -> int | None:
+    found = [
+        number for number, cell in enumerate(header.cells) if cell and fold(cell) == fold(name)
+    ]
+    if len(found) > 1:
+        letters = " and ".join(map(column_letter, found))
+        raise Refusal(f"Columns {letters} are both called {name}. Name the one you mean by letter.")
+    return found[0] if found else None
+
+
+def _column(flag: str, name: str, header: Row | None, width: int) -> int:
+    if header and (position := _position(header, name)) is not None:
+        return position
+    if re.fullmatch("[A-Za-z]{1,2}", name) and column_number(name) < width:
+        return column_number(name)
+    names = ", ".join(filter(None, header.cells)) if header else f"A to {column_letter(width - 1)}"
+    raise Refusal(f"{flag}: there is no column “{name}”. The columns are {names}.")
+
+
+def _from_first_match(layout: Layout) -> Sequence[Row]:
+    """With no header, the titles are the leading rows that fill a cell or two."""
+    filled = [sum(map(bool, row.cells)) > 2 for row in layout.body[:ROOM_FOR_TITLES]]
+    return layout.body[filled.index(True) if True in filled else 0 :]
+
+
+def _advice(layout: Layout, table: Table) -> str:
+    """What was found, and the flags that would say the rest."""
+    if not table.rows:
+        return "The file is empty."
+    first = max((layout.body or table.rows)[:5], key=lambda row: len(row.cells))
+    header = layout.header or Row(0, [])
+    seen = [
+        f"  {column_letter(number):>2}  {header.cell(number)[:30]:<30}  {first.cell(number)[:30]}"
+        for number in range(min(max(len(first.cells), len(header.cells)), 40))
+    ]
+
+    def flag(name: str, sources: Sequence[Source], placeholder: str) -> str:
+        return f"--{name} {shlex.quote(','.join(map(layout.label, sources)) or placeholder)}"
+
+    flags = [
+        flag("side-a", layout.side_a, "COLUMN,COLUMN"),
+        flag("side-b", layout.side_b, "COLUMN,COLUMN"),
+        flag("score-a", layout.scores[:1], "COLUMN"),
+        flag("score-b", layout.scores[-1:], "COLUMN"),
+        flag("date", layout.when, "COLUMN"),
+    ]
+    parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
+    missing = " or the ".join(part for part, sources in parts.items() if not sources)
+    return "\n".join(
+        [
+            f"I can't tell which columns hold the {missing}. I read {table.form}:",
+            *(line.rstrip() for line in seen),
+            "Name them, by heading or by letter:",
+            "  " + " ".join(flags),
+            "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
+            + ("" if layout.scores else " The rules can't rate a match without its score."),
+        ]
+    )

@@ -1,0 +1,129 @@
+"""A file to matches, with an account of how it was read and of every row that was not."""
+
+import shlex
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from rating.errors import Refusal
+from rating.match import fold
+from rating.sheets import dates
+from rating.sheets.dates import Order
+from rating.sheets.layout import Hints, Layout, find_layout
+from rating.sheets.rows import Found, date_text, is_remark, row_reader
+from rating.sheets.table import MAX_FILE_BYTES, Table
+from rating.sheets.textfile import read_text
+from rating.sheets.vocabulary import read_heading
+from rating.sheets.workbook import is_workbook, read_workbook
+
+_SAMPLE_ROWS = 500
+
+
+@dataclass
+class Reading:
+    form: str
+    layout: Layout
+    order: Order | None
+    found: list[Found] = field(default_factory=list)  # oldest first
+    bad: list[tuple[int, str]] = field(default_factory=list)  # line and cause
+    twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
+    remarks: list[int] = field(default_factory=list)  # lines that are titles or notes
+    newest_first: bool = False
+
+
+def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Reading:
+    table, layout = _choose_table(_tables(path, hints), hints)
+    order = hints.dates or dates.decide_order(
+        (row.line, date_text(row, layout)) for row in layout.body
+    )
+    reading = Reading(table.form, layout, order)
+    _read_rows(reading, zone, now)
+    if not hints.side_a:
+        _check_no_player_is_left_out(reading)
+
+    # Within a day, only the direction of the whole file tells which match came first.
+    times = [found.match.played_at for found in reading.found]
+    rises = sum(a < b for a, b in pairwise(times))
+    reading.newest_first = (
+        sum(a > b for a, b in pairwise(times)) > 3 * rises and times[0] > times[-1]
+    )
+    if reading.newest_first:
+        reading.found.reverse()
+    reading.found.sort(key=lambda found: found.match.played_at)
+    return reading
+
+
+def _tables(path: Path, hints: Hints) -> list[Table]:
+    with path.open("rb") as file:
+        too_big = path.stat().st_size > MAX_FILE_BYTES
+        data = b"" if too_big else file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
+    if too_big or len(data) > MAX_FILE_BYTES:
+        raise Refusal(
+            f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it, and import each part."
+        )
+    return (
+        read_workbook(data, hints.sheet) if is_workbook(data) else [read_text(data, hints.encoding)]
+    )
+
+
+def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
+    tables = [table for table in tables if table.rows] or tables[:1]
+    readable, refusals = [], []
+    for table in tables:
+        try:
+            readable.append((table, find_layout(table, hints)))
+        except Refusal as refusal:
+            refusals.append(refusal.cause)
+    if len(readable) == 1:
+        return readable[0]
+    if readable:
+        names = ", ".join(table.name for table, _ in readable)
+        raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
+    raise Refusal(
+        "\n\n".join(refusals) + ("\nChoose the sheet with --sheet." if tables[1:] else "")
+    )
+
+
+def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
+    read = row_reader(reading.layout, reading.order, zone, now)
+    seen: set[tuple[str, ...]] = set()
+    for row in reading.layout.body:
+        try:
+            found = read(row)
+        except Refusal as refusal:
+            if is_remark(row, reading.layout):
+                reading.remarks.append(row.line)
+            else:
+                reading.bad.append((row.line, refusal.cause))
+            continue
+        if found.is_to_the_second:
+            if tuple(row.cells) in seen:
+                reading.twins.append(row.line)
+                continue
+            seen.add(tuple(row.cells))
+        reading.found.append(found)
+
+
+def _check_no_player_is_left_out(reading: Reading) -> None:
+    """A column under a heading that we don't know must not turn a 2v2 into a 1v1."""
+    layout = reading.layout
+    playing = {
+        found.line: {fold(player.name) for player in found.match.players}
+        for found in reading.found[:_SAMPLE_ROWS]
+    }
+    everyone = set().union(*playing.values())
+    suspects = {
+        layout.label(column)
+        for row in layout.body[:_SAMPLE_ROWS]
+        for column, cell in enumerate(row.cells)
+        if fold(cell) in everyone - playing.get(row.line, everyone) and not cell.isdecimal()
+    }
+    if unsure := sorted(label for label in suspects if "aside" not in read_heading(label).roles):
+        a, b = (",".join(map(layout.label, side)) for side in (layout.side_a, layout.side_b))
+        raise Refusal(
+            f"There are players' names under {', '.join(unsure)}, and I can't tell if they played. "
+            "Say which columns make the sides, adding any that belong:\n"
+            f"  --side-a {shlex.quote(a)} --side-b {shlex.quote(b)}"
+        )

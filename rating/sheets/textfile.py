@@ -1,0 +1,107 @@
+"""CSV, TSV and text tables."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from rating.errors import Refusal
+from rating.sheets.decoding import decode
+from rating.sheets.table import Row, Table, check_length
+
+_SEPARATORS = {"\t": "tabs", "|": "bars", ";": "semicolons", ",": "commas"}
+_SAMPLE_LINES = 200
+_FEWEST_COLUMNS = 3
+_RULER = re.compile(r"[\s\-=+|:_~*,;\"\u2500-\u257f]*")
+_GAP = re.compile(r" {2,}|\t+")
+
+
+def read_text(data: bytes, encoding: str | None) -> Table:
+    try:
+        text, encoding = decode(data, encoding)
+    except LookupError:
+        raise Refusal(f"--encoding: there is no encoding called {encoding}.") from None
+    except UnicodeError:
+        raise Refusal(
+            f"The file is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text. "
+            "Name its encoding with --encoding."
+        ) from None
+    text = text.rstrip("\x1a\0")  # old DOS programs end a file so
+    if "\0" in text:
+        raise Refusal("The file is neither text nor a workbook.")
+    text = re.sub(r"\r+\n|\r", "\n", text)
+    text = re.sub("[│┃║]", "|", text)
+    lines = text.split("\n")
+    check_length(len(lines) - lines.count(""))
+
+    sample = list(islice((line for line in lines if not _RULER.fullmatch(line)), _SAMPLE_LINES))
+    separator = max(_SEPARATORS, key=lambda separator: _fit(_split(sample, separator)))
+    if _fit(_split(sample, separator)) >= max(_fit(list(map(_by_gaps, sample))), (1, 0)):
+        rows, form = _delimited(text, separator), f"separated by {_SEPARATORS[separator]}"
+    else:
+        rows, form = _aligned(lines, sample), "in columns lined up with spaces"
+    kept = [row for row in rows if not all(map(_RULER.fullmatch, row.cells))]
+    return Table("", f"{encoding} text, {form}", kept)
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return rows
+
+
+def _by_gaps(line: str) -> list[str]:
+    return _GAP.split(line.strip())
+
+
+def _fit(rows: list[list[str]]) -> tuple[int, int]:
+    """How many rows make a table when split this way, and how many of them agree on its width."""
+    widths = Counter(len(row) for row in rows if len(row) >= _FEWEST_COLUMNS)
+    return widths.total(), max(widths.values(), default=0)
+
+
+def _delimited(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # A quote that is never closed would swallow every row after it, without a trace.
+            if reader.line_num > line and any(
+                part.count(separator) >= max(len(cells) - 1, _FEWEST_COLUMNS)
+                for cell in cells
+                for part in cell.split("\n")[1:]
+            ):
+                raise csv.Error
+            yield Row(line, [cell.strip() for cell in cells])
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Refusal(f"Line {line} has a quote that is never closed, or a huge cell.") from None
+
+
+def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:
+    """Cells are told apart by wide gaps or, where some are empty, by their place on the line."""
+    body = [line.expandtabs() for line in sample if len(_by_gaps(line)) >= _FEWEST_COLUMNS]
+    if not body:
+        yield from (Row(number, line.split()) for number, line in enumerate(lines, 1))
+        return
+    longest = max(map(len, body))
+    ink = "".join(
+        "x" if any(line[at : at + 1].strip() for line in body) else " " for at in range(longest)
+    )
+    starts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}", ink))]
+    width = max(len(_by_gaps(line)) for line in body)
+    for number, line in enumerate(lines, 1):
+        cells = _by_gaps(line)
+        if 1 < len(cells) < width == len(starts):
+            spans = zip(starts, [*starts[1:], None], strict=True)
+            cells = [line.expandtabs()[start:end].strip() for start, end in spans]
+        elif 1 < len(cells) < width:
+            raise Refusal(
+                f"Line {number} has empty cells, and the columns don't line up well enough to tell "
+                "which. Save the table as CSV."
+            )
+        yield Row(number, cells)

@@ -1,0 +1,107 @@
+"""What a column's heading says. To teach the importer a language, add its words here."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+_ROLES = {
+    "date": "date dato datum fecha data played gespielt spillet when",
+    "stamp": "timestamp datetime created day dag tag jour dia zeitpunkt",
+    "time": "time tid tidspunkt kl zeit uhrzeit heure hora ora tijd",
+    "goals": "goals goal mal maal tore buts goles gol doelpunten",
+    "score": "score scores result results resultat resultaat resultado risultato ergebnis uitslag "
+    "stand marcador punteggio",
+    "points": "points point pts punkte punten puntos poang",
+    "team": "team side t hold lag mannschaft equipe equipo squadra ploeg",
+    "player": "player players p name names navn namn naam nom nombre spiller spillere spelare "
+    "spieler speler joueur jugador giocatore partner teammate makker",
+    "position": "offense offence off attack attacker forward striker front defense defence def "
+    "defender back goalie keeper goalkeeper angreb forsvar sturm abwehr angriff vorne hinten "
+    "aanval verdediging attaque",
+    "noise": "match game kamp spiel final of the on at de del van local utc",
+    # Columns that hold players' names without being a side.
+    "aside": "by reporter reported referee user author notes note comment comments mvp",
+}
+_SIDES = {
+    "winner": "winner winners winning win won w vinder vindere vinnare vinner gewinner sieger "
+    "winnaar winnaars gagnant gagnants vainqueur ganador ganadores vincitore",
+    "loser": "loser losers losing lose lost l taber tabere forlorare taper verlierer verliezer "
+    "verliezers perdant perdants perdedor perdedores perdente",
+    "home": "home hjemme hemma heim thuis domicile casa",
+    "away": "away visitor visitors guest ude borta gast auswarts uit exterieur visitante",
+    "left": "left",
+    "right": "right",
+    "own": "for",
+    "opponent": "opponent opponents opp against modstander gegner adversaire tegenstander",
+    "red": "red rod rot rood rouge rojo rosso",
+    "blue": "blue bla blaa blau blauw bleu azul blu",
+    "yellow": "yellow gul gelb geel jaune amarillo giallo",
+    "green": "green gron grun groen vert verde",
+    "black": "black sort svart schwarz zwart noir negro nero",
+    "white": "white hvid vit weiss wit blanc blanco bianco",
+    "silver": "silver grey gray",
+    "orange": "orange",
+}
+_INDEXES = {"1": "1 a one i", "2": "2 b two ii", "3": "3 c three", "4": "4 d four"}
+
+
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in table.items() for word in words.split()}
+
+
+_ROLE_OF, _SIDE_OF, _INDEX_OF = _by_word(_ROLES), _by_word(_SIDES), _by_word(_INDEXES)
+_KNOWN = _ROLE_OF.keys() | _SIDE_OF.keys() | _INDEX_OF.keys()
+
+
+@dataclass(frozen=True)
+class Heading:
+    roles: frozenset[str] = frozenset()
+    side: str | None = None  # "winner", "red", or the "1" of "team 1"
+    index: str | None = None  # the "3" of "player 3"
+
+    def __bool__(self) -> bool:
+        return bool(self.roles or self.side or self.index)
+
+
+def read_heading(text: str) -> Heading:
+    """Empty if any word is unknown: "winner colour" and "red elo" are not players."""
+    words = _words(text)
+    roles = frozenset(_ROLE_OF[word] for word in words if word in _ROLE_OF) - {"noise"}
+    if "aside" in roles:
+        return Heading(frozenset({"aside"}))
+    sides = [_SIDE_OF[word] for word in words if word in _SIDE_OF]
+    if len(sides) > 1 or not _KNOWN.issuperset(words):
+        return Heading()
+    indexes = [_INDEX_OF[word] for word in words if word in _INDEX_OF]
+    for word, following in pairwise(words):
+        if not sides and _ROLE_OF.get(word) == "team" and following in _INDEX_OF:
+            sides.append(_INDEX_OF[following])
+            indexes.remove(sides[0])
+    if not sides and len(indexes) == 2:  # "A1" is the first player of side A
+        sides.append(indexes.pop(0))
+    return Heading(roles, sides[0] if sides else None, indexes[0] if indexes else None)
+
+
+def _words(text: str) -> list[str]:
+    # Brackets hold a hint such as (dd/mm), unless all of it is in the vocabulary: "Score (red)".
+    text = re.sub(
+        r"[(\[]([^()\[\]]*)[)\]]",
+        lambda hint: f" {hint[1]} " if _KNOWN.issuperset(_words(hint[1])) else " ",
+        text[:100],
+    )
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
+    text = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'s", ""))
+    letters = "".join(letter for letter in text if not unicodedata.combining(letter))
+    return [part for word in re.findall(r"[^\W\d_]+|\d+", letters) for part in _parts(word)]
+
+
+def _parts(word: str) -> list[str]:
+    """Splits a compound, such as heimtore or redscore."""
+    if word.isdecimal():
+        return [word.lstrip("0")]
+    for cut in range(3, len(word)) if word not in _KNOWN else ():
+        head, tail = word[:cut], word[cut:]
+        if head in _KNOWN and tail in _KNOWN and (len(tail) > 2 or tail in ("a", "b")):
+            return [head, tail]
+    return [word]

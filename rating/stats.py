@@ -1,0 +1,154 @@
+"""Careers and rivalries. All are read from the log, so corrections flow into them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from rating import standings
+from rating.calendar import Month
+from rating.match import Player
+from rating.store import entries, people, tallies
+from rating.store.entries import Appearance, Entry
+from rating.store.instants import from_micros
+from rating.store.ladders import Ladder
+
+ENOUGH_GAMES = 5  # before someone is called a best partner or a nemesis
+FORM_LENGTH = 5
+
+
+class Balance(NamedTuple):
+    won: int = 0
+    lost: int = 0
+    drawn: int = 0
+
+    @classmethod
+    def of(cls, results: Iterable[str]) -> "Balance":
+        counts = Counter(results)
+        return cls(counts["W"], counts["L"], counts["D"])
+
+    @property
+    def games(self) -> int:
+        return self.won + self.lost + self.drawn
+
+    @property
+    def share(self) -> float:
+        return (self.won + self.drawn / 2) / self.games
+
+
+@dataclass(frozen=True)
+class Career:
+    rating: float
+    peak: float  # the highest rating after a match
+    peak_at: datetime
+    results: str  # W, L or D for each match, oldest first
+    eggs_given: int
+    eggs_taken: int
+    best_partner: tuple[Player, Balance] | None
+    nemesis: tuple[Player, Balance] | None
+    crowns: list[Month]
+
+    @property
+    def streak(self) -> str:
+        """The run of equal results that is still going."""
+        return self.results[len(self.results.rstrip(self.results[-1])) :]
+
+    def longest(self, result: str) -> int:
+        runs = (len(list(run)) for kind, run in groupby(self.results) if kind == result)
+        return max(runs, default=0)
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    against: Balance
+    together: Balance
+    goals: tuple[int, int]  # in the matches against each other
+    latest: list[Entry]
+
+
+def result_letter(scored: int, conceded: int) -> str:
+    return "W" if scored > conceded else "L" if scored < conceded else "D"
+
+
+def _results(games: Iterable[Appearance]) -> str:
+    return "".join([result_letter(game.scored, game.conceded) for game in games])
+
+
+def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Career | None:
+    games = entries.appearances(db, ladder, player)
+    if not games:
+        return None
+    results = _results(games)
+    partners: dict[int | None, list[str]] = {}
+    opponents: dict[int | None, list[str]] = {}
+    for game, result in zip(games, results, strict=True):
+        partners.setdefault(game.partner, []).append(result)
+        opponents.setdefault(game.opponent, []).append(result)
+        opponents.setdefault(game.other_opponent, []).append(result)
+    peak = max(games, key=lambda game: game.rating_after)
+    return Career(
+        rating=games[-1].rating_after,
+        peak=peak.rating_after,
+        peak_at=from_micros(peak.played_at),
+        results=results,
+        eggs_given=sum(game.conceded == 0 < game.scored for game in games),
+        eggs_taken=sum(game.scored == 0 < game.conceded for game in games),
+        best_partner=_standout(db, partners, direction=+1),
+        nemesis=_standout(db, opponents, direction=-1),
+        crowns=[
+            month
+            for month, crown in standings.kings(db, ladder, now).items()
+            if any(gain.player == player for gain in crown)
+        ],
+    )
+
+
+def _standout(
+    db: Database, results: dict[int | None, list[str]], direction: int
+) -> tuple[Player, Balance] | None:
+    """Whoever goes with the most winning record (+1), or the most losing one (-1)."""
+    balances = {
+        id_: Balance(games.count("W"), games.count("L"), games.count("D"))
+        for id_, games in results.items()
+        if id_ and len(games) >= ENOUGH_GAMES
+    }
+    edges = {id_: (direction * (b.share - 0.5), b.games) for id_, b in balances.items()}
+    best = max(edges, key=edges.__getitem__, default=None)
+    if best is None or edges[best][0] <= 0:
+        return None
+    return people.by_row_id(db, [best])[best], balances[best]
+
+
+def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Rivalry:
+    """Two players' record against and with each other, from the first one's side."""
+    other_id = people.row_id(db, ladder, other)
+    games = entries.appearances(db, ladder, player, beside=other_id) if other_id else []
+    against = [game for game in games if game.partner != other_id]
+    latest = entries.numbered(db, ladder, (game.number for game in games[-FORM_LENGTH:]))
+    return Rivalry(
+        against=Balance.of(_results(against)),
+        together=Balance.of(_results(game for game in games if game.partner == other_id)),
+        goals=(sum(game.scored for game in against), sum(game.conceded for game in against)),
+        latest=sorted(latest, key=lambda e: (e.match.played_at, e.number), reverse=True),
+    )
+
+
+def rating_curve(db: Database, ladder: Ladder, player: Player) -> list[tuple[datetime, float]]:
+    games = entries.appearances(db, ladder, player)
+    return [(from_micros(game.played_at), game.rating_after) for game in games]
+
+
+def race_curves(
+    db: Database, ladder: Ladder, month: Month, leaders: int
+) -> dict[Player, list[tuple[datetime, float]]]:
+    """The running sums of the month's leaders, from zero at its start."""
+    start, end = month.span(ladder.zone)
+    curves = {gain.player: [(start, 0.0)] for gain in tallies.gains(db, ladder, month)[:leaders]}
+    for player, curve in curves.items():
+        for entry in entries.between(db, ladder, start, end - timedelta.resolution, player):
+            curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))
+    return curves

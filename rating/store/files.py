@@ -1,0 +1,102 @@
+"""The database as a file: checking, upgrading, copying and claiming it."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from rating.errors import StoreError
+from rating.store.database import Store, connect, fault, plain_faults
+from rating.store.migrations import migrations
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+def inspect(path: Path) -> tuple[int, bool]:
+    """The file's format version (0 if it is new), and whether it needs an upgrade.
+
+    It only reads, so a file that it refuses is left exactly as it was.
+    """
+    if not path.exists():
+        return 0, True
+    with plain_faults(path), connect(path, read_only=True) as db:
+        if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise fault(path, sqlite3.SQLITE_CORRUPT)
+        version = len(migrations.applied(db))
+        if not version and db.table_names():
+            raise StoreError(f"{path.name} is another program's database: choose another file.")
+        if version and db.table(migrations.migrations_table).count > _known_version():
+            raise StoreError(
+                f"The database {path.name} was written by a newer Foosking: upgrade Foosking."
+            )
+        return version, bool(migrations.pending(db))
+
+
+def _known_version() -> int:
+    with Database(memory=True) as empty:
+        return len(migrations.pending(empty))
+
+
+def open_store(path: Path) -> Store:
+    """Create or upgrade the database. An upgrade first leaves a copy beside it."""
+    version, outdated = inspect(path)
+    store = Store(path)
+    with plain_faults(path), connect(path) as db:
+        db.enable_wal()  # every time, because a restored backup is not in WAL mode
+    if outdated:
+        with store.writing() as db:
+            if version:
+                back_up(path, path.with_name(f"{path.name}.v{version}.backup"))
+            migrations.apply(db)
+    return store
+
+
+def check_writable(path: Path) -> None:
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise fault(path, sqlite3.SQLITE_CANTOPEN)
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+        raise fault(path, sqlite3.SQLITE_READONLY)
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def back_up(path: Path, destination: Path) -> None:
+    """Write a consistent copy in one file. Copying the live file would miss its newest rows."""
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".foosking-") as folder:
+        draft = Path(folder) / destination.name
+        with plain_faults(path):
+            live = connect(path, read_only=True)
+        with live, plain_faults(draft), connect(draft) as copy:
+            live.conn.backup(copy.conn)
+            copy.disable_wal()
+        draft.replace(destination)
+
+
+@contextmanager
+def sole_use(path: Path) -> Iterator[None]:
+    """Be the only bot on this database.
+
+    The claim is an SQLite lock on a side file: it works everywhere, and dies with the process.
+    """
+    lock = Path(f"{path.resolve()}.lock")
+    with plain_faults(path), closing(sqlite3.connect(lock, timeout=0)) as connection:
+        try:
+            connection.execute("PRAGMA journal_mode = OFF")
+            connection.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StoreError(
+                f"Another Foosking is already running on {path.name}: stop that one first."
+            ) from error
+        yield

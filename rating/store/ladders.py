@@ -1,0 +1,65 @@
+"""Ladders and their rules."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from sqlite_utils import Database
+
+from rating.rulebook import Rulebook, RuleValue
+from rating.store.instants import from_micros, to_micros
+
+
+@dataclass(frozen=True)
+class Ladder:
+    id: int
+    name: str
+    zone: ZoneInfo
+    channel: str | None
+    connected_at: datetime | None
+
+
+def every(db: Database) -> list[Ladder]:
+    """Oldest first, so the main ladder leads."""
+    rows = db.execute("SELECT id, name, zone, channel, connected_at FROM ladders ORDER BY id")
+    return [
+        Ladder(id_, name, ZoneInfo(zone), channel, None if at is None else from_micros(at))
+        for id_, name, zone, channel, at in rows
+    ]
+
+
+def add(db: Database, name: str, zone: ZoneInfo) -> Ladder:
+    db.execute("INSERT INTO ladders (name, zone) VALUES (?, ?)", [name, zone.key])
+    return every(db)[-1]
+
+
+def save(db: Database, ladder: Ladder) -> None:
+    connected_at = to_micros(ladder.connected_at) if ladder.connected_at else None
+    db.execute(
+        "UPDATE ladders SET zone = ?, channel = ?, connected_at = ? WHERE id = ?",
+        [ladder.zone.key, ladder.channel, connected_at, ladder.id],
+    )
+
+
+def rulebook(db: Database, ladder: Ladder) -> Rulebook:
+    rows = db.execute("SELECT name, numbers, since FROM rules WHERE ladder_id = ?", [ladder.id])
+    return _rulebook(tuple(rows))
+
+
+@lru_cache(maxsize=32)
+def _rulebook(rows: tuple[tuple[str, str, int], ...]) -> Rulebook:
+    return Rulebook(
+        RuleValue(name, tuple(json.loads(numbers)), from_micros(since))
+        for name, numbers, since in rows
+    )
+
+
+def put_rules(db: Database, ladder: Ladder, values: Iterable[RuleValue]) -> None:
+    """Each value replaces any later values of its rule."""
+    for value in values:
+        key = [ladder.id, value.name, to_micros(value.since)]
+        db.execute("DELETE FROM rules WHERE ladder_id = ? AND name = ? AND since >= ?", key)
+        db.execute("INSERT INTO rules VALUES (?, ?, ?, ?)", [*key, json.dumps(value.numbers)])

@@ -1,0 +1,144 @@
+"""The schema. A released migration is never edited: add another below it.
+
+Instants are microseconds since 1970 UTC. Months are `YYYY-MM` in the ladder's zone.
+"""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("foosking")
+
+
+@migrations(name="v1")
+def _first_schema(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE ladders (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL UNIQUE,
+            zone TEXT NOT NULL,
+            channel TEXT UNIQUE,
+            connected_at INTEGER
+        ) STRICT;
+
+        CREATE TABLE rules (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            name TEXT NOT NULL,
+            since INTEGER NOT NULL,
+            numbers TEXT NOT NULL, -- a JSON list
+            PRIMARY KEY (ladder_id, name, since)
+        ) STRICT, WITHOUT ROWID;
+
+        CREATE TABLE people (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL,
+            guest_of INTEGER REFERENCES ladders, -- an account belongs to every ladder
+            name TEXT NOT NULL,
+            handle TEXT NOT NULL DEFAULT '',
+            active INTEGER NOT NULL DEFAULT 1,
+            muted INTEGER NOT NULL DEFAULT 0,
+            linked_to INTEGER REFERENCES people
+        ) STRICT;
+        CREATE UNIQUE INDEX people_by_key ON people (key, ifnull(guest_of, 0));
+
+        -- The log: the only truth. Matches are rated in order of (played_at, id).
+        CREATE TABLE matches (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            number INTEGER NOT NULL,
+            report INTEGER NOT NULL, -- the first number of the games reported together
+            played_at INTEGER NOT NULL,
+            a1 INTEGER NOT NULL REFERENCES people,
+            a2 INTEGER REFERENCES people,
+            b1 INTEGER NOT NULL REFERENCES people,
+            b2 INTEGER REFERENCES people,
+            goals_a INTEGER NOT NULL CHECK (goals_a BETWEEN 0 AND 99),
+            goals_b INTEGER NOT NULL CHECK (goals_b BETWEEN 0 AND 99),
+            reporter_id INTEGER REFERENCES people, -- none for an imported match
+            reported_at INTEGER NOT NULL,
+            fingerprint INTEGER, -- of the imported row, as it was written
+            undone INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (ladder_id, number),
+            CHECK (a1 != a2 AND a1 != b1 AND a1 != b2 AND a2 != b1 AND a2 != b2 AND b1 != b2)
+        ) STRICT;
+        CREATE INDEX matches_in_order ON matches (ladder_id, played_at) WHERE NOT undone;
+        CREATE INDEX matches_by_a1 ON matches (a1, ladder_id, played_at) WHERE NOT undone;
+        CREATE INDEX matches_by_a2 ON matches (a2, ladder_id, played_at) WHERE NOT undone;
+        CREATE INDEX matches_by_b1 ON matches (b1, ladder_id, played_at) WHERE NOT undone;
+        CREATE INDEX matches_by_b2 ON matches (b2, ladder_id, played_at) WHERE NOT undone;
+        CREATE INDEX matches_by_reporter ON matches (reporter_id, ladder_id)
+            WHERE reporter_id IS NOT NULL;
+
+        -- Who changed a match, when, and what it said before.
+        CREATE TABLE corrections (
+            id INTEGER PRIMARY KEY,
+            match_id INTEGER NOT NULL REFERENCES matches,
+            action TEXT NOT NULL,
+            made_by INTEGER NOT NULL REFERENCES people,
+            made_at INTEGER NOT NULL,
+            played_at INTEGER NOT NULL,
+            a1 INTEGER NOT NULL REFERENCES people,
+            a2 INTEGER REFERENCES people,
+            b1 INTEGER NOT NULL REFERENCES people,
+            b2 INTEGER REFERENCES people,
+            goals_a INTEGER NOT NULL,
+            goals_b INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX corrections_by_match ON corrections (match_id);
+
+        -- Derived from the log: each player's rating before a match, and each side's change.
+        CREATE TABLE ratings (
+            match_id INTEGER PRIMARY KEY REFERENCES matches,
+            before_a1 REAL NOT NULL,
+            before_a2 REAL,
+            before_b1 REAL NOT NULL,
+            before_b2 REAL,
+            change_a REAL NOT NULL,
+            change_b REAL NOT NULL
+        ) STRICT;
+
+        -- Derived from the log: where a player stood at the end of each month they played in.
+        CREATE TABLE tallies (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            player_id INTEGER NOT NULL REFERENCES people,
+            month TEXT NOT NULL,
+            rating REAL NOT NULL,
+            won INTEGER NOT NULL,
+            lost INTEGER NOT NULL,
+            drawn INTEGER NOT NULL,
+            last_played INTEGER NOT NULL,
+            month_gain REAL NOT NULL,
+            month_matches INTEGER NOT NULL,
+            PRIMARY KEY (ladder_id, player_id, month)
+        ) STRICT, WITHOUT ROWID;
+        CREATE INDEX tallies_by_month ON tallies (ladder_id, month, month_gain);
+
+        -- Announcements not yet delivered, written in the transaction that they announce.
+        CREATE TABLE outbox (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            message TEXT NOT NULL,
+            made_at INTEGER NOT NULL
+        ) STRICT;
+
+        CREATE TABLE handled_requests (
+            key TEXT PRIMARY KEY,
+            made_at INTEGER NOT NULL
+        ) STRICT, WITHOUT ROWID;
+
+        -- Commands that wait for their author to say "go ahead".
+        CREATE TABLE questions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            asker TEXT NOT NULL,
+            command TEXT NOT NULL,
+            doubts TEXT NOT NULL,
+            made_at INTEGER NOT NULL,
+            answered INTEGER NOT NULL DEFAULT 0
+        ) STRICT;
+
+        CREATE TABLE settled_posts (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            kind TEXT NOT NULL,
+            period TEXT NOT NULL,
+            PRIMARY KEY (ladder_id, kind, period)
+        ) STRICT, WITHOUT ROWID;
+    """)

@@ -1,0 +1,69 @@
+"""Accounts and guests. Other tables refer to them by row id."""
+
+import json
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+from rating.match import Account, Player
+from rating.store.ladders import Ladder
+
+
+def row_id(db: Database, ladder: Ladder, player: Player) -> int | None:
+    """A linked guest answers with the account's row."""
+    row = db.execute(
+        "SELECT ifnull(linked_to, id) FROM people WHERE key = ? AND ifnull(guest_of, 0) = ?",
+        [player.key, ladder.id if player.is_guest else 0],
+    ).fetchone()
+    return int(row[0]) if row else None
+
+
+def enrol(db: Database, ladder: Ladder, player: Player) -> int:
+    """The player's row id, made on first sight."""
+    return row_id(db, ladder, player) or int(
+        db.execute(
+            "INSERT INTO people (key, guest_of, name) VALUES (?, ?, ?) RETURNING id",
+            [player.key, ladder.id if player.is_guest else None, player.name],
+        ).fetchone()[0]
+    )
+
+
+def by_row_id(db: Database, ids: Iterable[int | None]) -> dict[int, Player]:
+    rows = db.execute(
+        "SELECT id, key, name FROM people WHERE id IN (SELECT value FROM json_each(?))",
+        [json.dumps(list(set(ids)))],
+    )
+    return {id_: Player(key, name) for id_, key, name in rows}
+
+
+def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
+    """A guest in their first spelling, or the account that they were linked to."""
+    id_ = row_id(db, ladder, player) if player.is_guest else None
+    return by_row_id(db, [id_])[id_] if id_ else player
+
+
+def accounts(db: Database) -> list[Account]:
+    """Those with a Slack id: neither guests, nor the console."""
+    rows = db.execute("SELECT key, name, handle, active FROM people WHERE key GLOB '[UW]*'")
+    return [Account(key, name, handle, bool(active)) for key, name, handle, active in rows]
+
+
+def update_accounts(db: Database, changed: Iterable[Account]) -> None:
+    """Only accounts that the ladder already knows: it keeps no list of the whole workspace."""
+    db.conn.executemany(
+        """UPDATE people SET name = :name, handle = :handle, active = :active
+        WHERE key = :key AND (name, handle, active) != (:name, :handle, :active)""",
+        [account._asdict() for account in changed],
+    )
+
+
+def set_muted(db: Database, id_: int, muted: bool) -> None:
+    db.execute("UPDATE people SET muted = ? WHERE id = ?", [muted, id_])
+
+
+def muted_keys(db: Database) -> set[str]:
+    return {key for (key,) in db.execute("SELECT key FROM people WHERE muted")}
+
+
+def link(db: Database, guest_id: int, account_id: int) -> None:
+    db.execute("UPDATE people SET linked_to = ? WHERE id = ?", [account_id, guest_id])
