@@ -1,0 +1,1 @@
+"""Foosking in Slack and in a terminal. Every module here is internal."""

@@ -1,0 +1,58 @@
+"""The `foosking` command. Slack's libraries are imported only by the commands that need them."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from bot import settings
+from bot.cli import data, doctor, importing, logs, running, setup
+from bot.settings import SettingError
+from rating.errors import Refusal, StoreError
+
+
+class _Boundary(click.Group):
+    """A fault that a person can mend ends in its own sentence, not in a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `foosking export | head` expects
+        except OSError as error:
+            message, code = f"{error.filename or 'foosking'}: {error.strerror or error}.", 1
+        except (SettingError, StoreError, Refusal) as error:
+            message, code = str(error), 2 if isinstance(error, SettingError) else 1
+        click.echo(logs.redact(message), err=True)
+        raise click.exceptions.Exit(code)
+
+
+@click.group(cls=_Boundary, invoke_without_command=True)
+@click.version_option(package_name="foosking")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """The office foosball ladder.
+
+    With no command it runs the bot or, if there are no Slack tokens yet, a practice console.
+    """
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old terminal must not crash on an emoji
+    logs.configure()
+    if context.invoked_subcommand is None:
+        has_tokens = any(name.endswith("_TOKEN") for name in settings.given_values())
+        context.invoke(running.run if has_tokens else running.practise)
+
+
+for command in (
+    running.run,
+    running.console,
+    setup.setup,
+    doctor.doctor,
+    data.board,
+    importing.import_,
+    data.export,
+    data.backup,
+):
+    main.add_command(command)

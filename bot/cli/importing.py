@@ -1,0 +1,150 @@
+"""`import`: show how the file was read and what it would do, ask, then do all of it or nothing."""
+
+import gc
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import click
+from tqdm import tqdm
+
+from bot import settings
+from bot.cli.common import ladder_option, scratch_office
+from bot.office import Office, open_office
+from bot.replies import text
+from rating import importing, standings
+from rating.errors import Refusal
+from rating.sheets.layout import Hints
+from rating.sheets.reading import Reading, read_file
+from rating.store.ladders import Ladder
+
+_FIRST_MATCHES, _TOP, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 50, 10
+_LONG_IMPORT = 10_000
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--side-a", metavar="COLUMNS", help="One or two columns, by heading or letter.")
+@click.option("--side-b", metavar="COLUMNS", help="The other side's.")
+@click.option(
+    "--score-a", metavar="COLUMN", help="Side A's goals, a fixed number, or a 10-7 column."
+)
+@click.option("--score-b", metavar="COLUMN", help="Side B's goals, or a fixed number.")
+@click.option(
+    "--date", metavar="COLUMN", help="The date column, DATE,TIME columns, or a fixed date."
+)
+@click.option("--dates", type=click.Choice(["dmy", "mdy"], False), help="How to read 03/04/2026.")
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
+@click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
+@click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
+@click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+@click.option("--dry-run", is_flag=True, help="Only show what would happen.")
+@ladder_option
+def import_(
+    file: Path, skip_bad: bool, yes: bool, dry_run: bool, ladder_name: str | None, **flags: Any
+) -> None:
+    """Import matches from a CSV file, a text table or a workbook."""
+    given, now = settings.load(), datetime.now(UTC)
+    gc.disable()  # it would scan the growing list of rows again and again, and free nothing
+    try:
+        # The trial runs on a copy, so that the bot can go on recording while the question waits.
+        with scratch_office(given) as trial:
+            ladder = trial.ladder(ladder_name)
+            reading = read_file(file, Hints(**flags), ladder.zone, now)
+            _describe(reading, ladder.zone)
+            if reading.bad:
+                _list_bad_rows(reading.bad, skip_bad)
+            if not reading.found:
+                raise Refusal("The file has no matches that I can read.")
+            new = _apply(trial, ladder, reading, now, skip_bad) if dry_run or not yes else None
+        if dry_run or new == 0:
+            click.echo("Nothing was imported.")
+            return
+        if not yes and not click.confirm(f"Import {_matches(new or 0)}?"):
+            raise Refusal("You said no.")
+        with open_office(given) as office:
+            added = _apply(
+                office, office.ladder(ladder_name), reading, now, skip_bad, quiet=not yes
+            )
+    except click.Abort:
+        raise Refusal("\nNothing was imported. --yes imports without asking.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{refusal.cause}\nNothing was imported.") from refusal
+    finally:
+        gc.enable()
+    click.echo(
+        f"Imported {_matches(added)}. In Slack, `{given.command} link` joins guests to accounts."
+    )
+
+
+def _describe(reading: Reading, zone: ZoneInfo) -> None:
+    layout = reading.layout
+    order = {"dmy": " (day first)", "mdy": " (month first)", None: ""}[reading.order]
+
+    def labels(sources: Sequence[int | str]) -> str:
+        return ", ".join(map(layout.label, sources))
+
+    lines = [
+        f"Read as {reading.form}" + (", newest first." if reading.newest_first else "."),
+        f"  Side A: {labels(layout.side_a)}",
+        f"  Side B: {labels(layout.side_b)}",
+        f"  Score:  {labels(layout.scores)}",
+        f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
+    ]
+    if reading.twins:
+        lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
+    if reading.remarks:
+        lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
+    if reading.found:
+        lines.append(f"Found {_matches(len(reading.found))}. The first:")
+    for found in reading.found[:_FIRST_MATCHES]:
+        played = found.match.played_at.astimezone(zone)
+        lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
+    click.echo("\n".join(lines))
+
+
+def _list_bad_rows(bad: Sequence[tuple[int, str]], skip_bad: bool) -> None:
+    rows = [f"  line {line}: {cause}" for line, cause in bad[:_BAD_ROWS_SHOWN]]
+    rows += [f"  and {len(bad) - len(rows):,} more"] * (len(bad) > len(rows))
+    listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
+    if not skip_bad:
+        raise Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
+    click.echo(f"Skipping {listed}")
+
+
+def _apply(
+    office: Office,
+    ladder: Ladder,
+    reading: Reading,
+    now: datetime,
+    skip_bad: bool,
+    *,
+    quiet: bool = False,
+) -> int:
+    """Add what is new, show the top of the board that results, and return how many were added."""
+    with office.store.writing() as db:
+        plan = importing.plan(db, ladder, reading.found)
+        if plan.bad and not (quiet and skip_bad):
+            _list_bad_rows(plan.bad, skip_bad)
+        is_short = len(plan.new) < _LONG_IMPORT
+        with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
+            importing.add(db, ladder, plan.new, now, bar.update)
+        records = [standing.record for standing in standings.board(db, ladder, now)]
+    if not quiet:
+        click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")
+        # Old history leaves everyone idle, and the penalties would hide what was imported.
+        click.echo("The top of the board with them, before idle penalties:")
+        for record in sorted(records, key=lambda record: -record.rating)[:_TOP]:
+            played = _matches(record.matches)
+            click.echo(f"  {text.rating(record.rating):>5}  {record.player.name} ({played})")
+    return len(plan.new)
+
+
+def _matches(count: int) -> str:
+    return text.count(count, "match", "matches")
+
+
+def _lines(numbers: Sequence[int]) -> str:
+    return f"line{'s' * (len(numbers) > 1)} {text.listing(list(map(str, numbers)), _LINES_SHOWN)}"

@@ -1,0 +1,24 @@
+"""The log, on standard error, with secrets taken out whichever library wrote them."""
+
+import logging
+import re
+
+_SECRET = re.compile(r"(xox[a-z]-|xapp-|[?&]ticket=|hooks\.slack\.com/)[\w./%-]{4,}")
+
+
+def redact(text: str) -> str:
+    return _SECRET.sub(r"\1[hidden]", text)
+
+
+class _Redacting(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record))
+
+
+def configure() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("bot").setLevel(logging.INFO)
+    # It warns of every tick that it skips while a slow one is still running.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)

@@ -1,0 +1,89 @@
+"""`run`, `console`, and the practice console."""
+
+import logging
+import signal
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from bot import settings
+from bot.cli.common import ladder_option
+from bot.console import PRACTICE_NAME, run_line
+from bot.office import Office, open_office
+
+logger = logging.getLogger(__name__)
+
+_FIRST_STEPS = """\
+Foosking is not connected to Slack yet. To connect it:
+  1. Run `{program} setup`. It gives you a link that creates the Slack app, and asks for its tokens.
+  2. In the foosball channel, type /invite @Foosking.
+  3. Run `{program}` again.
+
+Meanwhile, this is a practice console on practice.db, where any @name is a player, and you
+are @{you}. Try:
+  {match} @ann @bo vs @cy @di 10-7
+  {foos} board
+  {foos} help
+"""
+
+
+@click.command()
+def run() -> None:
+    """Run the bot, over Socket Mode."""
+    given = settings.load(for_slack=True)
+    from bot.slack.api import SlackTrouble
+    from bot.slack.service import serving
+
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    try:
+        with serving(given):
+            while not stop.wait(1):  # Windows delivers no signal during an endless wait
+                pass
+            logger.info("Stopping, once everything that was accepted is done.")
+    except SlackTrouble as trouble:
+        raise click.ClickException(trouble.advice) from trouble
+
+
+@click.command()
+@ladder_option
+def console(ladder_name: str | None) -> None:
+    """Type or pipe the Slack commands, as an admin, on the real database."""
+    with open_office(settings.load()) as office:
+        _converse(office, ladder_name, practice=False)
+
+
+def practise() -> None:
+    given = replace(settings.load(), database=Path("practice.db"), channel="")
+    # As it was typed, so that the steps work from a virtual environment that is not activated.
+    program = "foosking" if Path(sys.argv[0]).is_absolute() else sys.argv[0]
+    click.echo(
+        _FIRST_STEPS.format(
+            program=program, match=given.match_command, foos=given.command, you=PRACTICE_NAME
+        )
+    )
+    with open_office(given) as office:
+        _converse(office, None, practice=True)
+
+
+def _converse(office: Office, ladder_name: str | None, *, practice: bool) -> None:
+    ladder = office.ladder(ladder_name)
+    interactive = sys.stdin.isatty()
+    if interactive:
+        with suppress(ImportError):
+            import readline  # noqa: F401 (importing it gives `input` its line editing)
+        click.echo("Type help for the commands, or quit.")
+    while True:
+        try:
+            line = input("foosking> " if interactive else "").replace("\ufeff", "").strip()
+        except (EOFError, KeyboardInterrupt):
+            return
+        if line.lower() in ("quit", "exit"):
+            return
+        if line:
+            click.echo(run_line(office, ladder, line, practice=practice) + "\n")

@@ -1,0 +1,87 @@
+"""`setup`: from nothing to a checked `.env`."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from bot import settings
+from bot.office import machine_zone
+from bot.settings import ENV_FILE, SettingError
+
+_STEPS = """\
+1. Create the Slack app by opening this link, and choose your workspace:
+
+{link}
+
+2. Under Install App, install it, and copy the Bot User OAuth Token (xoxb-).
+3. Under Basic Information, App-Level Tokens, make a token (xapp-) with the scope connections:write.
+4. In the foosball channel, type /invite @Foosking. Then copy a link to the channel.
+"""
+
+
+@click.command()
+def setup() -> None:
+    """Create the Slack app, check its tokens, and write .env."""
+    from bot.slack import checks, manifest
+    from bot.slack.api import SlackTrouble, web_client
+
+    values = settings.given_values()
+    asked = *settings.NEEDED_FOR_SLACK, "FOOSKING_TIMEZONE"
+    others = {name: text for name, text in values.items() if name not in asked}
+    click.echo(_STEPS.format(link=manifest.create_app_link(settings.parse(others))))
+    values.setdefault("FOOSKING_TIMEZONE", machine_zone().key)
+    answers = {name: _ask(name, values.get(name)) for name in asked}
+
+    given = settings.parse(others | answers, for_slack=True)
+    client = web_client(given)
+    try:
+        workspace = checks.identify(client)
+        checks.check_app_token(client, given)
+    except SlackTrouble as trouble:
+        raise click.ClickException(f"{trouble.advice} Nothing was written.") from trouble
+    except SettingError as error:
+        raise SettingError(f"{error} Nothing was written.") from error
+
+    # The names of the commands went into the app, so they must outlive this shell.
+    kept = {name: text for name, text in others.items() if name.endswith("_COMMAND")}
+    _write_env(kept | answers | {"FOOSKING_CHANNEL": given.channel})
+    click.echo(
+        f"Wrote {ENV_FILE} for the workspace {workspace.name}. Start the bot with `foosking`."
+    )
+    for fault in filter(
+        None, [checks.scope_fault(workspace), checks.channel_fault(client, given.channel)]
+    ):
+        click.echo(f"Still to do: {fault}")
+
+
+def _ask(name: str, current: str | None) -> str:
+    is_secret = name.endswith("_TOKEN")
+    while True:
+        answer = click.prompt(
+            f"{name}, {settings.SETTINGS[name].expected}"
+            + (" [Enter keeps the current one]" if current and is_secret else ""),
+            default=current,
+            show_default=not is_secret,
+            hide_input=is_secret and sys.stdin.isatty(),
+        )
+        try:
+            settings.read_setting(name, settings.unquoted(answer))
+        except SettingError as error:
+            click.echo(str(error), err=True)
+        else:
+            return settings.unquoted(answer)
+
+
+def _write_env(values: dict[str, str]) -> None:
+    """Keeps every other line. A temporary file is private (mode 600) from its first byte."""
+    replaced = re.compile(rf"\s*(?:export\s+)?(?:{'|'.join(values)})\s*=", re.IGNORECASE)
+    lines = [line for line in settings.env_file_text().splitlines() if not replaced.match(line)]
+    lines += [f"{name}={value}" for name, value in values.items()]
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", dir=".", prefix=".env.", delete=False
+    ) as draft:
+        draft.write("\n".join(lines) + "\n")
+    Path(draft.name).replace(ENV_FILE)

@@ -1,0 +1,80 @@
+"""Rules, ladders, guests, muting and the export."""
+
+from dataclasses import replace
+
+from bot.commands.context import Announcement, Context
+from bot.parsing.arguments import read_new_ladder, read_rule_changes
+from bot.parsing.markup import typed_guest
+from bot.parsing.players import read_players
+from bot.replies import formula, office, results
+from bot.replies.model import File, Reply
+from rating import ladder, pools
+from rating.errors import Refusal
+from rating.sheets.export import as_csv
+from rating.store import entries, ladders, people, tallies
+
+
+def set_rules(context: Context, text: str) -> Announcement:
+    changes, since = read_rule_changes(text, context.speaker)
+    values = pools.set_rules(context.db, context.ladder, changes, since, context.now)
+    return Announcement(formula.rules_changed(values, context.asker, context.voice), context.ladder)
+
+
+def list_ladders(context: Context, text: str) -> Reply:
+    if text:
+        raise Refusal("To start a ladder, say “new”.", instead="ladder new London Europe/London")
+    return office.ladders(ladders.every(context.db), context.voice)
+
+
+def new_ladder(context: Context, text: str) -> Announcement:
+    db, channel = context.db, context.channel
+    name, zone = read_new_ladder(text)
+    if channel and channel.startswith("D"):
+        raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
+    made = pools.named(db, name)
+    # One that was made in the console has been waiting for a channel.
+    if not (made and channel and not made.channel):
+        made = pools.create(db, name, zone or context.ladder.zone)
+    elif zone:
+        made = pools.move_to_zone(db, made, zone)
+    if channel:
+        made = pools.move_to_channel(db, replace(made, connected_at=context.now), channel)
+    return Announcement(office.new_ladder(made, context.asker), made)
+
+
+def guests(context: Context, _: str) -> Reply:
+    records = [r for r in tallies.records(context.db, context.ladder) if r.player.is_guest]
+    records.sort(key=lambda record: -record.matches)
+    found = []
+    for record in records[: office.GUESTS_SHOWN]:
+        near = context.speaker.directory.nearest(record.player.name)
+        command = f"link {typed_guest(record.player.name)} <@{near.id}>" if near else ""
+        found.append((record, near.player if near else None, command))
+    # Those with a button first, so that linking them makes room for the rest.
+    found.sort(key=lambda row: row[1] is None)
+    return office.guests(found, len(records), context.voice)
+
+
+def link(context: Context, text: str) -> Announcement:
+    as_typed = replace(context.speaker, known_guest=lambda guest: guest)
+    pair = sorted(read_players(text, as_typed), key=lambda player: not player.is_guest)
+    if [player.is_guest for player in pair] != [True, False]:
+        raise Refusal("I need one guest and one account.", instead="link guest:Name @a")
+    guest, account = pair
+    shown = people.as_known(context.db, context.ladder, guest)
+    change = ladder.merge(context.db, context.ladder, guest, account, context.asker, context.now)
+    reply = results.linked(shown, account, change, context.rules, context.asker, context.voice)
+    return Announcement(reply, context.ladder)
+
+
+def mute(context: Context, text: str, *, muted: bool) -> Reply:
+    if context.one_player(text) not in (None, context.asker):
+        raise Refusal("You can only mute and unmute yourself.")
+    people.set_muted(context.db, people.enrol(context.db, context.ladder, context.asker), muted)
+    return office.muted(muted, context.voice)
+
+
+def export(context: Context, _: str) -> Reply:
+    content, matches = as_csv(entries.standing(context.db, context.ladder), context.ladder.zone)
+    name = f"matches-{context.now.astimezone(context.ladder.zone):%Y-%m-%d}.csv"
+    return office.export(matches, File(name, f"Matches of {context.ladder.name}", lambda: content))

@@ -1,0 +1,69 @@
+"""From what was typed to the command that it means."""
+
+import re
+from dataclasses import dataclass
+
+from bot.commands.table import ALIASES, COMMANDS, FORM, GUESTS, REPORT, UNKNOWN, Command
+from bot.parsing.questions import answering_command, is_a_sentence
+from bot.parsing.report import looks_like_a_report
+from bot.settings import Settings
+
+MAX_CHARACTERS = 2000
+# Mentions and entities make Slack's text longer than what was typed, but never by this much.
+LONGEST_DELIVERY = 20 * MAX_CHARACTERS
+
+_WORD = r"[\s*`_\u200b]*([^\W_]+)\b[*`_?!.,:]*"
+
+
+@dataclass(frozen=True)
+class Call:
+    command: Command
+    text: str  # what follows the command's name
+
+    @property
+    def line(self) -> str:
+        return f"{self.command.name} {self.text}".strip()
+
+
+def route_report(text: str) -> Call:
+    """What was typed after the match command: a report, unless it opens with a command's name."""
+    return _by_name(text) or _call(REPORT, text)
+
+
+def route(text: str) -> Call:
+    """What was typed after the main command, or said to the bot."""
+    if not text.strip():
+        return Call(COMMANDS["help"], "")
+    if len(text) > LONGEST_DELIVERY:
+        return Call(REPORT, text)  # to be refused, without being read
+    named = _by_name(text)
+    if named and not is_a_sentence(text):
+        return named
+    if looks_like_a_report(text) and not is_a_sentence(text):
+        return Call(REPORT, text)
+    return _by_name(answering_command(text) or "") or Call(UNKNOWN, text)
+
+
+def route_message(text: str, settings: Settings) -> Call:
+    """A line in a thread or a terminal, which may open with a slash command's name."""
+    first, rest = (*text.split(maxsplit=1), "", "")[:2]
+    if first.lower() == settings.match_command:
+        return route_report(rest)
+    return route(rest if first.lower() == settings.command else text)
+
+
+def _by_name(text: str) -> Call | None:
+    for words in (2, 1):
+        if found := re.match(_WORD * words, text[:100]):
+            name = " ".join(found.groups()).lower()
+            if command := COMMANDS.get(ALIASES.get(name, name)):
+                return _call(command, text[found.end() :])
+    return None
+
+
+def _call(command: Command, text: str) -> Call:
+    text = text.strip()
+    if not text:
+        # Alone, these two words look rather than change.
+        command = {"match": FORM, "link": GUESTS}.get(command.name, command)
+    return Call(command, text)

@@ -1,0 +1,114 @@
+"""Every command. This table drives dispatch and `help`, and a test holds the manual to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+from typing import Literal
+
+from bot.commands import explaining, housekeeping, matches, players, standings
+from bot.commands.context import Announcement, Context
+from bot.parsing.arguments import undecorated
+from bot.parsing.markup import readable
+from bot.replies import office
+from bot.replies.model import Reply
+from rating.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    run: Callable[[Context, str], Announcement | Reply]
+    arguments: str = ""  # an example, for `help`
+    purpose: str = ""  # without one, it is left out of `help`
+    access: Literal["look", "change", "admin"] = "look"
+    shareable: bool = True
+
+    @property
+    def writes(self) -> bool:
+        return self.access != "look"
+
+
+def _help(context: Context, _: str) -> Reply:
+    groups = {
+        title: [(f"{c.name} {c.arguments}".strip(), c.purpose) for c in commands]
+        for title, commands in _GROUPS.items()
+    }
+    return office.manual(groups, context.voice)
+
+
+def _unknown(context: Context, text: str) -> Reply:
+    typed = undecorated(readable(text, context.speaker.directory))
+    words = [*(command.name for group in _GROUPS.values() for command in group), *ALIASES]
+    near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.5)
+    return office.unknown_command(
+        typed, ALIASES.get(near[0], near[0]) if near else None, context.voice
+    )
+
+
+def _edited(context: Context, _: str) -> Reply:
+    raise Refusal(
+        "I don't act on an edited message, as it may have counted already. Send a new one.",
+        instead="edit 12 @a vs @b 10-8",
+    )
+
+
+_GROUPS = {
+    "The ladder": [
+        Command("board", standings.board, "", "the top 15 and you; add `all` for everyone"),
+        Command("king", standings.king, "june", "a month's race"),
+        Command("kings", standings.kings, "", "every past king"),
+        Command("week", standings.week, "", "who is idle, and the week in brief"),
+        Command("history", standings.history, "@a", "the latest matches"),
+        Command("chart", players.chart, "@a @b", "ratings over time, or `king`"),
+    ],
+    "Players": [
+        Command("stats", players.stats, "@a", "form, streaks, eggs, nemesis"),
+        Command("h2h", players.head_to_head, "@a @b", "head to head"),
+        Command("odds", players.odds, "@a @b vs @c @d", "the points at stake"),
+        Command("teams", players.teams, "@a @b @c @d", "the fairest line-ups"),
+    ],
+    "The points": [
+        Command("formula", explaining.formula, "", "how ratings work"),
+        Command("why", explaining.why, "12", "one match's arithmetic"),
+        Command("elo", explaining.elo, "1200 1400 win", "the classic calculator"),
+        Command("rules", explaining.rules, "", "every rule over time"),
+    ],
+    "Corrections": [
+        Command("undo", matches.undo, "12", "alone, your last report", "change"),
+        Command("restore", matches.restore, "12", "bring a match back", "change"),
+        Command("edit", matches.edit, "12 @a vs @b 10-8", "or just a score or date", "change"),
+    ],
+    "More": [
+        Command("mute", partial(housekeeping.mute, muted=True), "", "no idle mentions", "change"),
+        Command("unmute", partial(housekeeping.mute, muted=False), "", "mention me", "change"),
+        Command("export", housekeeping.export, "", "every match as CSV", shareable=False),
+        Command("ladder", housekeeping.list_ladders, "", "the ladders"),
+        Command("help", _help, "", "this list"),
+    ],
+    "For admins": [
+        Command("rules set", housekeeping.set_rules, "k=24", "from now on", "admin"),
+        Command("ladder new", housekeeping.new_ladder, "NAME", "in this channel", "admin"),
+        Command("link", housekeeping.link, "guest:Sam @a", "alone, lists the guests", "admin"),
+    ],
+}
+
+REPORT = Command("match", matches.report, access="change")
+CONFIRM = Command("confirm", matches.confirm, access="change")
+FORM = Command("form", matches.form, shareable=False)
+HOME = Command("home", standings.home, shareable=False)
+GUESTS = Command("link", housekeeping.guests, shareable=False)
+EDITED = Command("", _edited, shareable=False)
+UNKNOWN = Command("", _unknown, shareable=False)
+
+COMMANDS = {
+    command.name: command
+    for group in (*_GROUPS.values(), (REPORT, CONFIRM, FORM, HOME))
+    for command in group
+}
+ALIASES = {
+    **dict.fromkeys(("leaderboard", "ranking", "rankings", "standings"), "board"),
+    "ladders": "ladder",
+    "report": "match",
+    "yes": "confirm",
+}

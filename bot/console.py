@@ -1,0 +1,71 @@
+"""The Slack commands in a terminal, as an admin."""
+
+import hashlib
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from bot.commands import dispatch
+from bot.commands.routing import route_message
+from bot.members import Directory, Member
+from bot.office import Office
+from bot.parsing.markup import MENTION
+from bot.replies import terminal
+from bot.replies.model import File
+from bot.replies.text import Voice
+from rating.errors import StoreError
+from rating.match import fold, tidy
+from rating.store import people
+from rating.store.ladders import Ladder
+
+# It can report and correct, but it is nobody's account, so "me" cannot play.
+_THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
+
+PRACTICE_NAME = "newcomer"
+
+
+class PracticeDirectory(Directory):
+    """Any @name is a player."""
+
+    def called(self, name: str) -> list[Member]:
+        known = super().called(name)
+        if known or " " in name:
+            return known
+        id_ = "U" + hashlib.sha256(fold(name).encode()).hexdigest()[:10].upper()
+        return [Member(id_, tidy(name), display_name=tidy(name))]
+
+
+def run_line(office: Office, ladder: Ladder, line: str, *, practice: bool) -> str:
+    """What Slack would show for this line."""
+    directory = PracticeDirectory() if practice else Directory()
+    # With no Slack to ask, a mention of a new account is taken at its word.
+    directory.add(
+        Member(id_, tidy(label) or id_, display_name=tidy(label))
+        for id_, label in MENTION.findall(line)
+    )
+    with suppress(StoreError), office.store.reading() as db:  # the command will report it
+        directory.add(map(Member.remembered, people.accounts(db)))
+
+    now = datetime.now(UTC)
+    asker = directory.called(PRACTICE_NAME)[0] if practice else _THE_CONSOLE
+    call = route_message(line, office.settings)
+    request = dispatch.Request(call, asker, is_admin=True, now=now, ladder_id=ladder.id)
+    outcome = dispatch.answer(office, directory, request)
+    assert outcome, "only a request with a key can be a repeat"
+
+    shown = terminal.render(outcome.reply, Voice(office.settings, ladder, now))
+    if outcome.reply.file:
+        try:
+            shown += f"\nSaved as {_save(outcome.reply.file)}"
+        except OSError as error:
+            shown += f"\nI couldn't save it in this folder: {error.strerror}."
+    return shown
+
+
+def _save(file: File) -> Path:
+    wanted = Path(f"foosking-{file.name}").absolute()
+    numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+    path = next(path for path in numbered if not path.exists())
+    path.write_bytes(file.content())
+    return path

@@ -1,0 +1,76 @@
+"""The people of the workspace, as far as the bot knows them. No I/O."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from rating.match import Account, Player, fold
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    id: str
+    name: str  # what the ladder shows
+    handle: str = ""
+    display_name: str = ""
+    active: bool = True
+    is_bot: bool = False
+    is_admin: bool = False
+    is_outsider: bool = False  # of another organisation, in a shared channel
+
+    @classmethod
+    def remembered(cls, account: Account) -> "Member":
+        return cls(account.key, account.name, account.handle, account.name, account.active)
+
+    @property
+    def player(self) -> Player:
+        return Player(self.id, self.name)
+
+    @property
+    def account(self) -> Account:
+        return Account(self.id, self.name, self.handle, self.active)
+
+    @property
+    def at_name(self) -> str:
+        """What to type to mean this member."""
+        return "@" + (self.display_name or self.handle or self.name)
+
+
+class Directory:
+    def __init__(self, members: Iterable[Member] = (), *, complete: bool = True) -> None:
+        self.complete = complete  # False while there may be members that it has not seen
+        self._members: dict[str, Member] = {}
+        self._aliases: dict[str, tuple[str, str]] = {}
+        self.add(members)
+
+    def add(self, members: Iterable[Member]) -> None:
+        for member in members:
+            self._members[member.id] = member
+            if member.active:
+                self._aliases[member.id] = fold(member.display_name), fold(member.handle)
+            else:
+                self._aliases.pop(member.id, None)
+
+    def member(self, id_: str) -> Member | None:
+        return self._members.get(id_)
+
+    def called(self, name: str) -> list[Member]:
+        """The active members with this handle or display name, case aside."""
+        wanted = fold(name)
+        # A copy, because another thread may be adding members.
+        aliases = self._aliases.copy()
+        return [self._members[id_] for id_, names in aliases.items() if wanted in names]
+
+    def nearest(self, name: str) -> Member | None:
+        """Someone to suggest. It is never acted on without a person's word."""
+        wanted = fold(name)
+        people = [m for m in self._members.copy().values() if m.active and not m.is_bot]
+        by_name = {fold(member.name): member for member in people}
+        by_name |= {alias: m for m in people for alias in self._aliases.get(m.id, ()) if alias}
+        if wanted in by_name:
+            return by_name[wanted]
+        namesakes = {m for alias, m in by_name.items() if alias.partition(" ")[0] == wanted}
+        if len(namesakes) == 1:
+            return namesakes.pop()
+        close = get_close_matches(wanted, by_name, n=1, cutoff=0.7)
+        return by_name[close[0]] if close else None

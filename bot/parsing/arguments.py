@@ -1,0 +1,133 @@
+"""What follows the name of a command, where that is not a report or a list of players."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from difflib import get_close_matches
+from zoneinfo import ZoneInfo
+
+from bot.parsing import markup
+from bot.parsing.players import Speaker, read_player
+from bot.parsing.report import MAX_GAMES
+from bot.parsing.tokens import Kind, numbers_in, tokenize
+from bot.parsing.when import read_day
+from rating.calendar import FIRST_YEAR, midnight, zone_named
+from rating.elo import DRAW, LOSS, WIN
+from rating.errors import Refusal
+from rating.match import Player
+from rating.rulebook import RULE_KINDS, THE_START
+
+_DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
+_MATCH_NUMBER = r"(?:match\s*)?#?\s*(\d{1,9})(?![-:/.]?\d)[\s,.:?]*"
+_MAX_RATING = 10_000
+_RESULTS = {Kind.BEAT: WIN, Kind.DRAW: DRAW, Kind.LOST: LOSS}
+_LAST_RULE_YEAR = 2200
+
+
+def undecorated(text: str) -> str:
+    """Plain words, without the bold and code marks that pasting brings."""
+    return " ".join(re.sub("[*`\u200b\u2060]", "", markup.unescape(text)).split())
+
+
+def take_match_number(text: str) -> tuple[int | None, str]:
+    found = re.match(rf"[\s*`]*{_MATCH_NUMBER}", text, re.IGNORECASE)
+    return (int(found[1]), text[found.end() :]) if found else (None, text)
+
+
+def read_match_numbers(text: str, command: str) -> list[int]:
+    numbers, rest = [], undecorated(text).rstrip("?!.")
+    while rest and rest.lower() != "last":
+        number, rest = take_match_number(rest)
+        if number is None:
+            raise Refusal(f"I expected a match number, not “{rest}”.", instead=f"{command} 12")
+        numbers.append(number)
+    if len(numbers) > MAX_GAMES:
+        raise Refusal(f"I can take {MAX_GAMES} matches at a time, not {len(numbers)}.")
+    return numbers
+
+
+@dataclass(frozen=True)
+class EloQuestion:
+    own: float | Player
+    opponent: float | Player
+    results: list[float]
+    k: float | None
+    opponent_k: float | None
+
+
+def read_elo(text: str, speaker: Speaker) -> EloQuestion:
+    option = re.compile(rf"\b(k2?)\s*[=:]\s*({_DECIMAL})", re.IGNORECASE)
+    ks = {name.lower(): float(value) for name, value in option.findall(text)}
+    ratings: list[float | Player] = []
+    results = []
+    for token in tokenize(option.sub(" ", text)):
+        if token.kind in _RESULTS:
+            results.append(_RESULTS[token.kind])
+        elif token.kind is Kind.SCORE:
+            ratings += numbers_in(token)
+        elif re.fullmatch(_DECIMAL, token.text) and token.kind is not Kind.GUEST:
+            ratings.append(float(token.text))
+        elif token.kind is not Kind.VERSUS:
+            ratings.append(read_player(token, speaker))
+    if len(ratings) != 2 or len(results) > 1:
+        raise Refusal("I need two ratings, and one result at most.", instead="elo 1200 1400 win")
+    if any(not isinstance(r, Player) and not 0 <= r <= _MAX_RATING for r in ratings):
+        raise Refusal(f"A rating runs from 0 to {_MAX_RATING}.")
+    if any(not 0 < k <= RULE_KINDS["k"].highest for k in ks.values()):
+        raise Refusal(f"K is above 0, and {RULE_KINDS['k'].highest:g} at most.")
+    own, opponent = ratings
+    return EloQuestion(own, opponent, results or [WIN, DRAW, LOSS], ks.get("k"), ks.get("k2"))
+
+
+def read_rule_changes(
+    text: str, speaker: Speaker
+) -> tuple[list[tuple[str, tuple[float, ...]]], datetime | None]:
+    """`k=24 margin=1.1,1.2 from 2027-01-01`: the values, and when they start (None for now)."""
+    text, has_date, when = undecorated(text).lower().partition(" from ")
+    assignment = re.compile(
+        rf"([a-z][a-z_-]*) ?[=: ] ?[x×]?({_DECIMAL}(?: ?, ?[x×]?{_DECIMAL})*|off)(?![\w.])[ ,]*"
+    )
+    if not text or assignment.sub("", text).strip():
+        raise Refusal("Write a rule as name=value.", instead="rules set k=24 from 2027-01-01")
+    changes = [_rule_change(name, values) for name, values in assignment.findall(text)]
+    if len(dict(changes)) < len(changes):
+        raise Refusal("One rule is set twice.")
+    return changes, _rule_start(when, speaker) if has_date else None
+
+
+def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
+    name = name.replace("_", "-")
+    if name not in RULE_KINDS:
+        near = "".join(f" Did you mean {n}?" for n in get_close_matches(name, RULE_KINDS, n=1))
+        raise Refusal(f"There is no rule {name}. The rules are {', '.join(RULE_KINDS)}.{near}")
+    if values != "off":
+        return name, tuple(float(number) for number in re.findall(_DECIMAL, values))
+    if name in ("start", "k", "idle-days"):
+        raise Refusal(f"{name} can't be off.")
+    return name, (RULE_KINDS[name].lowest,)
+
+
+def _rule_start(text: str, speaker: Speaker) -> datetime | None:
+    if text in ("start", "the start", "now"):
+        return None if text == "now" else THE_START
+    tokens = tokenize(text)
+    if [token.kind for token in tokens] == [Kind.DATE] or text in ("today", "yesterday"):
+        day = read_day(tokens[0], speaker)
+        if FIRST_YEAR <= day.year <= _LAST_RULE_YEAR:
+            return midnight(day, speaker.zone)
+    raise Refusal(f"After “from” I expect a date such as 2027-01-01, or start, not “{text}”.")
+
+
+def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
+    """A name, then perhaps a time zone."""
+    *words, last = undecorated(text).split() or [""]
+    zone = zone_named(last) if words else None
+    if zone is None and "/" in last:
+        raise Refusal(
+            f"I expected a name and then a time zone, and can't make that of “{last}”.",
+            instead="ladder new London Europe/London",
+        )
+    # Only Area/City and UTC count, so that "Team Singapore" stays a name.
+    if zone and ("/" in last or zone.key == "UTC"):
+        return " ".join(words).strip("\"“”'"), zone
+    return " ".join([*words, last]).strip("\"“”'"), None

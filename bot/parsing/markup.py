@@ -1,0 +1,51 @@
+"""Text as Slack delivers it: `<…>` tokens, and entities for `&`, `<` and `>`."""
+
+import re
+
+from bot.members import Directory
+from rating.match import ACCOUNT_ID
+
+MENTION = re.compile(rf"<@({ACCOUNT_ID})(?:\|([^<>]*))?>")
+SLACK_TOKEN = re.compile(r"(<(?:[@#!]|[a-z]+:)[^<>]*>)")
+# Slack's apps turn digits and dashes into telephone links.
+_TELEPHONE = re.compile(r"<tel:[^<>|]*\|([^<>]*)>")
+_QUOTES = '""', "“”", "''", "«»", "‘’"
+
+
+def unescape(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def pieces(text: str) -> list[str]:
+    """Plain text and Slack's tokens by turns. Tokens come out first, so `&lt;` can't forge one."""
+    split = SLACK_TOKEN.split(_TELEPHONE.sub(r"\1", text))
+    return [piece if index % 2 else unescape(piece) for index, piece in enumerate(split)]
+
+
+def mentioned_ids(text: str) -> list[str]:
+    return [found[1] for found in MENTION.finditer(text)]
+
+
+def label(token: str) -> str:
+    """What a person saw where Slack sent this token."""
+    target, _, shown = unescape(token[1:-1]).partition("|")
+    sign = {"@": "@", "!": "@", "#": "#"}.get(target[0], "")
+    return sign + (shown or target).lstrip("@!#")
+
+
+def readable(text: str, directory: Directory) -> str:
+    """The text as its author saw it."""
+
+    def shown(token: str) -> str:
+        mention = MENTION.fullmatch(token)
+        member = directory.member(mention[1]) if mention else None
+        return member.at_name if member else label(token)
+
+    return "".join(shown(piece) if i % 2 else piece for i, piece in enumerate(pieces(text)))
+
+
+def typed_guest(name: str) -> str:
+    """What to type, as Slack would deliver it, to mean this guest."""
+    quotes = next((pair for pair in _QUOTES if not set(pair) & set(name)), _QUOTES[0])
+    escaped = name.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"

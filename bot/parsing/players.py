@@ -1,0 +1,108 @@
+"""Tokens to players. A name is matched exactly or refused: never guessed, never dropped."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.members import Directory, Member
+from bot.parsing import markup
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
+from rating.errors import Refusal
+from rating.match import Player, guest
+
+_PICK = "Pick players from the @ menu, or write guest:Name for someone without an account."
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """Who is typing, where and when: all that is needed to make sense of their words."""
+
+    member: Member
+    directory: Directory
+    zone: ZoneInfo
+    now: datetime
+    known_guest: Callable[[Player], Player] = lambda player: player
+
+
+class Misspelt(Refusal):
+    """A refusal that putting `right` in place of the pattern `wrong` would mend."""
+
+    def __init__(self, cause: str, *, wrong: str, right: str) -> None:
+        super().__init__(cause)
+        self.wrong = wrong
+        self.right = right
+
+    def mend(self, typed: str) -> str:
+        return re.sub(rf"(?<![\w@]){self.wrong}(?!\w)", lambda _: self.right, typed, count=1)
+
+
+def read_player(token: Token, speaker: Speaker) -> Player:
+    match token.kind:
+        case Kind.GUEST:
+            return speaker.known_guest(guest(token.text))
+        case Kind.ME:
+            member = speaker.member
+        case Kind.MENTION:
+            member = _mentioned(token, speaker.directory)
+        case Kind.AT_NAME:
+            member = _named(token.text, speaker.directory)
+        case Kind.NOT_A_PERSON:
+            raise Refusal(f"{markup.label(token.text)} is not a player. {_PICK}")
+        case _:
+            raise stray(token, speaker.directory)
+    if member.is_bot:
+        raise Refusal(f"{member.name} is a bot, and bots don't play. {_PICK}")
+    return member.player
+
+
+def read_players(text: str, speaker: Speaker) -> list[Player]:
+    """A list of different players, as look-ups take them."""
+    joiners = Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK
+    players = [read_player(token, speaker) for token in tokenize(text) if token.kind not in joiners]
+    for player in players:
+        if players.count(player) > 1:
+            raise Refusal(f"{player.name} is named twice.")
+    return players
+
+
+def names_a_player(tokens: list[Token]) -> bool:
+    return any(token.kind in PLAYER_KINDS for token in tokens)
+
+
+def stray(token: Token, directory: Directory) -> Refusal:
+    """For a word that has no place. It may be a player's name, so it can't be skipped."""
+    cause = f"I don't know what “{token.text}” means here."
+    if token.kind is Kind.WORD and (near := directory.nearest(token.text)):
+        return _did_you_mean(cause, token.text, near)
+    return Refusal(f'{cause} {_PICK} A name with a space needs quotes: guest:"Mary Ann".')
+
+
+def _mentioned(token: Token, directory: Directory) -> Member:
+    if member := directory.member(markup.mentioned_ids(token.text)[0]):
+        return member
+    raise Refusal(f"I can't find the account {markup.label(token.text)}. {_PICK}")
+
+
+def _named(at_name: str, directory: Directory) -> Member:
+    if not directory.complete:
+        raise Refusal(
+            f"I'm still reading the member list, so I can't be sure who {at_name} is. {_PICK}"
+        )
+    members = directory.called(at_name[1:])
+    if len(members) == 1:
+        return members[0]
+    if members:
+        raise Refusal(f"{len(members)} people are called {at_name}. Pick one from the @ menu.")
+    first_word, _, rest = at_name.partition(" ")
+    near = directory.nearest(at_name[1:])
+    if rest and directory.called(first_word[1:]) and not (near and " " in near.name):
+        raise stray(Token(Kind.WORD, rest), directory)
+    cause = f"I don't know anyone called {at_name}."
+    raise _did_you_mean(cause, at_name, near) if near else Refusal(f"{cause} {_PICK}")
+
+
+def _did_you_mean(cause: str, wrong: str, near: Member) -> Misspelt:
+    question = f"{cause} Did you mean {near.at_name}?"
+    return Misspelt(question, wrong=re.escape(wrong), right=near.at_name)

@@ -1,0 +1,44 @@
+"""Plain questions, and the look-up that answers each. None of them ever changes anything."""
+
+import re
+
+from bot.parsing.markup import MENTION
+from rating.calendar import MONTHS
+
+_MONTH = rf"\b(?:\d{{4}}-\d\d|last(?= month)|(?:{'|'.join(MONTHS)})(?: \d{{4}})?)\b"
+_PLAYERS = rf"{MENTION.pattern}|guest:\w+"
+
+# Words that point to a command, and what to pass on to it. The first row that fits wins.
+_TOPICS = [
+    (r"undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)", "help", ""),
+    (r"eggs?|margin|bonus\w*|solo|penalt\w+|inactiv\w+|provisional|formula|rules?", "formula", ""),
+    (r"why", "why", r"#\d+|(?<=match )\d+"),
+    (r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo", "formula", ""),
+    (r"kings|winners", "kings", ""),
+    (r"king|queen|crown\w*|champion", "king", _MONTH),
+    (r"history|(?:last|latest|recent) (?:match|game|result)\w*", "history", _PLAYERS),
+    (r"stats|nemesis|partner|streak|am i|my (?:rating|rank|elo|record)", "stats", _PLAYERS),
+    (r"idle|week", "week", ""),
+    (
+        r"\w*board|lead\w*|top|best|first|rank\w*|standings?|number one|winning|ratings?",
+        "board",
+        "",
+    ),
+    (r"help|hi|hello|hey|commands?|can you do", "help", ""),
+]
+
+
+def is_a_sentence(text: str) -> bool:
+    """True for `why did I lose points?`, and False for `why 12` or `elo 1200 1400 win`."""
+    return bool(
+        re.match(r"\W*\w+,? +(?:is|are|am|was|do|does|did|how|what)\b", text, re.IGNORECASE)
+    )
+
+
+def answering_command(text: str) -> str | None:
+    words = MENTION.sub(" ", text).lower()
+    for keywords, command, arguments in _TOPICS:
+        if re.search(rf"\b(?:{keywords})\b", words):
+            found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()
+            return " ".join([command, *(argument[0] for argument in found)])
+    return None

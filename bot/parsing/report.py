@@ -1,0 +1,164 @@
+"""A match report.
+
+report = line {line break, line}
+line   = line-up, scores, ["draw"], [date] [["at"] time]      in any order
+"""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from bot.parsing.players import Misspelt, Speaker, names_a_player
+from bot.parsing.sides import Lineup, read_lineup
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, separator, tokenize
+from bot.parsing.when import take_when
+from rating.errors import Refusal
+from rating.match import Match
+
+MAX_GAMES = 20
+_USUAL_SPREAD = 5  # between the winning scores of games played in a row
+
+Score = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason to ask before recording. `about` is a score, or a repeated match's number."""
+
+    kind: Literal["level", "time", "repeat"]
+    about: str
+
+
+@dataclass(frozen=True)
+class Report:
+    matches: list[Match]
+    doubts: list[Doubt]
+
+
+def read_report(text: str, speaker: Speaker, default_time: datetime | None = None) -> Report:
+    lines = _lines(tokenize(text))
+    matches, doubts = [], []
+    for number, tokens in enumerate(lines, 1):
+        try:
+            played_at, tokens = take_when(tokens, speaker, default_time or speaker.now)
+            _refuse_odd_numbers(tokens)
+            line = _games(tokens, read_lineup(tokens, speaker), played_at)
+        except Refusal as refusal:
+            if len(lines) > 1:
+                refusal.cause = f"Line {number}: {refusal.cause}"
+            raise
+        matches += line.matches
+        doubts += line.doubts
+    if len(matches) > MAX_GAMES:
+        raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
+    return Report(matches, doubts)
+
+
+def read_edit(text: str, speaker: Speaker, old: Match) -> Report:
+    """A whole report, or only a new score or date. A bare score reads as the match is shown."""
+    tokens = [token for token in tokenize(text) if token.kind is not Kind.LINE_BREAK]
+    minor = Kind.SCORE, Kind.DRAW
+    played_at, rest = take_when(tokens, speaker, old.played_at)
+    if not tokens or any(token.kind not in minor for token in rest):
+        report = read_report(text, speaker, old.played_at)
+    elif rest:
+        shown = old.winners_first()
+        report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
+    else:
+        report = Report([replace(old, played_at=played_at)], [])
+    if len(report.matches) > 1:
+        raise Refusal("An edit changes one match, so it takes one score.")
+    return report
+
+
+def looks_like_a_report(text: str) -> bool:
+    tokens = tokenize(text)
+    kinds = {token.kind for token in tokens}
+    if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or Kind.VERSUS in kinds):
+        return True
+    openers = PLAYER_KINDS - {Kind.ME} | {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+    return bool(tokens) and tokens[0].kind in openers
+
+
+def _lines(tokens: list[Token]) -> list[list[Token]]:
+    """One list for each line-up. A line of nothing but scores belongs to the line above."""
+    typed: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind is Kind.LINE_BREAK:
+            typed.append([])
+        else:
+            typed[-1].append(token)
+    lines: list[list[Token]] = []
+    for line in filter(None, typed):
+        if lines and all(token.kind in (Kind.SCORE, Kind.DRAW, Kind.DASH) for token in line):
+            lines[-1] += line
+        else:
+            lines.append(line)
+    return lines or [[]]
+
+
+def _refuse_odd_numbers(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.kind is not Kind.ODD_NUMBER:
+            continue
+        if re.search(r"^\D|\D\D", token.text):
+            raise Refusal(f"{token.text} has a negative number in it. Write a score as 10-7.")
+        if re.fullmatch(r"\d+(\D)\d+\1\d+", token.text):
+            raise Refusal(f"{token.text} is not a score. Write a date as 2026-12-20.")
+        raise Refusal(f"{token.text} is not a score. Goals are whole numbers, as in 10-7.")
+
+
+def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
+    scores = _scores(tokens)
+    if lineup.verb:
+        is_pair = any(token.kind is Kind.SCORE for token in tokens)
+        scores = _agree_with_verb(scores, lineup.verb, may_flip=is_pair)
+    matches = [Match(lineup.side_a, lineup.side_b, *score, played_at) for score in scores]
+
+    level = [f"{a}-{b}" for a, b in scores if a == b]
+    says_draw = any(token.kind is Kind.DRAW for token in tokens)
+    if says_draw and not level:
+        raise Refusal("It says draw, but the score is not level.")
+    doubts = [Doubt("level", level[0])] if level and not says_draw else []
+    if odd := _odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
+        doubts.append(Doubt("time", odd.text))
+    return Report(matches, doubts)
+
+
+def _scores(tokens: list[Token]) -> list[Score]:
+    pairs = [numbers_in(token) for token in tokens if token.kind is Kind.SCORE]
+    singles = [int(token.text) for token in tokens if token.kind is Kind.NUMBER]
+    if len(singles) == 2 and not pairs:
+        return [(singles[0], singles[1])]
+    if singles:
+        raise Refusal(f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.")
+    if not pairs:
+        raise Refusal("I need the score too, as in 10-7.")
+    return [(a, b) for a, b in pairs]
+
+
+def _agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list[Score]:
+    if all(a > b for a, b in scores):
+        if verb.kind is Kind.BEAT:
+            return scores
+        if may_flip:  # people say "lost 10-7" as often as "lost 7-10"
+            return [(b, a) for a, b in scores]
+    if verb.kind is Kind.LOST and all(a < b for a, b in scores):
+        return scores
+    which = "the score says" if len(scores) == 1 else "some of the scores say"
+    raise Misspelt(
+        f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right.",
+        wrong=rf"{re.escape(verb.text)}(?: +(?:to|against|over|vs)\b)?",
+        right="vs",
+    )
+
+
+def _odd_one_out(scores: list[Token]) -> Token | None:
+    """A score among several that may really be a time or a date."""
+    for token in scores[1:]:
+        if separator(token) != separator(scores[0]):
+            return next((score for score in scores if separator(score) == ":"), token)
+    by_winning_goals = sorted(scores, key=lambda score: max(numbers_in(score)))
+    winning = [max(numbers_in(score)) for score in by_winning_goals]
+    return by_winning_goals[-1] if winning and winning[-1] - winning[0] > _USUAL_SPREAD else None

@@ -1,0 +1,127 @@
+"""Who played whom.
+
+line-up = [side] divider side ["with" player]      no left side means the speaker
+        | player player | player player player player
+side    = player [["and" | "with"] player]
+divider = "vs" | "beat" | "lost to" | "drew" | "played" | a score | a dash
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.parsing.players import Speaker, read_player, stray
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
+from rating.errors import Refusal
+from rating.match import Player, Side, check_sides
+
+_VERBS = {Kind.BEAT, Kind.LOST}
+_GOALS = {Kind.SCORE, Kind.NUMBER}
+# Strongest first: a weaker divider counts only where there is no stronger one.
+_DIVIDERS = ({Kind.VERSUS}, _VERBS, {Kind.PLAYED}, _GOALS, {Kind.DRAW}, {Kind.DASH})
+_LINKS = {Kind.AND, Kind.WITH}.union(*_DIVIDERS)
+
+_UNCLEAR = "I can't tell who played whom. Put one “vs” between the two sides."
+
+
+@dataclass(frozen=True)
+class Lineup:
+    side_a: Side
+    side_b: Side
+    verb: Token | None  # what was said of side A
+
+
+class _Seat(NamedTuple):
+    gap: list[Kind]  # what stands between this player and the one before
+    player: Player
+
+    @property
+    def follows_with(self) -> bool:
+        return self.gap[-1:] == [Kind.WITH]
+
+
+def read_lineup(tokens: list[Token], speaker: Speaker) -> Lineup:
+    seats, tail = _seats(tokens, speaker)
+    if not seats or Kind.VERSUS in tail:
+        raise Refusal("I need to know who played on each side.")
+    split = _divider(seats)
+    if split is None:
+        split = _halfway(seats, tail)
+    _check_links(seats, split, tail)
+
+    left, right = [seat.player for seat in seats[:split]], [seat.player for seat in seats[split:]]
+    if not left or seats[0].follows_with:
+        left.insert(0, read_player(Token(Kind.ME, "me"), speaker))
+    if len(right) > 1 and seats[-1].follows_with and _partner_goes_left(left, right, speaker):
+        left.append(right.pop())
+    check_sides(tuple(left), tuple(right))
+    verb = next((token for token in tokens if token.kind in _VERBS), None)
+    return Lineup(tuple(left), tuple(right), verb)
+
+
+def _seats(tokens: list[Token], speaker: Speaker) -> tuple[list[_Seat], list[Kind]]:
+    seats: list[_Seat] = []
+    gap: list[Kind] = []
+    for token in tokens:
+        if token.kind in PLAYER_KINDS:
+            seats.append(_Seat(gap, read_player(token, speaker)))
+            gap = []
+        elif token.kind in _LINKS:
+            gap.append(token.kind)
+        else:
+            raise stray(token, speaker.directory)
+    return seats, gap
+
+
+def _divider(seats: list[_Seat]) -> int | None:
+    """The index of the right side's first seat, if anything marks it."""
+    for kinds in _DIVIDERS:
+        places = [index for index, seat in enumerate(seats) if kinds.intersection(seat.gap)]
+        # A line can open with a score, a bullet or "draw" without the speaker having played.
+        opens_idly = kinds in (_GOALS, {Kind.DASH}, {Kind.DRAW}) and not seats[0].follows_with
+        places = [index for index in places if index or not opens_idly]
+        if len(places) > 1:
+            raise Refusal(_UNCLEAR)
+        if places:
+            return places[0]
+    return None
+
+
+def _halfway(seats: list[_Seat], tail: list[Kind]) -> int:
+    if len(seats) == 1:
+        raise Refusal("I see only one player. Who was on the other side?")
+    if len(seats) == 3:
+        raise Refusal("I see three players and no “vs”, so I can't tell who played alone.")
+    if len(seats) > 4:
+        raise Refusal(f"I see {len(seats)} players, and a side has one or two.")
+    half = len(seats) // 2
+    # "@a and @b" are partners, unless they drew.
+    if Kind.AND in seats[half].gap and Kind.DRAW not in tail:
+        raise Refusal(_UNCLEAR)
+    return half
+
+
+def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
+    """Refuse a line-up if any word in it is at odds with dividing it at `split`."""
+    verbs = {kind for seat in seats for kind in seat.gap if kind in _VERBS}
+    clear = len(verbs) < 2 and not _VERBS.intersection(tail) and tail[:1] != [Kind.AND]
+    for index, seat in enumerate(seats):
+        if index == split:
+            clear &= not seat.follows_with or Kind.DRAW in seat.gap
+            clear &= Kind.AND not in seat.gap or seat.gap == [Kind.AND] or Kind.SCORE in seat.gap
+        elif seat.follows_with:
+            clear &= index < split or (index == len(seats) - 1 and not _VERBS & set(seat.gap))
+        elif index:
+            clear &= not (_VERBS | _GOALS).intersection(seat.gap)
+        else:
+            clear &= Kind.AND not in seat.gap[-1:] and not _VERBS.intersection(seat.gap)
+    if not clear:
+        raise Refusal(_UNCLEAR)
+
+
+def _partner_goes_left(left: list[Player], right: list[Player], speaker: Speaker) -> bool:
+    """In "lost to @c @d with @b", the last player is the left side's partner."""
+    if len(left) > 1:
+        return False
+    if len(right) > 2 or left == [speaker.member.player]:
+        return True
+    raise Refusal(f"I can't tell whose partner {right[-1].name} was. Write partners side by side.")

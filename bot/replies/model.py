@@ -1,0 +1,74 @@
+"""What a reply is made of. Its text is Slack's markup, with people's words already escaped."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rating.match import Match
+
+
+@dataclass(frozen=True)
+class Button:
+    """A click runs `command` as if the clicker had typed it, so permissions are the same."""
+
+    label: str
+    command: str
+    style: Literal["primary", "danger"] | None = None
+    shares: bool = False  # shows the answer to the whole channel
+    ladder_id: int | None = None  # if not the reply's own
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str  # plain
+
+
+@dataclass(frozen=True)
+class Note:
+    """Small print."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line with a button of its own."""
+
+    text: str
+    button: Button
+
+
+Part = str | Heading | Note | Row | tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    title: str
+    content: Callable[[], bytes]  # drawing is slow, so it waits until the transaction is over
+
+
+@dataclass(frozen=True)
+class Form:
+    """The report form: empty, with the sides of `match`, or editing the match `number`."""
+
+    match: Match | None = None
+    number: int | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    summary: str  # makes sense alone: it is all that a notification shows
+    parts: Sequence[Part | None]  # empty ones are skipped
+    file: File | None = None
+    form: Form | None = None  # shown instead of the parts, where a form can open
+
+    def plus(self, *parts: Part) -> "Reply":
+        return replace(self, parts=[*self.parts, *parts])
+
+    def without_buttons(self) -> "Reply":
+        return replace(self, parts=[part for part in self.parts if not isinstance(part, tuple)])
+
+
+def say(text: str, *more: Part | None) -> Reply:
+    return Reply(text.replace("*", ""), [text, *more])

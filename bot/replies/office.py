@@ -1,0 +1,105 @@
+"""Help, and the replies about ladders, guests, muting and exports."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.replies import text
+from bot.replies.model import Button, File, Note, Part, Reply, Row, say
+from bot.replies.text import Voice, name
+from rating.match import Player
+from rating.store.ladders import Ladder
+from rating.store.tallies import Record
+
+GUESTS_SHOWN = 40
+
+_REPORTS = {
+    "@a vs @b 10-7": "the score reads left to right",
+    "@a @b vs @c @d 10-0": "2v2, or 1v2",
+    "beat @b 10-7": "you; also “lost to”, “with”",
+    "@a vs @b 10-7 8-10": "several games",
+    "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
+}
+
+
+def how_to_report(voice: Voice) -> Reply:
+    rows = [f"{voice.code(f'match {typed}')} – {meaning}" for typed, meaning in _REPORTS.items()]
+    summary = f"Report a match with {voice.code('match @a vs @b 10-7')}"
+    return Reply(summary, [text.lines(["*Report a match*", *rows])])
+
+
+def manual(groups: dict[str, list[tuple[str, str]]], voice: Voice) -> Reply:
+    """`groups` holds each command's example and purpose, under a title."""
+    sections = [
+        text.lines([f"*{title}*", *(f"{voice.code(typed)} – {purpose}" for typed, purpose in rows)])
+        for title, rows in groups.items()
+    ]
+    note = f"{voice.code('match')} alone opens a form. You can also mention me, or write to me."
+    return how_to_report(voice).plus(*sections, Note(note))
+
+
+def unknown_command(word: str, nearest: str | None, voice: Voice) -> Reply:
+    guess = f" Did you mean {voice.code(nearest)}?" if nearest else ""
+    return say(
+        f"I don't know “{text.escape(text.shortened(word, 60))}”.{guess}",
+        Note(f"{voice.code('help')} lists everything I can do."),
+    )
+
+
+def ladders(every: Iterable[Ladder], voice: Voice) -> Reply:
+    rows = [
+        text.dotted(
+            f"*{text.escape(ladder.name)}*",
+            f"<#{ladder.channel}>" if ladder.channel else "no channel yet",
+            text.escape(ladder.zone.key),
+        )
+        for ladder in every
+    ]
+    note = (
+        "A command means the ladder whose channel it is typed in; anywhere else, the first. "
+        f"An admin starts one with {voice.code('ladder new NAME')} in its channel."
+    )
+    return say(text.lines(rows), Note(note))
+
+
+def on_ladder(reply: Reply, ladder: Ladder) -> Reply:
+    """Where there are several ladders, a reply names its own."""
+    label = text.escape(ladder.name)
+    return replace(
+        reply, summary=f"{reply.summary} ({label})", parts=[Note(f"🪜 {label}"), *reply.parts]
+    )
+
+
+def new_ladder(ladder: Ladder, by: Player) -> Reply:
+    return say(
+        f"🪜 *{name(by)} started the ladder {text.escape(ladder.name)}*, with its own ratings, "
+        f"rules and king, on {text.escape(ladder.zone.key)} time."
+    )
+
+
+def guests(found: Sequence[tuple[Record, Player | None, str]], total: int, voice: Voice) -> Reply:
+    """Each guest with a likely account, and the command that links the two."""
+    if not found:
+        return say("There are no guests on this ladder.")
+    parts: list[Part] = []
+    for record, account, command in found:
+        row = f"{name(record.player)} · {text.count(record.matches, 'match', 'matches')}"
+        if account:
+            parts.append(Row(f"{row} · is this *{name(account)}*?", Button("Link", command)))
+        else:
+            parts.append(f"{row} · no likely account")
+    more = (
+        f"{total - len(found)} more will show as these are linked. " if total > len(found) else ""
+    )
+    note = f"{more}A link is for good. For another account: {voice.code('link guest:Name @a')}"
+    return say(f"*{text.count(total, 'guest')}*", *parts, Note(note))
+
+
+def muted(is_muted: bool, voice: Voice) -> Reply:
+    if is_muted:
+        return say(f"🔕 The weekly post won't mention you. {voice.code('unmute')} reverses this.")
+    return say("🔔 The weekly post will mention you when your idle penalty is near.")
+
+
+def export(matches: int, file: File) -> Reply:
+    summary = f"{text.count(matches, 'match', 'matches')}, as a CSV file."
+    return Reply(summary, [summary], file=file)

@@ -1,0 +1,33 @@
+"""A reply as plain text."""
+
+import re
+import textwrap
+
+from bot.replies.model import Button, Heading, Note, Part, Reply, Row
+from bot.replies.text import Voice, plain
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # these could drive the terminal
+
+
+def render(reply: Reply, voice: Voice) -> str:
+    texts = [_text(part, voice) for part in reply.parts if part]
+    return _CONTROL.sub(" ", "\n".join(filter(None, texts)))
+
+
+def _text(part: Part, voice: Voice) -> str:
+    match part:
+        case str():
+            return plain(part)
+        case Heading():
+            return part.text
+        case Note():
+            return textwrap.indent(plain(part.text), "  ")
+        case Row():
+            return f"{plain(part.text)}  {_button(part.button, voice)}"
+        case tuple():
+            usable = [button for button in part if not button.command.startswith("form")]
+            return textwrap.indent("  ".join(_button(button, voice) for button in usable), "  ")
+
+
+def _button(button: Button, voice: Voice) -> str:
+    return f"[{button.label}: {voice.typed(button.command)}]"

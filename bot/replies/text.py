@@ -1,0 +1,135 @@
+"""How names, numbers and dates are written, and how people's text is kept from being markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+
+from bot.settings import Settings
+from rating.calendar import Month
+from rating.match import Match, Player
+from rating.rounding import tenths, whole
+from rating.store.ladders import Ladder
+
+_LONGEST_NAME = 40
+_JOINER = "\u2060"  # invisible, and enough to keep Slack from seeing @here or :smile:
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+# Slack has no way to escape its formatting signs, so they become look-alikes.
+_LOOKALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "ˍ"}
+_FORMATTING = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
+_TRIGGERS = re.compile(r"@(?=here|channel|everyone)|:(?=[\w+'-]*[a-z][\w+'-]*:)|^(?=>)", re.I)
+_RESTORED = str.maketrans(
+    {"*": "", "`": "", _JOINER: "", _ISOLATE: "", _END_ISOLATE: ""}
+    | {lookalike: sign for sign, lookalike in _LOOKALIKES.items()}
+)
+
+
+def escape(text: str) -> str:
+    text = _TRIGGERS.sub(lambda found: found[0] + _JOINER, text)
+    text = _FORMATTING.sub(lambda found: _LOOKALIKES[found[0]], text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def plain(markup: str) -> str:
+    """For a terminal: without our markup, and with people's text as they wrote it."""
+    text = re.sub(r"<([@#]\w+)>", r"\1", markup).translate(_RESTORED)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def name(player: Player) -> str:
+    return _name(player.name)
+
+
+@lru_cache(maxsize=1024)
+def _name(text: str) -> str:
+    shown = escape(shortened(text, _LONGEST_NAME))
+    # Unless it is isolated, a right-to-left name drags the numbers beside it out of order.
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return _ISOLATE + shown + _END_ISOLATE
+    return shown
+
+
+def side(players: Iterable[Player]) -> str:
+    return " &amp; ".join(map(name, players))
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    if len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def lines(items: Iterable[str]) -> str:
+    return "\n".join(filter(None, items))
+
+
+def dotted(*items: str) -> str:
+    return " · ".join(filter(None, items))
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def rating(value: float) -> str:
+    return str(whole(value))
+
+
+def points(change: float) -> str:
+    return f"{tenths(change):+.1f}"
+
+
+def percent(share: float) -> str:
+    return f"{whole(share * 100)}%"
+
+
+def won_lost(won: int, lost: int, drawn: int) -> str:
+    return f"{won}-{lost}" + (f", {drawn} drawn" if drawn else "")
+
+
+def result(match: Match) -> str:
+    """Winners first, wherever a match is shown."""
+    match = match.winners_first()
+    verb = "drew with" if match.is_draw else "beat"
+    return f"{side(match.side_a)} {verb} {side(match.side_b)} {match.goals_a}-{match.goals_b}"
+
+
+def month_name(month: Month) -> str:
+    return f"{month.first_day:%B %Y}"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+@dataclass(frozen=True)
+class Voice:
+    """What wording depends on: the ladder's zone, the time, and the slash commands' names."""
+
+    settings: Settings
+    ladder: Ladder
+    now: datetime
+
+    def typed(self, command: str) -> str:
+        """`match …` or another command, as people type it in this workspace."""
+        word, _, rest = command.partition(" ")
+        if word == "match":
+            return f"{self.settings.match_command} {rest}".strip()
+        return f"{self.settings.command} {command}"
+
+    def code(self, command: str) -> str:
+        return f"`{escape(self.typed(command))}`"
+
+    def day(self, moment: datetime) -> str:
+        local = moment.astimezone(self.ladder.zone)
+        this_year = local.year == self.now.astimezone(self.ladder.zone).year
+        return f"{local.day} {local:%b}" + ("" if this_year else f" {local.year}")
+
+    def time(self, moment: datetime) -> str:
+        return f"{self.day(moment)} {moment.astimezone(self.ladder.zone):%H:%M}"

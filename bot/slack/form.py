@@ -1,0 +1,154 @@
+"""The report form. A submitted form becomes a typed command, and meets the same checks."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.members import Directory, Member
+from bot.parsing.markup import typed_guest
+from bot.parsing.players import Speaker, read_players
+from bot.parsing.report import read_report
+from bot.replies import blockkit
+from bot.replies.blockkit import Block, plain_text
+from bot.replies.model import Form, Reply
+from rating.errors import Refusal
+from rating.match import MAX_GOALS, Side
+from rating.store.ladders import Ladder
+
+CALLBACK_ID = "match_form"
+_FIELD = "value"
+
+
+@dataclass(frozen=True)
+class Memo:
+    """What a submission needs and Slack does not send: it rides in `private_metadata`."""
+
+    ladder_id: int
+    zone: str
+    channel: str | None
+    from_home: bool
+    editing: int | None
+    old_date: str | None
+
+
+def view(
+    form: Form, reply: Reply, ladder: Ladder, channel: str | None, *, from_home: bool
+) -> Block:
+    match = form.match
+    old = match if form.number else None
+    old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
+    memo = Memo(ladder.id, ladder.zone.key, channel, from_home, form.number, old_date)
+    date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
+    if old_date:
+        date_picker["initial_date"] = old_date
+    notes = [block for block in blockkit.blocks(reply, ladder.id) if block["type"] == "context"]
+    return {
+        "type": "modal",
+        "callback_id": CALLBACK_ID,
+        "title": plain_text(f"Edit match #{form.number}" if old else "Report a match", 24),
+        "submit": plain_text("Save" if old else "Record"),
+        "close": plain_text("Cancel"),
+        "private_metadata": json.dumps(asdict(memo)),
+        "blocks": [
+            *notes,
+            *_side_fields("a", match.side_a if match else (), old.goals_a if old else None),
+            *_side_fields("b", match.side_b if match else (), old.goals_b if old else None),
+            _input("date", "Played on", date_picker, optional=True),
+        ],
+    }
+
+
+def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
+    picker: Block = {
+        "type": "multi_users_select",
+        "max_selected_items": 2,
+        "placeholder": plain_text("One or two players"),
+    }
+    if accounts := [player.key for player in side if not player.is_guest]:
+        picker["initial_users"] = accounts
+    number: Block = {
+        "type": "number_input",
+        "is_decimal_allowed": False,
+        "min_value": "0",
+        "max_value": str(MAX_GOALS),
+    }
+    if goals is not None:
+        number["initial_value"] = str(goals)
+    # A people picker can't hold a guest, so a match's guests are ticked below it.
+    guests = [{"text": plain_text(p.name, 75), "value": p.name} for p in side if p.is_guest]
+    ticks = {"type": "checkboxes", "options": guests, "initial_options": guests}
+    title = f"Side {letter.upper()}"
+    return [
+        _input(f"side_{letter}", title, picker, optional=bool(guests)),
+        *(
+            [_input(f"guests_{letter}", f"{title}'s guests", ticks, optional=True)]
+            if guests
+            else []
+        ),
+        _input(f"goals_{letter}", f"{title}'s goals", number),
+    ]
+
+
+def _input(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:
+    return {
+        "type": "input",
+        "block_id": block_id,
+        "label": plain_text(label),
+        "optional": optional,
+        "element": element | {"action_id": _FIELD},
+    }
+
+
+@dataclass(frozen=True)
+class Submission:
+    memo: Memo
+    command: str
+    errors: dict[str, str]  # by field
+
+
+def read(
+    submitted: Mapping[str, Any], user: str, directory: Directory, now: datetime
+) -> Submission:
+    """Runs before the ack, so it checks only what needs neither the database nor Slack."""
+    memo = Memo(**json.loads(submitted["private_metadata"]))
+    values = submitted["state"]["values"]
+
+    def field(block_id: str, key: str) -> Any:
+        return values.get(block_id, {}).get(_FIELD, {}).get(key)
+
+    picked = {letter: field(f"side_{letter}", "selected_users") or [] for letter in "ab"}
+    known = Directory(
+        directory.member(id_) or Member(id_, id_) for id_ in picked["a"] + picked["b"]
+    )
+    speaker = Speaker(Member(user, user), known, ZoneInfo(memo.zone), now)
+
+    errors, sides, goals = {}, [], []
+    for letter in "ab":
+        guests = [
+            typed_guest(o["value"]) for o in field(f"guests_{letter}", "selected_options") or []
+        ]
+        sides.append(" ".join([*(f"<@{id_}>" for id_ in picked[letter]), *guests]))
+        goals.append(str(field(f"goals_{letter}", "value") or "").strip())
+        try:
+            if not read_players(sides[-1], speaker):
+                errors[f"side_{letter}"] = "Pick one or two players."
+        except Refusal as refusal:
+            errors[f"side_{letter}"] = refusal.cause
+        if not re.fullmatch(r"\d{1,9}", goals[-1]):
+            errors[f"goals_{letter}"] = f"Goals are a whole number from 0 to {MAX_GOALS}."
+
+    day = field("date", "selected_date")
+    # An edit that leaves the date alone keeps the time of day too.
+    report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != memo.old_date else ''}"
+    if not errors:
+        try:
+            read_report(report, speaker)
+        except Refusal as refusal:
+            errors[refusal.part or "side_a"] = refusal.cause
+    return Submission(
+        memo, f"{f'edit {memo.editing}' if memo.editing else 'match'} {report}", errors
+    )

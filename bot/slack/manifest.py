@@ -1,0 +1,26 @@
+"""The Slack app's manifest."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from bot.settings import Settings
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def _source() -> str:
+    # A wheel carries it inside the package; a checkout has it at the top.
+    packaged = _PACKAGE / "manifest.yml"
+    return (packaged if packaged.exists() else _PACKAGE.parent / "manifest.yml").read_text("utf-8")
+
+
+def scopes() -> set[str]:
+    section = _source().partition("oauth_config:")[2].partition("\nsettings:")[0]
+    return set(re.findall(r"- (\S+)", section))
+
+
+def create_app_link(settings: Settings) -> str:
+    names = {"/match": settings.match_command, "/foos": settings.command}
+    text = re.sub(r"(?<=command: )/\w+", lambda found: names[found[0]], _source())
+    return "https://api.slack.com/apps?new_app=1&manifest_yaml=" + quote(text, safe="")

@@ -1,0 +1,113 @@
+"""Wiring: starting the bot's parts in order, and stopping them so that nothing acked is lost."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from slack_bolt import App
+from slack_sdk import WebClient
+
+from bot.office import Office, open_office
+from bot.settings import SettingError, Settings
+from bot.slack import checks
+from bot.slack.api import calling_slack, web_client
+from bot.slack.checks import Workspace
+from bot.slack.courier import Courier
+from bot.slack.crier import Crier
+from bot.slack.desk import Desk
+from bot.slack.listeners import listen
+from bot.slack.presenter import Presenter
+from bot.slack.roster import Roster
+from bot.slack.socket import PING_SECONDS, Socket
+from rating.errors import StoreError
+from rating.store import files, ladders, mail
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 10.0
+_MEMORY = timedelta(days=7)  # of requests handled, questions asked and announcements undelivered
+
+
+@contextmanager
+def serving(
+    settings: Settings,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    tick_seconds: float = TICK_SECONDS,
+) -> Iterator[None]:
+    """The bot runs for as long as this is open."""
+    with ExitStack() as stack:
+        # Nothing is written until the database and the tokens have passed their checks.
+        stack.enter_context(files.sole_use(settings.database))
+        client = web_client(settings)
+        workspace = _check_slack(client, settings)
+        office = stack.enter_context(open_office(settings))
+        _note_connection(client, office, clock())
+
+        roster = Roster(client, workspace, office.store)
+        courier = Courier(client, office.store)
+        presenter = Presenter(client, courier)
+        desk = Desk(office, workspace, roster, presenter, clock)
+        roster.start()
+        courier.start()
+        # They stop in reverse: each part outlives those that hand it work.
+        for stop in (roster.stop, presenter.stop, courier.stop, desk.stop):
+            stack.callback(stop)
+
+        with calling_slack():
+            app = _bolt_app(client)
+        listen(app, desk, roster, settings, workspace, clock)
+        socket = Socket(app, settings.app_token)
+
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        for job, seconds in (
+            (Crier(client, office, roster, clock).tick, tick_seconds),
+            (roster.save, tick_seconds),
+            (socket.replace_if_silent, PING_SECONDS),
+            (lambda: _forget_old_mail(office, clock()), 3600),
+        ):
+            scheduler.add_job(job, "interval", seconds=seconds, next_run_time=datetime.now(UTC))
+        scheduler.start()
+        stack.callback(scheduler.shutdown)
+        stack.callback(socket.stop)
+        socket.open()
+        yield
+
+
+def _check_slack(client: WebClient, settings: Settings) -> Workspace:
+    workspace = checks.identify(client)
+    if fault := checks.scope_fault(workspace):
+        if workspace.missing_scopes & checks.ESSENTIAL_SCOPES:
+            raise SettingError(fault)
+        logger.warning("%s", fault)
+    checks.check_app_token(client, settings)
+    return workspace
+
+
+def _note_connection(client: WebClient, office: Office, now: datetime) -> None:
+    with office.store.reading() as db:
+        every = ladders.every(db)
+    for ladder in every:
+        if ladder.channel and (fault := checks.channel_fault(client, ladder.channel)):
+            logger.warning("%s", fault)
+        if ladder.channel and not ladder.connected_at:
+            with office.store.writing() as db:
+                ladders.save(db, replace(ladder, connected_at=now))
+
+
+def _bolt_app(client: WebClient) -> App:
+    return App(
+        name="foosking",
+        client=client,
+        logger=logging.getLogger("slack_bolt"),
+        request_verification_enabled=False,  # Socket Mode has no signatures
+        # The listeners only hand work over, so they run inline rather than queue for five threads.
+        process_before_response=True,
+    )
+
+
+def _forget_old_mail(office: Office, now: datetime) -> None:
+    with suppress(StoreError), office.store.writing() as db:
+        mail.forget_before(db, now - _MEMORY)
