@@ -18,6 +18,9 @@ class Refusal(Exception):
         self.instead = instead
         self.part = part
 
+    def __str__(self) -> str:
+        return self.cause
+
 
 class StoreError(Exception):
     """The database cannot be used. The message is one sentence that ends in the remedy."""

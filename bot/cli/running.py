@@ -61,7 +61,8 @@ def console(ladder_name: str | None) -> None:
 def practise() -> None:
     given = replace(settings.load(), database=Path("practice.db"), channel="")
     # As it was typed, so that the steps work from a virtual environment that is not activated.
-    program = "foosking" if Path(sys.argv[0]).is_absolute() else sys.argv[0]
+    typed = Path(sys.argv[0])
+    program = typed if typed.stem == "foosking" and not typed.is_absolute() else "foosking"
     click.echo(
         _FIRST_STEPS.format(
             program=program, match=given.match_command, foos=given.command, you=PRACTICE_NAME

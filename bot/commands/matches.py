@@ -11,7 +11,7 @@ from bot.replies import office, results
 from bot.replies.model import Form, Reply
 from rating import ladder
 from rating.errors import Refusal
-from rating.store import entries, mail
+from rating.store import entries, mail, people
 from rating.store.entries import Entry
 
 _BARE_YES_LASTS = timedelta(minutes=15)
@@ -121,6 +121,9 @@ def _ask_first(
     kinds: frozenset[str] = frozenset(doubt.kind for doubt in reasons)
     if kinds <= context.settled_doubts:
         return None
+    # The answer may come after a restart, or in another console, when only these are known.
+    for account in {p for match in read.matches for p in match.players if not p.is_guest}:
+        people.enrol(context.db, context.ladder, account)
     question_id = mail.ask(
         context.db, context.ladder, context.asker.key, command, kinds, context.speaker.now
     )

@@ -9,7 +9,8 @@ MENTION = re.compile(rf"<@({ACCOUNT_ID})(?:\|([^<>]*))?>")
 SLACK_TOKEN = re.compile(r"(<(?:[@#!]|[a-z]+:)[^<>]*>)")
 # Slack's apps turn digits and dashes into telephone links.
 _TELEPHONE = re.compile(r"<tel:[^<>|]*\|([^<>]*)>")
-_QUOTES = '""', "“”", "''", "«»", "‘’"
+# Each pair of quotes, and the signs that would close it too soon.
+_QUOTES = {'""': '"“”', "«»": "»", "''": "'’"}
 
 
 def unescape(text: str) -> str:
@@ -46,6 +47,6 @@ def readable(text: str, directory: Directory) -> str:
 
 def typed_guest(name: str) -> str:
     """What to type, as Slack would deliver it, to mean this guest."""
-    quotes = next((pair for pair in _QUOTES if not set(pair) & set(name)), _QUOTES[0])
+    quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
     escaped = name.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"

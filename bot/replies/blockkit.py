@@ -38,7 +38,8 @@ def blocks(reply: Reply, ladder_id: int) -> list[Block]:
 
 
 def plain_text(text: str, limit: int = 150) -> Block:
-    return {"type": "plain_text", "text": shortened(text, limit), "emoji": False}
+    defused = text.replace("<", "‹").replace(">", "›")  # so that it can't even look like a ping
+    return {"type": "plain_text", "text": shortened(defused, limit), "emoji": False}
 
 
 def _markup(text: str) -> Block:

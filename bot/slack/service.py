@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
 from slack_bolt import App
 from slack_sdk import WebClient
 
@@ -29,6 +30,16 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 10.0
 _MEMORY = timedelta(days=7)  # of requests handled, questions asked and announcements undelivered
+
+
+class _Every(BaseTrigger):  # type: ignore[misc]
+    """APScheduler's own interval counts out every run that it missed when the clock jumps ahead."""
+
+    def __init__(self, seconds: float) -> None:
+        self._interval = timedelta(seconds=seconds)
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + self._interval
 
 
 @contextmanager
@@ -68,7 +79,7 @@ def serving(
             (socket.replace_if_silent, PING_SECONDS),
             (lambda: _forget_old_mail(office, clock()), 3600),
         ):
-            scheduler.add_job(job, "interval", seconds=seconds, next_run_time=datetime.now(UTC))
+            scheduler.add_job(job, _Every(seconds), next_run_time=datetime.now(UTC))
         scheduler.start()
         stack.callback(scheduler.shutdown)
         stack.callback(socket.stop)

@@ -12,7 +12,14 @@ from rating.errors import Refusal
 from rating.sheets.decoding import decode
 from rating.sheets.table import Row, Table, check_length
 
-_SEPARATORS = {"\t": "tabs", "|": "bars", ";": "semicolons", ",": "commas"}
+_SEPARATORS = {
+    "\t": "tabs",
+    "|": "bars",
+    "│": "bars",
+    "║": "bars",
+    ";": "semicolons",
+    ",": "commas",
+}
 _SAMPLE_LINES = 200
 _FEWEST_COLUMNS = 3
 _RULER = re.compile(r"[\s\-=+|:_~*,;\"\u2500-\u257f]*")
@@ -33,7 +40,6 @@ def read_text(data: bytes, encoding: str | None) -> Table:
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")
     text = re.sub(r"\r+\n|\r", "\n", text)
-    text = re.sub("[│┃║]", "|", text)
     lines = text.split("\n")
     check_length(len(lines) - lines.count(""))
 
@@ -92,7 +98,7 @@ def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:
     ink = "".join(
         "x" if any(line[at : at + 1].strip() for line in body) else " " for at in range(longest)
     )
-    starts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}", ink))]
+    starts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}(?=x)", ink))]
     width = max(len(_by_gaps(line)) for line in body)
     for number, line in enumerate(lines, 1):
         cells = _by_gaps(line)

@@ -1,0 +1,164 @@
+"""The benchmark: `python -m tests.benchmark`. It takes a few minutes, and is not part of CI.
+
+It drives the real bot, as its own process, through the fake Slack. Memory figures need Linux.
+"""
+
+import itertools
+import os
+import platform
+import random
+import re
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, chdir, closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+PLAYERS, YEARS, ROUNDS, SOAK = 200, 10, 200, 10_000
+SIZES = 1_000, 10_000, 100_000
+SETTINGS = {"FOOSKING_TIMEZONE": "UTC", "FOOSKING_WEEKLY_AT": "off", "FOOSKING_KING_AT": "off"}
+ACKS_AT_ONCE = 200
+
+
+def floor():
+    """The least that any bot must do: ack, make one durable commit, and reply."""
+    from slack_bolt import App
+    from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
+    from slack_sdk import WebClient
+
+    db = sqlite3.connect("floor.db", check_same_thread=False)
+    db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE log (text)")
+    app = App(client=WebClient(os.environ["SLACK_BOT_TOKEN"], os.environ["SLACK_API_URL"]))
+
+    @app.command("/match")
+    def record(ack, respond, command):
+        ack()
+        with db:
+            db.execute("INSERT INTO log VALUES (?)", [command["text"]])
+        respond("Recorded", replace_original=False)
+
+    SocketModeHandler(app).connect()
+    threading.Event().wait()
+
+
+class Rig:
+    """One bot and its own fake Slack, in a folder of their own."""
+
+    def __init__(self, stack, size):
+        from tests.fake_slack import FakeSlack
+        from tests.harness import process
+
+        self.slack = stack.enter_context(closing(FakeSlack()))
+        self.size, self.dice = size, random.Random(1)
+        self.ids = [self.slack.add_user(f"UP{n:04}", f"Player {n}")["id"] for n in range(PLAYERS)]
+        with chdir(stack.enter_context(tempfile.TemporaryDirectory())):
+            if size:
+                self.import_seconds = self._import_history()
+            command = () if size else ("-m", "tests.benchmark", "floor")
+            self.child = stack.enter_context(process(self.slack, *command, **SETTINGS))
+        self.slack.rest(1)
+
+    def _import_history(self):
+        from rating.match import Player
+        from tests.harness import ROOT
+        from tests.ladders import invented_matches
+
+        players = [Player(id_, f"Player {n}") for n, id_ in enumerate(self.ids)]
+        seats = ["side_a_1", "side_a_2", "side_b_1", "side_b_2"]
+        lines = [",".join(["date", "score_a", "score_b", *seats, *(f"{s}_id" for s in seats)])]
+        for match in invented_matches(players, self.size, datetime.now(UTC), YEARS * 365):
+            four = [*(*match.side_a, None)[:2], *(*match.side_b, None)[:2]]
+            cells = [getattr(player, field, "") for field in ("name", "key") for player in four]
+            when = f"{match.played_at:%Y-%m-%d %H:%M:%S}"
+            lines.append(",".join([when, str(match.goals_a), str(match.goals_b), *cells]))
+        Path("log.csv").write_text("\n".join(lines))
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "bot", "import", "log.csv", "--yes"],
+            env=os.environ | SETTINGS | {"PYTHONPATH": str(ROOT)},
+            check=True,
+            capture_output=True,
+        )
+        return time.perf_counter() - start
+
+    def line(self, name):
+        a, b, c, d = (f"<@{id_}>" for id_ in self.dice.sample(self.ids, 4))
+        return {
+            "/match": f"/match {a} {b} vs {c} {d} 10-{self.dice.randrange(10)}",
+            "why": f"/foos why {self.dice.randint(1, self.size or 1)}",
+            "history": f"/foos history {a}",
+            "stats": f"/foos stats {a}",
+            "h2h": f"/foos h2h {a} {b}",
+        }.get(name, f"/foos {name}")
+
+    def milliseconds(self, name, user=None, pause=0.015):
+        """From sending a command until its reply has arrived."""
+        time.sleep(pause)  # people's commands do not come back to back
+        user = user or self.dice.choice(self.ids)
+        if name == "Home":
+            envelope = self.slack.event({"type": "app_home_opened", "tab": "home", "user": user})
+        else:
+            envelope = self.slack.type(self.line(name), user)
+        reply = self.slack.next()
+        assert not re.search("Nothing was|Not recorded|went wrong", reply.text), reply.text
+        return (reply.at - envelope.sent) * 1000
+
+    def slowest_ack_in_a_burst(self):
+        burst = [self.slack.type(self.line("/match"), wait=False) for _ in range(ACKS_AT_ONCE)]
+        for _ in burst:
+            self.slack.next()
+        self.slack.wait_until(lambda: all(envelope.acked for envelope in burst))
+        return max(envelope.acked - envelope.sent for envelope in burst)
+
+    def megabytes(self):
+        status = Path(f"/proc/{self.child.pid}/status")
+        return int(re.search(r"VmRSS:\s*(\d+)", status.read_text())[1]) * 1024 / 10**6
+
+
+def row(label, *cells):
+    print(f"| {label} | {' | '.join(cells)} |", flush=True)
+
+
+def main():
+    names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
+    print(
+        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} CPU"
+    )
+    with ExitStack() as stack:
+        bare, *rigs = (Rig(stack, size) for size in (0, *SIZES))
+        largest = rigs[-1]
+        row("median, ms", "floor", *(f"{size:,}" for size in SIZES), "× floor", f"× {SIZES[0]:,}")
+        for name in names:
+            # By turns, so that a slow moment of the machine falls on all of them alike.
+            rounds = [
+                [bare.milliseconds("/match"), *(rig.milliseconds(name) for rig in rigs)]
+                for _ in range(ROUNDS)
+            ]
+            medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+            ratios = medians[-1] / medians[0], medians[-1] / medians[1]
+            row(name, *(f"{figure:.1f}" for figure in (*medians, *ratios)))
+
+        if sys.platform == "linux":
+            memory = [largest.megabytes()]
+            for count, name in zip(range(1, SOAK + 1), itertools.cycle(names)):
+                largest.milliseconds(name, pause=0)
+                if count % (SOAK // 4) == 0:
+                    memory.append(largest.megabytes())
+            row(f"memory over {SOAK:,} commands, MB", *(f"{figure:.1f}" for figure in memory))
+        row("import, s", *(f"{rig.import_seconds:.2f}" for rig in rigs))
+        row(
+            "undo the oldest, s",
+            *(f"{rig.milliseconds('undo 1', 'UADMIN') / 1000:.2f}" for rig in rigs),
+        )
+        row("slowest ack in a burst, s", *(f"{rig.slowest_ack_in_a_burst():.2f}" for rig in rigs))
+        if sys.platform == "linux":
+            row("memory after those, MB", *(f"{rig.megabytes():.1f}" for rig in rigs))
+
+
+if __name__ == "__main__":
+    floor() if sys.argv[1:] == ["floor"] else main()

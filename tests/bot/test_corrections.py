@@ -1,0 +1,136 @@
+import pytest
+
+from tests.fake_slack import CHANNEL
+from tests.harness import A, B, C, D, board_json
+
+
+def test_undo_restore_and_edit_leave_a_trail(bot, slack):
+    card = slack.ask(f"/match {A} vs {B} 10-9 2026-06-20 10:15")
+    slack.ask(f"/match {A} vs {C} 10-9")
+
+    undone = slack.press(card, "Undo", user="UBBB")
+    assert (undone.channel, undone.only_for) == (CHANNEL, None)
+    assert "bravo undid match #1" in undone.text
+    assert "charlie  -0.7 → 984" in undone.text
+    assert "The king of June 2026 is now nobody" in undone.text
+    assert bot.ratings() == {"UAAA": 1016, "UCCC": 984}
+
+    assert "alpha restored match #1" in slack.press(undone, "Restore", user="UAAA").text
+    assert "Now: delta beat bravo 10-0" in slack.ask(f"/foos edit #1 {B} vs {D} 0-10").text
+    assert bot.ratings() == {"UAAA": 1016, "UCCC": 984, "UBBB": 970, "UDDD": 1030}
+    trail = slack.ask("/foos why 1").text
+    for expected in (
+        "Played 20 Jun 10:15",
+        "Undone by bravo",
+        "Restored by alpha",
+        "Edited by mike 15 Jul 15:00. It was: alpha beat bravo 10-9",
+    ):
+        assert expected in trail
+
+
+def test_an_edit_can_give_only_a_score_or_a_date(bot, slack):
+    slack.ask(f"/match {A} vs {B} 3-10")
+    assert "Now: bravo beat alpha 10-8" in slack.ask("/foos edit 1 10-8").text
+    assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in slack.ask("/foos edit 1 yesterday").text
+    assert "already says that" in slack.ask("/foos edit 1 10-8").text
+    assert "one score" in slack.ask("/foos edit 1 10-8 10-2").text
+    assert "drew with" in slack.press(slack.ask("/foos edit 1 9-9"), "Yes, record it").text
+
+
+def test_undo_takes_back_a_whole_report(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-1")
+    slack.ask(f"/match {A} vs {B} 10-7 8-10\n{C} vs {D} 10-2")
+    slack.ask(f"/match {C} vs {A} 10-3", user="UCCC")
+    assert "undid matches #2, #3, #4" in slack.ask("/foos undo").text
+    assert [match["score"] for match in bot.log()] == [[10, 1], [10, 3]]
+
+
+def test_a_button_clicked_by_many_acts_once(bot, slack):
+    card = slack.ask(f"/match {A} vs {B} 10-7")
+    slack.ask(f"/match {A} vs {B} 10-2")
+    for user in ("UMMM", "UMMM", "UAAA", "UADMIN"):
+        slack.click(card, "Undo", user, wait=False)
+    shown = [slack.next() for _ in range(4)]
+    assert sum(message.only_for is None for message in shown) == 1
+    assert sum("already undone" in message.text for message in shown) == 3
+    assert len(bot.log()) == 1
+
+
+def test_who_may_correct_and_administer(idle_bot, slack):
+    slack.add_user("UOWNER", "owner", is_owner=True)
+    slack.add_user("UOTHER", "visitor", is_admin=True, team_id="TELSEWHERE")
+    idle_bot.configure(admins=frozenset({"UDDD", "UOTHER"}))
+    idle_bot.start()
+    card = slack.ask(f"/match {A} vs guest:Bo 10-7")
+    for user in ("UEEE", "UOTHER"):
+        assert "Only its reporter" in slack.press(card, "Undo", user).text
+        assert "Only its reporter" in slack.press(slack.ask("/foos why 1", user), "Edit", user).text
+        for command in ("undo 1", "restore 1", "edit 1 10-1"):
+            assert "Only its reporter" in slack.ask(f"/foos {command}", user).text
+        for command in ("rules set k=20", "ladder new x", f"link guest:Bo {B}"):
+            assert "Only admins" in slack.ask(f"/foos {command}", user).text
+    for k, user in enumerate(("UADMIN", "UOWNER", "UDDD"), 20):
+        assert "changed the rules" in slack.ask(f"/foos rules set k={k}", user).text
+
+
+def test_rules_only_change_forward(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-8")
+    for start in ("start", "2026-07-15"):
+        assert "match #1" in slack.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
+    announced = slack.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
+    assert (announced.only_for, announced.channel) == (None, CHANNEL)
+    assert "charlie  +13.2" in slack.ask(f"/match {C} vs {D} 10-8").text
+
+    slack.ask(f"/match {A} vs {B} 10-9 2026-07-01")
+    slack.ask("/foos undo")
+    assert bot.ratings()["UAAA"] == pytest.approx(1019.2)
+    assert "32 × (1 − 0.500) × 1.2 = +19.2" in slack.ask("/foos why 1").text
+
+    slack.ask("/foos rules set egg=2 from 2026-09-01", "UADMIN")
+    formula = slack.ask("/foos formula").text
+    assert "K = 24 (from 15 July 2026 15:00)" in formula
+    assert "Egg ×1.25 (from the start; 2 from 1 September 2026)" in formula
+    assert "10-7 gives +14.4" in formula
+    slack.ask("/foos rules set egg=1.5 from 2026-08-01", "UADMIN")
+    assert "egg  1.25 from the start; 1.5 from 1 August 2026\n" in slack.ask("/foos rules").text
+
+
+def test_rules_have_bounds(bot, slack):
+    for setting, cause in {
+        "k=0": "runs from 1 to 200",
+        "k=nan": "name=value",
+        "egg=1,5": "one number",
+        "margin=1.5,1.2": "less for a wider win",
+        "idle-days=1.5": "whole number",
+        "idle-days=3 from 2027-01-01": "takes no date",
+        "k=20 eg=2": "Did you mean egg?",
+        "k=20 solo=9": "runs from 1 to 5",
+        "k=20 from soon": "expect a date",
+    }.items():
+        assert cause in slack.ask(f"/foos rules set {setting}", "UADMIN").text
+    assert "k  32 from the start\n" in slack.ask("/foos rules").text
+
+
+def test_display_rules_apply_at_once(bot, slack):
+    bot.seed(("UAAA", "UBBB", 10, 9, "2026-07-09 12:00"))
+    slack.ask("/foos rules set idle-days=3 idle-penalty=10 provisional=0", "UADMIN")
+    assert "1. alpha  996 (💤 -20)" in slack.ask("/foos board").text
+
+
+def test_each_ladder_is_a_pool_of_its_own(bot, slack):
+    assert "already the home" in slack.ask("/foos ladder new Second", "UADMIN").text
+    slack.type("/foos ladder new London europe/london", "UADMIN", "CLONDON")
+    assert {message.channel for message in (slack.next(), slack.next())} == {"CLONDON"}
+    slack.ask("/foos rules set k=10", "UADMIN", "CLONDON")
+
+    london = slack.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
+    main = slack.ask(f"/match {B} vs {A} 10-9")
+    assert (london.channel, main.channel) == ("CLONDON", CHANNEL)
+    assert "🪜 London" in london.text
+    assert "Match #1" in main.text
+    assert "Played 15 Jul 14:00" in slack.press(london, "Why?").text
+    assert "1. bravo" in slack.ask("/foos board", channel="CRANDOM").text
+    assert [row["rating"] for row in board_json("--ladder", "london")] == [1005, 995]
+
+    slack.press(london, "Undo")
+    assert bot.ratings() == {"UBBB": 1016, "UAAA": 984}

@@ -1,0 +1,63 @@
+from tests.harness import A, B, C, board_json
+
+
+def names():
+    return [row["name"] for row in board_json()]
+
+
+def test_renames_and_deactivations_follow_the_id(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-7")
+    slack.event({"type": "user_change", "user": slack.add_user("UAAA", "Alfie")})
+    slack.event({"type": "user_change", "user": slack.add_user("UBBB", "bravo", deleted=True)})
+    slack.wait_until(lambda: names() == ["Alfie"])
+    assert "Alfie beat bravo" in slack.ask("/foos history").text
+    assert "Alfie  +" in slack.ask(f"/match @alfie vs {C} 10-7").text
+    assert "don't know anyone" in slack.ask(f"/match @bravo vs {C} 10-7").text
+
+
+def test_missing_names_fall_back(idle_bot, slack):
+    slack.users["UAAA"]["profile"] = {"display_name": "", "real_name": "Al Pha"}
+    slack.users["UBBB"]["profile"] = None
+    idle_bot.start()
+    assert "Al Pha beat bravo" in slack.ask(f"/match {A} vs {B} 10-7").text
+
+
+def test_a_huge_workspace_is_not_waited_for(idle_bot, slack):
+    for number in range(20_000):
+        slack.add_user(f"U{number:06}", f"person{number}")
+    idle_bot.seed(("U019998", "U019999", 10, 7, "2026-07-14 12:00"))
+    slack.users["U019998"]["deleted"] = True
+    slack.list_pages_left = 2
+    idle_bot.start()
+    assert "person19000 beat alpha" in slack.ask(f"/match <@U019000> vs {A} 10-7").text
+    assert "still reading the member list" in slack.ask(f"/match @person1 vs {A} 10-7").text
+    slack.wait_until(lambda: "person19998" not in names())
+
+    slack.list_pages_left = None
+    slack.wait_until(lambda: "still reading" not in slack.ask("/foos stats @person19999").text)
+
+
+def test_a_match_counts_even_if_slack_cannot_name_a_player(bot, slack):
+    slack.add_user("UNEW", "newbie")
+    slack.fail("users.info", 503)
+    assert "UNEW beat alpha" in slack.ask(f"/match <@UNEW> vs {A} 10-7").text
+    slack.mend()
+    slack.ask("/foos stats <@UNEW>")
+    slack.wait_until(lambda: "newbie" in names())
+
+
+def test_linking_a_guest(bot, slack):
+    slack.ask(f"/match guest:Charly vs {A} 10-9 yesterday")
+    slack.ask(f"/match {C} vs {B} 10-9")
+    assert "both played in match #1" in slack.ask(f"/foos link guest:charly {A}", "UADMIN").text
+
+    assert "Only admins" in slack.press(slack.ask("/foos link"), "Link").text
+    guests = slack.ask("/foos link", "UADMIN")
+    assert "Charly · 1 match · is this charlie?" in guests.text
+    assert "boss linked the guest Charly to charlie" in slack.press(guests, "Link", "UADMIN").text
+    assert "already linked" in slack.press(guests, "Link", "UADMIN").text
+    assert round(bot.ratings()["UCCC"], 2) == 1031.26  # 1016, then 32 × (1 − 0.523)
+    assert "guest:Charly" not in bot.ratings()
+
+    assert "charlie beat alpha" in slack.ask(f"/match guest:CHARLY vs {A} 10-2").text
+    assert "on both sides" in slack.ask(f"/match guest:Charly vs {C} 10-2").text

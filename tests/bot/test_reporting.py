@@ -1,0 +1,163 @@
+import json
+
+import pytest
+
+from tests.fake_slack import BOT, CHANNEL
+from tests.harness import DATA, A, B, C, D, M
+
+CASES = [json.loads(line) for line in (DATA / "reports.jsonl").read_text("utf-8").splitlines()]
+
+
+def test_every_listed_spelling(idle_bot, slack):
+    bot = idle_bot
+    bot.configure(weekly_at=None, king_at=None)
+    bot.start()
+    wrong = []
+    for case in CASES:
+        bot.clock.advance(days=2)
+        before = len(bot.log())
+        shown = slack.ask(f"/match {case['text']}")
+        if "record" in case:
+            looks_right = shown.only_for is None and "Undo" in shown.buttons
+        elif "ask" in case:
+            looks_right = shown.only_for == "UMMM" and len(shown.buttons) == 1
+        else:
+            looks_right = shown.only_for == "UMMM" and "Nothing was recorded" in shown.text
+        if not looks_right or bot.log()[before:] != case.get("record", []):
+            wrong.append((case, shown.text))
+    assert wrong == []
+    assert slack.rest() == []
+
+
+def test_the_card(bot, slack):
+    card = slack.ask(f"/match {A} {B} vs {C} 0-10")
+    assert (card.channel, card.pings) == (CHANNEL, set())
+    assert card.payload["text"] == "#1 charlie beat alpha &amp; bravo 10-0"
+    assert card.text.splitlines()[:6] == [
+        "charlie beat alpha & bravo 10-0",
+        "charlie  +45.0 → 1045",
+        "alpha  -30.0 → 970",
+        "bravo  -30.0 → 970",
+        "🥇 charlie is the new number one!",
+        "Match #1 · 🥚 egg ×1.25 · margin of 10 ×1.5 · solo ×1.5 · reported by mike",
+    ]
+    why = slack.press(card, "Why?", user="UEEE")
+    assert why.only_for == "UEEE"
+    assert "32 × (1 − 0.500) × 1.25 × 1.5 × 1.5 = +45.0" in why.text
+    assert "32 × (0 − 0.500) × 1.25 × 1.5 = -30.0 each" in why.text
+
+
+def test_a_comeback_and_a_past_crown_are_news(bot, slack):
+    bot.seed(("UAAA", "UBBB", 10, 9, "2026-06-30 12:00"))
+    assert "alpha is back: the 100-point" in slack.ask(f"/match {A} vs {C} 10-9").text
+    card = slack.ask(f"/match {D} vs {C} 10-0 2026-06-20")
+    assert "The king of June 2026 is now delta" in card.text
+    assert "is back" not in card.text
+
+
+def test_a_backdated_match_rerates_what_follows(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-9")
+    slack.ask(f"/match {B} vs {A} 10-9 yesterday")
+    # bravo won first: 1016 against 984. Then the underdog won 32 × (1 − 0.4541).
+    assert bot.ratings() == pytest.approx({"UAAA": 1001.4695, "UBBB": 998.5305}, abs=1e-4)
+
+
+def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
+    card, receipt = slack.ask("/match beat @bravo 10-7", channel="CRANDOM"), slack.next()
+    assert (card.channel, card.only_for) == (CHANNEL, None)
+    assert (receipt.channel, receipt.only_for) == ("CRANDOM", "UMMM")
+    assert "#1 mike beat bravo 10-7" in receipt.text
+
+
+def test_a_refusal_teaches(bot, slack):
+    assert slack.ask(f"/match {A} @bravvo vs {C} {D} 10-7").text.splitlines() == [
+        "Nothing was recorded. I don't know anyone called @bravvo. Did you mean @bravo?",
+        "> /match @alpha @bravvo vs @charlie @delta 10-7",
+        "Try /match @alpha @bravo vs @charlie @delta 10-7",
+    ]
+    assert "Try /match @alpha vs @bravo 7-10" in slack.ask(f"/match {A} won against {B} 7-10").text
+    assert "is a bot" in slack.ask(f"/match {A} vs <@USLACKBOT> 10-7").text
+    assert "can't find the account" in slack.ask(f"/match {A} vs <@UNOBODY> 10-7").text
+    for length in (2000, 200_000):
+        assert "2,000 characters" in slack.ask(f"/match {A} vs {B} 10-7 {'!' * length}").text
+    assert bot.log() == []
+
+
+def test_a_question_is_confirmed_once_and_keeps_its_time(bot, slack):
+    question = slack.ask(f"/match {A} vs {B} 10-10")
+    assert "draw" in question.text
+    bot.clock.advance(days=1)
+    bot.restart()
+    slack.click(question, "Yes, record it")
+    slack.click(question, "Yes, record it")
+    shown = slack.rest()
+    (card,) = (message for message in shown if message.only_for is None)
+    assert "played 15 Jul 15:00" in card.text
+    assert sum("already confirmed" in message.text for message in shown) == 1
+    assert len(bot.log()) == 1
+
+
+def test_repeats(bot, slack):
+    slack.ask(f"/match {A} {B} vs {C} {D} 10-5")
+    assert slack.ask(f"/match {A} {B} vs {C} {D} 5-10").only_for is None
+    bot.clock.advance(minutes=9)
+    question = slack.ask(f"/match {D} {C} vs {B} {A} 5-10", user="UCCC")
+    assert "Match #1" in question.text
+    assert "no such question" in slack.ask("/foos confirm 1").text
+    slack.ask("/foos undo 1")
+    assert slack.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
+    bot.clock.advance(minutes=10, seconds=1)
+    assert slack.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
+
+
+def test_two_people_confirming_one_draw_are_asked_about_the_repeat(bot, slack):
+    mine, theirs = (slack.ask(f"/match {A} vs {B} 5-5", user) for user in ("UAAA", "UBBB"))
+    slack.click(mine, "Yes, record it", "UAAA")
+    slack.rest()
+    assert "same players and score" in slack.press(theirs, "Yes, record it", "UBBB").text
+    assert len(bot.log()) == 1
+
+
+def test_guests_keep_their_first_spelling(bot, slack):
+    slack.ask("/match vs guest:“Summer  Intern” 10-7")
+    assert "Summer Intern beat mike" in slack.ask('/match vs guest:" summer intern" 7-10').text
+    assert set(bot.ratings()) == {"UMMM", "guest:Summer Intern"}
+
+
+def test_mentions_and_direct_messages_take_the_same_words(bot, slack):
+    slack.mention(f"{M} vs {B} 10-7", thread_ts="1.5")
+    card, receipt = slack.next(), slack.next()
+    assert (card.thread, receipt.thread) == (None, "1.5")
+
+    asked = slack.mention("board")
+    board = slack.next()
+    assert (board.thread, board.only_for) == (asked.payload["event"]["ts"], None)
+    assert "1. mike" in board.text
+
+    slack.mention(f"{A} vs <@{BOT}> 10-7")
+    assert slack.next().only_for == "UMMM"
+
+    slack.write_directly("how is the rating calculated?")
+    formula = slack.next()
+    assert formula.channel == "DUMMM"
+    assert "expected = 1 / (1 + 10^" in formula.text
+
+
+def test_edits_and_bots_messages_record_nothing(bot, slack):
+    slack.write_directly("", subtype="message_changed", message={"text": f"{A} vs {B} 10-7"})
+    slack.write_directly(f"{A} vs {B} 10-7", bot_id="BOTHER")
+    assert slack.rest() == []
+    slack.mention(f"{A} vs {B} 10-7", edited={"user": "UMMM"})
+    assert "edited message" in slack.next().text
+    assert bot.log() == []
+
+
+def test_renamed_commands(idle_bot, slack):
+    idle_bot.configure(match_command="/kicker", command="/table")
+    idle_bot.start()
+    assert slack.ask(f"/kicker {A} vs {B} 10-7").only_for is None
+    manual = slack.ask("/table help").text
+    assert "/kicker @a vs @b" in manual
+    assert "/table board" in manual
+    assert "/match" not in manual
+    assert "/foos" not in manual

@@ -1,0 +1,81 @@
+"""Every surface on three ladders. The fake itself fails any that breaks Block Kit's limits."""
+
+import pytest
+
+from bot.commands.table import COMMANDS
+from tests import ladders
+from tests.fake_slack import limits
+
+ME = "UP0000"
+P = [f"<@UP{number:04}>" for number in range(8)]
+COMMAND_LINES = [
+    *("help", "board", "board all", "king", "king last", "kings", "week", "history", "formula"),
+    *("rules", "ladder", "link", "stats", "mute", "unmute", "export", "chart", "chart king"),
+    *(f"history {P[1]}", f"h2h {P[1]}", f"elo {P[0]} {P[1]}", f"teams {' '.join(P)}"),
+    f"odds {P[0]} {P[1]} vs {P[2]} {P[6]}",
+    f"chart {' '.join(P[:6])}",
+    "match " + "\n".join(f"{P[0]} {P[6]} vs {P[1]} {P[2]} {11 + n}-0" for n in range(20)),
+    f"match {P[0]} vs guest:&lt;!here&gt; 5-5",
+    "confirm",
+    f"match {P[0]} {P[1]} vs <!channel> &lt;@UADMIN&gt; {'&amp;' * 1500}",
+    "why " + " ".join(map(str, range(1, 21))),
+    *("undo 1 2 3", "restore 1", f"edit 1 {P[0]} vs {P[6]} 10-1", "rules set k=20"),
+    f"link guest:&lt;!here&gt; {P[7]}",
+    "ladder new &lt;!everyone&gt;",
+    "&lt;!here&gt; @channel",
+    *("form", "form edit 1", "form rematch 2", "home"),
+]
+
+
+def test_the_lines_cover_every_command():
+    assert [
+        name for name in COMMANDS if not any(line.startswith(name) for line in COMMAND_LINES)
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("office", "matches"), [("ordinary", 0), ("ordinary", 150), ("crowded", 1500)]
+)
+def test_every_surface(idle_bot, slack, office, matches):
+    players = getattr(ladders, office)(slack)
+    idle_bot.configure(admins=frozenset({ME}))
+    idle_bot.clock.set("2026-07-31 15:00")
+    ladders.fill(idle_bot, ladders.invented_matches(players, matches, idle_bot.clock(), days=90))
+    idle_bot.start()
+
+    shown = [slack.open_home(ME), slack.open_home("UEEE")]
+    for line in COMMAND_LINES:
+        channel = "CLONDON" if line.startswith("ladder new") else "CFOOS"
+        answer = [slack.ask(f"/foos {line}", ME, channel), *slack.rest(0.1)]
+        if line == "board all":
+            answer += slack.rest(1)
+            rows = [row for part in answer for row in part.text.splitlines() if row[0].isdigit()]
+            assert len(rows) == (len(players) if matches else 0)
+        shown += answer
+    shown += slack.rest()
+    assert [message.text for message in shown if "went wrong" in message.text] == []
+    assert set().union(*(message.pings for message in shown)) == set()
+    assert not any(
+        "@here" in m.markup or "@channel" in m.markup for m in shown if m.kind != "modal"
+    )
+
+    idle_bot.clock.set("2026-08-03 09:00")
+    king, _chart, weekly = slack.next(), slack.next(), slack.next()
+    assert "of July 2026" in king.text
+    assert king.pings == set()
+    assert weekly.pings <= {player.key for player in players}
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [{"type": "section", "text": {"type": "plain_text", "text": "x" * 3001}}],
+        [{"type": "section", "text": {"type": "plain_text", "text": ""}}],
+        [{"type": "section", "text": {"type": "mrkdwn", "text": "<!here>", "verbatim": True}}],
+        [{"type": "header", "text": {"type": "plain_text", "text": "x"}}] * 51,
+        [{"type": "actions", "elements": []}],
+    ],
+)
+def test_the_fake_rejects_what_slack_would(blocks):
+    with pytest.raises(limits.Invalid):
+        limits.check_message({"text": "fallback", "blocks": blocks})

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.settings import SETTINGS
+from tests.fake_slack import FakeSlack
+from tests.harness import Bot
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the developer's settings, and none can reach the real Slack."""
+    for name in [*SETTINGS, *(name for name in os.environ if name.lower().endswith("_proxy"))]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FOOSKING_TIMEZONE", "Europe/Copenhagen")
+
+
+@pytest.fixture(autouse=True)
+def slack(isolated, monkeypatch):
+    fake = FakeSlack()
+    monkeypatch.setenv("SLACK_API_URL", fake.api_url)
+    yield fake
+    fake.close()
+    assert fake.violations == []
+
+
+@pytest.fixture
+def idle_bot(slack, tmp_path):
+    """Not started yet, so that a test can arrange things first."""
+    bot = Bot(slack, tmp_path / "foosking.db")
+    yield bot
+    bot.stop()
+
+
+@pytest.fixture
+def bot(idle_bot):
+    idle_bot.start()
+    return idle_bot

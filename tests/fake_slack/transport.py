@@ -1,0 +1,91 @@
+"""The fake's two listeners: HTTP for the Web API, and a WebSocket for Socket Mode."""
+
+import asyncio
+import contextlib
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from websockets.asyncio.server import serve
+from websockets.exceptions import ConnectionClosed
+
+
+class Web(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, handle):
+        """`handle(path, headers, body)` gives (status, headers, body), or None to hang up."""
+
+        class Handler(BaseHTTPRequestHandler):
+            wbufsize = -1
+
+            def do_POST(self):
+                expected = int(self.headers.get("Content-Length") or 0)
+                body = self.rfile.read(expected)
+                answer = len(body) == expected and handle(self.path, self.headers, body)
+                if answer:
+                    status, headers, content = answer
+                    self.send_response(status)
+                    for name, value in (headers | {"Content-Length": len(content)}).items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    self.wfile.write(content)
+
+            def log_message(self, *_):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class Socket:
+    def __init__(self, on_message):
+        self.connections = []
+        self.hellos = 0
+        self._on_message = on_message
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._server = self._run(self._listen())
+        self.url = (
+            f"ws://127.0.0.1:{self._server.sockets[0].getsockname()[1]}/?ticket=secret-ticket"
+        )
+
+    def _run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(10)
+
+    async def _listen(self):
+        return await serve(self._serve, "127.0.0.1", 0, ping_interval=None, close_timeout=0.1)
+
+    async def _serve(self, connection):
+        with contextlib.suppress(ConnectionClosed):
+            hello = {"type": "hello", "num_connections": len(self.connections) + 1}
+            await connection.send(json.dumps(hello))
+            self.connections.append(connection)
+            self.hellos += 1
+            async for message in connection:
+                self._on_message(json.loads(message))
+        if connection in self.connections:
+            self.connections.remove(connection)
+
+    def send(self, message):
+        self._run(self.connections[-1].send(json.dumps(message)))
+
+    def cut(self):
+        self._loop.call_soon_threadsafe(self.connections.pop().transport.abort)
+
+    def go_silent(self):
+        """As a router does when it forgets a connection: nothing arrives, and nothing closes."""
+        self._loop.call_soon_threadsafe(self.connections.pop().transport.pause_reading)
+
+    def close(self):
+        async def close():
+            self._server.close()
+            await self._server.wait_closed()
+
+        self._run(close())
+        self._loop.call_soon_threadsafe(self._loop.stop)

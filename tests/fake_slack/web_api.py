@@ -1,0 +1,277 @@
+"""What the fake answers when the bot calls it."""
+
+import itertools
+import json
+import re
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import yaml
+
+from tests.fake_slack import limits
+from tests.fake_slack.transport import Web
+
+MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text("utf-8"))
+BOT_TOKEN, APP_TOKEN = "xoxb-1-made-up-secret", "xapp-1-made-up-secret"
+TEAM, BOT = "TOFFICE", "UBOT"
+
+SCOPE_OF_METHOD = {
+    "auth.test": None,
+    "apps.connections.open": None,
+    "views.open": None,
+    "views.publish": None,
+    "chat.postMessage": "chat:write",
+    "chat.postEphemeral": "chat:write",
+    "users.info": "users:read",
+    "users.list": "users:read",
+    "conversations.info": "channels:read",
+    "conversations.open": "im:write",
+    "files.getUploadURLExternal": "files:write",
+    "files.completeUploadExternal": "files:write",
+}
+
+
+class Refused(Exception):
+    """An `ok: false` answer."""
+
+
+@dataclass
+class Shown:
+    """Something that people would see: a message, a window or a file."""
+
+    kind: str
+    payload: dict
+    channel: str | None = None
+    only_for: str | None = None
+    thread: str | None = None
+    ts: str | None = None
+    content: bytes = b""
+    at: float = field(default_factory=time.perf_counter)
+
+    def _walk(self, node):
+        if isinstance(node, dict):
+            yield node
+        if isinstance(node, dict | list):
+            for child in node.values() if isinstance(node, dict) else node:
+                yield from self._walk(child)
+
+    @property
+    def markup(self):
+        texts = [n["text"] for n in self._walk(self.payload.get("blocks")) if "text" in n]
+        return "\n".join(text for text in texts if isinstance(text, str))
+
+    @property
+    def text(self):
+        """The words on the screen."""
+        shown = re.sub("[*`\u2060\u2068\u2069]", "", self.markup or self.payload.get("text", ""))
+        return shown.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+    @property
+    def pings(self):
+        return set(
+            re.findall(r"<[@!]([^>|]+)", json.dumps([self.markup, self.payload.get("text")]))
+        )
+
+    @property
+    def buttons(self):
+        nodes = self._walk(self.payload.get("blocks"))
+        return {node["text"]["text"]: node for node in nodes if node.get("type") == "button"}
+
+
+@dataclass
+class ResponseUrl:
+    user: str
+    channel: str
+    uses: int = 0
+    made: float = field(default_factory=time.monotonic)
+
+
+class WebApi:
+    def __init__(self):
+        self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        self.users = {}
+        self.channels = {}
+        self.shown = []
+        self.removed = 0
+        self.violations = []
+        self.calls = Counter()
+        self.delay = {}
+        self.list_pages_left = None  # before `users.list` is rate limited
+        self.socket_url = None
+        self.changed = threading.Condition()
+        self._faults = {}
+        self._response_urls = {}
+        self._triggers = {}
+        self._uploads = {}
+        self._ids = itertools.count(1)
+        self._web = Web(self._handle)
+        self.api_url = f"{self._web.url}/api/"
+
+    def new_id(self, prefix):
+        return f"{prefix}{next(self._ids):06}"
+
+    def new_response_url(self, user, channel):
+        path = "/respond/" + self.new_id("R")
+        self._response_urls[path] = ResponseUrl(user, channel)
+        return self._web.url + path
+
+    def new_trigger(self, user):
+        trigger = self.new_id("trigger.")
+        self._triggers[trigger] = user, time.monotonic()
+        return trigger
+
+    def fail(self, method, fault, times=10**6):
+        """`fault` is an error's name, an HTTP status, or "lost": taken, but never answered."""
+        self._faults[method] = [fault, times]
+
+    def mend(self):
+        self._faults.clear()
+
+    def _show(self, *args, **kwargs):
+        shown = Shown(*args, ts=self.new_id("1700000000."), **kwargs)
+        with self.changed:
+            self.shown.append(shown)
+            self.changed.notify_all()
+        return shown
+
+    def _handle(self, path, headers, body):
+        method = path.removeprefix("/api/") if path.startswith("/api/") else path.split("/")[1]
+        with self.changed:
+            self.calls[method] += 1
+            planned = self._faults.get(method, [None, 0])
+            fault = planned[0] if planned[1] > 0 else None
+            planned[1] -= 1
+        time.sleep(self.delay.get(method, 0))
+        if isinstance(fault, int):
+            return fault, {"Retry-After": "1"}, b'{"ok": false, "error": "failed"}'
+        try:
+            if fault not in (None, "lost"):
+                raise Refused(fault)
+            if method == "respond":
+                return self._respond(path, json.loads(body))
+            if method == "upload":
+                self._uploads[path.split("/")[2]]["content"] = body
+                return 200, {}, b"OK"
+            answer = {"ok": True, **self._call(method, headers, body)}
+        except Refused as refused:
+            answer = {"ok": False, "error": str(refused)}
+        except (limits.Invalid, KeyError) as invalid:
+            self.violations.append(f"{method}: {invalid!r}")
+            answer = {"ok": False, "error": "invalid_blocks"}
+        if fault == "lost":
+            return None
+        status = 429 if answer.get("error") == "ratelimited" else 200
+        headers = {"x-oauth-scopes": ",".join(sorted(self.scopes)), "Retry-After": "1"}
+        return status, headers | {"Content-Type": "application/json"}, json.dumps(answer).encode()
+
+    def _call(self, method, headers, body):
+        token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        if headers.get("Authorization") != f"Bearer {token}":
+            raise Refused("invalid_auth")
+        scope = SCOPE_OF_METHOD[method]
+        in_manifest = scope in [None, *MANIFEST["oauth_config"]["scopes"]["bot"]]
+        limits.require(in_manifest, f"the manifest lacks {scope}")
+        if scope and scope not in self.scopes:
+            raise Refused("missing_scope")
+        is_json = body.startswith(b"{")
+        arguments = json.loads(body) if is_json else dict(parse_qsl(body.decode()))
+        return getattr(self, "_" + method.replace(".", "_").lower())(arguments)
+
+    def _respond(self, path, message):
+        url = self._response_urls[path]
+        url.uses += 1
+        if url.uses > 5 or time.monotonic() - url.made > 30 * 60:
+            return 404, {}, b"used_url"
+        if message.get("delete_original"):
+            self.removed += 1
+        else:
+            limits.check_message(message)
+            is_public = message.get("response_type") == "in_channel"
+            # Left unsaid, it would overwrite the message whose button was clicked.
+            limits.require("replace_original" in message, "replace_original is not stated")
+            limits.require(not (is_public and message["replace_original"]), "can't be made public")
+            self._show("message", message, url.channel, None if is_public else url.user)
+        return 200, {}, b"ok"
+
+    def _postable(self, channel):
+        if channel[0] in "UW":
+            return "D" + channel
+        if channel[0] != "D":
+            if channel not in self.channels:
+                raise Refused("channel_not_found")
+            if not self.channels[channel]["is_member"]:
+                raise Refused("not_in_channel")
+        return channel
+
+    def _auth_test(self, _):
+        return {"team": "Office", "team_id": TEAM, "user_id": BOT, "bot_id": "BBOT"}
+
+    def _apps_connections_open(self, _):
+        return {"url": self.socket_url}
+
+    def _chat_postmessage(self, message):
+        limits.check_message(message)
+        channel = self._postable(message["channel"])
+        return {"ts": self._show("message", message, channel, thread=message.get("thread_ts")).ts}
+
+    def _chat_postephemeral(self, message):
+        limits.check_message(message)
+        channel = self._postable(message["channel"])
+        self._show("message", message, channel, message["user"], message.get("thread_ts"))
+        return {}
+
+    def _users_info(self, arguments):
+        if arguments["user"] not in self.users:
+            raise Refused("user_not_found")
+        return {"user": self.users[arguments["user"]]}
+
+    def _users_list(self, arguments):
+        if self.list_pages_left is not None:
+            if self.list_pages_left <= 0:
+                raise Refused("ratelimited")
+            self.list_pages_left -= 1
+        ours = [user for user in list(self.users.values()) if user["team_id"] == TEAM]
+        start = int(arguments.get("cursor") or 0)
+        end = start + min(int(arguments["limit"]), 200) - 3  # pages may be short
+        cursor = str(end) if end < len(ours) else ""
+        return {"members": ours[start:end], "response_metadata": {"next_cursor": cursor}}
+
+    def _conversations_info(self, arguments):
+        if arguments["channel"] not in self.channels:
+            raise Refused("channel_not_found")
+        return {"channel": self.channels[arguments["channel"]]}
+
+    def _conversations_open(self, arguments):
+        return {"channel": {"id": "D" + arguments["users"]}}
+
+    def _views_open(self, arguments):
+        user, made = self._triggers.pop(arguments["trigger_id"], (None, 0))
+        if user is None or time.monotonic() - made > 3:
+            raise Refused("expired_trigger_id")
+        limits.check_view(arguments["view"])
+        self._show("modal", arguments["view"] | {"id": self.new_id("V")}, only_for=user)
+        return {}
+
+    def _views_publish(self, arguments):
+        limits.check_view(arguments["view"])
+        self._show("home", arguments["view"], only_for=arguments["user_id"])
+        return {}
+
+    def _files_getuploadurlexternal(self, arguments):
+        file_id = self.new_id("F")
+        self._uploads[file_id] = arguments
+        return {"file_id": file_id, "upload_url": f"{self._web.url}/upload/{file_id}"}
+
+    def _files_completeuploadexternal(self, arguments):
+        (file,) = json.loads(arguments["files"])
+        upload = self._uploads.pop(file["id"])
+        limits.require(arguments["channel_id"][0] in "CGD", "a file needs a conversation's id")
+        limits.check_escaped(arguments.get("initial_comment", ""))
+        payload = {"filename": upload["filename"], "text": arguments.get("initial_comment", "")}
+        channel, thread = self._postable(arguments["channel_id"]), arguments.get("thread_ts")
+        self._show("file", payload, channel, thread=thread, content=upload["content"])
+        return {"files": [{"id": file["id"]}]}

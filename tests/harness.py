@@ -1,0 +1,151 @@
+"""Ways to run the real bot: inside the test with a clock to set, or as its own process."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.office import open_office
+from bot.settings import Settings
+from bot.slack.service import serving
+from rating import ladder
+from rating.match import Match, Player, guest
+from rating.store import entries, tallies
+from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+OFFICE_ZONE = ZoneInfo("Europe/Copenhagen")
+A, B, C, D, E, M = (f"<@U{letter * 3}>" for letter in "ABCDEM")
+
+
+def at(text, zone=OFFICE_ZONE):
+    return datetime.fromisoformat(text).replace(tzinfo=zone).astimezone(UTC)
+
+
+class Clock:
+    """It moves only when it is told to, or by a microsecond when it is read."""
+
+    def __init__(self):
+        self.set("2026-07-15 15:00")  # a Wednesday
+
+    def __call__(self):
+        self._reads += 1
+        return self.now + timedelta(microseconds=self._reads)
+
+    def set(self, text):
+        self.now, self._reads = at(text), 0
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+class Bot:
+    def __init__(self, slack, database):
+        self.slack, self.clock = slack, Clock()
+        self.settings = Settings(
+            BOT_TOKEN, APP_TOKEN, CHANNEL, OFFICE_ZONE, database, api_url=slack.api_url
+        )
+        self._running = ExitStack()
+        self._welcomed = False
+
+    def configure(self, **settings):
+        self.settings = replace(self.settings, **settings)
+
+    def start(self, welcome=True):
+        hellos = self.slack.socket.hellos
+        self._running.enter_context(serving(self.settings, self.clock, tick_seconds=0.1))
+        self.slack.wait_until(lambda: self.slack.socket.hellos > hellos)
+        if welcome and not self._welcomed:
+            assert "I keep the foosball ladder" in self.slack.next().text
+            self._welcomed = True
+
+    def stop(self):
+        self._running.close()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    @contextmanager
+    def database(self):
+        with open_office(self.settings) as office:
+            main_ladder = office.ladder()
+            with office.store.writing() as db:
+                yield db, main_ladder
+
+    def seed(self, *matches):
+        """Each is (side A, side B, goals, goals, office time), with ids or guests' names."""
+
+        def side(names):
+            users = self.slack.users
+            return tuple(
+                Player(name, users[name]["profile"]["display_name"])
+                if name in users
+                else guest(name)
+                for name in (names.split() if isinstance(names, str) else names)
+            )
+
+        with self.database() as (db, main_ladder):
+            for a, b, goals_a, goals_b, when in matches:
+                match = Match(side(a), side(b), goals_a, goals_b, at(when))
+                ladder.record(db, main_ladder, [match], Player("UMMM", "mike"), self.clock())
+
+    def log(self):
+        with self.database() as (db, main_ladder):
+            return [
+                {
+                    "a": [player.public_id for player in entry.match.side_a],
+                    "b": [player.public_id for player in entry.match.side_b],
+                    "score": [entry.match.goals_a, entry.match.goals_b],
+                }
+                for entry in entries.standing(db, main_ladder)
+            ]
+
+    def ratings(self):
+        with self.database() as (db, main_ladder):
+            return {r.player.public_id: r.rating for r in tallies.records(db, main_ladder)}
+
+
+def slack_environment(slack):
+    return {
+        "SLACK_BOT_TOKEN": BOT_TOKEN,
+        "SLACK_APP_TOKEN": APP_TOKEN,
+        "SLACK_API_URL": slack.api_url,
+        "FOOSKING_CHANNEL": CHANNEL,
+    }
+
+
+def foosking(*arguments, input=None, **environment):
+    """Run the CLI inside this process."""
+    words = [str(argument) for argument in arguments]
+    return CliRunner().invoke(main, words, input, environment, catch_exceptions=False)
+
+
+def board_json(*arguments, **environment):
+    return json.loads(foosking("board", "--json", *arguments, **environment).stdout)
+
+
+@contextmanager
+def process(slack, *command, connects=True, **environment):
+    """`foosking run` as its own process, in the current folder, logging to `bot.log`."""
+    hellos = slack.socket.hellos
+    environment = os.environ | slack_environment(slack) | {"PYTHONPATH": str(ROOT)} | environment
+    with Path("bot.log").open("a") as log:
+        arguments = [sys.executable, *(command or ["-m", "bot", "run"])]
+        child = subprocess.Popen(arguments, env=environment, stdout=log, stderr=log)
+    try:
+        if connects:
+            slack.wait_until(lambda: slack.socket.hellos > hellos)
+        yield child
+    finally:
+        child.kill()
+        child.wait()

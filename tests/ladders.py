@@ -1,0 +1,68 @@
+"""Invented offices, for the tests of every surface and for the benchmark."""
+
+import random
+from datetime import timedelta
+
+from rating import importing
+from rating.match import Match, Player, guest
+from rating.sheets.rows import Found
+
+ORDINARY_NAMES = [
+    "Amara",
+    "Bastian",
+    "Chiyo",
+    "Dagny",
+    "Emeka",
+    "Farah",
+    "Gustavo",
+    "Hanne",
+    "Ismail",
+    "Jonna",
+]
+AWKWARD_NAMES = [
+    "<!channel> <@UADMIN> & <https://example.com|click>",
+    "@here @everyone *bold* _slant_ ~gone~ `code` :smile:",
+    "Wolfeschlegelsteinhausenbergerdorff Maximiliana von und zu Hohenlohe-Langenburg",
+    "山田太郎左衛門",
+    "عبد الرحمن بن خالد",
+    "Αλέξανδρος Παπαδόπουλος",
+    "> $x^2$ &amp; <<<&&&>>> <<<&&&>>> <<<&&&>>>",
+    "👩‍👩‍👧‍👦" * 8,
+]
+
+
+def ordinary(slack):
+    return _enrol(slack, ORDINARY_NAMES)
+
+
+def crowded(slack):
+    """240 players: long, non-Latin and markup-laden names, a sixth of them guests."""
+    names = [f"{AWKWARD_NAMES[n % len(AWKWARD_NAMES)][:75]} {n}" for n in range(240)]
+    return _enrol(slack, names[:200]) + [
+        guest(f"{name[:35]} {n}") for n, name in enumerate(names[200:])
+    ]
+
+
+def _enrol(slack, names):
+    players = [Player(f"UP{number:04}", name) for number, name in enumerate(names)]
+    for player in players:
+        slack.add_user(player.key, player.name, handle=player.key.lower())
+    return players
+
+
+def invented_matches(players, count, end, days, seed=1):
+    """Evenly spread up to `end`: two thirds 2v2, and earlier players a little stronger."""
+    dice = random.Random(seed)
+    for number in range(count):
+        size_a, size_b = dice.choice([(2, 2)] * 6 + [(1, 1)] * 2 + [(1, 2)])
+        seats = dice.sample(range(len(players)), size_a + size_b)
+        a, b = seats[:size_a], seats[size_a:]
+        edge = (sum(b) / size_b - sum(a) / size_a) / len(players) / 2
+        goals = (10, dice.randrange(10))[:: 1 if dice.random() < 0.5 + edge else -1]
+        when = end - timedelta(days=days * (1 - number / count))
+        yield Match(tuple(players[n] for n in a), tuple(players[n] for n in b), *goals, when)
+
+
+def fill(bot, matches):
+    with bot.database() as (db, ladder):
+        importing.add(db, ladder, [Found(0, match, 0, False) for match in matches], bot.clock())

@@ -1,0 +1,199 @@
+"""After any run of changes, what is stored equals an independent replay from scratch."""
+
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from rating import ladder, pools, standings
+from rating.errors import Refusal
+from rating.match import Match, Player, guest
+from rating.store import entries
+from rating.store.files import open_store
+from tests import model
+from tests.harness import OFFICE_ZONE, at
+
+ACCOUNTS = ["UAAA", "UBBB", "UCCC", "UDDD"]
+GUESTS = ["guest:x", "guest:y"]
+ADMIN = Player("UADMIN", "boss")
+LONG_AGO = at("1950-01-01 00:00")
+
+lineups = st.tuples(st.permutations(ACCOUNTS + GUESTS), st.integers(1, 2), st.integers(1, 2)).map(
+    lambda drawn: (drawn[0][: drawn[1]], drawn[0][-drawn[2] :])
+)
+scores = st.tuples(st.integers(0, 10), st.integers(0, 10))
+# Few and round, so that matches often share an instant or sit on a month's edge.
+hours_ago = st.sampled_from([0, 0, 1, 24, 24 * 9, 24 * 20, 24 * 45])
+picks = st.integers(0, 100)
+
+
+def player(key):
+    return guest(key.removeprefix("guest:")) if key in GUESTS else Player(key, key)
+
+
+class Ladder(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.store = open_store(Path(self.folder.name) / "ladder.db")
+        with self.store.writing() as db:
+            self.pool = pools.create(db, "main", OFFICE_ZONE)
+        self.now = at("2026-06-10 00:00")
+        self.log, self.undone, self.links = [], set(), {}
+        self.rules = {
+            name: [(LONG_AGO, model.default_rule(name, None))]
+            for name in ["start", "k", "solo", "egg"]
+        }
+        self.rules["margin"] = [
+            (LONG_AGO, (1,) * 4),
+            (at("2026-06-12 00:00"), (1.2, 1.3, 1.4, 1.5)),
+        ]
+
+    def teardown(self):
+        self.store.close()
+        self.folder.cleanup()
+
+    def resolved(self, match):
+        when, a, b, *goals = match
+        return when, [self.links.get(p, p) for p in a], [self.links.get(p, p) for p in b], *goals
+
+    def is_possible(self, match):
+        _, a, b, *_ = self.resolved(match)
+        return len(set(a + b)) == len(a + b)
+
+    def standing(self):
+        return [
+            self.resolved(match) for index, match in enumerate(self.log) if index not in self.undone
+        ]
+
+    def attempt(self, allowed, operation):
+        """The product must refuse exactly what the model would."""
+        if allowed:
+            with self.store.writing() as db:
+                operation(db)
+        else:
+            with pytest.raises(Refusal), self.store.writing() as db:
+                operation(db)
+        return allowed
+
+    def as_match(self, db, row):
+        when, a, b, *goals = row
+        match = Match(tuple(map(player, a)), tuple(map(player, b)), *goals, when)
+        return ladder.as_known(db, self.pool, match)
+
+    @rule(days=st.sampled_from([0, 1, 7, 21]))
+    def time_passes(self, days):
+        self.now += timedelta(days)
+
+    @rule(games=st.lists(st.tuples(lineups, scores, hours_ago), min_size=1, max_size=3))
+    def record(self, games):
+        rows = [(self.now - timedelta(hours=ago), *sides, *score) for sides, score, ago in games]
+
+        def record(db):
+            ladder.record(db, self.pool, [self.as_match(db, row) for row in rows], ADMIN, self.now)
+
+        if self.attempt(all(map(self.is_possible, rows)), record):
+            self.log += rows
+
+    @precondition(lambda self: self.log)
+    @rule(pick=picks)
+    def undo(self, pick):
+        index = pick % len(self.log)
+        allowed = index not in self.undone
+        self.attempt(allowed, lambda db: ladder.undo(db, self.pool, [index + 1], ADMIN, self.now))
+        self.undone.add(index)
+
+    @precondition(lambda self: self.undone)
+    @rule(pick=picks)
+    def restore(self, pick):
+        index = sorted(self.undone)[pick % len(self.undone)]
+        allowed = self.is_possible(self.log[index])
+        if self.attempt(
+            allowed, lambda db: ladder.restore(db, self.pool, [index + 1], ADMIN, self.now)
+        ):
+            self.undone.remove(index)
+
+    @precondition(lambda self: self.log)
+    @rule(pick=picks, sides=lineups, score=scores, ago=st.none() | hours_ago)
+    def edit(self, pick, sides, score, ago):
+        index = pick % len(self.log)
+        when = self.log[index][0] if ago is None else self.now - timedelta(hours=ago)
+        row = when, *sides, *score
+
+        def meaning(match):
+            when, a, b, goals_a, goals_b = self.resolved(match)
+            return when, sorted([(sorted(a), goals_a), (sorted(b), goals_b)])
+
+        def edit(db):
+            ladder.edit(db, self.pool, index + 1, self.as_match(db, row), ADMIN, self.now)
+
+        differs = meaning(row) != meaning(self.log[index])
+        if self.attempt(index not in self.undone and differs and self.is_possible(row), edit):
+            self.log[index] = row
+
+    @rule(name=st.sampled_from(GUESTS), account=st.sampled_from(ACCOUNTS))
+    def merge(self, name, account):
+        if name in self.links or not any(name in a + b for _, a, b, *_ in self.log):
+            return
+        met = any({name, account} <= {*a, *b} for _, a, b, *_ in self.standing())
+
+        def merge(db):
+            ladder.merge(db, self.pool, player(name), player(account), ADMIN, self.now)
+
+        if self.attempt(not met, merge):
+            self.links[name] = account
+
+    @rule(
+        change=st.sampled_from(
+            [
+                ("k", 16),
+                ("k", 48),
+                ("start", 1200),
+                ("egg", 2),
+                ("solo", 1),
+                ("margin", (1.1, 1.2, 1.3, 2)),
+            ]
+        ),
+        hours=st.sampled_from([-24 * 30, -24, 0, 1, 24 * 7]),
+    )
+    def change_a_rule(self, change, hours):
+        name, value = change
+        since = self.now + timedelta(hours=hours)
+        changes = [(name, value if name == "margin" else (value,))]
+        allowed = all(match[0] < since for match in self.standing())
+        if self.attempt(
+            allowed, lambda db: pools.set_rules(db, self.pool, changes, since, self.now)
+        ):
+            self.rules[name] = [
+                *(row for row in self.rules[name] if row[0] < since),
+                (since, value),
+            ]
+
+    @invariant()
+    def equals_a_replay(self):
+        def rule_at(name, when):
+            return [value for since, value in self.rules[name] if since <= when][-1]
+
+        ratings, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE)
+        with self.store.reading() as db:
+            board = standings.board(db, self.pool, self.now)
+            kings = standings.kings(db, self.pool, self.now + timedelta(62))
+            stored = list(entries.standing(db, self.pool))
+        assert {s.player.key: s.record.rating for s in board} == pytest.approx(ratings, abs=1e-8)
+        assert {s.player.key: s.rank for s in board} == model.ranks(ratings, last_played, self.now)
+        crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}
+        assert crowns == model.kings(months)
+        for standing in board:
+            theirs = [entry for entry in stored if standing.player in entry.match.players]
+            start = rule_at("start", theirs[0].match.played_at)
+            total = start + sum(entry.change_for(standing.player) for entry in theirs)
+            assert total == pytest.approx(ratings[standing.player.key], abs=1e-8)
+            assert standing.record.matches == len(theirs)
+
+
+TestLadder = Ladder.TestCase
+TestLadder.settings = settings(max_examples=50, stateful_step_count=30)

@@ -1,0 +1,124 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from rating.errors import StoreError
+from rating.store import files
+from rating.store.migrations import migrations
+from tests.harness import DATA, board_json, foosking
+
+DATABASE = Path("foosking.db")
+
+
+def sql(statement, path=DATABASE):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+@pytest.fixture
+def version_1():
+    """Frozen. Every release must open it whole, so it is never written again."""
+    shutil.copy(DATA / "version-1.db", DATABASE)
+
+
+def check_version_1_is_whole():
+    # 10-9 between equals is 16; then an egg by ten at 1016 against 984, with K = 20.
+    egg = 20 * (1 - 1 / (1 + 10 ** (-32 / 400))) * 1.25 * 1.5
+    ratings = {row["player"]: row["rating"] for row in board_json()}
+    assert ratings == pytest.approx({"UAAA": 1016 + egg, "UBBB": 984 - egg})
+    assert [row["player"] for row in board_json("--ladder", "London")] == ["guest:Zoë", "UAAA"]
+    shown = foosking("console", input="why 1\nwhy 2\nwhy 3\nrules\n").stdout
+    for expected in ("Edited by", "Guest linked by", "It is undone", "20 from 1 August 2026"):
+        assert expected in shown
+
+
+def test_a_version_1_database_opens_whole(version_1):
+    check_version_1_is_whole()
+    assert "differ" not in foosking("doctor").stdout
+
+
+def with_next_migration(monkeypatch, migration):
+    monkeypatch.setattr(migrations, "_migrations", [*migrations._migrations])
+    migrations(name="next")(migration)
+
+
+def test_an_upgrade_first_leaves_a_copy(version_1, monkeypatch):
+    with_next_migration(monkeypatch, lambda db: db.execute("CREATE TABLE later (x)"))
+    check_version_1_is_whole()
+    assert sql("SELECT * FROM later") == []
+    assert sql("SELECT count(*) FROM matches", "foosking.db.v1.backup") == [(4,)]
+    assert sql("SELECT name FROM _sqlite_migrations", "foosking.db.v1.backup") == [("v1",)]
+
+
+def test_a_failed_upgrade_changes_nothing(version_1, monkeypatch):
+    def fail_halfway(db):
+        db.execute("DELETE FROM tallies")
+        raise RuntimeError
+
+    with monkeypatch.context() as patch:
+        with_next_migration(patch, fail_halfway)
+        with pytest.raises(RuntimeError):
+            files.open_store(DATABASE)
+    check_version_1_is_whole()
+
+
+def make_newer():
+    sql("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('foosking', 'v99')")
+
+
+def make_damaged():
+    content = bytearray(DATABASE.read_bytes())
+    content[8192:40000] = b"\xff" * (40000 - 8192)
+    DATABASE.write_bytes(content)
+
+
+def make_foreign():
+    DATABASE.unlink()
+    sql("CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "remedy"),
+    [
+        (make_newer, "upgrade Foosking"),
+        (make_damaged, "latest backup"),
+        (lambda: DATABASE.write_text("not a database, only text\n" * 9), "latest backup"),
+        (make_foreign, "choose another file"),
+    ],
+)
+def test_an_unusable_database_gets_one_sentence_and_no_change(version_1, spoil, remedy):
+    spoil()
+    before = DATABASE.read_bytes()
+    for command in (
+        ["board"],
+        ["console"],
+        ["backup", "copy.db"],
+        ["import", DATA / "sheets/plain.csv"],
+    ):
+        result = foosking(*command)
+        assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+        assert remedy in result.stderr
+    assert remedy in foosking("doctor").stdout
+    assert DATABASE.read_bytes() == before
+
+
+def test_every_connection_is_durable_and_strict():
+    with closing(files.open_store(DATABASE)) as store, store.writing() as db:
+        pragmas = ("journal_mode", "synchronous", "foreign_keys")
+        assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 2, 1]
+        assert all(
+            table.strict for table in db.tables if not table.name.startswith(("_", "sqlite"))
+        )
+
+
+def test_a_store_recovers_once_its_lock_is_gone():
+    with closing(files.open_store(DATABASE)) as store, closing(sqlite3.connect(DATABASE)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError, match="locked"), store.writing(0.05):
+            pass
+        other.rollback()
+        with store.writing(0.05) as db:
+            assert db.conn.in_transaction
