@@ -13,6 +13,7 @@ from rating.errors import Refusal
 from rating.match import Match, Player
 from rating.sheets.rows import Found
 from rating.store import entries, log, people
+from rating.store.database import prepare_for_bulk
 from rating.store.ladders import Ladder
 
 
@@ -69,6 +70,7 @@ def add(
     progress: replay.Progress | None = None,
 ) -> None:
     if rows:
+        prepare_for_bulk(db)
         matches = [row.match for row in rows]
         log.append(db, ladder, matches, now, fingerprints=[row.fingerprint for row in rows])
         replay.rerate(db, ladder, min(match.played_at for match in matches), progress)

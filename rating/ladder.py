@@ -40,7 +40,7 @@ def record(
         if is_backdated:
             replay.rerate(db, ladder, since)
         else:
-            replay.rate_onward(db, ladder, since, numbers[0])
+            replay.rate_newest(db, ladder, since, numbers[0])
         return numbers
 
     return _observe(db, ladder, since, now, write)

@@ -74,7 +74,7 @@ def check_sides(side_a: Side, side_b: Side) -> None:
     _check_side(side_a, "side_a")
     _check_side(side_b, "side_b")
     for player in side_a:
-        if player in side_b:
+        if player.key in (side_b[0].key, side_b[-1].key):
             raise Refusal(f"{player.name} is on both sides.", part="side_b")
 
 

@@ -28,27 +28,34 @@ def rerate(
     """Rate again everything played from `since` on."""
     month = Month.of(since, ladder.zone)
     tallies.forget_from(db, ladder, month)
-    rate_onward(db, ladder, month.span(ladder.zone)[0], progress=progress)
+    _rate_months(db, ladder, month.span(ladder.zone)[0], 0, progress)
+    tallies.refresh_records(db, ladder)
 
 
-def rate_onward(
-    db: Database,
-    ladder: Ladder,
-    since: datetime,
-    first_number: int = 0,
-    progress: Progress | None = None,
-) -> None:
-    """Rate matches that no tally includes yet: those from `since` and `first_number` on."""
+def rate_newest(db: Database, ladder: Ladder, since: datetime, first_number: int) -> None:
+    """Rate the matches from `first_number` on, none of them played before the log's last."""
+    tallies.refresh_records(db, ladder, _rate_months(db, ladder, since, first_number, None))
+
+
+def _rate_months(
+    db: Database, ladder: Ladder, since: datetime, first_number: int, progress: Progress | None
+) -> set[int]:
+    """Returns the row ids of those who played."""
     rulebook = ladders.rulebook(db, ladder)
+    players: dict[int, Tally] = {}
     while first := tallies.first_played(db, ladder, since):
         month = Month.of(first, ladder.zone)
         since = month.span(ladder.zone)[1]
         rows = tallies.log_rows(db, ladder, first, since, first_number)
-        players = tallies.resume(db, ladder, month, {id_ for row in rows for id_ in row[2:6]})
+        playing = {id_ for row in rows for id_ in row[2:6] if id_}
+        for tally in players.values():
+            tally.month_gain, tally.month_matches = 0.0, 0
+        players |= tallies.resume(db, ladder, month, playing - players.keys())
         ratings = _rate_rows(rulebook, rows, players)
-        tallies.save(db, ladder, month, players, ratings)
+        tallies.save(db, ladder, month, {id_: players[id_] for id_ in playing}, ratings)
         if progress:
             progress(len(rows))
+    return set(players)
 
 
 def _rate_rows(
@@ -63,24 +70,15 @@ def _rate_rows(
                 players[id_] = Tally(rules.start)
         side_a = (players[a1], players[a2]) if a2 else (players[a1],)
         side_b = (players[b1], players[b2]) if b2 else (players[b1],)
-        before_a = [tally.rating for tally in side_a]
-        before_b = [tally.rating for tally in side_b]
+        before_a = (side_a[0].rating, side_a[1].rating) if a2 else (side_a[0].rating,)
+        before_b = (side_b[0].rating, side_b[1].rating) if b2 else (side_b[0].rating,)
 
         breakdown = rate(rules, before_a, before_b, goals_a, goals_b)
 
         _count(side_a, breakdown.change_a, goals_a - goals_b, played_at)
         _count(side_b, breakdown.change_b, goals_b - goals_a, played_at)
-        ratings.append(
-            (
-                match_id,
-                before_a[0],
-                before_a[1] if a2 else None,
-                before_b[0],
-                before_b[1] if b2 else None,
-                breakdown.change_a,
-                breakdown.change_b,
-            )
-        )
+        by_seat = (*before_a, None)[:2] + (*before_b, None)[:2]
+        ratings.append((match_id, *by_seat, breakdown.change_a, breakdown.change_b))
     return ratings
 
 

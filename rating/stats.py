@@ -1,10 +1,11 @@
 """Careers and rivalries. All are read from the log, so corrections flow into them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -58,8 +59,7 @@ class Career:
         return self.results[len(self.results.rstrip(self.results[-1])) :]
 
     def longest(self, result: str) -> int:
-        runs = (len(list(run)) for kind, run in groupby(self.results) if kind == result)
-        return max(runs, default=0)
+        return max(map(len, re.findall(f"{result}+", self.results)), default=0)
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,10 @@ def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Caree
     if not games:
         return None
     results = _results(games)
-    partners: dict[int | None, list[str]] = {}
-    opponents: dict[int | None, list[str]] = {}
-    for game, result in zip(games, results, strict=True):
-        partners.setdefault(game.partner, []).append(result)
-        opponents.setdefault(game.opponent, []).append(result)
-        opponents.setdefault(game.other_opponent, []).append(result)
-    peak = max(games, key=lambda game: game.rating_after)
+    partners = Counter(zip(map(attrgetter("partner"), games), results, strict=True))
+    opponents = Counter(zip(map(attrgetter("opponent"), games), results, strict=True))
+    opponents.update(zip(map(attrgetter("other_opponent"), games), results, strict=True))
+    peak = max(games, key=attrgetter("rating_after"))
     return Career(
         rating=games[-1].rating_after,
         peak=peak.rating_after,
@@ -108,15 +105,20 @@ def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Caree
 
 
 def _standout(
-    db: Database, results: dict[int | None, list[str]], direction: int
+    db: Database, results: Counter[tuple[int | None, str]], direction: int
 ) -> tuple[Player, Balance] | None:
     """Whoever goes with the most winning record (+1), or the most losing one (-1)."""
     balances = {
-        id_: Balance(games.count("W"), games.count("L"), games.count("D"))
-        for id_, games in results.items()
-        if id_ and len(games) >= ENOUGH_GAMES
+        id_: Balance(
+            results.get((id_, "W"), 0), results.get((id_, "L"), 0), results.get((id_, "D"), 0)
+        )
+        for id_ in sorted({id_ for id_, _ in results if id_})
     }
-    edges = {id_: (direction * (b.share - 0.5), b.games) for id_, b in balances.items()}
+    edges = {
+        id_: (direction * (balance.share - 0.5), balance.games)
+        for id_, balance in balances.items()
+        if balance.games >= ENOUGH_GAMES
+    }
     best = max(edges, key=edges.__getitem__, default=None)
     if best is None or edges[best][0] <= 0:
         return None

@@ -42,13 +42,13 @@ def card(change: Change, rulebook: Rulebook, by: Player, voice: Voice) -> Reply:
     for entry in entries:
         for player in entry.match.winners_first().players:
             moved[player] = moved.get(player, 0) + entry.change_for(player)
-    ratings = {record.player: record.rating for record in change.after}
+    ratings = {record.player.key: record.rating for record in change.after}
     rules = rulebook.at(voice.now)
     return Reply(
         "; ".join(_numbered(entry) for entry in entries),
         [
             headline,
-            text.lines(_move(player, gain, ratings[player]) for player, gain in moved.items()),
+            text.lines(_move(player, gain, ratings[player.key]) for player, gain in moved.items()),
             text.lines([*_comebacks(change, rules, voice), *_news(change, rules, voice)]),
             Note(text.dotted(small_print, f"reported by {name(by)}")),
             (
@@ -177,13 +177,13 @@ def _consequences(
 
 def _comebacks(change: Change, rules: Rules, voice: Voice) -> Iterator[str]:
     back = {
-        player
+        player.key
         for entry in change.entries
         if not idle_penalty(rules, voice.now - entry.match.played_at)
         for player in entry.match.players
     }
     for record in change.before:
-        if record.player in back and (
+        if record.player.key in back and (
             penalty := idle_penalty(rules, voice.now - record.last_played)
         ):
             yield f"👋 {name(record.player)} is back: the {penalty:g}-point idle penalty is gone."

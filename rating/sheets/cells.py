@@ -1,7 +1,6 @@
 """What one cell holds: goals, a score, or names."""
 
 import re
-from functools import lru_cache
 
 from rating.errors import Refusal
 from rating.match import tidy
@@ -14,7 +13,6 @@ _NOBODY = {"", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "none", "nul
 _BETWEEN_PARTNERS = re.compile(r"\s+(?:[&+/]|and|og|och|und|et)\s+|(?<=\w)[&+/](?=[^\W\d])|\n")
 
 
-@lru_cache(maxsize=256)
 def read_goals(cell: str) -> int:
     if found := GOALS.fullmatch(cell):
         return int(found[1])

@@ -20,6 +20,7 @@ CLOCK = re.compile(
 _CLOCK_AT_END = re.compile(
     rf"(?:(?<=\d)T|[\s,]+(?:at\s+|kl\.?\s*)?)(?={CLOCK.pattern}$)", re.IGNORECASE
 )
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.:Z+-]*")
 _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
 _OTHER_MONTH_NAMES = (
     "januar janvier enero januari gennaio",
@@ -78,7 +79,7 @@ def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
 
 def read_date(cell: str, order: Order | None) -> Written:
     try:
-        if re.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d\S*", cell):  # the usual case, quickly
+        if _ISO.fullmatch(cell):  # the usual case, quickly
             moment = datetime.fromisoformat(cell)
             return Written(moment.date(), moment.timetz(), has_seconds=True)
         day, clock = _split(cell)
@@ -99,6 +100,7 @@ def is_a_date(cell: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
 def _split(cell: str) -> tuple[str, str]:
     cell = " ".join(cell[:80].strip("'\"=").split())
     for found in _CLOCK_AT_END.finditer(cell):

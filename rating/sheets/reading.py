@@ -12,7 +12,7 @@ from rating.match import fold
 from rating.sheets import dates
 from rating.sheets.dates import Order
 from rating.sheets.layout import Hints, Layout, find_layout
-from rating.sheets.rows import Found, date_text, is_remark, row_reader
+from rating.sheets.rows import Found, date_reader, is_remark, row_reader
 from rating.sheets.table import MAX_FILE_BYTES, Table
 from rating.sheets.textfile import read_text
 from rating.sheets.vocabulary import read_heading
@@ -35,9 +35,8 @@ class Reading:
 
 def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Reading:
     table, layout = _choose_table(_tables(path, hints), hints)
-    order = hints.dates or dates.decide_order(
-        (row.line, date_text(row, layout)) for row in layout.body
-    )
+    date_text = date_reader(layout)
+    order = hints.dates or dates.decide_order((row.line, date_text(row)) for row in layout.body)
     reading = Reading(table.form, layout, order)
     _read_rows(reading, zone, now)
     if not hints.side_a:
@@ -99,10 +98,10 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
                 reading.bad.append((row.line, refusal.cause))
             continue
         if found.is_to_the_second:
-            if tuple(row.cells) in seen:
+            if (cells := tuple(row.cells)) in seen:
                 reading.twins.append(row.line)
                 continue
-            seen.add(tuple(row.cells))
+            seen.add(cells)
         reading.found.append(found)
 
 

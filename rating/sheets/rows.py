@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
+from operator import itemgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,7 @@ from rating.errors import Refusal
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
 from rating.sheets import cells, dates, export
 from rating.sheets.dates import Order, Written
-from rating.sheets.layout import Layout
+from rating.sheets.layout import Layout, Source
 from rating.sheets.recognition import Columns
 from rating.sheets.table import Row
 from rating.sheets.vocabulary import read_heading
@@ -29,25 +30,49 @@ class Found(NamedTuple):
     is_to_the_second: bool
 
 
+class _Side(NamedTuple):
+    players: Side
+    signature: str  # the same in whatever order the partners are written
+
+
 def row_reader(
     layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
 ) -> Callable[[Row], Found]:
     """A function that reads a row, or refuses it."""
     read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
+    date_text, score_cells = date_reader(layout), _picker(layout.scores)
+    goals = cache(partial(_goals, winners_first=layout.winners_first))
     width = len(layout.header.cells) if layout.header else None
 
     def read(row: Row) -> Found:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
-        written = dates.read_date(date_text(row, layout), order)
-        match = Match(read_a(row), read_b(row), *_goals(row, layout), _instant(written, zone, now))
-        return Found(row.line, match, _fingerprint(written, match), written.has_seconds)
+        written = dates.read_date(date_text(row), order)
+        a, b, (goals_a, goals_b) = read_a(row), read_b(row), goals(score_cells(row))
+        match = Match(a.players, b.players, goals_a, goals_b, _instant(written, zone, now))
+        fingerprint = _fingerprint(
+            written, f"{a.signature}\t{goals_a}", f"{b.signature}\t{goals_b}"
+        )
+        return Found(row.line, match, fingerprint, written.has_seconds)
 
     return read
 
 
-def date_text(row: Row, layout: Layout) -> str:
-    return " ".join([s if isinstance(s, str) else row.cell(s) for s in layout.when]).strip()
+def date_reader(layout: Layout) -> Callable[[Row], str]:
+    date_cells = _picker(layout.when)
+    return lambda row: " ".join(date_cells(row)).strip()
+
+
+def _picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
+    def pick(row: Row) -> tuple[str, ...]:
+        return tuple(row.cell(source) if isinstance(source, int) else source for source in sources)
+
+    if not all(isinstance(source, int) for source in sources):
+        return pick
+    # The same, several times faster. The spare cell makes it a tuple even for one column.
+    getter = itemgetter(*sources, 0)
+    needed = max(map(int, sources))
+    return lambda row: getter(row.cells)[:-1] if len(row.cells) > needed else pick(row)
 
 
 def is_remark(row: Row, layout: Layout) -> bool:
@@ -72,18 +97,17 @@ def _instant(written: Written, zone: ZoneInfo, now: datetime) -> datetime:
     return played_at(day, clock, zone, now)
 
 
-def _goals(row: Row, layout: Layout) -> tuple[int, int]:
-    texts = [s if isinstance(s, str) else row.cell(s) for s in layout.scores]
+def _goals(texts: tuple[str, ...], *, winners_first: bool) -> tuple[int, int]:
     if len(texts) == 1:
         a, b = cells.read_score(texts[0])
-        return (max(a, b), min(a, b)) if layout.winners_first else (a, b)
+        return (max(a, b), min(a, b)) if winners_first else (a, b)
     a, b = cells.read_goals(texts[0]), cells.read_goals(texts[1])
-    if layout.winners_first and a < b:
+    if winners_first and a < b:
         raise Refusal(f"The winners have fewer goals than the losers ({a}-{b}).")
     return a, b
 
 
-def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], Side]:
+def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
     labels = [fold(layout.label(column)) for column in columns]
     headings = [fold(cell) for cell in layout.header.cells] if layout.header else []
     is_export = all(label in export.SEATS and f"{label}_id" in headings for label in labels)
@@ -92,34 +116,36 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], Side]:
     at_commas = "player" not in read_heading(labels[0]).roles or "players" in labels[0]
 
     @cache
-    def named(name: str) -> Player:
-        return guest(name.strip().removeprefix(GUEST).removeprefix("@"))
+    def named(name: str) -> Player | None:
+        bare = name.strip().removeprefix(GUEST).removeprefix("@")
+        return None if cells.is_nobody(bare) else guest(bare)
+
+    exported, pick = cache(_exported), _picker(wanted)
 
     @cache
-    def side(texts: tuple[str, ...]) -> Side:
+    def side(texts: tuple[str, ...]) -> _Side:
         if is_export:
-            players = list(_exported(texts[: len(columns)], texts[len(columns) :]))
+            players = list(filter(None, map(exported, texts, texts[len(columns) :])))
         else:
             names = texts if texts[1:] else cells.split_names(texts[0], at_commas=at_commas)
-            players = [named(name) for name in names if not cells.is_nobody(name)]
-        return tuple(dict.fromkeys(players))  # a name twice on a side is a solo player
+            players = list(filter(None, map(named, names)))
+        by_key = {player.key: player for player in players}  # a name twice is a solo player
+        return _Side(tuple(by_key.values()), "\t".join(sorted(by_key)))
 
-    return lambda row: side(tuple([row.cell(column) for column in wanted]))
-
-
-def _exported(names: tuple[str, ...], ids: tuple[str, ...]) -> Iterator[Player]:
-    for name, id_ in zip(map(export.unguarded, names), ids, strict=True):
-        if id_ and not re.fullmatch(ACCOUNT_ID, id_):
-            raise Refusal(f"“{id_[:40]}” is not a Slack id.")
-        if id_ or name:
-            yield Player(id_, tidy(name) or id_) if id_ else guest(name)
+    return lambda row: side(pick(row))
 
 
-def _fingerprint(written: Written, match: Match) -> int:
+def _exported(cell: str, id_: str) -> Player | None:
+    name = export.unguarded(cell)
+    if not id_:
+        return guest(name) if name else None
+    if not re.fullmatch(ACCOUNT_ID, id_):
+        raise Refusal(f"“{id_[:40]}” is not a Slack id.")
+    return Player(id_, tidy(name) or id_)
+
+
+def _fingerprint(written: Written, one_side: str, other_side: str) -> int:
     """It is stored, so it must stay the same in every release."""
-    sides = sorted(
-        "\t".join([*sorted([player.key for player in side]), str(goals)])
-        for side, goals in ((match.side_a, match.goals_a), (match.side_b, match.goals_b))
-    )
-    text = "\n".join([f"{written.day} {written.clock}", *sides])
+    first, second = sorted((one_side, other_side))
+    text = f"{written.day} {written.clock}\n{first}\n{second}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

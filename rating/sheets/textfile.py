@@ -82,7 +82,7 @@ def _delimited(text: str, separator: str) -> Iterator[Row]:
                 for part in cell.split("\n")[1:]
             ):
                 raise csv.Error
-            yield Row(line, [cell.strip() for cell in cells])
+            yield Row(line, list(map(str.strip, cells)))
             line = reader.line_num + 1
     except csv.Error:
         raise Refusal(f"Line {line} has a quote that is never closed, or a huge cell.") from None

@@ -12,6 +12,8 @@ from sqlite_utils import Database
 from rating.errors import StoreError
 
 LOCK_WAIT_SECONDS = 15.0
+_CACHE_KIB = 512  # small, as each thread has a connection and the system caches the file anyway
+_BULK_CACHE_KIB = 64 * 1024
 
 _LOCKED = "is locked by another program: try again when that has finished"
 _DAMAGED = "is damaged or is not a database: put your latest backup in its place"
@@ -53,10 +55,16 @@ def connect(path: Path, *, read_only: bool = False) -> Database:
     try:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     except sqlite3.Error:
         connection.close()
         raise
     return Database(connection, execute_plugins=False)
+
+
+def prepare_for_bulk(db: Database) -> None:
+    """A long import writes to every player's part of four indexes, over and over."""
+    db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
 
 
 class Store:

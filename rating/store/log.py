@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
 from typing import Literal
 
 from sqlite_utils import Database
@@ -22,16 +21,19 @@ _THIS_MATCH = "ladder_id = ? AND number = ?"
 
 def _encode(db: Database, ladder: Ladder, matches: Sequence[Match]) -> list[tuple[int | None, ...]]:
     """The matches as `MATCH_COLUMNS`."""
-
-    @cache
-    def row_id(player: Player) -> int:
-        return people.enrol(db, ladder, player)
-
-    def seats(side: Sequence[Player]) -> tuple[int, int | None]:
-        return row_id(side[0]), row_id(side[1]) if len(side) == 2 else None
-
+    # Backwards, so that the first spelling of each name is the one that stays.
+    players = {player.key: player for m in reversed(matches) for player in m.side_b + m.side_a}
+    ids = {key: people.enrol(db, ladder, player) for key, player in players.items()}
     return [
-        (to_micros(m.played_at), *seats(m.side_a), *seats(m.side_b), m.goals_a, m.goals_b)
+        (
+            to_micros(m.played_at),
+            ids[m.side_a[0].key],
+            ids[m.side_a[1].key] if len(m.side_a) == 2 else None,
+            ids[m.side_b[0].key],
+            ids[m.side_b[1].key] if len(m.side_b) == 2 else None,
+            m.goals_a,
+            m.goals_b,
+        )
         for m in matches
     ]
 

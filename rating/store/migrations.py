@@ -111,6 +111,18 @@ def _first_schema(db: Database) -> None:
         ) STRICT, WITHOUT ROWID;
         CREATE INDEX tallies_by_month ON tallies (ladder_id, month, month_gain);
 
+        -- Derived from the tallies: each player's latest, side by side so that the board is quick.
+        CREATE TABLE records (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            player_id INTEGER NOT NULL REFERENCES people,
+            rating REAL NOT NULL,
+            won INTEGER NOT NULL,
+            lost INTEGER NOT NULL,
+            drawn INTEGER NOT NULL,
+            last_played INTEGER NOT NULL,
+            PRIMARY KEY (ladder_id, player_id)
+        ) STRICT, WITHOUT ROWID;
+
         -- Announcements not yet delivered, written in the transaction that they announce.
         CREATE TABLE outbox (
             id INTEGER PRIMARY KEY AUTOINCREMENT,

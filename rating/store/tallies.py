@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,11 +19,12 @@ from rating.store.log import MATCH_COLUMNS
 # Match id, then `MATCH_COLUMNS`.
 LogRow = tuple[int, int, int, int | None, int, int | None, int, int]
 # Match id, the four seats' ratings before it, and each side's change.
-RatingsRow = tuple[int, float, float | None, float, float | None, float, float]
+RatingsRow = tuple[float | None, ...]
 
 _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
+_THESE_PLAYERS = "WHERE people.id IN (SELECT value FROM json_each(:ids))"
 
 
 @dataclass(slots=True)
@@ -91,7 +93,7 @@ def resume(
     rows = db.execute(
         f"""SELECT player_id, rating, won, lost, drawn, last_played,
             iif(month = :month, month_gain, 0.0), iif(month = :month, month_matches, 0)
-        FROM {_LATEST_TALLY} WHERE people.id IN (SELECT value FROM json_each(:ids))""",
+        FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
         {"ladder": ladder.id, "month": str(month), "ids": json.dumps(list(player_ids))},
     )
     return {row[0]: Tally(*row[1:]) for row in rows}
@@ -116,16 +118,35 @@ def forget_from(db: Database, ladder: Ladder, month: Month) -> None:
     db.execute("DELETE FROM tallies WHERE ladder_id = ? AND month >= ?", [ladder.id, str(month)])
 
 
+def refresh_records(db: Database, ladder: Ladder, player_ids: Iterable[int] | None = None) -> None:
+    """Copy these players' latest tallies, or everyone's, to where the board reads them."""
+    values = {"ladder": ladder.id, "ids": json.dumps(list(player_ids or ()))}
+    if player_ids is None:
+        db.execute("DELETE FROM records WHERE ladder_id = :ladder", values)
+    db.execute(
+        f"""INSERT OR REPLACE INTO records
+        SELECT ladder_id, player_id, rating, won, lost, drawn, last_played FROM {_LATEST_TALLY}
+        {"" if player_ids is None else _THESE_PLAYERS}""",
+        values,
+    )
+
+
 def records(db: Database, ladder: Ladder) -> list[Record]:
     """Everyone with a match that stands."""
     rows = db.execute(
-        f"SELECT key, name, active, rating, won, lost, drawn, last_played FROM {_LATEST_TALLY}",
-        {"ladder": ladder.id},
+        """SELECT key, name, active, rating, won, lost, drawn, last_played
+        FROM records JOIN people ON id = player_id WHERE ladder_id = ?""",
+        [ladder.id],
     )
-    return [
-        Record(Player(key, name), bool(active), rating, won, lost, drawn, from_micros(last))
-        for key, name, active, rating, won, lost, drawn, last in rows
-    ]
+    return list(map(_record, rows))
+
+
+@lru_cache(maxsize=1024)  # nearly every command reads them all, and few change in between
+def _record(row: tuple[str, str, int, float, int, int, int, int]) -> Record:
+    key, name, active, rating, won, lost, drawn, last_played = row
+    return Record(
+        Player(key, name), bool(active), rating, won, lost, drawn, from_micros(last_played)
+    )
 
 
 def gains(db: Database, ladder: Ladder, month: Month) -> list[Gain]:
@@ -142,13 +163,19 @@ def gains(db: Database, ladder: Ladder, month: Month) -> list[Gain]:
 def top_gains(db: Database, ladder: Ladder, first: Month, end: Month) -> dict[Month, list[Gain]]:
     """For each month from `first` until `end`, those close enough to the best to round to it."""
     rows = db.execute(
-        """WITH best AS (
-            SELECT month, max(month_gain) AS gain FROM tallies
-            WHERE ladder_id = :ladder AND month >= :first AND month < :end GROUP BY month)
-        SELECT best.month, key, name, month_gain, month_matches
-        FROM best CROSS JOIN tallies ON ladder_id = :ladder AND tallies.month = best.month
-            AND month_gain > best.gain - 0.11
-        CROSS JOIN people ON id = player_id ORDER BY best.month, month_gain DESC""",
+        # Stepping through the index a month at a time reads a few rows of each, not all of them.
+        """WITH RECURSIVE months (label) AS (
+            SELECT min(month) FROM tallies WHERE ladder_id = :ladder AND month >= :first
+            UNION ALL
+            SELECT (SELECT min(month) FROM tallies WHERE ladder_id = :ladder AND month > label)
+            FROM months WHERE label < :end)
+        SELECT label, key, name, month_gain, month_matches
+        FROM months CROSS JOIN tallies INDEXED BY tallies_by_month
+            ON ladder_id = :ladder AND month = label AND month_gain > (
+                SELECT max(month_gain) - 0.11 FROM tallies
+                WHERE ladder_id = :ladder AND month = label)
+        CROSS JOIN people ON id = player_id
+        WHERE label < :end ORDER BY label, month_gain DESC""",
         {"ladder": ladder.id, "first": str(first), "end": str(end)},
     )
     months: dict[Month, list[Gain]] = {}
@@ -165,7 +192,10 @@ def checksum(db: Database, ladder: Ladder) -> int:
         FROM ratings JOIN matches ON id = match_id WHERE ladder_id = :ladder
         UNION ALL
         SELECT player_id, month, rating, won, lost, drawn, last_played, month_gain, month_matches
-        FROM tallies WHERE ladder_id = :ladder""",
+        FROM tallies WHERE ladder_id = :ladder
+        UNION ALL
+        SELECT player_id, rating, won, lost, drawn, last_played, 0, 0, 0
+        FROM records WHERE ladder_id = :ladder""",
         {"ladder": ladder.id},
     )
     return sum(
