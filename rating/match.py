@@ -13,9 +13,10 @@ MAX_GUEST_NAME = 40
 GUEST = "guest:"
 ACCOUNT_ID = r"[UW][A-Z0-9]{2,}"
 
-# Control characters, and the invisible ones that reorder or pad text. Joiners stay: some
-# scripts and emoji are spelt with them.
+# Terminal colours, control characters, and the invisible ones that reorder or pad text. Joiners
+# stay: some scripts and emoji are spelt with them.
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|"
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 

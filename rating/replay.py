@@ -70,8 +70,8 @@ def _rate_rows(
                 players[id_] = Tally(rules.start)
         side_a = (players[a1], players[a2]) if a2 else (players[a1],)
         side_b = (players[b1], players[b2]) if b2 else (players[b1],)
-        before_a = (side_a[0].rating, side_a[1].rating) if a2 else (side_a[0].rating,)
-        before_b = (side_b[0].rating, side_b[1].rating) if b2 else (side_b[0].rating,)
+        before_a = (side_a[0].rating, side_a[-1].rating) if a2 else (side_a[0].rating,)
+        before_b = (side_b[0].rating, side_b[-1].rating) if b2 else (side_b[0].rating,)
 
         breakdown = rate(rules, before_a, before_b, goals_a, goals_b)
 

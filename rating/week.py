@@ -68,7 +68,8 @@ def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
             player
             for player, deadline in deadlines.items()
             # A week without matches was a holiday, and nobody is nagged for that.
-            if played and deadline <= now + NUDGE_AHEAD and player.key not in muted
+            if played and deadline <= now + NUDGE_AHEAD
+            if not player.is_guest and player.key not in muted
         ),
         matches=len(played),
         top_mover=_top_mover(played),

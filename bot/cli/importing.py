@@ -97,6 +97,8 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
+    for names in reading.lookalikes()[:_LINES_SHOWN]:
+        lines.append(f"These look alike, but count as different players: {' / '.join(names)}")
     if reading.found:
         lines.append(f"Found {_matches(len(reading.found))}. The first:")
     for found in reading.found[:_FIRST_MATCHES]:

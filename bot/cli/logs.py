@@ -20,5 +20,9 @@ def configure() -> None:
     handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
+    # Bolt remarks on finding the same token in the environment as in its client.
+    logging.getLogger("slack_bolt").addFilter(
+        lambda record: "`token` will be" not in str(record.msg)
+    )
     # It warns of every tick that it skips while a slow one is still running.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)

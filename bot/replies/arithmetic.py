@@ -59,9 +59,8 @@ def _steps(entry: Entry, b: Breakdown) -> list[str]:
 
 def _trail(entry: Entry, trail: Sequence[Correction], voice: Voice) -> str:
     source = f"reported by {name(entry.reporter)}" if entry.reporter else "imported"
-    rows = [
-        f"Played {voice.time(entry.match.played_at)} · {source} {voice.time(entry.reported_at)}"
-    ]
+    played, reported = voice.time(entry.match.played_at), voice.time(entry.reported_at)
+    rows = [f"Played {played} · {source}" + (f" {reported}" if reported != played else "")]
     if earlier := trail[:-_TRAIL_SHOWN]:
         rows.append(text.count(len(earlier), "earlier correction"))
     for step in trail[-_TRAIL_SHOWN:]:

@@ -4,7 +4,7 @@ import io
 import threading
 import warnings
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 Curves = Mapping[Player, Sequence[tuple[datetime, float]]]
 
-# Okabe and Ito's colour-blind safe palette. Each line also ends in its own marker and name.
+# Okabe and Ito's colour-blind safe palette. Each line also runs up to its own name.
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"
-_MARKERS = "osD^vP"
 MOST_LINES = len(_COLOURS)
+_LEAST_SPAN = timedelta(minutes=10)  # so that a single match is still a line
 _LONGEST_LABEL = 16
 _LABEL_GAP = 0.07  # of the chart's height
 
@@ -45,7 +45,6 @@ def captioned(chart: File, curves: Curves) -> Reply:
 
 
 def _draw(title: str, curves: Curves, zone: ZoneInfo, *, signed: bool) -> bytes:
-    from matplotlib import dates
     from matplotlib.figure import Figure
 
     with _drawing, warnings.catch_warnings():
@@ -54,46 +53,54 @@ def _draw(title: str, curves: Curves, zone: ZoneInfo, *, signed: bool) -> bytes:
         axes = figure.subplots()
         axes.set_title(title, loc="left", fontsize=17, fontweight="bold", pad=12)
         axes.set_ylabel("Points won this month" if signed else "Rating", fontsize=12)
-        axes.tick_params(labelsize=12, length=0)
+        axes.tick_params(labelsize=12, left=False)
         axes.grid(axis="y", color="#E3E3E3")
         axes.spines[["top", "right", "left"]].set_visible(False)
-        for curve, colour, marker in zip(curves.values(), _COLOURS, _MARKERS, strict=False):
-            days = dates.date2num([moment for moment, _ in curve])  # type: ignore[no-untyped-call]
-            axes.plot(
-                days,
-                [value for _, value in curve],
-                color=colour,
-                linewidth=2 if len(curve) < 300 else 1,
-                drawstyle="steps-post",  # a rating holds until the next match
-                marker=marker,
-                markevery=[-1],
-            )
-        first, last = axes.dataLim.intervalx
-        margin = max((last - first) * 0.03, 0.5 / 24)
-        axes.set_xlim(first - margin, last + margin)
-        locator = dates.AutoDateLocator(zone, minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
-        axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator, zone))  # type: ignore[no-untyped-call]
+        _plot(axes, curves, zone)
         _label_lines(axes, curves, signed=signed)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
         return picture.getvalue()
 
 
+def _plot(axes: "Axes", curves: Curves, zone: ZoneInfo) -> None:
+    first = min(curve[0][0] for curve in curves.values())
+    last = max(curve[-1][0] for curve in curves.values())
+    for curve, colour in zip(curves.values(), _COLOURS, strict=False):
+        # A rating holds until the next match, so each line steps, and runs on to its label.
+        steps = [*curve, (last + _LEAST_SPAN, curve[-1][1])]
+        axes.plot(
+            [moment.timestamp() for moment, _ in steps],
+            [value for _, value in steps],
+            color=colour,
+            linewidth=2 if len(curve) < 100 else 1.2,
+            drawstyle="steps-post",
+        )
+    span = last + _LEAST_SPAN - first
+    axes.set_xlim(first.timestamp(), (first + span * 1.01).timestamp())
+    ticks = [(first + span * share).astimezone(zone) for share in (0, 0.3, 0.6, 0.9)]
+    pattern = "%b %Y" if span.days > 300 else "%d %b" if span.days > 3 else "%d %b\n%H:%M"
+    axes.set_xticks([t.timestamp() for t in ticks], [f"{t:{pattern}}".lstrip("0") for t in ticks])
+
+
 def _label_lines(axes: "Axes", curves: Curves, *, signed: bool) -> None:
     """Name each line in the right margin, level with its end but clear of its neighbours."""
     low, high = axes.get_ylim()
-    styled = zip(curves.items(), _COLOURS, _MARKERS, strict=False)
-    ends = sorted((c[-1][1], p.name, colour, marker) for (p, c), colour, marker in styled)
+    styled = zip(curves.items(), _COLOURS, strict=False)
+    ends = sorted((c[-1][1], p.name, colour) for (p, c), colour in styled)
     height = -1.0
-    for index, (value, name, colour, marker) in enumerate(ends):
+    for index, (value, name, colour) in enumerate(ends):
         ceiling = 1 - _LABEL_GAP * (len(ends) - index - 0.5)
         height = min(max((value - low) / (high - low), height + _LABEL_GAP), ceiling)
-        axes.plot(1.03, height, marker, color=colour, transform=axes.transAxes, clip_on=False)
+        line_end = (value - low) / (high - low)
+        leader = [0.99, 1.05], [line_end, height]
+        axes.plot(
+            *leader, "-o", color=colour, markevery=[1], transform=axes.transAxes, clip_on=False
+        )
         figure = text.points(value) if signed else text.rating(value)
         axes.annotate(
             f"\u200e{figure} {text.shortened(name, _LONGEST_LABEL)}",
-            (1.06, height),
+            (1.08, height),
             xycoords="axes fraction",
             verticalalignment="center",
             fontsize=12,

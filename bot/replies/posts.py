@@ -33,7 +33,7 @@ def weekly(week: Week | None, voice: Voice, *, mentions: bool) -> Reply:
         """Everyone who is due a nudge. A long list of the others is cut short."""
         due = [player for player in players if player in week.to_nudge]
         rest = [player for player in players if player not in week.to_nudge]
-        names = [f"<@{p.key}>" if mentions and not p.is_guest else name(p) for p in due]
+        names = [f"<@{p.key}>" if mentions else name(p) for p in due]
         return text.listing(names + [name(p) for p in rest], len(due) + _PLAIN_NAMES_IN_A_ROW)
 
     by_penalty = groupby(sorted(week.penalised, key=lambda s: s.penalty), lambda s: s.penalty)

@@ -14,6 +14,7 @@ from rating.store.entries import Entry
 from rating.store.tallies import Gain
 
 TOP = 15
+_FULL_NAME = 100  # Slack allows 80
 _FOLDED_AFTER = timedelta(days=90)
 
 
@@ -32,7 +33,7 @@ def board(
         cutoff = voice.now - _FOLDED_AFTER
         around = [s for s in standings if s.record.last_played >= cutoff or s.player == asker]
     shown = list(around[:top])
-    rows = [_board_row(standing, asker) for standing in shown]
+    rows = [_board_row(standing, asker, in_full=not top) for standing in shown]
     if mine := place_of(asker, around[len(shown) :]):
         shown.append(mine)
         rows += ["⋮", _board_row(mine, asker)]
@@ -56,9 +57,10 @@ def board(
     )
 
 
-def _board_row(standing: Standing, asker: Player | None) -> str:
+def _board_row(standing: Standing, asker: Player | None, *, in_full: bool = False) -> str:
     record = standing.record
-    who = name(standing.player) + (" 🌱" if standing.provisional else "")
+    who = name(standing.player, _FULL_NAME) if in_full else name(standing.player)
+    who += " 🌱" if standing.provisional else ""
     penalty = f" (💤 -{standing.penalty:g})" if standing.penalty else ""
     return (
         f"{standing.rank}. {who}  *{text.rating(standing.shown)}*{penalty} · "
@@ -106,8 +108,8 @@ def kings(crowns: Mapping[Month, Sequence[Gain]], voice: Voice) -> Reply:
 def match_rows(entries: Sequence[Entry], voice: Voice, player: Player | None = None) -> str:
     return text.lines(
         text.dotted(
-            f"#{entry.number} {text.result(entry.match)}",
-            f"*{text.points(entry.change_for(player))}*" if player else "",
+            f"*#{entry.number}* {text.result(entry.match)}",
+            text.points(entry.change_for(player)) if player else "",
             voice.day(entry.match.played_at),
         )
         for entry in entries

@@ -42,13 +42,15 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def name(player: Player) -> str:
-    return _name(player.name)
+def name(player: Player, longest: int = _LONGEST_NAME) -> str:
+    return _name(player.name, longest)
 
 
 @lru_cache(maxsize=1024)
-def _name(text: str) -> str:
-    shown = escape(shortened(text, _LONGEST_NAME))
+def _name(text: str, longest: int) -> str:
+    if len(text) > longest:  # the end is often what tells two long names apart
+        text = shortened(text, longest - 10) + text[-10:]
+    shown = escape(text)
     # Unless it is isolated, a right-to-left name drags the numbers beside it out of order.
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return _ISOLATE + shown + _END_ISOLATE

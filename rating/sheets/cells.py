@@ -5,8 +5,8 @@ import re
 from rating.errors import Refusal
 from rating.match import tidy
 
-GOALS = re.compile(r"'?\+?(\d{1,9})(?:[.,]0+)?")
-SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/]\s*(\d{1,9})[")]*""")
+GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
+SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：]\s*(\d{1,9})[")]*""")
 
 _NOBODY = {"", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "nil", "\\n"}
 # Only between words, so that a name such as =1+1 or C++ stays whole.
@@ -14,8 +14,9 @@ _BETWEEN_PARTNERS = re.compile(r"\s+(?:[&+/]|and|og|och|und|et)\s+|(?<=\w)[&+/](
 
 
 def read_goals(cell: str) -> int:
-    if found := GOALS.fullmatch(cell):
-        return int(found[1])
+    found = GOALS.fullmatch(cell)
+    if found and (goals := float(re.sub("[,．]", ".", found[1]))).is_integer():
+        return int(goals)
     raise Refusal(f"“{cell[:40]}” is not a number of goals." if cell else "A score is missing.")
 
 

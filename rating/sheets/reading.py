@@ -1,6 +1,8 @@
 """A file to matches, with an account of how it was read and of every row that was not."""
 
+import re
 import shlex
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
@@ -31,6 +33,16 @@ class Reading:
     twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
     remarks: list[int] = field(default_factory=list)  # lines that are titles or notes
     newest_first: bool = False
+
+    def lookalikes(self) -> list[list[str]]:
+        """Names that differ only in accents, punctuation or markup. Each counts as a player."""
+        players = {player.key: player for found in self.found for player in found.match.players}
+        groups: dict[str, list[str]] = {}
+        for player in (player for player in players.values() if player.is_guest):
+            letters = unicodedata.normalize("NFKD", fold(player.name))
+            bare = re.sub(r"<[^<>]*>|&\w+;|[\W_]", "", letters) or letters
+            groups.setdefault(bare, []).append(player.name)
+        return [names for names in groups.values() if len(names) > 1]
 
 
 def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Reading:
@@ -119,10 +131,16 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
         for column, cell in enumerate(row.cells)
         if fold(cell) in everyone - playing.get(row.line, everyone) and not cell.isdecimal()
     }
-    if unsure := sorted(label for label in suspects if "aside" not in read_heading(label).roles):
+    if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
         a, b = (",".join(map(layout.label, side)) for side in (layout.side_a, layout.side_b))
         raise Refusal(
             f"There are players' names under {', '.join(unsure)}, and I can't tell if they played. "
             "Say which columns make the sides, adding any that belong:\n"
             f"  --side-a {shlex.quote(a)} --side-b {shlex.quote(b)}"
         )
+
+
+def _is_an_aside(label: str) -> bool:
+    """Who reported it, say, or a winner that is worked out from the other columns."""
+    heading = read_heading(label)
+    return "aside" in heading.roles or heading.side in ("winner", "loser")

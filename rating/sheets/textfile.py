@@ -45,6 +45,8 @@ def read_text(data: bytes, encoding: str | None) -> Table:
 
     sample = list(islice((line for line in lines if not _RULER.fullmatch(line)), _SAMPLE_LINES))
     separator = max(_SEPARATORS, key=lambda separator: _fit(_split(sample, separator)))
+    if separator == "|":  # Markdown, where the winners are often in bold
+        text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", text)
     if _fit(_split(sample, separator)) >= max(_fit(list(map(_by_gaps, sample))), (1, 0)):
         rows, form = _delimited(text, separator), f"separated by {_SEPARATORS[separator]}"
     else:

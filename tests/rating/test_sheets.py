@@ -137,9 +137,16 @@ FORMS = {
     "mark and old Mac line ends": "\ufeff" + PLAIN.replace("\n", "\r"),
     "Excel's separator line": "sep=;\n" + PLAIN.replace(",", ";"),
     "markdown": "# Foosball, 2026\n\n"
-    + sheet(f"| {' | '.join(HEADER)} |\n|{'---|:-:' * 3}|---|", lambda c: ["", *c, ""], " | "),
+    + sheet(
+        f"| {' | '.join(HEADER)} |\n|{'---|:-:' * 3}|---|",
+        lambda c: ["", c[0], f"**{c[1]}**", *c[2:], ""],
+        " | ",
+    ),
     "lined up": sheet("  ".join(padded(HEADER)) + "\n" + "-" * 80, padded, "  "),
     "notes below": PLAIN + ",".join(HEADER) + "\nTotal,,,,,52,42\nExported by the office\n",
+    "numbers and colours from other programs": PLAIN.replace(",10,7", ",1.0E+01,７．０").replace(
+        "Delta", "\x1b[32mDelta\x1b[0m"
+    ),
     "dashes for nobody": PLAIN.replace(",,", ",-,"),
     "case and spaces": PLAIN.replace("Alpha,Delta", " ALPHA ,delta\xa0"),
     "a side in a cell": sheet(
@@ -252,6 +259,12 @@ def test_the_preview_changes_nothing(flags, typed):
     assert "2026-06-09 12:00  Alpha & Bravo beat Çelik & Delta 10-7" in result.stdout
     assert "1025  Çelik" in result.stdout
     assert not Path("foosking.db").exists()
+
+
+def test_the_preview_points_out_names_that_look_alike():
+    result = run_import(PLAIN + "2026-07-03,Celik,,<b>Alpha.</b>,,10,1", "--dry-run")
+    assert "different players: Çelik / Celik" in result.stdout
+    assert "different players: Alpha / <b>Alpha.</b>" in result.stdout
 
 
 def test_saying_yes_imports():
