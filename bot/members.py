@@ -28,7 +28,7 @@ class Member:
 
     @property
     def account(self) -> Account:
-        return Account(self.id, self.name, self.handle, self.active)
+        return Account(self.id, self.name, self.handle, self.active and not self.is_bot)
 
     @property
     def at_name(self) -> str:
@@ -50,6 +50,11 @@ class Directory:
                 self._aliases[member.id] = fold(member.display_name), fold(member.handle)
             else:
                 self._aliases.pop(member.id, None)
+
+    def add_missing(self, members: Iterable[Member]) -> None:
+        """Stand-ins, which never replace what is known and answer to no @name."""
+        for member in members:
+            self._members.setdefault(member.id, member)
 
     def member(self, id_: str) -> Member | None:
         return self._members.get(id_)

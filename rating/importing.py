@@ -35,7 +35,8 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
 
     def contents(match: Match) -> Hashable:
         sides = (match.side_a, match.goals_a), (match.side_b, match.goals_b)
-        return match.played_at, frozenset((frozenset(map(as_known, s)), g) for s, g in sides)
+        to_the_second = match.played_at.replace(microsecond=0)
+        return to_the_second, frozenset((frozenset(map(as_known, s)), g) for s, g in sides)
 
     numbers: dict[Hashable, list[int]] = defaultdict(list)
     for number, fingerprint, match in entries.every_version(db, ladder):

@@ -20,7 +20,7 @@ class RuleKind:
     lowest: float
     highest: float
     whole: bool = False
-    most_values: int = 1
+    counts: tuple[int, ...] = (1,)  # how many numbers a value may have
     dated: bool = True  # False for a rule that only affects what is shown
 
 
@@ -29,7 +29,7 @@ RULE_KINDS = {
     "k": RuleKind(32, 1, 200),
     "solo": RuleKind(1.5, 1, 5),
     "egg": RuleKind(1.25, 1, 5),
-    "margin": RuleKind(1, 1, 5, most_values=9),
+    "margin": RuleKind(1, 1, 5, counts=(1, 4)),
     "idle-days": RuleKind(7, 1, 365, whole=True, dated=False),
     "idle-penalty": RuleKind(50, 0, 1000, whole=True, dated=False),
     "provisional": RuleKind(5, 0, 100, whole=True, dated=False),
@@ -45,8 +45,8 @@ class RuleValue:
 
 def check_bounds(value: RuleValue) -> None:
     name, numbers, kind = value.name, value.numbers, RULE_KINDS[value.name]
-    if not 1 <= len(numbers) <= kind.most_values:
-        count = "one number" if kind.most_values == 1 else f"1 to {kind.most_values} numbers"
+    if len(numbers) not in kind.counts:
+        count = "one number" + "".join(f", or {more}" for more in kind.counts[1:])
         raise Refusal(f"{name} takes {count}. Write decimals with a point, as in 1.5.")
     for number in numbers:
         if not kind.lowest <= number <= kind.highest:

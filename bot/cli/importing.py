@@ -35,7 +35,9 @@ _LONG_IMPORT = 10_000
 @click.option(
     "--date", metavar="COLUMN", help="The date column, DATE,TIME columns, or a fixed date."
 )
-@click.option("--dates", type=click.Choice(["dmy", "mdy"], False), help="How to read 03/04/2026.")
+@click.option(
+    "--dates", type=click.Choice(["dmy", "mdy", "ymd"], False), help="How to read 03/04/2026."
+)
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
@@ -81,7 +83,9 @@ def import_(
 
 def _describe(reading: Reading, zone: ZoneInfo) -> None:
     layout = reading.layout
-    order = {"dmy": " (day first)", "mdy": " (month first)", None: ""}[reading.order]
+    order = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}[
+        reading.order
+    ]
 
     def labels(sources: Sequence[int | str]) -> str:
         return ", ".join(map(layout.label, sources))
@@ -93,6 +97,10 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         f"  Score:  {labels(layout.scores)}",
         f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
     ]
+    if layout.verdict is not None:
+        lines.append(f"  Winner: {layout.label(layout.verdict)}")
+    if layout.unused:
+        lines.append(f"  Not used: {labels(layout.unused)}")
     if reading.twins:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:

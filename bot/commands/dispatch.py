@@ -38,6 +38,7 @@ class Request:
     now: datetime
     channel: str | None = None  # where it was typed
     ladder_id: int | None = None  # overrides the channel: a button knows its ladder
+    asker_is_known: bool = True  # False if Slack could not say who they are
     key: str | None = None  # the same for every delivery of one request
     lock_wait: float = LOCK_WAIT_SECONDS
 
@@ -88,6 +89,8 @@ def _run(
     ):
         raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
     if command.access == "admin" and not request.is_admin:
+        if not request.asker_is_known:
+            raise Refusal("Slack has not told me whether you are an admin. Please try again.")
         raise Refusal("Only admins can do that: the workspace's, and those in FOOSKING_ADMINS.")
 
     known_guest = partial(people.as_known, db, ladder)

@@ -75,6 +75,8 @@ def mute(context: Context, text: str, *, muted: bool) -> Reply:
 
 
 def export(context: Context, _: str) -> Reply:
+    if context.speaker.member.is_outsider:
+        raise Refusal("Only members of this workspace can export its matches.")
     content, matches = as_csv(entries.standing(context.db, context.ladder), context.ladder.zone)
     name = f"matches-{context.now.astimezone(context.ladder.zone):%Y-%m-%d}.csv"
     return office.export(matches, File(name, f"Matches of {context.ladder.name}", lambda: content))

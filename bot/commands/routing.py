@@ -36,10 +36,12 @@ def route(text: str) -> Call:
         return Call(COMMANDS["help"], "")
     if len(text) > LONGEST_DELIVERY:
         return Call(REPORT, text)  # to be refused, without being read
-    named = _by_name(text)
+    named, asks = _by_name(text), text.rstrip().endswith("?")
+    if named and named.command.writes and named.command is not REPORT and asks:
+        return Call(COMMANDS["help"], "")  # "undo?" must not undo
     if named and not is_a_sentence(text):
         return named
-    if looks_like_a_report(text) and not is_a_sentence(text):
+    if not named and looks_like_a_report(text) and not (asks and is_a_sentence(text)):
         return Call(REPORT, text)
     return _by_name(answering_command(text) or "") or Call(UNKNOWN, text)
 

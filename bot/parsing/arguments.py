@@ -127,7 +127,7 @@ def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
             f"I expected a name and then a time zone, and can't make that of “{last}”.",
             instead="ladder new London Europe/London",
         )
-    # Only Area/City and UTC count, so that "Team Singapore" stays a name.
-    if zone and ("/" in last or zone.key == "UTC"):
+    # Only Area/City and names such as CET count, so that "Team Singapore" stays a name.
+    if zone and ("/" in last or (zone.key.isupper() and len(zone.key) > 2)):
         return " ".join(words).strip("\"“”'"), zone
     return " ".join([*words, last]).strip("\"“”'"), None

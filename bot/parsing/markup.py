@@ -23,10 +23,6 @@ def pieces(text: str) -> list[str]:
     return [piece if index % 2 else unescape(piece) for index, piece in enumerate(split)]
 
 
-def mentioned_ids(text: str) -> list[str]:
-    return [found[1] for found in MENTION.finditer(text)]
-
-
 def label(token: str) -> str:
     """What a person saw where Slack sent this token."""
     target, _, shown = unescape(token[1:-1]).partition("|")

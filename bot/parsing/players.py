@@ -80,7 +80,7 @@ def stray(token: Token, directory: Directory) -> Refusal:
 
 
 def _mentioned(token: Token, directory: Directory) -> Member:
-    if member := directory.member(markup.mentioned_ids(token.text)[0]):
+    if member := directory.member(markup.MENTION.findall(token.text)[0][0]):
         return member
     raise Refusal(f"I can't find the account {markup.label(token.text)}. {_PICK}")
 

@@ -11,7 +11,9 @@ _PLAYERS = rf"{MENTION.pattern}|guest:\w+"
 # Words that point to a command, and what to pass on to it. The first row that fits wins.
 _TOPICS = [
     (r"undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)", "help", ""),
-    (r"eggs?|margin|bonus\w*|solo|penalt\w+|inactiv\w+|provisional|formula|rules?", "formula", ""),
+    (r"eggs?|margin|bonus\w*|solo|penal\w+|inactiv\w+|provisional|formula|rules?", "formula", ""),
+    (r"odds|chances?", "odds", rf"{_PLAYERS}|\b(?:vs|against|me)\b"),
+    (r"h2h|head.to.head", "h2h", _PLAYERS),
     (r"why", "why", r"#\d+|(?<=match )\d+"),
     (r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo", "formula", ""),
     (r"kings|winners", "kings", ""),

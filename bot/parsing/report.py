@@ -7,6 +7,7 @@ line   = line-up, scores, ["draw"], [date] [["at"] time]      in any order
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from statistics import median_low
 from typing import Literal
 
 from bot.parsing.players import Misspelt, Speaker, names_a_player
@@ -56,15 +57,19 @@ def read_report(text: str, speaker: Speaker, default_time: datetime | None = Non
 
 
 def read_edit(text: str, speaker: Speaker, old: Match) -> Report:
-    """A whole report, or only a new score or date. A bare score reads as the match is shown."""
+    """A whole report, or only a new score or date."""
     tokens = [token for token in tokenize(text) if token.kind is not Kind.LINE_BREAK]
     minor = Kind.SCORE, Kind.DRAW
     played_at, rest = take_when(tokens, speaker, old.played_at)
     if not tokens or any(token.kind not in minor for token in rest):
         report = read_report(text, speaker, old.played_at)
     elif rest:
-        shown = old.winners_first()
-        report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
+        if old.goals_a < old.goals_b:
+            raise Refusal(
+                "That match was reported with the losers first and is shown with the winners "
+                "first, so a score alone could be read either way. Write the players too."
+            )
+        report = _games(rest, Lineup(old.side_a, old.side_b, None), played_at)
     else:
         report = Report([replace(old, played_at=played_at)], [])
     if len(report.matches) > 1:
@@ -155,10 +160,17 @@ def _agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> lis
 
 
 def _odd_one_out(scores: list[Token]) -> Token | None:
-    """A score among several that may really be a time or a date."""
+    """A score among several that may really be a time, a date or the tally of the others."""
+    if len(scores) < 2:
+        return None
     for token in scores[1:]:
         if separator(token) != separator(scores[0]):
             return next((score for score in scores if separator(score) == ":"), token)
-    by_winning_goals = sorted(scores, key=lambda score: max(numbers_in(score)))
-    winning = [max(numbers_in(score)) for score in by_winning_goals]
-    return by_winning_goals[-1] if winning and winning[-1] - winning[0] > _USUAL_SPREAD else None
+    first, *games = map(numbers_in, scores)
+    if games[1:] and first == [sum(a > b for a, b in games), sum(a < b for a, b in games)]:
+        return scores[0]
+    winning = [max(goals) for goals in (first, *games)]
+    if max(winning) - min(winning) <= _USUAL_SPREAD:
+        return None
+    usual = median_low(winning)
+    return max(scores, key=lambda score: abs(max(numbers_in(score)) - usual))

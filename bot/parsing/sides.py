@@ -107,6 +107,7 @@ def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
     for index, seat in enumerate(seats):
         if index == split:
             clear &= not seat.follows_with or Kind.DRAW in seat.gap
+            clear &= seat.gap.count(Kind.VERSUS) < 2
             clear &= Kind.AND not in seat.gap or seat.gap == [Kind.AND] or Kind.SCORE in seat.gap
         elif seat.follows_with:
             clear &= index < split or (index == len(seats) - 1 and not _VERBS & set(seat.gap))

@@ -46,7 +46,7 @@ class Token(NamedTuple):
 
 _VOCABULARY = {
     Kind.ME: "i me myself",
-    Kind.VERSUS: "vs v versus against to x",
+    Kind.VERSUS: "vs v versus against x",
     Kind.PLAYED: "played",
     Kind.BEAT: "beat beats defeated defeats def won win wins over crushed destroyed egged",
     Kind.LOST: "lost lose loses loss",
@@ -84,6 +84,7 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.WITH, r"w/"),
     (Kind.AND, r"[&+]"),
     (Kind.DASH, "DASH"),
+    (Kind.WORD, r"~[^~\n]*~?"),  # what is struck through must not count, nor vanish unseen
     (Kind.WORD, r"[^\W\d_](?:[^\W_]|['’_-](?=[^\W_]))*"),
     (Kind.FILLER, r"(?s:.)"),  # spaces, punctuation, emoji
 ]
@@ -101,7 +102,7 @@ def tokenize(text: str) -> list[Token]:
             tokens.append(Token(kind, piece))
         else:
             tokens.extend(_scan(piece, follows_token=index > 0))
-    return _join_full_names(tokens)
+    return _in_context(tokens)
 
 
 def _scan(text: str, *, follows_token: bool) -> Iterator[Token]:
@@ -120,15 +121,22 @@ def _scan(text: str, *, follows_token: bool) -> Iterator[Token]:
             yield Token(kind, word)
 
 
-def _join_full_names(tokens: list[Token]) -> list[Token]:
-    """`@Anna Berg` is one name. Were `Berg` left alone, it would be refused anyway."""
-    joined: list[Token] = []
+def _in_context(tokens: list[Token]) -> list[Token]:
+    """Settle the words whose meaning depends on what came before."""
+    settled: list[Token] = []
     for token in tokens:
-        if token.kind is Kind.WORD and joined and joined[-1].kind is Kind.AT_NAME:
-            joined[-1] = Token(Kind.AT_NAME, f"{joined[-1].text} {token.text}")
+        kinds_before = [earlier.kind for earlier in settled[-2:]]
+        if token.kind is not Kind.WORD:
+            settled.append(token)
+        elif token.text.lower() == "to" and Kind.LOST in kinds_before:
+            # Only after "lost": on its own, "10-7 to @a" says that @a won.
+            settled.append(Token(Kind.VERSUS, token.text))
+        elif kinds_before[-1:] == [Kind.AT_NAME]:
+            # `@Anna Berg` is one name. Were `Berg` left alone, it would be refused anyway.
+            settled[-1] = Token(Kind.AT_NAME, f"{settled[-1].text} {token.text}")
         else:
-            joined.append(token)
-    return joined
+            settled.append(token)
+    return settled
 
 
 def numbers_in(token: Token) -> list[int]:

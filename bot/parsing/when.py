@@ -9,6 +9,7 @@ from rating.calendar import FIRST_YEAR, MONTHS, WEEKDAYS, Month, played_at
 from rating.errors import Refusal
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
+_MONTH_FILLERS = "month", "in", "of", "the"
 _LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
 
@@ -76,7 +77,7 @@ def read_day(token: Token, speaker: Speaker) -> date:
 
 def read_month(text: str, current: Month) -> Month:
     """`2026-06`, `june`, `jun 2025` or `last`. A month's name alone means its latest."""
-    words = [word for word in re.findall(r"\w+", text.lower()) if word not in ("month", "in", "of")]
+    words = [word for word in re.findall(r"\w+", text.lower()) if word not in _MONTH_FILLERS]
     named = [n for word in words for n, name in enumerate(MONTHS, 1) if _abbreviates(word, name)]
     numbers = sorted(int(word) for word in words if word.isdecimal() and len(word) <= 4)
     if words in ([], ["this"], ["now"], ["current"]):

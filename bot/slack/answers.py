@@ -1,11 +1,10 @@
 """Getting an answer to whoever asked, by the next way if one fails."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 from slack_sdk import WebClient
 
@@ -14,14 +13,9 @@ from bot.replies.blockkit import Message
 from bot.replies.model import File, Reply
 from bot.replies.text import escape
 from bot.slack import api
-from bot.slack.api import SlackTrouble, calling_slack
+from bot.slack.api import SlackTrouble, calling_slack, patiently
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
-
-_ATTEMPTS = 3
-_LONGEST_WAIT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -36,18 +30,6 @@ class Origin:
     trigger_id: str | None = None
     thread: str | None = None  # the one it was said in
     message: str | None = None  # a mention's own ts, under which a thread can start
-
-
-def patiently(call: Callable[[], T]) -> T:
-    """Wait out a rate limit or a hiccup, a couple of times."""
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return call()
-        except SlackTrouble as trouble:
-            if not trouble.passing or trouble.retry_after > _LONGEST_WAIT_SECONDS:
-                raise
-            time.sleep(trouble.retry_after)
-    return call()
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """Calls to Slack, with every way that they fail turned into one `SlackTrouble`."""
 
 import ssl
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from http.client import HTTPException
-from typing import Any
+from threading import Event
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
@@ -15,7 +16,11 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 
 from bot.settings import Settings
 
+T = TypeVar("T")
+
 _TIMEOUT_SECONDS = 15
+_ATTEMPTS = 3
+_LONGEST_WAIT_SECONDS = 30
 
 _BAD_TOKEN = "Slack no longer accepts my token: run `foosking setup` with a new one."
 _REMEDIES = {
@@ -71,6 +76,18 @@ def calling_slack() -> Iterator[None]:
         ) from error
     except (OSError, HTTPException, SlackRequestError, BoltError) as error:
         raise SlackTrouble(type(error).__name__, passing=True) from error
+
+
+def patiently(call: Callable[[], T], stopping: Event | None = None) -> T:
+    """Wait out a rate limit or a hiccup, a couple of times."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return call()
+        except SlackTrouble as trouble:
+            is_brief = trouble.passing and trouble.retry_after <= _LONGEST_WAIT_SECONDS
+            if not is_brief or (stopping or Event()).wait(trouble.retry_after):
+                raise
+    return call()
 
 
 @cache

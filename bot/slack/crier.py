@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
 from slack_sdk import WebClient
@@ -52,7 +53,8 @@ class Crier:
         messages = blockkit.messages(reply, post.ladder.id) if reply else []
         threads = [post_or_simplify(self._client, channel, message) for message in messages]
         self._sent.add(key)
-        schedule.settle(self._office, post)
+        with suppress(StoreError):  # the next tick takes note instead
+            schedule.settle(self._office, post)
         if reply and reply.file:
             try:
                 upload(self._client, reply.file, channel, threads[0])

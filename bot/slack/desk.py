@@ -13,7 +13,7 @@ from bot.commands.routing import LONGEST_DELIVERY
 from bot.commands.table import FORM, GUESTS
 from bot.members import Member
 from bot.office import Office
-from bot.parsing.markup import MENTION, mentioned_ids
+from bot.parsing.markup import MENTION
 from bot.replies.trouble import shared_by
 from bot.slack.checks import Workspace
 from bot.slack.presenter import Job, Presenter, home_job, log_failure
@@ -57,13 +57,15 @@ class Desk:
         arrived, now = time.monotonic(), self._clock()
         text = job.call.text[:LONGEST_DELIVERY]
         is_view = job.call.command is FORM or job.origin.via == "home"
-        fetches = self._roster.look_up([job.origin.user, *mentioned_ids(text)[:_MOST_LOOK_UPS]])
+        labels = dict(MENTION.findall(text)[:_MOST_LOOK_UPS])
+        fetches = self._roster.look_up([job.origin.user, *labels])
 
         def left(seconds: float) -> float:
             return max(0, arrived + seconds - time.monotonic())
 
         def work() -> None:
             wait(fetches, left(1 if is_view else _MEMBER_WAIT_SECONDS))
+            self._roster.take_on_trust(labels)
             if "@" in MENTION.sub("", text) or job.call.command is GUESTS:
                 self._roster.await_list(left(_LIST_WAIT_SECONDS))
             self._run(job, now, max(left(LOCK_WAIT_SECONDS), _SHORTEST_LOCK_WAIT_SECONDS))
@@ -90,6 +92,7 @@ class Desk:
             now=now,
             channel=origin.channel,
             ladder_id=job.ladder_id,
+            asker_is_known=self._roster.has_described(origin.user),
             key=job.key,
             lock_wait=lock_wait,
         )

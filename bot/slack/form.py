@@ -142,8 +142,9 @@ def read(
             errors[f"goals_{letter}"] = f"Goals are a whole number from 0 to {MAX_GOALS}."
 
     day = field("date", "selected_date")
-    # An edit that leaves the date alone keeps the time of day too.
-    report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != memo.old_date else ''}"
+    # Today means now, and an edit that leaves the date alone keeps the time of day too.
+    implied = memo.old_date or now.astimezone(speaker.zone).date().isoformat()
+    report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != implied else ''}"
     if not errors:
         try:
             read_report(report, speaker)

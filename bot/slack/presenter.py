@@ -14,8 +14,8 @@ from bot.commands.table import CONFIRM, HOME
 from bot.replies import blockkit, trouble
 from bot.replies.model import Button, File, Reply
 from bot.slack import form
-from bot.slack.answers import Answers, Origin, patiently, upload
-from bot.slack.api import SlackTrouble, calling_slack
+from bot.slack.answers import Answers, Origin, upload
+from bot.slack.api import SlackTrouble, calling_slack, patiently
 from bot.slack.courier import Courier
 
 logger = logging.getLogger(__name__)

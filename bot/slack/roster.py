@@ -10,7 +10,7 @@ from typing import Any
 from slack_sdk import WebClient
 
 from bot.members import Directory, Member
-from bot.slack.api import SlackTrouble, calling_slack
+from bot.slack.api import SlackTrouble, calling_slack, patiently
 from bot.slack.checks import Workspace
 from rating.errors import StoreError
 from rating.match import tidy
@@ -51,8 +51,9 @@ class Roster:
         self.directory = Directory(map(Member.remembered, accounts), complete=False)
         self._remembered = [account.key for account in accounts if account.active]
         self._confirmed: set[str] = set()  # by Slack, since this process started
+        self._unknown_to_slack: set[str] = set()
         self._fetching: dict[str, Future[SlackTrouble | None]] = {}
-        self._pool = ThreadPoolExecutor(8, "members")
+        self._pool = ThreadPoolExecutor(16, "members")
         self._stopping = threading.Event()
         self._loaded = threading.Event()
 
@@ -73,6 +74,17 @@ class Roster:
                 future = self._fetching[id_] = self._pool.submit(self._fetch, id_)
             futures.append(future)
         return futures
+
+    def has_described(self, id_: str) -> bool:
+        return id_ in self._confirmed
+
+    def take_on_trust(self, labels: Mapping[str, str]) -> None:
+        """A mention is a real account, so a match counts even if Slack is slow to describe it."""
+        self.directory.add_missing(
+            Member(id_, tidy(label) or id_)
+            for id_, label in labels.items()
+            if id_ not in self._unknown_to_slack
+        )
 
     def await_list(self, seconds: float) -> None:
         self._loaded.wait(seconds)
@@ -109,15 +121,18 @@ class Roster:
     def _fetch(self, id_: str) -> SlackTrouble | None:
         if id_ in self._confirmed:
             return None
-        remembered = self.directory.member(id_)
-        try:
+
+        def describe() -> None:
             with calling_slack():
                 self._learn([self._client.users_info(user=id_)["user"]])
+
+        remembered = self.directory.member(id_)
+        try:
+            patiently(describe, self._stopping)
         except SlackTrouble as trouble:
             logger.warning("Slack did not describe %s: %s", id_, trouble.code)
-            if remembered is None and trouble.code != "user_not_found":
-                # A mention is a real account, so the match counts. Its name follows later.
-                self.directory.add([Member(id_, id_)])
+            if trouble.code == "user_not_found":
+                self._unknown_to_slack.add(id_)
             return trouble
         if remembered:
             self.save()

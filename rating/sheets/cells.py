@@ -8,9 +8,31 @@ from rating.match import tidy
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
 SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：]\s*(\d{1,9})[")]*""")
 
-_NOBODY = {"", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null", "nil", "\\n"}
-# Only between words, so that a name such as =1+1 or C++ stays whole.
-_BETWEEN_PARTNERS = re.compile(r"\s+(?:[&+/]|and|og|och|und|et)\s+|(?<=\w)[&+/](?=[^\W\d])|\n")
+# As programs write an empty cell. Case matters, because Nan and Na are people.
+_NOBODY = {
+    "",
+    *[
+        "-",
+        "--",
+        "–",
+        "—",
+        "n/a",
+        "N/A",
+        "#N/A",
+        "NA",
+        "NaN",
+        "nan",
+        "None",
+        "none",
+        "NULL",
+        "null",
+        "\\N",
+    ],
+}
+# A sign counts only before a letter, so that a name such as =1+1 or C++ stays whole.
+_BETWEEN_PARTNERS = re.compile(
+    r"\s+(?:[-–&+/]|and|AND|And|og|och|und|et|en|y)\s+|(?<=[\w.])\s*[&+/]\s*(?=[^\W\d])|\n"
+)
 
 
 def read_goals(cell: str) -> int:
@@ -31,7 +53,7 @@ def read_score(cell: str) -> tuple[int, int]:
 
 
 def is_nobody(cell: str) -> bool:
-    return tidy(cell).lower() in _NOBODY
+    return tidy(cell) in _NOBODY
 
 
 def split_names(cell: str, *, at_commas: bool) -> list[str]:

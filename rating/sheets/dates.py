@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple
 from rating.calendar import MONTHS
 from rating.errors import Refusal
 
-Order = Literal["dmy", "mdy"]
+Order = Literal["dmy", "mdy", "ymd"]
 
 CLOCK = re.compile(
-    r"(\d\d?)[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?"
+    r"(\d\d?)(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?|(?=\s*[ap]\.?m))\s*(?:([ap])\.?m\.?)?"
     r"\s*(z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?)?",
     re.IGNORECASE,
 )
@@ -46,20 +46,33 @@ class Written(NamedTuple):
     clock: time | None
     has_seconds: bool = False
 
+    @property
+    def is_to_the_second(self) -> bool:
+        """Many programs write a bare date as 00:00:00."""
+        clock = self.clock
+        return self.has_seconds and bool(clock and (clock.hour or clock.minute or clock.second))
+
 
 def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
     """From numbered cells. None if no date depends on it; refused if the column does not say."""
     evidence: dict[str, tuple[int, str]] = {}
+    ends: list[tuple[int, int]] = []  # of dates such as 26/06/09, which may have the year first
     for line, cell in cells:
         if cell[:4].isdecimal() or not (found := _NUMERIC.search(_split(cell)[0])):
             continue
         first, second, last = int(found[1]), int(found[3]), found[4]
+        if len(found[1]) == len(last) == 2 and second <= 12 and int(last) <= 31:
+            ends.append((first, int(last)))
         if len(found[1]) < 4 and first != second:
             order = "dmy" if first > 12 else "mdy" if second > 12 else "either"
-            if found[2] == "-" and len(found[1]) == len(last) == 2:
-                order = "either"  # 26-06-09 may even have its year first
             if min(first, second) <= 12:
                 evidence.setdefault(order, (line, cell))
+    spreads = [max(numbers) - min(numbers) for numbers in zip(*ends, strict=True)]
+    if ends and spreads[0] < spreads[1]:  # a log's years vary less than its days
+        raise Refusal(
+            "I can't tell whether these dates start or end with the year. "
+            "Say which with --dates ymd, --dates dmy or --dates mdy."
+        )
     if "dmy" in evidence and "mdy" in evidence:
         raise Refusal(
             "The dates disagree: line {} has {}, but line {} has {}. ".format(
@@ -127,8 +140,8 @@ def _day(text: str, order: Order | None) -> date:
         return date.fromisoformat(text)
     if found := _NUMERIC.fullmatch(re.sub(r"^[^\W\d]+\.?,? ", "", text)):
         first, second, third = int(found[1]), int(found[3]), int(found[4])
-        if len(found[1]) == 4:
-            return date(first, second, third)
+        if len(found[1]) == 4 or order == "ymd":
+            return date(_year(found[1]), second, third)
         day, month = (second, first) if order == "mdy" else (first, second)
         return date(_year(found[4]), month, day)
     # A month by name. The last word that fits is it: in "mar 9 juin", mar is the weekday.
@@ -162,7 +175,7 @@ def _clock(text: str) -> tuple[time | None, bool]:
     hour, minute, second, fraction, half, zone = found.groups()
     hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
     micros = int((fraction or "").ljust(6, "0")[:6])
-    return time(hours, int(minute), int(second or 0), micros, _zone(zone)), second is not None
+    return time(hours, int(minute or 0), int(second or 0), micros, _zone(zone)), second is not None
 
 
 def _zone(text: str | None) -> timezone | None:

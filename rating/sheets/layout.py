@@ -9,6 +9,7 @@ from rating.errors import Refusal
 from rating.match import fold
 from rating.sheets.cells import GOALS, SCORE
 from rating.sheets.dates import Order, is_a_date
+from rating.sheets.export import SEATS
 from rating.sheets.recognition import Columns, Recognised, recognise
 from rating.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter, column_number
 from rating.sheets.vocabulary import read_heading
@@ -41,6 +42,15 @@ class Layout:
     scores: tuple[Source, ...]
     when: tuple[Source, ...]
     winners_first: bool
+    verdict: int | None
+
+    @property
+    def unused(self) -> list[int]:
+        used = {*self.side_a, *self.side_b, *self.scores, *self.when, self.verdict}
+        rows = [self.header or Row(0, []), *self.body[:_SAMPLE_ROWS]]
+        filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+        # An export's ids are read with their names.
+        return sorted(c for c in filled - used if self.label(c).removesuffix("_id") not in SEATS)
 
     def label(self, source: Source) -> str:
         if isinstance(source, str):
@@ -78,8 +88,9 @@ def find_layout(table: Table, hints: Hints) -> Layout:
         and any(SCORE.fullmatch(row.cell(a)) for row in body[:_SAMPLE_ROWS])
     )
     scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
-    winners_first = found.winners_first and (side_a, side_b) == (found.side_a, found.side_b)
-    layout = Layout(header, body, side_a, side_b, scores, when, winners_first)
+    if (side_a, side_b) != (found.side_a, found.side_b):
+        found = replace(found, winners_first=False, verdict=None)
+    layout = Layout(header, body, side_a, side_b, scores, when, found.winners_first, found.verdict)
     if not (side_a and side_b and scores and when):
         raise Refusal(_advice(layout, table))
     return layout if header else replace(layout, body=_from_first_match(layout))
@@ -110,7 +121,12 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
     wordy = [
         row for row in rows if sum(map(bool, row.cells)) > 2 and not any(map(is_figure, row.cells))
     ]
-    return max(wordy, key=likeness, default=None)
+    best = max(wordy, key=likeness, default=None)
+    # With no word that we know, it is a header only if no match stands above it.
+    above = [row for row in rows if best and row.line < best.line and row not in wordy]
+    if best and likeness(best)[0] < 2 and any(likeness(row)[1] > 3 for row in above):
+        return None
+    return best
 
 
 def _position(header: Row, name: str) -> int | None:

@@ -3,7 +3,7 @@
 import re
 import shlex
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
@@ -88,7 +88,10 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
         except Refusal as refusal:
             refusals.append(refusal.cause)
     if len(readable) == 1:
-        return readable[0]
+        table, layout = readable[0]
+        if others := [other.name for other in tables if other is not table]:
+            table = replace(table, form=f"{table.form} (no matches found in {', '.join(others)})")
+        return table, layout
     if readable:
         names = ", ".join(table.name for table, _ in readable)
         raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
@@ -131,6 +134,10 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
         for column, cell in enumerate(row.cells)
         if fold(cell) in everyone - playing.get(row.line, everyone) and not cell.isdecimal()
     }
+    # Fixed partners never turn up in the known columns, but each stands right of a lone name.
+    beside = [side[0] + 1 for side in (layout.side_a, layout.side_b) if len(side) == 1]
+    if len(beside) == 2 and all(_holds_names(layout, column) for column in beside):
+        suspects.update(map(layout.label, beside))
     if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
         a, b = (",".join(map(layout.label, side)) for side in (layout.side_a, layout.side_b))
         raise Refusal(
@@ -138,6 +145,12 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
             "Say which columns make the sides, adding any that belong:\n"
             f"  --side-a {shlex.quote(a)} --side-b {shlex.quote(b)}"
         )
+
+
+def _holds_names(layout: Layout, column: int) -> bool:
+    values = [row.cell(column) for row in layout.body[:_SAMPLE_ROWS] if row.cell(column)]
+    are_words = all(value[0].isalpha() for value in values) and set(map(fold, values)) - {"vs", "v"}
+    return column in layout.unused and bool(are_words)
 
 
 def _is_an_aside(label: str) -> bool:

@@ -1,14 +1,14 @@
 """Telling from a header, and the cells below it, which columns hold what."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rating.match import fold
 from rating.sheets.cells import GOALS, SCORE
 from rating.sheets.dates import CLOCK, is_a_date
 from rating.sheets.export import EXACT_TIME
 from rating.sheets.table import Row
-from rating.sheets.vocabulary import Heading, read_heading
+from rating.sheets.vocabulary import Heading, read_heading, says_won
 
 Columns = tuple[int, ...]
 
@@ -28,6 +28,7 @@ class Recognised:
     scores: Columns = ()  # one cell, or side A's and side B's
     when: Columns = ()  # a date, and perhaps a time
     winners_first: bool = False
+    verdict: int | None = None  # a column that says who won, beside sides that don't
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,10 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
         )
         for number, text in enumerate(header.cells)
     ]
-    exact = [n for n, text in enumerate(header.cells) if fold(text) == EXACT_TIME]
-    # Our own export's exact time wins, unless someone has added rows without it.
-    when = (exact[0],) if exact and len(columns[exact[0]].values) == len(sample) else _when(columns)
+    exact = [column for column in columns if fold(header.cell(column.number)) == EXACT_TIME]
+    when = _when([column for column in columns if column not in exact])
+    if exact:  # our own export, where the plain date serves only rows that were added by hand
+        when = (exact[0].number, *when[:1])
     readings = [
         Recognised(sides[a], sides[b], _scores(columns, a, b), when, winners_first=a == "winner")
         for sides in _pairs_of_sides([column for column in columns if column.holds_players])
@@ -71,13 +73,29 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
     if len(readings) > 1:  # such as red and blue, with the winners and losers derived beside them
         readings = [reading for reading in readings if reading.scores] or readings
         readings = [reading for reading in readings if not reading.winners_first] or readings
-    return (
-        readings[0] if len(readings) == 1 else Recognised((), (), _scores(columns, "1", "2"), when)
-    )
+    if len(readings) != 1:
+        return Recognised(scores=_scores(columns, "1", "2"), when=when)
+    return replace(readings[0], verdict=None if readings[0].winners_first else _verdict(columns))
+
+
+def _verdict(columns: list[_Column]) -> int | None:
+    """A column of winners' names, or of W and L."""
+    for column in columns:
+        names_winners = column.heading.side == "winner" and column.holds_players
+        has_letters = column.mostly(lambda value: says_won(value) is not None)
+        if names_winners or (has_letters and "score" in column.heading.roles):
+            return column.number
+    return None
 
 
 def _pairs_of_sides(columns: list[_Column]) -> list[dict[str, Columns]]:
     """Each way in which the columns make exactly two sides."""
+    # Partners are written side by side: in 1A, 2A, 1B, 2B the letter is the side.
+    if [c.heading.side for c in columns if c.heading.may_be_reversed] == ["1", "2", "1", "2"]:
+        columns = [
+            replace(c, heading=replace(c.heading, side=c.heading.index, index=c.heading.side))
+            for c in columns
+        ]
     has_opponent = any(column.heading.side == "opponent" for column in columns)
     unsided = [column for column in columns if not column.heading.side]
     groups: dict[str, list[_Column]] = {}
@@ -87,6 +105,13 @@ def _pairs_of_sides(columns: list[_Column]) -> list[dict[str, Columns]]:
     indexes = [column.heading.index for column in unsided]
     if has_opponent:
         groups["own"] = unsided
+    elif (
+        sorted(indexes, key=str) == ["1", "1", "2", "2"]
+        and len({c.heading.title for c in unsided}) == 1
+    ):
+        # The same two headings twice, as under a row that names the teams.
+        groups.setdefault("1", []).extend(unsided[:2])
+        groups.setdefault("2", []).extend(unsided[2:])
     elif set(indexes) == {"1", "2"}:  # player 1 and player 2, perhaps each with a partner
         for index, column in zip(indexes, unsided, strict=True):
             groups.setdefault(str(index), []).append(column)

@@ -20,8 +20,9 @@ _ROLES = {
     "defender back goalie keeper goalkeeper angreb forsvar sturm abwehr angriff vorne hinten "
     "aanval verdediging attaque",
     "noise": "match game kamp spiel final of the on at de del van local utc",
-    # Columns that hold players' names without being a side.
-    "aside": "by reporter reported referee user author notes note comment comments mvp",
+    # Columns of words, even players' names, that are not a side.
+    "aside": "by reporter reported referee user author notes note comment comments mvp "
+    "colour color department office location table",
 }
 _SIDES = {
     "winner": "winner winners winning win won w vinder vindere vinnare vinner gewinner sieger "
@@ -59,6 +60,8 @@ class Heading:
     roles: frozenset[str] = frozenset()
     side: str | None = None  # "winner", "red", or the "1" of "team 1"
     index: str | None = None  # the "3" of "player 3"
+    title: str = ""  # its words, less the numbering
+    may_be_reversed: bool = False  # "1A" is player A of side 1, or player 1 of side A
 
     def __bool__(self) -> bool:
         return bool(self.roles or self.side or self.index)
@@ -78,9 +81,18 @@ def read_heading(text: str) -> Heading:
         if not sides and _ROLE_OF.get(word) == "team" and following in _INDEX_OF:
             sides.append(_INDEX_OF[following])
             indexes.remove(sides[0])
+    title = " ".join(word for word in words if word not in _INDEX_OF)
     if not sides and len(indexes) == 2:  # "A1" is the first player of side A
-        sides.append(indexes.pop(0))
-    return Heading(roles, sides[0] if sides else None, indexes[0] if indexes else None)
+        digit_first = next(word for word in words if word in _INDEX_OF).isdecimal()
+        return Heading(roles, indexes[0], indexes[1], title, may_be_reversed=digit_first)
+    return Heading(roles, sides[0] if sides else None, indexes[0] if indexes else None, title)
+
+
+def says_won(cell: str) -> bool | None:
+    """For a cell such as W, lost or Vinder. None for anything else."""
+    return {"winner": True, "loser": False}.get(
+        _SIDE_OF.get(cell.lower().replace("loss", "lost"), "")
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from datetime import datetime, time, timedelta
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
@@ -12,6 +13,7 @@ from rating.match import fold
 from rating.sheets.table import MAX_UNPACKED_BYTES, Row, Table, check_length, column_number
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
 _MAX_CELLS = 50_000_000
 
 
@@ -33,7 +35,7 @@ def read_workbook(data: bytes, sheet: str | None) -> list[Table]:
                 f"--sheet: there is no sheet {sheet}. The sheets are: {', '.join(names)}."
             )
         return [_table(book.get_sheet_by_name(name)) for name in wanted]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise Refusal(f"The workbook is damaged, or has a password ({error}).") from error
 
 

@@ -29,7 +29,8 @@ def test_undo_restore_and_edit_leave_a_trail(bot, slack):
 
 
 def test_an_edit_can_give_only_a_score_or_a_date(bot, slack):
-    slack.ask(f"/match {A} vs {B} 3-10")
+    slack.ask(f"/match {B} vs {A} 10-3\n{C} vs {D} 7-10")
+    assert "Write the players too" in slack.ask("/foos edit 2 8-10").text
     assert "Now: bravo beat alpha 10-8" in slack.ask("/foos edit 1 10-8").text
     assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in slack.ask("/foos edit 1 yesterday").text
     assert "already says that" in slack.ask("/foos edit 1 10-8").text
@@ -69,6 +70,8 @@ def test_who_may_correct_and_administer(idle_bot, slack):
             assert "Only its reporter" in slack.ask(f"/foos {command}", user).text
         for command in ("rules set k=20", "ladder new x", f"link guest:Bo {B}"):
             assert "Only admins" in slack.ask(f"/foos {command}", user).text
+    slack.mention("export", "UOTHER")
+    assert "Only members" in slack.next().text
     for k, user in enumerate(("UADMIN", "UOWNER", "UDDD"), 20):
         assert "changed the rules" in slack.ask(f"/foos rules set k={k}", user).text
 
@@ -100,7 +103,8 @@ def test_rules_have_bounds(bot, slack):
         "k=0": "runs from 1 to 200",
         "k=nan": "name=value",
         "egg=1,5": "one number",
-        "margin=1.5,1.2": "less for a wider win",
+        "margin=1,5": "one number, or 4",
+        "margin=1.5,1.2,1.2,1.2": "less for a wider win",
         "idle-days=1.5": "whole number",
         "idle-days=3 from 2027-01-01": "takes no date",
         "k=20 eg=2": "Did you mean egg?",

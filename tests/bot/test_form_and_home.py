@@ -17,8 +17,9 @@ def test_the_form_opens_three_ways_and_records(bot, slack):
     assert "alpha & bravo beat charlie 10-7" in card.text
     assert "played 1 Jul 12:00" in card.text
 
-    slack.submit(forms[2], **FILLED | {"side_b": ["UMMM"]})
+    slack.submit(forms[2], **FILLED | {"side_b": ["UMMM"]}, date="2026-07-15")
     after = [slack.next() for _ in range(3)]
+    assert "Played 15 Jul 15:00" in slack.ask("/foos why").text
     assert "Form L" in next(shown for shown in after if shown.kind == "home").text
 
 

@@ -111,6 +111,9 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("A vs C with D 10-7", "whose partner"),
         ("A 10 lost to B 7", "score says otherwise"),
         ("A beat B 5-5", "score says otherwise"),
+        ("10-7 to B", "“to”"),
+        ("A vs B ~10-6~ 10-8", "“~10-6~”"),
+        ("guest:Mary V vs B 10-7", "who played whom"),
         ("we beat C D 10-7", "“we”"),
         ("@sam vs B 10-7", "2 people are called @sam"),
         ("@anna vs B 10-7", "Did you mean @Anna Berg?"),
@@ -132,6 +135,14 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
 def test_what_is_unclear_is_refused(text, cause):
     with pytest.raises(Refusal, match=re.escape(cause)):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("scores", "odd"),
+    [("2-0 (6-3 6-4)", "2-0"), ("10-7 8-10 23-12", "23-12"), ("14:30 10-7", "14:30")],
+)
+def test_a_score_that_may_be_something_else_is_asked_about(scores, odd):
+    assert [doubt.about for doubt in read(f"A vs B {scores}").doubts] == [odd]
 
 
 fragments = st.sampled_from(
@@ -212,6 +223,10 @@ def test_no_player_and_no_unknown_word_is_ever_dropped(extras, random):
         ("how am I doing", "stats"),
         ("how do I undo a match?", "help"),
         ("undo is how I fix it?", "help"),
+        ("undo 1?", "help"),
+        ("I was beaten by <@UBBB> 10-7", "match I was beaten by <@UBBB> 10-7"),
+        ("what are the odds of <@UAAA> vs <@UBBB>?", "odds <@UAAA> vs <@UBBB>"),
+        ("why am I penalised?", "formula"),
         ("*Board* all", "board all"),
         ("leaderboard", "board"),
         ("why #12?", "why #12?"),

@@ -46,6 +46,23 @@ def test_a_match_counts_even_if_slack_cannot_name_a_player(bot, slack):
     slack.wait_until(lambda: "newbie" in names())
 
 
+def test_a_rate_limit_does_not_demote_an_admin(idle_bot, slack):
+    slack.list_pages_left = 0
+    idle_bot.start()
+    slack.fail("users.info", 429)
+    assert "Please try again" in slack.ask("/foos rules set k=24", "UADMIN").text
+    slack.fail("users.info", 429, times=1)
+    assert "changed the rules" in slack.ask("/foos rules set k=24", "UADMIN").text
+
+
+def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, slack, monkeypatch):
+    monkeypatch.setattr("bot.slack.desk._MEMBER_WAIT_SECONDS", 0.1)
+    slack.list_pages_left, slack.delay["users.info"] = 0, 1
+    idle_bot.start()
+    assert "al beat bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text
+    slack.wait_until(lambda: names() == ["alpha", "bravo"])
+
+
 def test_linking_a_guest(bot, slack):
     slack.ask(f"/match guest:Charly vs {A} 10-9 yesterday")
     slack.ask(f"/match {C} vs {B} 10-9")

@@ -101,6 +101,9 @@ def test_a_sheet_without_scores_is_refused():
         "Match date (ISO),Red Offense,Red Defense,Blue Offense,Blue Defense,Red,Blue",
         "fecha,Equipo 1 Jugador 1,Equipo 1 Jugador 2,"
         "Equipo 2 Jugador 1,Equipo 2 Jugador 2,Goles 1,Goles 2",
+        "Date,Player 1,Player 2,Player 1,Player 2,Score,Score",
+        "Date,Player 1 (A),Player 2 (A),Player 1 (B),Player 2 (B),Score A,Score B",
+        "Date,Attack 1,Defence 1,Attack 2,Defence 2,Score 1,Score 2",
         "DATE,A1,A2,B1,B2,SCORE A,SCORE B",
         "created_at,Player,Partner,Opponent 1,Opponent 2,Goals for,Goals against",
         "when,Player A,Player B,Player C,Player D,Score,Score",
@@ -163,7 +166,8 @@ FORMS = {
         lambda c: [str((date.fromisoformat(c[0]) - date(1899, 12, 30)).days), *c[1:]],
     ),
     "derived columns": sheet(
-        ",".join([*HEADER, "Winner", "Red elo"]), lambda c: [*c, c[1], "1000"]
+        ",".join([*HEADER, "Winner", "Red elo"]),
+        lambda c: [*c, c[1] if int(c[5]) > int(c[6]) else c[3], "1000"],
     ),
 }
 
@@ -200,9 +204,7 @@ def test_a_fixed_date_and_swapped_sides():
 
 
 def test_a_separate_time_column_orders_a_day():
-    run_import(
-        "Date,Time,Winner,Loser,Score\n2026-01-05,15:00,A,B,10-1\n2026-01-05,9:30,B,A,2-10\n"
-    )
+    run_import("Date,Time,Winner,Loser,Score\n2026-01-05,3pm,A,B,10-1\n2026-01-05,9:30,B,A,2-10\n")
     assert [(row["date"][11:16], row["side_a_1"], row["score_a"]) for row in exported()] == [
         ("09:30", "B", "10"),
         ("15:00", "A", "10"),
@@ -220,6 +222,10 @@ def test_a_separate_time_column_orders_a_day():
             PLAIN.replace("side_a_2", "Kaveri").replace("side_b_2", "Kamu"),
             "names under Kamu, Kaveri",
         ),
+        ("Date,Team 1,,Team 2,,Score\n2026-01-01,Ann,Bo,Cy,Di,10-7", "names under C, E"),
+        ("Date,Red,Blue,Goals red,Goals blue,Winner\n2026-01-01,A,B,10,7,B", "goals disagree"),
+        ("Date,Red,Blue,Score\n25/06/15,A,B,10-7\n26/01/28,A,B,10-7", "--dates ymd"),
+        ("Date,Red,Blue,Score\n2026-01-01,A,?,10-7", "unknown"),
         (PLAIN + "2099-01-01,A,,B,,10,1\n", "line 8: 2099-01-01 is in the future"),
         (PLAIN + "2026-01-01,A,,B,,10,1,7\n", "line 8: It has 8 cells"),
         (PLAIN + "2026-01-01;A;;B;;10;1\n", "line 8"),
@@ -231,6 +237,25 @@ def test_a_separate_time_column_orders_a_day():
 )
 def test_refusals_name_their_cause(content, cause):
     assert_refused(run_import(content), cause)
+
+
+@pytest.mark.parametrize(
+    ("content", "winners", "losers"),
+    [
+        ("Date,Player 1,Player 2,Score,Winner\n2026-01-01,Ann,Bo,10-7,bo", "Bo", "Ann"),
+        ("Date,Player,Opponent,Result,Score\n2026-01-01,Ann,Bo,L,10-7", "Bo", "Ann"),
+        ("Date,Red 1,Red 2,Blue 1,Blue 2,Score\n2026-01-01,Na,Nan,Nil,NaN,10-7", "Na & Nan", "Nil"),
+        ("Date,Red,Blue,Score\n2026-01-01,Ann B./ Bo,Cy AND Di,10-7", "Ann B. & Bo", "Cy & Di"),
+    ],
+)
+def test_who_beat_whom(content, winners, losers):
+    assert f"  {winners} beat {losers} 10-7" in run_import(content).stdout
+
+
+def test_a_damaged_workbook_is_refused():
+    content = bytearray((SHEETS / "workbook.xlsx").read_bytes())
+    content[100:140] = bytes(40)
+    assert_refused(run_import(bytes(content)), "damaged")
 
 
 def test_a_workbook_with_two_seasons_asks_which():
@@ -288,9 +313,10 @@ def test_corrections_links_and_a_new_zone_survive_importing_again(monkeypatch):
 
 def test_a_row_repeated_to_the_second_counts_once():
     rows = ["2026-01-05 12:00:01,A,B,10-1"] * 2 + ["2026-01-05 13:00,A,B,10-1"] * 2
+    rows += ["2026-01-06 00:00:00,A,B,10-1"] * 2
     result = run_import("\n".join(["Date,Red,Blue,Score", *rows]))
     assert "counts once: line 3" in result.stdout
-    assert len(exported()) == 3
+    assert len(exported()) == 5
 
 
 def test_the_export_is_safe_in_a_spreadsheet_and_adds_nothing_to_its_own_ladder():
@@ -302,7 +328,8 @@ def test_the_export_is_safe_in_a_spreadsheet_and_adds_nothing_to_its_own_ladder(
     assert names == ["Zoë", "'=1+1", "'@x", "'007"]
     assert (row["side_a_1_id"], row["side_a_2_id"]) == ("UAAA", "")
     assert (float(row["side_a_2_change"]), float(row["side_b_1_change"])) == (16, -16)
-    assert "0 new, 1 already" in run_import(Path("out.csv")).stdout
+    longer = Path("out.csv").read_bytes() + b",2026-01-05,Ann,,Bo,,10,9\r\n"
+    assert "1 new, 1 already" in run_import(longer).stdout
 
 
 awkward = st.sampled_from(
