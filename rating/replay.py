@@ -88,6 +88,8 @@ def _count(side: tuple[Tally, ...], change: float, lead: int, played_at: int) ->
         tally.month_gain += change
         tally.month_matches += 1
         tally.last_played = played_at
+        if tally.rating > tally.peak:
+            tally.peak, tally.peak_at = tally.rating, played_at
         if lead > 0:
             tally.won += 1
         elif lead < 0:

@@ -13,8 +13,9 @@ from sqlite_utils import Database
 from rating import standings
 from rating.calendar import Month
 from rating.match import Player
-from rating.store import entries, people, tallies
-from rating.store.entries import Appearance, Entry
+from rating.store import careers, entries, people, tallies
+from rating.store.careers import Appearance
+from rating.store.entries import Entry
 from rating.store.instants import from_micros
 from rating.store.ladders import Ladder
 
@@ -79,18 +80,19 @@ def _results(games: Iterable[Appearance]) -> str:
 
 
 def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Career | None:
-    games = entries.appearances(db, ladder, player)
+    player_id = people.row_id(db, ladder, player)
+    games = careers.appearances(db, ladder, player_id)
     if not games:
         return None
+    (tally,) = tallies.resume(db, ladder, Month.of(now, ladder.zone), [player_id]).values()
     results = _results(games)
     partners = Counter(zip(map(attrgetter("partner"), games), results, strict=True))
     opponents = Counter(zip(map(attrgetter("opponent"), games), results, strict=True))
     opponents.update(zip(map(attrgetter("other_opponent"), games), results, strict=True))
-    peak = max(games, key=attrgetter("rating_after"))
     return Career(
-        rating=games[-1].rating_after,
-        peak=peak.rating_after,
-        peak_at=from_micros(peak.played_at),
+        rating=tally.rating,
+        peak=tally.peak,
+        peak_at=from_micros(tally.peak_at),
         results=results,
         eggs_given=sum(game.conceded == 0 < game.scored for game in games),
         eggs_taken=sum(game.scored == 0 < game.conceded for game in games),
@@ -127,8 +129,8 @@ def _standout(
 
 def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Rivalry:
     """Two players' record against and with each other, from the first one's side."""
-    other_id = people.row_id(db, ladder, other)
-    games = entries.appearances(db, ladder, player, beside=other_id) if other_id else []
+    player_id, other_id = (people.row_id(db, ladder, person) for person in (player, other))
+    games = careers.appearances(db, ladder, player_id, other_id) if other_id else []
     against = [game for game in games if game.partner != other_id]
     latest = entries.numbered(db, ladder, (game.number for game in games[-FORM_LENGTH:]))
     return Rivalry(
@@ -140,8 +142,7 @@ def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Riva
 
 
 def rating_curve(db: Database, ladder: Ladder, player: Player) -> list[tuple[datetime, float]]:
-    games = entries.appearances(db, ladder, player)
-    return [(from_micros(game.played_at), game.rating_after) for game in games]
+    return careers.ratings(db, ladder, people.row_id(db, ladder, player))
 
 
 def race_curves(

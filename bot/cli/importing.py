@@ -75,6 +75,7 @@ def import_(
     except Refusal as refusal:
         raise Refusal(f"{refusal.cause}\nNothing was imported.") from refusal
     finally:
+        gc.freeze()  # or the first collection would scan them all
         gc.enable()
     click.echo(
         f"Imported {_matches(added)}. In Slack, `{given.command} link` joins guests to accounts."

@@ -6,7 +6,7 @@ from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_new_ladder, read_rule_changes
 from bot.parsing.markup import typed_guest
 from bot.parsing.players import read_players
-from bot.replies import formula, office, results
+from bot.replies import corrections, formula, office
 from bot.replies.model import File, Reply
 from rating import ladder, pools
 from rating.errors import Refusal
@@ -63,7 +63,7 @@ def link(context: Context, text: str) -> Announcement:
     guest, account = pair
     shown = people.as_known(context.db, context.ladder, guest)
     change = ladder.merge(context.db, context.ladder, guest, account, context.asker, context.now)
-    reply = results.linked(shown, account, change, context.rules, context.asker, context.voice)
+    reply = corrections.linked(shown, account, change, context.rules, context.asker, context.voice)
     return Announcement(reply, context.ladder)
 
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.parsing.report import Doubt, Report, read_edit, read_report
-from bot.replies import office, results
+from bot.replies import corrections, office, results
 from bot.replies.model import Form, Reply
 from rating import ladder
 from rating.errors import Refusal
@@ -36,7 +36,7 @@ def edit(context: Context, text: str) -> Announcement | Reply:
         return question
     (match,) = read.matches
     change = ladder.edit(context.db, context.ladder, number, match, context.asker, context.now)
-    reply = results.edited(entry.match, change, context.rules, context.asker, context.voice)
+    reply = corrections.edited(entry.match, change, context.rules, context.asker, context.voice)
     return Announcement(reply, context.ladder)
 
 
@@ -48,7 +48,9 @@ def undo(context: Context, text: str) -> Announcement:
         raise Refusal("No report of yours stands. Give the match's number.", instead="undo 12")
     _correctable(context, numbers)
     change = ladder.undo(context.db, context.ladder, numbers, context.asker, context.now)
-    reply = results.undone_or_restored("undo", change, context.rules, context.asker, context.voice)
+    reply = corrections.undone_or_restored(
+        "undo", change, context.rules, context.asker, context.voice
+    )
     return Announcement(reply, context.ladder)
 
 
@@ -58,7 +60,7 @@ def restore(context: Context, text: str) -> Announcement:
         raise Refusal("I need the match's number.", instead="restore 12")
     _correctable(context, numbers)
     change = ladder.restore(context.db, context.ladder, numbers, context.asker, context.now)
-    reply = results.undone_or_restored(
+    reply = corrections.undone_or_restored(
         "restore", change, context.rules, context.asker, context.voice
     )
     return Announcement(reply, context.ladder)

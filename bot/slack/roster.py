@@ -156,10 +156,8 @@ class Roster:
                 continue
             self._learn(page["members"])
             self.save()
-            is_first_page, cursor = (
-                cursor is None,
-                (page["response_metadata"] or {}).get("next_cursor"),
-            )
+            is_first_page = cursor is None
+            cursor = (page["response_metadata"] or {}).get("next_cursor")
             if not cursor:
                 self.directory.complete = True
                 self._loaded.set()

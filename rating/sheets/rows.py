@@ -49,14 +49,11 @@ def row_reader(
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text(row), order)
         a, b, (goals_a, goals_b) = read_a(row), read_b(row), goals(score_cells(row))
-        if layout.verdict is not None:
-            a_won = _did_a_win(row.cell(layout.verdict), a, b)
-            if a_won is not None and goals_a != goals_b and a_won != (goals_a > goals_b):
-                if len(layout.scores) == 2:
-                    raise Refusal(
-                        f"The goals disagree with the column {layout.label(layout.verdict)}."
-                    )
-                goals_a, goals_b = goals_b, goals_a  # one cell is often written winners first
+        a_won = None if layout.verdict is None else _did_a_win(row.cell(layout.verdict), a, b)
+        if a_won is not None and goals_a != goals_b and a_won != (goals_a > goals_b):
+            if len(layout.scores) == 2:
+                raise Refusal("The goals disagree with the column that says who won.")
+            goals_a, goals_b = goals_b, goals_a  # one cell is often written winners first
         match = Match(a.players, b.players, goals_a, goals_b, _instant(written, zone, now))
         fingerprint = _fingerprint(
             written, f"{a.signature}\t{goals_a}", f"{b.signature}\t{goals_b}"

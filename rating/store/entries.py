@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -50,19 +50,6 @@ class Correction:
     by: Player
     at: datetime
     was: Match
-
-
-class Appearance(NamedTuple):
-    """A match from one player's side. It holds row ids and microseconds: a career is long."""
-
-    played_at: int
-    number: int
-    scored: int
-    conceded: int
-    partner: int | None
-    opponent: int
-    other_opponent: int | None
-    rating_after: float
 
 
 def _match(row: Sequence[Any], names: Mapping[int, Player]) -> Match:
@@ -155,23 +142,6 @@ def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
     return [
         Correction(row[9], names[row[7]], from_micros(row[8]), _match(row, names)) for row in rows
     ]
-
-
-def appearances(
-    db: Database, ladder: Ladder, player: Player, beside: int | None = None
-) -> list[Appearance]:
-    """A player's career, oldest match first; or the part of it that the row id `beside` was in."""
-    by_seat = " UNION ALL ".join(
-        f"""SELECT played_at, number, goals_{own}, goals_{other}, {own}{3 - seat},
-            {other}1, {other}2, before_{own}{seat} + change_{own}
-        FROM matches JOIN ratings ON match_id = id WHERE {own}{seat} = :player AND {_STANDING}
-            AND (:beside IS NULL OR :beside IN (a1, a2, b1, b2))"""
-        for own, other in ("ab", "ba")
-        for seat in (1, 2)
-    )
-    row_id = people.row_id(db, ladder, player)
-    rows = db.execute(by_seat, {"ladder": ladder.id, "player": row_id, "beside": beside})
-    return list(map(Appearance._make, sorted(rows)))
 
 
 def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | None, Match]]:

@@ -105,6 +105,8 @@ def _first_schema(db: Database) -> None:
             lost INTEGER NOT NULL,
             drawn INTEGER NOT NULL,
             last_played INTEGER NOT NULL,
+            peak REAL NOT NULL, -- the highest rating after a match
+            peak_at INTEGER NOT NULL,
             month_gain REAL NOT NULL,
             month_matches INTEGER NOT NULL,
             PRIMARY KEY (ladder_id, player_id, month)

@@ -1,6 +1,7 @@
 """What is derived from the log: each match's ratings, and each player's tally month by month."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -36,6 +37,8 @@ class Tally:
     lost: int = 0
     drawn: int = 0
     last_played: int = 0
+    peak: float = -math.inf
+    peak_at: int = 0
     month_gain: float = 0.0
     month_matches: int = 0
 
@@ -91,7 +94,7 @@ def resume(
 ) -> dict[int, Tally]:
     """These players' latest tallies, ready to take the matches of `month`."""
     rows = db.execute(
-        f"""SELECT player_id, rating, won, lost, drawn, last_played,
+        f"""SELECT player_id, rating, won, lost, drawn, last_played, peak, peak_at,
             iif(month = :month, month_gain, 0.0), iif(month = :month, month_matches, 0)
         FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
         {"ladder": ladder.id, "month": str(month), "ids": json.dumps(list(player_ids))},
@@ -109,7 +112,7 @@ def save(
     label = str(month)
     db.conn.executemany("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", ratings)
     db.conn.executemany(
-        "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ((ladder.id, player_id, label, *_columns(tally)) for player_id, tally in tallies.items()),
     )
 
@@ -187,18 +190,9 @@ def top_gains(db: Database, ladder: Ladder, first: Month, end: Month) -> dict[Mo
 
 def checksum(db: Database, ladder: Ladder) -> int:
     """Differs if any derived figure differs. Six decimals allow for another maths library."""
-    rows = db.execute(
-        """SELECT match_id, before_a1, before_a2, before_b1, before_b2, change_a, change_b, 0, 0
-        FROM ratings JOIN matches ON id = match_id WHERE ladder_id = :ladder
-        UNION ALL
-        SELECT player_id, month, rating, won, lost, drawn, last_played, month_gain, month_matches
-        FROM tallies WHERE ladder_id = :ladder
-        UNION ALL
-        SELECT player_id, rating, won, lost, drawn, last_played, 0, 0, 0
-        FROM records WHERE ladder_id = :ladder""",
-        {"ladder": ladder.id},
-    )
+    sources = "ratings JOIN matches ON id = match_id", "tallies", "records"
     return sum(
         hash(tuple(round(cell, 6) if isinstance(cell, float) else cell for cell in row))
-        for row in rows
+        for source in sources
+        for row in db.execute(f"SELECT * FROM {source} WHERE ladder_id = ?", [ladder.id])
     )

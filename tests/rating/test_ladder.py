@@ -2,6 +2,7 @@
 
 import tempfile
 from datetime import timedelta
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from rating import ladder, pools, standings
+from rating import ladder, pools, standings, stats
 from rating.errors import Refusal
 from rating.match import Match, Player, guest
 from rating.store import entries
@@ -193,6 +194,12 @@ class Ladder(RuleBasedStateMachine):
             total = start + sum(entry.change_for(standing.player) for entry in theirs)
             assert total == pytest.approx(ratings[standing.player.key], abs=1e-8)
             assert standing.record.matches == len(theirs)
+            curve = list(accumulate((e.change_for(standing.player) for e in theirs), initial=start))
+            with self.store.reading() as db:
+                peak = stats.career(db, self.pool, standing.player, self.now).peak
+                charted = stats.rating_curve(db, self.pool, standing.player)
+            assert [rating for _, rating in charted] == pytest.approx(curve[1:])
+            assert peak == pytest.approx(max(curve[1:]))
 
 
 TestLadder = Ladder.TestCase
