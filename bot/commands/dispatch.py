@@ -120,10 +120,8 @@ def _explain(
         return trouble.fault(outcome)
 
     typed = readable(request.call.line[:LONGEST_DELIVERY], directory)
-    instead = error.instead
-    if isinstance(error, Misspelt) and error.mend(typed) != typed:
-        instead = error.mend(typed)
-    elif command is REPORT and not instead:
+    instead = error.mend(typed) if isinstance(error, Misspelt) else error.instead
+    if command is REPORT and not instead:
         instead = "match @a @b vs @c @d 10-7"
     if command.writes and command is not REPORT:
         outcome = "Nothing was changed."

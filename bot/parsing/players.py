@@ -27,7 +27,7 @@ class Speaker:
 
 
 class Misspelt(Refusal):
-    """A refusal that putting `right` in place of the pattern `wrong` would mend."""
+    """A refusal with a mend: `wrong` and `right` are a pattern and its replacement."""
 
     def __init__(self, cause: str, *, wrong: str, right: str) -> None:
         super().__init__(cause)
@@ -35,7 +35,9 @@ class Misspelt(Refusal):
         self.right = right
 
     def mend(self, typed: str) -> str:
-        return re.sub(rf"(?<![\w@]){self.wrong}(?!\w)", lambda _: self.right, typed, count=1)
+        """The corrected command; empty unless there is exactly one place to mend."""
+        mended, places = re.subn(self.wrong, self.right, typed)
+        return mended if places == 1 else ""
 
 
 def read_player(token: Token, speaker: Speaker) -> Player:
@@ -105,4 +107,5 @@ def _named(at_name: str, directory: Directory) -> Member:
 
 def _did_you_mean(cause: str, wrong: str, near: Member) -> Misspelt:
     question = f"{cause} Did you mean {near.at_name}?"
-    return Misspelt(question, wrong=re.escape(wrong), right=near.at_name)
+    whole_word = rf"(?<![\w@]){re.escape(wrong)}(?!\w)"
+    return Misspelt(question, wrong=whole_word, right=near.at_name.replace("\\", r"\\"))

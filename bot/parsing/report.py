@@ -137,9 +137,13 @@ def _scores(tokens: list[Token]) -> list[Score]:
     if len(singles) == 2 and not pairs:
         return [(singles[0], singles[1])]
     if singles:
-        raise Refusal(f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.")
+        raise Misspelt(
+            f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.",
+            wrong=rf"(?<= ){singles[-1]}$",
+            right=r"\g<0>-7",
+        )
     if not pairs:
-        raise Refusal("I need the score too, as in 10-7.")
+        raise Misspelt("I need the score too, as in 10-7.", wrong=r"^(.*)$", right=r"\1 10-7")
     return [(a, b) for a, b in pairs]
 
 
@@ -154,7 +158,7 @@ def _agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> lis
     which = "the score says" if len(scores) == 1 else "some of the scores say"
     raise Misspelt(
         f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right.",
-        wrong=rf"{re.escape(verb.text)}(?: +(?:to|against|over|vs)\b)?",
+        wrong=rf"\b{re.escape(verb.text)}(?: +(?:to|against|over|vs))?\b",
         right="vs",
     )
 

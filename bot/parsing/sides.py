@@ -9,7 +9,7 @@ divider = "vs" | "beat" | "lost to" | "drew" | "played" | a score | a dash
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.parsing.players import Speaker, read_player, stray
+from bot.parsing.players import Misspelt, Speaker, read_player, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
 from rating.errors import Refusal
 from rating.match import Player, Side, check_sides
@@ -90,7 +90,11 @@ def _halfway(seats: list[_Seat], tail: list[Kind]) -> int:
     if len(seats) == 1:
         raise Refusal("I see only one player. Who was on the other side?")
     if len(seats) == 3:
-        raise Refusal("I see three players and no “vs”, so I can't tell who played alone.")
+        raise Misspelt(
+            "I see three players and no “vs”, so I can't tell who played alone.",
+            wrong=r"^(\w+ (?:@|guest:|me\b).*?)[ ,]+((?:@|guest:).*)$",
+            right=r"\1 vs \2",
+        )
     if len(seats) > 4:
         raise Refusal(f"I see {len(seats)} players, and a side has one or two.")
     half = len(seats) // 2

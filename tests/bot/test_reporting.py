@@ -76,6 +76,9 @@ def test_a_refusal_teaches(bot, slack):
         "Try /match @alpha @bravo vs @charlie @delta 10-7",
     ]
     assert "Try /match @alpha vs @bravo 7-10" in slack.ask(f"/match {A} won against {B} 7-10").text
+    assert "Try /match @alpha vs @bravo @delta 9-3" in slack.ask(f"/match {A} {B} {D} 9-3").text
+    assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B}").text
+    assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B} 10").text
     assert "is a bot" in slack.ask(f"/match {A} vs <@USLACKBOT> 10-7").text
     assert "can't find the account" in slack.ask(f"/match {A} vs <@UNOBODY> 10-7").text
     for length in (2000, 200_000):
