@@ -40,6 +40,12 @@ def test_a_version_1_database_opens_whole(version_1):
     assert "differ" not in foosking("doctor").stdout
 
 
+def test_a_version_1_database_still_knows_the_rows_that_it_imported(version_1):
+    sql("UPDATE matches SET played_at = played_at + 3600e6")  # so that only fingerprints can tell
+    result = foosking("import", DATA / "sheets/plain.csv", "--dry-run", "--ladder", "Archive")
+    assert "0 new, 6 already" in result.stdout
+
+
 def with_next_migration(monkeypatch, migration):
     monkeypatch.setattr(migrations, "_migrations", [*migrations._migrations])
     migrations(name="next")(migration)
@@ -49,7 +55,7 @@ def test_an_upgrade_first_leaves_a_copy(version_1, monkeypatch):
     with_next_migration(monkeypatch, lambda db: db.execute("CREATE TABLE later (x)"))
     check_version_1_is_whole()
     assert sql("SELECT * FROM later") == []
-    assert sql("SELECT count(*) FROM matches", "foosking.db.v1.backup") == [(4,)]
+    assert sql("SELECT count(*) FROM matches", "foosking.db.v1.backup") == [(10,)]
     assert sql("SELECT name FROM _sqlite_migrations", "foosking.db.v1.backup") == [("v1",)]
 
 
