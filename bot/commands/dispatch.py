@@ -10,7 +10,7 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.commands.context import Announcement, Context
-from bot.commands.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call
+from bot.commands.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call, is_too_long
 from bot.commands.table import CONFIRM, REPORT
 from bot.members import Directory, Member
 from bot.office import Office
@@ -84,9 +84,7 @@ def _run(
     db: Database, directory: Directory, request: Request, voice: Voice, *, name_the_ladder: bool
 ) -> Outcome:
     command, text, ladder = request.call.command, request.call.text, voice.ladder
-    if len(text) > MAX_CHARACTERS and (
-        len(text) > LONGEST_DELIVERY or len(readable(text, directory)) > MAX_CHARACTERS
-    ):
+    if is_too_long(text):
         raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
     if command.access == "admin" and not request.is_admin:
         if not request.asker_is_known:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.commands.table import ALIASES, COMMANDS, FORM, GUESTS, REPORT, UNKNOWN, Command
+from bot.parsing.markup import MENTION, unescape
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
 from bot.settings import Settings
@@ -25,6 +26,11 @@ class Call:
         return f"{self.command.name} {self.text}".strip()
 
 
+def is_too_long(text: str) -> bool:
+    """By what was typed: a mention counts as one character, however long its id and label."""
+    return len(text) > LONGEST_DELIVERY or len(unescape(MENTION.sub("@", text))) > MAX_CHARACTERS
+
+
 def route_report(text: str) -> Call:
     """What was typed after the match command: a report, unless it opens with a command's name."""
     return _by_name(text) or _call(REPORT, text)
@@ -34,7 +40,7 @@ def route(text: str) -> Call:
     """What was typed after the main command, or said to the bot."""
     if not text.strip():
         return Call(COMMANDS["help"], "")
-    if len(text) > LONGEST_DELIVERY:
+    if is_too_long(text):
         return Call(REPORT, text)  # to be refused, without being read
     named, asks = _by_name(text), text.rstrip().endswith("?")
     if named and named.command.writes and named.command is not REPORT and asks:

@@ -43,7 +43,7 @@ def sent_directly(reply: Reply) -> Reply:
 
 
 def not_delivered(remedy: str) -> Reply:
-    return say(f"I couldn't send that. {escape(remedy)}")
+    return say(f"I couldn't send that. {escape(remedy)} Then please ask me again.")
 
 
 def shared_by(reply: Reply, sharer: Player) -> Reply:

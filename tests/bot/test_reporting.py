@@ -83,6 +83,7 @@ def test_a_refusal_teaches(bot, slack):
     assert "can't find the account" in slack.ask(f"/match {A} vs <@UNOBODY> 10-7").text
     for length in (2000, 200_000):
         assert "2,000 characters" in slack.ask(f"/match {A} vs {B} 10-7 {'!' * length}").text
+        assert "2,000 characters" in slack.ask(f"/foos :{'a' * length}").text
     assert bot.log() == []
 
 
