@@ -61,7 +61,7 @@ def export(file: str, ladder_name: str | None) -> None:
     with click.open_file(file, "wb", atomic=not is_device) as output:
         output.write(content)
     if file != "-":
-        click.echo(f"Wrote {text.count(matches, 'match', 'matches')} to {file}.")
+        click.echo(f"Wrote {text.matches(matches)} to {file}.")
 
 
 @click.command()

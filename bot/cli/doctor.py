@@ -98,7 +98,5 @@ def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:
             yield not fault, fault or f"I am in the channel {channel}."
         checks.check_app_token(client, given)
         yield True, "SLACK_APP_TOKEN works."
-    except SettingError as error:
-        yield False, str(error)
     except SlackTrouble as trouble:
         yield False, trouble.advice

@@ -64,7 +64,7 @@ def import_(
         if dry_run or new == 0:
             click.echo("Nothing was imported.")
             return
-        if not yes and not click.confirm(f"Import {_matches(new or 0)}?"):
+        if not yes and not click.confirm(f"Import {text.matches(new or 0)}?"):
             raise Refusal("You said no.")
         with open_office(given) as office:
             added = _apply(
@@ -78,7 +78,8 @@ def import_(
         gc.freeze()  # or the first collection would scan them all
         gc.enable()
     click.echo(
-        f"Imported {_matches(added)}. In Slack, `{given.command} link` joins guests to accounts."
+        f"Imported {text.matches(added)}. "
+        f"In Slack, `{given.command} link` joins guests to accounts."
     )
 
 
@@ -109,7 +110,7 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
     for names in reading.lookalikes()[:_LINES_SHOWN]:
         lines.append(f"These look alike, but count as different players: {' / '.join(names)}")
     if reading.found:
-        lines.append(f"Found {_matches(len(reading.found))}. The first:")
+        lines.append(f"Found {text.matches(len(reading.found))}. The first:")
     for found in reading.found[:_FIRST_MATCHES]:
         played = found.match.played_at.astimezone(zone)
         lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
@@ -148,13 +149,9 @@ def _apply(
         # Old history leaves everyone idle, and the penalties would hide what was imported.
         click.echo("The top of the board with them, before idle penalties:")
         for record in sorted(records, key=lambda record: -record.rating)[:_TOP]:
-            played = _matches(record.matches)
+            played = text.matches(record.matches)
             click.echo(f"  {text.rating(record.rating):>5}  {record.player.name} ({played})")
     return len(plan.new)
-
-
-def _matches(count: int) -> str:
-    return text.count(count, "match", "matches")
 
 
 def _lines(numbers: Sequence[int]) -> str:

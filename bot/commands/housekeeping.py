@@ -50,8 +50,7 @@ def guests(context: Context, _: str) -> Reply:
         near = context.speaker.directory.nearest(record.player.name)
         command = f"link {typed_guest(record.player.name)} <@{near.id}>" if near else ""
         found.append((record, near.player if near else None, command))
-    # Those with a button first, so that linking them makes room for the rest.
-    found.sort(key=lambda row: row[1] is None)
+    found.sort(key=lambda row: row[1] is None)  # those with a button first
     return office.guests(found, len(records), context.voice)
 
 

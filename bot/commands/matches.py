@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import Literal
 
 from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_match_numbers, take_match_number
@@ -46,22 +47,24 @@ def undo(context: Context, text: str) -> Announcement:
     ]
     if not numbers:
         raise Refusal("No report of yours stands. Give the match's number.", instead="undo 12")
-    _correctable(context, numbers)
-    change = ladder.undo(context.db, context.ladder, numbers, context.asker, context.now)
-    reply = corrections.undone_or_restored(
-        "undo", change, context.rules, context.asker, context.voice
-    )
-    return Announcement(reply, context.ladder)
+    return _undo_or_restore(context, "undo", numbers)
 
 
 def restore(context: Context, text: str) -> Announcement:
     numbers = read_match_numbers(text, "restore")
     if not numbers:
         raise Refusal("I need the match's number.", instead="restore 12")
+    return _undo_or_restore(context, "restore", numbers)
+
+
+def _undo_or_restore(
+    context: Context, action: Literal["undo", "restore"], numbers: Sequence[int]
+) -> Announcement:
     _correctable(context, numbers)
-    change = ladder.restore(context.db, context.ladder, numbers, context.asker, context.now)
+    correct = ladder.undo if action == "undo" else ladder.restore
+    change = correct(context.db, context.ladder, numbers, context.asker, context.now)
     reply = corrections.undone_or_restored(
-        "restore", change, context.rules, context.asker, context.voice
+        action, change, context.rules, context.asker, context.voice
     )
     return Announcement(reply, context.ladder)
 

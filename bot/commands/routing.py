@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from bot import entities
 from bot.commands.table import ALIASES, COMMANDS, FORM, GUESTS, REPORT, UNKNOWN, Command
-from bot.parsing.markup import MENTION, unescape
+from bot.parsing.markup import MENTION
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
 from bot.settings import Settings
@@ -28,7 +29,10 @@ class Call:
 
 def is_too_long(text: str) -> bool:
     """By what was typed: a mention counts as one character, however long its id and label."""
-    return len(text) > LONGEST_DELIVERY or len(unescape(MENTION.sub("@", text))) > MAX_CHARACTERS
+    return (
+        len(text) > LONGEST_DELIVERY
+        or len(entities.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
+    )
 
 
 def route_report(text: str) -> Call:

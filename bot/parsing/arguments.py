@@ -6,7 +6,7 @@ from datetime import datetime
 from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
-from bot.parsing import markup
+from bot import entities
 from bot.parsing.players import Speaker, read_player
 from bot.parsing.report import MAX_GAMES
 from bot.parsing.tokens import Kind, numbers_in, tokenize
@@ -26,7 +26,7 @@ _LAST_RULE_YEAR = 2200
 
 def undecorated(text: str) -> str:
     """Plain words, without the bold and code marks that pasting brings."""
-    return " ".join(re.sub("[*`\u200b\u2060]", "", markup.unescape(text)).split())
+    return " ".join(re.sub("[*`\u200b\u2060]", "", entities.decode(text)).split())
 
 
 def take_match_number(text: str) -> tuple[int | None, str]:

@@ -48,7 +48,7 @@ def edited(was: Match, change: Change, rules: Rules, by: Player, voice: Voice) -
 def linked(
     guest: Player, account: Player, change: Change, rules: Rules, by: Player, voice: Voice
 ) -> Reply:
-    matches = text.count(sum(not entry.undone for entry in change.entries), "match", "matches")
+    matches = text.matches(sum(not entry.undone for entry in change.entries))
     return say(
         f"🔗 *{name(by)} linked the guest {name(guest)} to {name(account)}*, with {matches}",
         *_consequences(change, rules, voice, gone=guest),

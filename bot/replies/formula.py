@@ -79,7 +79,7 @@ def rules_over_time(rulebook: Rulebook, voice: Voice) -> Reply:
         for rule in RULE_KINDS
     ]
     return Reply(
-        "The rules over time: " + "; ".join(rows).replace("*", ""),
+        "The rules over time: " + "; ".join(rows),
         [
             text.lines(["*The rules over time*", *rows]),
             Note(

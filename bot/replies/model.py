@@ -63,6 +63,10 @@ class Reply:
     file: File | None = None
     form: Form | None = None  # shown instead of the parts, where a form can open
 
+    def __post_init__(self) -> None:
+        # A notification can't show bold, so a summary may reuse a headline as it is.
+        object.__setattr__(self, "summary", self.summary.replace("*", ""))
+
     def plus(self, *parts: Part) -> "Reply":
         return replace(self, parts=[*self.parts, *parts])
 
@@ -71,4 +75,4 @@ class Reply:
 
 
 def say(text: str, *more: Part | None) -> Reply:
-    return Reply(text.replace("*", ""), [text, *more])
+    return Reply(text, [text, *more])

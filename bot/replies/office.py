@@ -82,7 +82,7 @@ def guests(found: Sequence[tuple[Record, Player | None, str]], total: int, voice
         return say("There are no guests on this ladder.")
     parts: list[Part] = []
     for record, account, command in found:
-        row = f"{name(record.player)} · {text.count(record.matches, 'match', 'matches')}"
+        row = f"{name(record.player)} · {text.matches(record.matches)}"
         if account:
             parts.append(Row(f"{row} · is this *{name(account)}*?", Button("Link", command)))
         else:
@@ -101,5 +101,5 @@ def muted(is_muted: bool, voice: Voice) -> Reply:
 
 
 def export(matches: int, file: File) -> Reply:
-    summary = f"{text.count(matches, 'match', 'matches')}, as a CSV file."
+    summary = f"{text.matches(matches)}, as a CSV file."
     return Reply(summary, [summary], file=file)

@@ -48,11 +48,11 @@ def stats(
         if found
     ]
     return Reply(
-        f"{name(player)}: {where}".replace("*", ""),
+        f"{name(player)}: {where}",
         [
             f"*{name(player)}*\n{where}\n"
             f"Peak {text.rating(career.peak)}, on {voice.day(career.peak_at)}",
-            f"Record {text.won_lost(*balance)} in {text.count(balance.games, 'match', 'matches')}\n"
+            f"Record {text.won_lost(*balance)} in {text.matches(balance.games)}\n"
             f"Form {form(career.results)} (latest last)\n"
             f"Streak: {streak} · longest {career.longest('W')} won, {career.longest('L')} lost\n"
             f"🥚 Eggs: {career.eggs_given} given, {career.eggs_taken} taken",
@@ -81,7 +81,7 @@ def head_to_head(player: Player, other: Player, rivalry: Rivalry, voice: Voice) 
         f"As partners: {f'*{text.won_lost(*together)}*' if together.games else 'never'}",
     ]
     return Reply(
-        f"{title}. {'. '.join(rows)}".replace("*", ""),
+        f"{title}. {'. '.join(rows)}",
         [text.lines([f"*{title}*", *rows]), Note(tables.match_rows(rivalry.latest, voice))],
     )
 
@@ -97,7 +97,7 @@ def odds(odds: Odds) -> Reply:
     a_wins, b_wins = (odds.a_edges_it, odds.a_wins_to_nil), (odds.b_edges_it, odds.b_wins_to_nil)
     a, b = text.side(odds.side_a), text.side(odds.side_b)
     return Reply(
-        _lineup(odds).replace("*", ""),
+        _lineup(odds),
         [
             stakes(a, odds.chance_a, [w.change_a for w in a_wins], [w.change_a for w in b_wins]),
             stakes(
@@ -115,7 +115,7 @@ def teams(lineups: Sequence[Odds], players: Sequence[Player]) -> Reply:
 
     best, *others = lineups[:_LINEUPS_SHOWN]
     return Reply(
-        f"Fairest: {_lineup(best)}".replace("*", ""),
+        f"Fairest: {_lineup(best)}",
         [
             f"⚖️ *Fairest*\n{described(best)}",
             text.lines(["*Or*", *map(described, others)]),

@@ -44,7 +44,7 @@ def weekly(week: Week | None, voice: Voice, *, mentions: bool) -> Reply:
         f"{text.count(week.long_idle, 'other')} idle for over 28 days" if week.long_idle else "",
         f"{voice.code('mute')} stops the mentions" if week.to_nudge else "",
     )
-    played = text.count(week.matches, "match", "matches")
+    played = text.matches(week.matches)
     return Reply(
         f"The week at the table: {played}, {text.count(len(week.penalised), 'player')} penalised",
         [

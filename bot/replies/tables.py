@@ -73,7 +73,7 @@ def race_rows(race: Sequence[Gain], top: int, asker: Player | None = None) -> st
     ranks = shared_ranks(tenths(gain.points) for gain in race)
     return text.lines(
         f"{'👑' if rank == 1 else f'{rank}.'} {name(gain.player)}  *{text.points(gain.points)}* · "
-        f"{text.count(gain.matches, 'match', 'matches')}"
+        f"{text.matches(gain.matches)}"
         for index, (rank, gain) in enumerate(zip(ranks, race, strict=True))
         if index < top or gain.player == asker
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
 
+from bot import entities
 from bot.settings import Settings
 from rating.calendar import Month
 from rating.match import Match, Player
@@ -29,13 +30,13 @@ _RESTORED = str.maketrans(
 def escape(text: str) -> str:
     text = _TRIGGERS.sub(lambda found: found[0] + _JOINER, text)
     text = _FORMATTING.sub(lambda found: _LOOKALIKES[found[0]], text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return entities.encode(text)
 
 
 def plain(markup: str) -> str:
     """For a terminal: without our markup, and with people's text as they wrote it."""
     text = re.sub(r"<([@#]\w+)>", r"\1", markup).translate(_RESTORED)
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    return entities.decode(text)
 
 
 def shortened(text: str, limit: int) -> str:
@@ -77,6 +78,10 @@ def dotted(*items: str) -> str:
 
 def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def matches(number: int) -> str:
+    return count(number, "match", "matches")
 
 
 def rating(value: float) -> str:

@@ -12,10 +12,14 @@ def refusal(cause: str, typed: str, instead: str, outcome: str, voice: Voice) ->
     """`outcome` says what did not happen; it is empty for a look-up."""
     echo = text.shortened(voice.typed(typed), _ECHO_LIMIT).splitlines() if typed else []
     return say(
-        f"*{outcome}* {escape(cause)}" if outcome else escape(cause),
+        _headline(outcome, cause),
         text.lines(f"> {escape(line)}" for line in echo if line.strip()),
         instead and "Try " + text.lines(_as_code(voice.typed(instead))),
     )
+
+
+def _headline(outcome: str, cause: str) -> str:
+    return f"*{outcome}* {escape(cause)}" if outcome else escape(cause)
 
 
 def _as_code(command: str) -> list[str]:
@@ -24,7 +28,7 @@ def _as_code(command: str) -> list[str]:
 
 def fault(outcome: str, cause: str = "") -> Reply:
     cause = cause or "Something went wrong on my side. Please try again, or tell whoever hosts me."
-    return say(f"*{outcome}* {escape(cause)}" if outcome else escape(cause))
+    return say(_headline(outcome, cause))
 
 
 def posted(announcement: Reply, channel: str) -> Reply:

@@ -64,11 +64,8 @@ class Answers:
             logger.info("A private answer stays on show: %s", trouble.code)
 
     def direct_channel(self) -> str:
-        def open_it() -> str:
-            with calling_slack():
-                return str(self.client.conversations_open(users=self.origin.user)["channel"]["id"])
-
-        return patiently(open_it)
+        opened = patiently(lambda: self.client.conversations_open(users=self.origin.user))
+        return str(opened["channel"]["id"])
 
     @property
     def thread(self) -> str | None:
@@ -120,16 +117,13 @@ def upload(
     client: WebClient, file: File, channel: str, thread: str | None, comment: str = ""
 ) -> None:
     content = file.content()
-
-    def send() -> None:
-        with calling_slack():
-            client.files_upload_v2(
-                channel=channel,
-                thread_ts=thread,
-                file=content,
-                filename=file.name,
-                title=escape(file.title),
-                initial_comment=comment or None,
-            )
-
-    patiently(send)
+    patiently(
+        lambda: client.files_upload_v2(
+            channel=channel,
+            thread_ts=thread,
+            file=content,
+            filename=file.name,
+            title=escape(file.title),
+            initial_comment=comment or None,
+        )
+    )

@@ -79,15 +79,17 @@ def calling_slack() -> Iterator[None]:
 
 
 def patiently(call: Callable[[], T], stopping: Event | None = None) -> T:
-    """Wait out a rate limit or a hiccup, a couple of times."""
+    """Call Slack, and wait out a rate limit or a hiccup, a couple of times."""
     for _ in range(_ATTEMPTS - 1):
         try:
-            return call()
+            with calling_slack():
+                return call()
         except SlackTrouble as trouble:
             is_brief = trouble.passing and trouble.retry_after <= _LONGEST_WAIT_SECONDS
             if not is_brief or (stopping or Event()).wait(trouble.retry_after):
                 raise
-    return call()
+    with calling_slack():
+        return call()
 
 
 @cache

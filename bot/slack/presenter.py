@@ -102,13 +102,8 @@ class Presenter:
     def _publish_home(self, user: str, reply: Reply, ladder_id: int) -> None:
         blocks = blockkit.blocks(reply, ladder_id)[:_BLOCKS_IN_A_VIEW]
         view = {"type": "home", "blocks": blocks, "private_metadata": str(ladder_id)}
-
-        def publish() -> None:
-            with calling_slack():
-                self._client.views_publish(user_id=user, view=view)
-
         try:
-            patiently(publish)
+            patiently(lambda: self._client.views_publish(user_id=user, view=view))
         except SlackTrouble as slack_trouble:
             logger.warning("Home was not updated. %s", slack_trouble.remedy)
 

@@ -121,19 +121,15 @@ class Roster:
     def _fetch(self, id_: str) -> SlackTrouble | None:
         if id_ in self._confirmed:
             return None
-
-        def describe() -> None:
-            with calling_slack():
-                self._learn([self._client.users_info(user=id_)["user"]])
-
         remembered = self.directory.member(id_)
         try:
-            patiently(describe, self._stopping)
+            described = patiently(lambda: self._client.users_info(user=id_), self._stopping)
         except SlackTrouble as trouble:
             logger.warning("Slack did not describe %s: %s", id_, trouble.code)
             if trouble.code == "user_not_found":
                 self._unknown_to_slack.add(id_)
             return trouble
+        self._learn([described["user"]])
         if remembered:
             self.save()
         return None

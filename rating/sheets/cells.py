@@ -10,24 +10,8 @@ SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：]\s*(\d{1,9})[")]*"
 
 # As programs write an empty cell. Case matters, because Nan and Na are people.
 _NOBODY = {
-    "",
-    *[
-        "-",
-        "--",
-        "–",
-        "—",
-        "n/a",
-        "N/A",
-        "#N/A",
-        "NA",
-        "NaN",
-        "nan",
-        "None",
-        "none",
-        "NULL",
-        "null",
-        "\\N",
-    ],
+    *("", "-", "--", "–", "—", "n/a", "N/A", "#N/A", "NA"),
+    *("NaN", "nan", "None", "none", "NULL", "null", "\\N"),
 }
 # A sign counts only before a letter, so that a name such as =1+1 or C++ stays whole.
 _BETWEEN_PARTNERS = re.compile(
