@@ -77,10 +77,8 @@ def import_(
     finally:
         gc.freeze()  # or the first collection would scan them all
         gc.enable()
-    click.echo(
-        f"Imported {text.matches(added)}. "
-        f"In Slack, `{given.command} link` joins guests to accounts."
-    )
+    next_step = f"In Slack, `{given.command} link` joins guests to accounts."
+    click.echo(f"Imported {text.matches(added)}. {next_step}" if added else "Nothing was imported.")
 
 
 def _describe(reading: Reading, zone: ZoneInfo) -> None:

@@ -126,7 +126,10 @@ def _in_context(tokens: list[Token]) -> list[Token]:
     settled: list[Token] = []
     for token in tokens:
         kinds_before = [earlier.kind for earlier in settled[-2:]]
-        if token.kind is not Kind.WORD:
+        if token == (Kind.ME, "I") and kinds_before[-1:] == [Kind.GUEST]:
+            # In `guest:Tom I`, it may be Tom's initial as well as the speaker.
+            settled.append(Token(Kind.WORD, token.text))
+        elif token.kind is not Kind.WORD:
             settled.append(token)
         elif token.text.lower() == "to" and Kind.LOST in kinds_before:
             # Only after "lost": on its own, "10-7 to @a" says that @a won.

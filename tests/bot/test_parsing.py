@@ -119,6 +119,7 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("@anna vs B 10-7", "Did you mean @Anna Berg?"),
         ("@a bob vs C 10-7", "“bob”"),
         ("A vs guest:Mary Ann 10-7", "needs quotes"),
+        ("A vs guest:Tom I 10-7", "needs quotes"),
         ("A vs guest: 10-7", "needs a name"),
         (f"A vs guest:{'x' * 41} 10-7", "40 characters"),
         ("&lt;@UAAA&gt; vs B 10-7", "don't know anyone"),
