@@ -1,5 +1,6 @@
 """The people of the workspace, as far as the bot knows them. No I/O."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ class Member:
     is_bot: bool = False
     is_admin: bool = False
     is_outsider: bool = False  # of another organisation, in a shared channel
+    real_name: str = ""
 
     @classmethod
     def remembered(cls, account: Account) -> "Member":
@@ -66,16 +68,28 @@ class Directory:
         aliases = self._aliases.copy()
         return [self._members[id_] for id_, names in aliases.items() if wanted in names]
 
+    def suggestions(self) -> "Suggestions":
+        return Suggestions(m for m in self._members.copy().values() if m.active and not m.is_bot)
+
+
+class Suggestions:
+    """Whom a name may mean. It is never acted on without a person's word."""
+
+    def __init__(self, members: Iterable[Member]) -> None:
+        self._by_name: dict[str, set[Member]] = defaultdict(set)
+        self._by_first_name: dict[str, set[Member]] = defaultdict(set)
+        for member in members:
+            for name in filter(None, map(fold, {member.name, member.handle, member.real_name})):
+                self._by_name[name].add(member)
+                self._by_first_name[name.partition(" ")[0]].add(member)
+
     def nearest(self, name: str) -> Member | None:
-        """Someone to suggest. It is never acted on without a person's word."""
+        """Nobody, where the name fits several people."""
         wanted = fold(name)
-        people = [m for m in self._members.copy().values() if m.active and not m.is_bot]
-        by_name = {fold(member.name): member for member in people}
-        by_name |= {alias: m for m in people for alias in self._aliases.get(m.id, ()) if alias}
-        if wanted in by_name:
-            return by_name[wanted]
-        namesakes = {m for alias, m in by_name.items() if alias.partition(" ")[0] == wanted}
-        if len(namesakes) == 1:
-            return namesakes.pop()
-        close = get_close_matches(wanted, by_name, n=1, cutoff=0.7)
-        return by_name[close[0]] if close else None
+        fitting = self._by_name.get(wanted) or self._by_first_name.get(wanted)
+        if not fitting:
+            # A slip seldom changes both ends, and comparing with every name is slow.
+            alike = [n for n in self._by_name if n[0] == wanted[:1] or n[-1] == wanted[-1:]]
+            close = get_close_matches(wanted, alike, n=1, cutoff=0.7)
+            fitting = self._by_name[close[0]] if close else set()
+        return next(iter(fitting)) if len(fitting) == 1 else None

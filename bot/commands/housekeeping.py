@@ -45,13 +45,13 @@ def new_ladder(context: Context, text: str) -> Announcement:
 def guests(context: Context, _: str) -> Reply:
     records = [r for r in tallies.records(context.db, context.ladder) if r.player.is_guest]
     records.sort(key=lambda record: -record.matches)
-    found = []
-    for record in records[: office.GUESTS_SHOWN]:
-        near = context.speaker.directory.nearest(record.player.name)
-        command = f"link {typed_guest(record.player.name)} <@{near.id}>" if near else ""
-        found.append((record, near.player if near else None, command))
-    found.sort(key=lambda row: row[1] is None)  # those with a button first
-    return office.guests(found, len(records), context.voice)
+    suggestions = context.speaker.directory.suggestions()
+    offers: list[office.LinkOffer] = []
+    for record in records:
+        if len(offers) < office.LINKS_OFFERED and (near := suggestions.nearest(record.player.name)):
+            command = f"link {typed_guest(record.player.name)} <@{near.id}>"
+            offers.append(office.LinkOffer(record, near.player, command))
+    return office.guests(records, offers, context.voice)
 
 
 def link(context: Context, text: str) -> Announcement:

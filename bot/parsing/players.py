@@ -76,7 +76,7 @@ def names_a_player(tokens: list[Token]) -> bool:
 def stray(token: Token, directory: Directory) -> Refusal:
     """For a word that has no place. It may be a player's name, so it can't be skipped."""
     cause = f"I don't know what “{token.text}” means here."
-    if token.kind is Kind.WORD and (near := directory.nearest(token.text)):
+    if token.kind is Kind.WORD and (near := directory.suggestions().nearest(token.text)):
         return _did_you_mean(cause, token.text, near)
     return Refusal(f'{cause} {_PICK} A name with a space needs quotes: guest:"Mary Ann".')
 
@@ -98,7 +98,7 @@ def _named(at_name: str, directory: Directory) -> Member:
     if members:
         raise Refusal(f"{len(members)} people are called {at_name}. Pick one from the @ menu.")
     first_word, _, rest = at_name.partition(" ")
-    near = directory.nearest(at_name[1:])
+    near = directory.suggestions().nearest(at_name[1:])
     if rest and directory.called(first_word[1:]) and not (near and " " in near.name):
         raise stray(Token(Kind.WORD, rest), directory)
     cause = f"I don't know anyone called {at_name}."

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.replies import text
-from bot.replies.model import Button, File, Note, Part, Reply, Row, say
+from bot.replies.model import Button, File, Note, Reply, Row, say
 from bot.replies.text import Voice, name
 from rating.match import Player
 from rating.store.ladders import Ladder
 from rating.store.tallies import Record
 
-GUESTS_SHOWN = 40
+LINKS_OFFERED = 40
+_OTHER_GUESTS_NAMED = 100
 
 _REPORTS = {
     "@a vs @b 10-7": "the score reads left to right",
@@ -76,22 +78,34 @@ def new_ladder(ladder: Ladder, by: Player) -> Reply:
     )
 
 
-def guests(found: Sequence[tuple[Record, Player | None, str]], total: int, voice: Voice) -> Reply:
-    """Each guest with a likely account, and the command that links the two."""
-    if not found:
+class LinkOffer(NamedTuple):
+    guest: Record
+    account: Player
+    command: str
+
+
+def guests(every: Sequence[Record], offers: Sequence[LinkOffer], voice: Voice) -> Reply:
+    """Those with a likely account get a button. The others are only named."""
+    if not every:
         return say("There are no guests on this ladder.")
-    parts: list[Part] = []
-    for record, account, command in found:
-        row = f"{name(record.player)} · {text.matches(record.matches)}"
-        if account:
-            parts.append(Row(f"{row} · is this *{name(account)}*?", Button("Link", command)))
-        else:
-            parts.append(f"{row} · no likely account")
-    more = (
-        f"{total - len(found)} more will show as these are linked. " if total > len(found) else ""
+    rows = [
+        Row(
+            text.dotted(
+                name(guest.player), text.matches(guest.matches), f"is this *{name(account)}*?"
+            ),
+            Button("Link", command),
+        )
+        for guest, account, command in offers
+    ]
+    offered = {offer.guest.player for offer in offers}
+    others = [name(guest.player) for guest in every if guest.player not in offered]
+    label = "Still to come" if len(offers) == LINKS_OFFERED else "No likely account"
+    return say(
+        f"*{text.count(len(every), 'guest')}*",
+        *rows,
+        f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
+        Note(f"A link is for good. For another account: {voice.code('link guest:Name @a')}"),
     )
-    note = f"{more}A link is for good. For another account: {voice.code('link guest:Name @a')}"
-    return say(f"*{text.count(total, 'guest')}*", *parts, Note(note))
 
 
 def muted(is_muted: bool, voice: Voice) -> Reply:

@@ -35,6 +35,7 @@ def as_member(user: Mapping[str, Any], workspace: Workspace) -> Member:
         name=display_name or real_name or handle or user["id"],
         handle=handle,
         display_name=display_name,
+        real_name=real_name,
         active=not user.get("deleted"),
         is_bot=bool(user.get("is_bot")) or user["id"] == "USLACKBOT",
         is_admin=bool(user.get("is_admin") or user.get("is_owner") or user.get("is_primary_owner")),

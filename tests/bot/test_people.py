@@ -78,3 +78,22 @@ def test_linking_a_guest(bot, slack):
 
     assert "charlie beat alpha" in slack.ask(f"/match guest:CHARLY vs {A} 10-2").text
     assert "on both sides" in slack.ask(f"/match guest:Charly vs {C} 10-2").text
+
+
+def test_the_guest_list_reaches_every_likely_account_and_offers_none_that_is_in_doubt(
+    idle_bot, slack
+):
+    slack.add_user("UANNA", "ab")["profile"]["real_name"] = "Anna Berg"
+    slack.add_user("USAM1", "Sam", "s1")
+    slack.add_user("USAM2", "Sam", "s2")
+    slack.add_user("UJO1", "Jo Wu")
+    slack.add_user("UJO2", "Jo Li")
+    long_gone = [([f"Left {n}"], ["Sam", "Jo"], 10, 5, "2026-07-01 12:00") for n in range(50)]
+    idle_bot.seed(*long_gone * 2, (["anna berg"], ["Sam"], 10, 5, "2026-07-02 12:00"))
+    idle_bot.start()
+    slack.ask("/match @alpha vs @bravo 10-9")  # answered once the member list has been read
+
+    guests = slack.ask("/foos link", "UADMIN")
+    assert guests.text.count("is this") == 1
+    assert "No likely account: Sam, Jo, Left" in guests.text
+    assert "linked the guest anna berg to ab" in slack.press(guests, "Link", "UADMIN").text
