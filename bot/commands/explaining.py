@@ -2,7 +2,9 @@
 
 from bot.commands.context import Context
 from bot.parsing.arguments import read_elo, read_match_numbers
-from bot.replies import arithmetic
+from bot.parsing.players import names_a_player
+from bot.parsing.tokens import tokenize
+from bot.replies import arithmetic, tables
 from bot.replies import formula as wording
 from bot.replies.model import Reply
 from rating import ladder, standings
@@ -23,7 +25,10 @@ def rules(context: Context, text: str) -> Reply:
 
 def why(context: Context, text: str) -> Reply:
     db, pool = context.db, context.ladder
-    if numbers := read_match_numbers(text, "why"):
+    if names_a_player(tokenize(text)) and (player := context.one_player(text)):
+        if not (found := entries.latest(db, pool, 1, player)):
+            return tables.has_not_played(player)
+    elif numbers := read_match_numbers(text, "why"):
         found = ladder.find(db, pool, numbers)
     else:
         found = entries.latest(db, pool, 1, context.asker)

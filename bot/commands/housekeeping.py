@@ -1,6 +1,7 @@
 """Rules, ladders, guests, muting and the export."""
 
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_new_ladder, read_rule_changes
@@ -11,7 +12,8 @@ from bot.replies.model import File, Reply
 from rating import ladder, pools
 from rating.errors import Refusal
 from rating.sheets.export import as_csv
-from rating.store import entries, ladders, people, tallies
+from rating.store import entries, ladders, log, people, tallies
+from rating.store.ladders import Ladder
 
 
 def set_rules(context: Context, text: str) -> Announcement:
@@ -32,14 +34,22 @@ def new_ladder(context: Context, text: str) -> Announcement:
     if channel and channel.startswith("D"):
         raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
     made = pools.named(db, name)
-    # One that was made in the console has been waiting for a channel.
-    if not (made and channel and not made.channel):
+    if not (made and channel and _is_unfinished(context, made, zone)):
         made = pools.create(db, name, zone or context.ladder.zone)
     elif zone:
         made = pools.move_to_zone(db, made, zone)
     if channel:
         made = pools.move_to_channel(db, replace(made, connected_at=context.now), channel)
     return Announcement(office.new_ladder(made, context.asker), made)
+
+
+def _is_unfinished(context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
+    """Made in the console and waiting for a channel, or just started here in the wrong zone."""
+    if not made.channel:
+        return True
+    is_main = made == ladders.every(context.db)[0]  # whose zone is a setting
+    is_new_here = made.channel == context.channel and not log.last_number(context.db, made)
+    return is_new_here and not is_main and zone not in (None, made.zone)
 
 
 def guests(context: Context, _: str) -> Reply:
@@ -62,7 +72,9 @@ def link(context: Context, text: str) -> Announcement:
     guest, account = pair
     shown = people.as_known(context.db, context.ladder, guest)
     change = ladder.merge(context.db, context.ladder, guest, account, context.asker, context.now)
-    reply = corrections.linked(shown, account, change, context.rules, context.asker, context.voice)
+    reply = corrections.linked(
+        shown, account, change, context.rulebook, context.asker, context.voice
+    )
     return Announcement(reply, context.ladder)
 
 

@@ -12,7 +12,7 @@ from bot.replies import corrections, office, results
 from bot.replies.model import Form, Reply
 from rating import ladder
 from rating.errors import Refusal
-from rating.store import entries, mail, people
+from rating.store import entries, ladders, mail, people
 from rating.store.entries import Entry
 
 _BARE_YES_LASTS = timedelta(minutes=15)
@@ -30,30 +30,41 @@ def report(context: Context, text: str) -> Announcement | Reply:
 def edit(context: Context, text: str) -> Announcement | Reply:
     number, new_text = take_match_number(text)
     if number is None:
-        raise Refusal("I need the match's number first.", instead="edit 12 @a vs @b 10-7")
+        raise Refusal("I need the match's number first.", instead="edit N @a vs @b 10-7")
     (entry,) = _correctable(context, [number])
     read = read_edit(new_text, context.speaker, entry.match)
     if question := _ask_first(context, read, f"edit {text}", editing=number):
         return question
     (match,) = read.matches
     change = ladder.edit(context.db, context.ladder, number, match, context.asker, context.now)
-    reply = corrections.edited(entry.match, change, context.rules, context.asker, context.voice)
+    reply = corrections.edited(entry.match, change, context.rulebook, context.asker, context.voice)
     return Announcement(reply, context.ladder)
 
 
 def undo(context: Context, text: str) -> Announcement:
-    numbers = read_match_numbers(text, "undo") or [
-        entry.number for entry in entries.last_report(context.db, context.ladder, context.asker)
-    ]
-    if not numbers:
-        raise Refusal("No report of yours stands. Give the match's number.", instead="undo 12")
+    numbers = read_match_numbers(text, "undo") or _last_report(context)
     return _undo_or_restore(context, "undo", numbers)
+
+
+def _last_report(context: Context) -> list[int]:
+    here = entries.last_report(context.db, context.ladder, context.asker)
+    # Outside every ladder's channel the main one is assumed, which is too little to undo on.
+    if context.channel not in (None, context.ladder.channel):
+        for other in ladders.every(context.db):
+            there = entries.last_report(context.db, other, context.asker)
+            if there and (not here or there[0].reported_at > here[0].reported_at):
+                raise Refusal(
+                    f"Your last report is on the ladder {other.name}. Undo it in that channel."
+                )
+    if not here:
+        raise Refusal("No report of yours stands. Give the match's number.", instead="undo N")
+    return [entry.number for entry in here]
 
 
 def restore(context: Context, text: str) -> Announcement:
     numbers = read_match_numbers(text, "restore")
     if not numbers:
-        raise Refusal("I need the match's number.", instead="restore 12")
+        raise Refusal("I need the match's number.", instead="restore N")
     return _undo_or_restore(context, "restore", numbers)
 
 
@@ -64,7 +75,7 @@ def _undo_or_restore(
     correct = ladder.undo if action == "undo" else ladder.restore
     change = correct(context.db, context.ladder, numbers, context.asker, context.now)
     reply = corrections.undone_or_restored(
-        action, change, context.rules, context.asker, context.voice
+        action, change, context.rulebook, context.asker, context.voice
     )
     return Announcement(reply, context.ladder)
 
@@ -84,6 +95,10 @@ def confirm(context: Context, text: str) -> Announcement | Reply:
     name, _, held = question.command.partition(" ")
     resumed = replace(context, speaker=speaker, settled_doubts=question.doubts)
     return {"match": report, "edit": edit}[name](resumed, held)
+
+
+def decline(context: Context, _: str) -> Reply:
+    return results.declined()
 
 
 def form(context: Context, text: str) -> Reply:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot import entities
-from bot.commands.table import ALIASES, COMMANDS, FORM, GUESTS, REPORT, UNKNOWN, Command
+from bot.commands.table import ALIASES, COMMANDS, DECLINE, FORM, GUESTS, REPORT, UNKNOWN, Command
 from bot.parsing.markup import MENTION
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
@@ -37,7 +37,8 @@ def is_too_long(text: str) -> bool:
 
 def route_report(text: str) -> Call:
     """What was typed after the match command: a report, unless it opens with a command's name."""
-    return _by_name(text) or _call(REPORT, text)
+    named = _by_name(text)
+    return _unless_asking(named, text) if named else _call(REPORT, text)
 
 
 def route(text: str) -> Call:
@@ -47,10 +48,10 @@ def route(text: str) -> Call:
     if is_too_long(text):
         return Call(REPORT, text)  # to be refused, without being read
     named, asks = _by_name(text), text.rstrip().endswith("?")
-    if named and named.command.writes and named.command is not REPORT and asks:
-        return Call(COMMANDS["help"], "")  # "undo?" must not undo
+    if text.strip(" .!").lower() in ("no", "nope", "cancel"):
+        return Call(DECLINE, "")
     if named and not is_a_sentence(text):
-        return named
+        return _unless_asking(named, text)
     if not named and looks_like_a_report(text) and not (asks and is_a_sentence(text)):
         return Call(REPORT, text)
     return _by_name(answering_command(text) or "") or Call(UNKNOWN, text)
@@ -62,6 +63,12 @@ def route_message(text: str, settings: Settings) -> Call:
     if first.lower() == settings.match_command:
         return route_report(rest)
     return route(rest if first.lower() == settings.command else text)
+
+
+def _unless_asking(call: Call, text: str) -> Call:
+    """“undo?” must not undo."""
+    is_a_change = call.command.writes and call.command is not REPORT
+    return Call(COMMANDS["help"], "") if is_a_change and text.rstrip().endswith("?") else call
 
 
 def _by_name(text: str) -> Call | None:

@@ -40,7 +40,7 @@ def _help(context: Context, _: str) -> Reply:
 def _unknown(context: Context, text: str) -> Reply:
     typed = undecorated(readable(text, context.speaker.directory))
     words = [*(command.name for group in _GROUPS.values() for command in group), *ALIASES]
-    near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.5)
+    near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.65)
     return office.unknown_command(
         typed, ALIASES.get(near[0], near[0]) if near else None, context.voice
     )
@@ -95,6 +95,7 @@ _GROUPS = {
 
 REPORT = Command("match", matches.report, access="change")
 CONFIRM = Command("confirm", matches.confirm, access="change")
+DECLINE = Command("no", matches.decline, shareable=False)
 FORM = Command("form", matches.form, shareable=False)
 HOME = Command("home", standings.home, shareable=False)
 GUESTS = Command("link", housekeeping.guests, shareable=False)

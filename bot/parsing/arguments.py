@@ -19,9 +19,13 @@ from rating.rulebook import RULE_KINDS, THE_START
 
 _DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
 _MATCH_NUMBER = r"(?:match\s*)?#?\s*(\d{1,9})(?![-:/.]?\d)[\s,.:?]*"
+_THE_LAST = re.compile(r"(?:my |the )?last(?: match| game| report| one)?", re.IGNORECASE)
 _MAX_RATING = 10_000
 _RESULTS = {Kind.BEAT: WIN, Kind.DRAW: DRAW, Kind.LOST: LOSS}
 _LAST_RULE_YEAR = 2200
+# Only Area/City and abbreviations count, so that "Team Singapore" stays a name.
+_ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|cet)|[A-Z]{1,2}[SDE]T)$")
+_QUOTES = "\"“”'"
 
 
 def undecorated(text: str) -> str:
@@ -36,10 +40,11 @@ def take_match_number(text: str) -> tuple[int | None, str]:
 
 def read_match_numbers(text: str, command: str) -> list[int]:
     numbers, rest = [], undecorated(text).rstrip("?!.")
-    while rest and rest.lower() != "last":
-        number, rest = take_match_number(rest)
+    while rest and not _THE_LAST.fullmatch(rest):
+        number, rest = take_match_number(rest.removeprefix("and "))
         if number is None:
-            raise Refusal(f"I expected a match number, not “{rest}”.", instead=f"{command} 12")
+            # N rather than a number: a copied example must not undo somebody's match.
+            raise Refusal(f"I expected a match number, not “{rest}”.", instead=f"{command} N")
         numbers.append(number)
     if len(numbers) > MAX_GAMES:
         raise Refusal(f"I can take {MAX_GAMES} matches at a time, not {len(numbers)}.")
@@ -120,14 +125,14 @@ def _rule_start(text: str, speaker: Speaker) -> datetime | None:
 
 def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
     """A name, then perhaps a time zone."""
-    *words, last = undecorated(text).split() or [""]
-    zone = zone_named(last) if words else None
-    if zone is None and "/" in last:
+    words = undecorated(text)
+    found = _ZONE_AT_END.search(words)
+    if found is None:
+        return words.strip(_QUOTES), None
+    name, zone = words[: found.start()].strip().strip(_QUOTES), zone_named(found[0])
+    if not (name and zone):
         raise Refusal(
-            f"I expected a name and then a time zone, and can't make that of “{last}”.",
+            f"I expected a name and then a time zone, and can't make that of “{found[0]}”.",
             instead="ladder new London Europe/London",
         )
-    # Only Area/City and names such as CET count, so that "Team Singapore" stays a name.
-    if zone and ("/" in last or (zone.key.isupper() and len(zone.key) > 2)):
-        return " ".join(words).strip("\"“”'"), zone
-    return " ".join([*words, last]).strip("\"“”'"), None
+    return name, zone

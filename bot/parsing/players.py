@@ -9,10 +9,12 @@ from zoneinfo import ZoneInfo
 from bot.members import Directory, Member
 from bot.parsing import markup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
+from rating.calendar import MONTHS, WEEKDAYS
 from rating.errors import Refusal
 from rating.match import Player, guest
 
 _PICK = "Pick players from the @ menu, or write guest:Name for someone without an account."
+_ABOUT_TIME = *MONTHS, *WEEKDAYS, "last", "this", "night", "morning", "ago", "tomorrow"
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ def stray(token: Token, directory: Directory) -> Refusal:
     cause = f"I don't know what “{token.text}” means here."
     if token.kind is Kind.WORD and (near := directory.suggestions().nearest(token.text)):
         return _did_you_mean(cause, token.text, near)
+    if len(token.text) > 2 and any(word.startswith(token.text.lower()) for word in _ABOUT_TIME):
+        return Refusal(f"{cause} Write a date as yesterday, monday or 2026-12-20.", part="date")
     return Refusal(f'{cause} {_PICK} A name with a space needs quotes: guest:"Mary Ann".')
 
 

@@ -5,21 +5,29 @@ import re
 from bot.parsing.markup import MENTION
 from rating.calendar import MONTHS
 
-_MONTH = rf"\b(?:\d{{4}}-\d\d|last(?= month)|(?:{'|'.join(MONTHS)})(?: \d{{4}})?)\b"
-_PLAYERS = rf"{MENTION.pattern}|guest:\w+"
+_MONTH = (
+    rf"\b(?!may (?:i|we)\b)(?:\d{{4}}-\d\d|last(?= month)|(?:{'|'.join(MONTHS)})(?: \d{{4}})?)\b"
+)
+_PLAYERS = rf"{MENTION.pattern}|guest:\w+|(?<!\w)@[\w.-]*\w"
+_SOMEONE = "someone"  # stands for a name, which must not be taken for a keyword
+_FIGURE = "(?:rating|rank|record|points|(?<=my )elo)"
 
 # Words that point to a command, and what to pass on to it. The first row that fits wins.
 _TOPICS = [
     (r"undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)", "help", ""),
-    (r"eggs?|margin|bonus\w*|solo|penal\w+|inactiv\w+|provisional|formula|rules?", "formula", ""),
+    (r"who\b.*\b(?:inactive|idle|penali[sz]ed)", "week", ""),
+    (r"eggs?|k|margin|bonus\w*|solo|penal\w+|inactiv\w+|provisional|formula|rules?", "formula", ""),
     (r"odds|chances?", "odds", rf"{_PLAYERS}|\b(?:vs|against|me)\b"),
+    (r"teams|line.?ups?", "teams", rf"{_PLAYERS}|\bme\b"),
     (r"h2h|head.to.head", "h2h", _PLAYERS),
-    (r"why", "why", r"#\d+|(?<=match )\d+"),
+    (r"why\b.*(?:#|match )\d+", "why", r"#\d+|(?<=match )\d+"),
+    (r"why", "why", _PLAYERS),
     (r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo", "formula", ""),
     (r"kings|winners", "kings", ""),
-    (r"king|queen|crown\w*|champion", "king", _MONTH),
+    (rf"king|queen|crown\w*|champion|won (?:in |the month)?{_MONTH}", "king", _MONTH),
     (r"history|(?:last|latest|recent) (?:match|game|result)\w*", "history", _PLAYERS),
-    (r"stats|nemesis|partner|streak|am i|my (?:rating|rank|elo|record)", "stats", _PLAYERS),
+    (r"stats|nemesis|partner|streak|am i|do i have", "stats", _PLAYERS),
+    (rf"(?:my|{_SOMEONE}) {_FIGURE}|{_FIGURE} (?:of|for|is|does) {_SOMEONE}", "stats", _PLAYERS),
     (r"idle|week", "week", ""),
     (
         r"\w*board|lead\w*|top|best|first|rank\w*|standings?|number one|winning|ratings?",
@@ -38,7 +46,7 @@ def is_a_sentence(text: str) -> bool:
 
 
 def answering_command(text: str) -> str | None:
-    words = MENTION.sub(" ", text).lower()
+    words = re.sub(rf"(?:{_PLAYERS})(?:['’]s)?", _SOMEONE, text).lower()
     for keywords, command, arguments in _TOPICS:
         if re.search(rf"\b(?:{keywords})\b", words):
             found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()

@@ -13,12 +13,13 @@ from typing import Literal
 from bot.parsing.players import Misspelt, Speaker, names_a_player
 from bot.parsing.sides import Lineup, read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, separator, tokenize
-from bot.parsing.when import take_when
+from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
 from rating.errors import Refusal
 from rating.match import Match
 
 MAX_GAMES = 20
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row
+_PADDED, _UNPADDED = re.compile(r"(?<!\d)0\d"), re.compile(r"(?<!\d)\d(?!\d)")
 
 Score = tuple[int, int]
 
@@ -59,7 +60,7 @@ def read_report(text: str, speaker: Speaker, default_time: datetime | None = Non
 def read_edit(text: str, speaker: Speaker, old: Match) -> Report:
     """A whole report, or only a new score or date."""
     tokens = [token for token in tokenize(text) if token.kind is not Kind.LINE_BREAK]
-    minor = Kind.SCORE, Kind.DRAW
+    minor = Kind.SCORE, Kind.NUMBER, Kind.DRAW
     played_at, rest = take_when(tokens, speaker, old.played_at)
     if not tokens or any(token.kind not in minor for token in rest):
         report = read_report(text, speaker, old.played_at)
@@ -70,6 +71,8 @@ def read_edit(text: str, speaker: Speaker, old: Match) -> Report:
                 "first, so a score alone could be read either way. Write the players too."
             )
         report = _games(rest, Lineup(old.side_a, old.side_b, None), played_at)
+        if LOOKS_LIKE_A_TIME.fullmatch(rest[0].text):
+            report.doubts.append(Doubt("time", rest[0].text))
     else:
         report = Report([replace(old, played_at=played_at)], [])
     if len(report.matches) > 1:
@@ -139,7 +142,7 @@ def _scores(tokens: list[Token]) -> list[Score]:
     if singles:
         raise Misspelt(
             f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.",
-            wrong=rf"(?<= ){singles[-1]}$",
+            wrong=r"(?<= )\d\d?$",
             right=r"\g<0>-7",
         )
     if not pairs:
@@ -155,12 +158,21 @@ def _agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> lis
             return [(b, a) for a, b in scores]
     if verb.kind is Kind.LOST and all(a < b for a, b in scores):
         return scores
+    raise _disagreement(scores, verb)
+
+
+def _disagreement(scores: list[Score], verb: Token) -> Refusal:
+    """A corrected line is offered only if it keeps the winner that the verb names."""
     which = "the score says" if len(scores) == 1 else "some of the scores say"
-    raise Misspelt(
-        f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right.",
-        wrong=rf"\b{re.escape(verb.text)}(?: +(?:to|against|over|vs))?\b",
-        right="vs",
-    )
+    cause = f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right."
+    games_ahead = sum((a > b) - (a < b) for a, b in scores)
+    if not games_ahead or (games_ahead > 0) == (verb.kind is Kind.BEAT):
+        whole_verb = rf"\b{re.escape(verb.text)}(?: +(?:to|against|over|vs))?\b"
+        return Misspelt(cause, wrong=whole_verb, right="vs")
+    if len(scores) > 1:
+        return Refusal(cause)
+    a, b = scores[0]
+    return Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
 
 
 def _odd_one_out(scores: list[Token]) -> Token | None:
@@ -170,6 +182,9 @@ def _odd_one_out(scores: list[Token]) -> Token | None:
     for token in scores[1:]:
         if separator(token) != separator(scores[0]):
             return next((score for score in scores if separator(score) == ":"), token)
+    padded = [score for score in scores if _PADDED.search(score.text)]
+    if padded and any(_UNPADDED.search(score.text) for score in scores):
+        return padded[0]
     first, *games = map(numbers_in, scores)
     if games[1:] and first == [sum(a > b for a, b in games), sum(a < b for a, b in games)]:
         return scores[0]

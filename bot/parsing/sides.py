@@ -20,7 +20,7 @@ _GOALS = {Kind.SCORE, Kind.NUMBER}
 _DIVIDERS = ({Kind.VERSUS}, _VERBS, {Kind.PLAYED}, _GOALS, {Kind.DRAW}, {Kind.DASH})
 _LINKS = {Kind.AND, Kind.WITH}.union(*_DIVIDERS)
 
-_UNCLEAR = "I can't tell who played whom. Put one “vs” between the two sides."
+_UNCLEAR = "I can't tell who played whom. Write one side, “vs”, the other side, and the score."
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,7 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.AT_NAME, rf"@{_NAME}"),
     (Kind.DATE, r"\d{4}(?:DASH|[/.])\d\d?(?:DASH|[/.])\d\d?(?!\d)(?:T(?=\d))?"),
     (Kind.DAY, rf"(?:last +)?(?:{'|'.join(WEEKDAYS)})\b"),
+    (Kind.WORD, r"[12]v[12]\b"),
     (Kind.CLOCK, r"\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d:\d\d(?!\d)"),
     (Kind.SCORE, rf"{_NUMBER}[^\S\n]*(?:DASH|[:/x]|to)[^\S\n]*{_NUMBER}(?!(?:DASH|[:/.])+\d)"),
     (Kind.ODD_NUMBER, r"(?:DASH)?\d+(?:(?:DASH|[:/.])+\d+)+|DASH\d+|\d{10,}"),

@@ -10,7 +10,7 @@ from rating.errors import Refusal
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
 _MONTH_FILLERS = "month", "in", "of", "the"
-_LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
+LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
 
 def take_when(
@@ -40,7 +40,7 @@ def take_when(
 def _is_clock(tokens: list[Token], index: int) -> bool:
     """`14:30` is a score unless its neighbours make it a time."""
     token = tokens[index]
-    if token.kind not in (Kind.SCORE, Kind.ODD_NUMBER) or not _LOOKS_LIKE_A_TIME.fullmatch(
+    if token.kind not in (Kind.SCORE, Kind.ODD_NUMBER) or not LOOKS_LIKE_A_TIME.fullmatch(
         token.text
     ):
         return token.kind is Kind.CLOCK

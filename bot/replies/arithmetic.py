@@ -33,7 +33,9 @@ def why(
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
         parts += [Note(_trail(entry, trail, voice)), tuple(buttons)]
     first = matches[0][0]
-    return Reply(f"Match #{first.number} explained: {text.result(first.match)}", parts)
+    numbers = " ".join(str(entry.number) for entry, _ in matches)
+    summary = f"Match #{first.number} explained: {text.result(first.match)}"
+    return Reply(summary, parts, shared_as=f"why {numbers}")
 
 
 def _steps(entry: Entry, b: Breakdown) -> list[str]:

@@ -1,5 +1,6 @@
 """Announcements of corrections: who did what, and whose rating moved."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from bot.replies import text
@@ -9,13 +10,13 @@ from bot.replies.text import Voice, name, points
 from rating.ladder import Change
 from rating.match import Match, Player
 from rating.rounding import tenths
-from rating.rules import Rules
+from rating.rulebook import Rulebook
 
 _MOVERS_SHOWN = 8
 
 
 def undone_or_restored(
-    action: Literal["undo", "restore"], change: Change, rules: Rules, by: Player, voice: Voice
+    action: Literal["undo", "restore"], change: Change, rulebook: Rulebook, by: Player, voice: Voice
 ) -> Reply:
     sign, verb, opposite = (
         ("↩️", "undid", "restore") if action == "undo" else ("↪️", "restored", "undo")
@@ -25,12 +26,12 @@ def undone_or_restored(
     return say(
         f"{sign} *{name(by)} {verb} {which}*",
         text.lines(f"> {numbered(entry)}" for entry in change.entries),
-        *_consequences(change, rules, voice),
+        *_consequences(change, [entry.match for entry in change.entries], rulebook, voice),
         (Button(opposite.title(), f"{opposite} {' '.join(numbers)}"),),
     )
 
 
-def edited(was: Match, change: Change, rules: Rules, by: Player, voice: Voice) -> Reply:
+def edited(was: Match, change: Change, rulebook: Rulebook, by: Player, voice: Voice) -> Reply:
     (entry,) = change.entries
 
     def version(match: Match) -> str:
@@ -40,29 +41,41 @@ def edited(was: Match, change: Change, rules: Rules, by: Player, voice: Voice) -
     return say(
         f"✏️ *{name(by)} edited match #{entry.number}*",
         f"> Was: {version(was)}\n> Now: {version(entry.match)}",
-        *_consequences(change, rules, voice),
+        *_consequences(change, [was, entry.match], rulebook, voice),
         (Button("Why?", f"why {entry.number}"),),
     )
 
 
 def linked(
-    guest: Player, account: Player, change: Change, rules: Rules, by: Player, voice: Voice
+    guest: Player, account: Player, change: Change, rulebook: Rulebook, by: Player, voice: Voice
 ) -> Reply:
-    matches = text.matches(sum(not entry.undone for entry in change.entries))
+    matches = [entry.match for entry in change.entries if not entry.undone]
     return say(
-        f"🔗 *{name(by)} linked the guest {name(guest)} to {name(account)}*, with {matches}",
-        *_consequences(change, rules, voice, gone=guest),
+        f"🔗 *{name(by)} linked the guest {name(guest)} to {name(account)}*, "
+        f"with {text.matches(len(matches))}",
+        *_consequences(change, matches, rulebook, voice, gone=guest),
     )
 
 
 def _consequences(
-    change: Change, rules: Rules, voice: Voice, gone: Player | None = None
+    change: Change,
+    touched: Sequence[Match],
+    rulebook: Rulebook,
+    voice: Voice,
+    gone: Player | None = None,
 ) -> list[str]:
     """Whose rating moved: those in the match first, then those it rippled out to."""
     before = {record.player: record.rating for record in change.before if record.player != gone}
     after = {record.player: record.rating for record in change.after}
     involved = {player for entry in change.entries for player in entry.match.players}
-    gains = {p: after.get(p, rules.start) - before.get(p, rules.start) for p in before | after}
+    # Someone with no other match is measured from the start value of their first.
+    starts = {
+        player: rulebook.at(match.played_at).start
+        for match in sorted(touched, key=lambda match: match.played_at, reverse=True)
+        for player in match.players
+    }
+    old, new = starts | before, starts | after
+    gains = {player: new[player] - old[player] for player in before | after}
     movers = sorted(
         (player for player, gain in gains.items() if tenths(gain)),
         key=lambda player: (player not in involved, -abs(tenths(gains[player])), -gains[player]),
@@ -76,4 +89,5 @@ def _consequences(
     if others := movers[_MOVERS_SHOWN:]:
         most = max(abs(tenths(gains[player])) for player in others)
         moves.append(f"…and {text.count(len(others), 'other')}, by up to {most:.1f}")
-    return [text.lines(moves) or "No rating moved.", text.lines(news(change, rules, voice))]
+    headlines = news(change, rulebook.at(voice.now), voice)
+    return [text.lines(moves) or "No rating moved.", text.lines(headlines)]

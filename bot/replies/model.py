@@ -62,6 +62,7 @@ class Reply:
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
     form: Form | None = None  # shown instead of the parts, where a form can open
+    shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
 
     def __post_init__(self) -> None:
         # A notification can't show bold, so a summary may reuse a headline as it is.

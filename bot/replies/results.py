@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.replies import text
-from bot.replies.model import Button, Note, Reply
+from bot.replies.model import Button, Note, Reply, say
 from bot.replies.text import Voice, name, points
 from rating import standings
 from rating.ladder import Change
@@ -81,13 +81,17 @@ def question(
     )
 
 
+def declined() -> Reply:
+    return say("All right. A report that I ask about counts only if you say yes.")
+
+
 def level_score(score: str) -> str:
     return f"{score} is level. Was it a draw? Add the word `draw` next time, and I won't ask."
 
 
 def maybe_a_time(score: str) -> str:
     return (
-        f"Is {text.escape(score)} another game? If you meant a time or a date, report again with "
+        f"Is {text.escape(score)} a game's score? If you meant a time or a date, try again with "
         "`at 14:30` or `2026-12-20`."
     )
 

@@ -33,10 +33,11 @@ def board(
         cutoff = voice.now - _FOLDED_AFTER
         around = [s for s in standings if s.record.last_played >= cutoff or s.player == asker]
     shown = list(around[:top])
-    rows = [_board_row(standing, asker, in_full=not top) for standing in shown]
+    accounts = {s.player.name.casefold() for s in standings if not s.player.is_guest}
+    rows = [_board_row(standing, asker, accounts, in_full=not top) for standing in shown]
     if mine := place_of(asker, around[len(shown) :]):
         shown.append(mine)
-        rows += ["⋮", _board_row(mine, asker)]
+        rows += ["⋮", _board_row(mine, asker, accounts)]
 
     more, folded = len(around) - len(shown), len(standings) - len(around)
     left_out = text.dotted(
@@ -57,9 +58,13 @@ def board(
     )
 
 
-def _board_row(standing: Standing, asker: Player | None, *, in_full: bool = False) -> str:
+def _board_row(
+    standing: Standing, asker: Player | None, account_names: set[str], *, in_full: bool = False
+) -> str:
     record = standing.record
     who = name(standing.player, _FULL_NAME) if in_full else name(standing.player)
+    if standing.player.is_guest and standing.player.name.casefold() in account_names:
+        who += " (guest)"
     who += " 🌱" if standing.provisional else ""
     penalty = f" (💤 -{standing.penalty:g})" if standing.penalty else ""
     return (

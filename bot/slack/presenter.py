@@ -139,7 +139,7 @@ def _answer(job: Job, outcome: Outcome, answers: Answers) -> None:
 def _with_share_button(job: Job, reply: Reply) -> Reply:
     if not job.call.command.shareable or job.origin.channel is None:
         return reply
-    share = Button("Share", job.call.line, shares=True)
+    share = Button("Share", reply.shared_as or job.call.line, shares=True)
     *earlier, last = reply.parts
     buttons = [(*last, share)] if isinstance(last, tuple) else [last, (share,)]
     return replace(reply, parts=[*earlier, *buttons])

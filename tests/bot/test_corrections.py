@@ -35,6 +35,8 @@ def test_an_edit_can_give_only_a_score_or_a_date(bot, slack):
     assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in slack.ask("/foos edit 1 yesterday").text
     assert "already says that" in slack.ask("/foos edit 1 10-8").text
     assert "one score" in slack.ask("/foos edit 1 10-8 10-2").text
+    assert "Is 10:30 a game's score?" in slack.ask("/foos edit 1 10:30").text
+    assert "Now: bravo beat alpha 10-6" in slack.ask("/foos edit 1 10 6").text
     assert "drew with" in slack.press(slack.ask("/foos edit 1 9-9"), "Yes, record it").text
 
 
@@ -138,3 +140,42 @@ def test_each_ladder_is_a_pool_of_its_own(bot, slack):
 
     slack.press(london, "Undo")
     assert bot.ratings() == {"UBBB": 1016, "UAAA": 984}
+
+
+def test_undo_acts_only_on_what_was_clearly_meant(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-1 10-2 10-3")
+    slack.type("/foos ladder new London", "UADMIN", "CLONDON")
+    slack.rest()
+    slack.ask(f"/match {C} vs {D} 10-4", channel="CLONDON")
+
+    assert "on the ladder London" in slack.ask("/foos undo", channel="CRANDOM").text
+    assert "Report a match" in slack.ask("/match undo?").text
+    assert "Try /foos undo N" in slack.ask("/foos undo 1-2").text
+    assert "only if you say yes" in slack.ask("/foos no").text
+    assert len(bot.log()) == 3
+    assert "undid matches #1, #2" in slack.ask("/foos undo 1 and 2").text
+    assert "undid match #3" in slack.ask("/foos undo last match").text
+
+
+def test_a_first_match_is_measured_from_the_start_value_of_its_time(bot, slack):
+    slack.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
+    slack.ask("/foos rules set start=1200", "UADMIN")
+
+    assert "alpha  -16.0, and has no matches now" in slack.ask("/foos undo 1").text
+    assert "alpha  +16.0 → 1016" in slack.ask("/foos restore 1").text
+    assert "delta  -16.0 → 984" in slack.ask(f"/foos link guest:Sam {D}", "UADMIN").text
+    edited = slack.ask(f"/foos edit 1 {B} vs {D} 10-9").text
+    assert "bravo  +16.0 → 1016" in edited
+    assert "alpha  -16.0, and has no matches now" in edited
+
+
+def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(bot, slack):
+    def start(words):
+        return slack.ask(f"/foos ladder new {words}", "UADMIN", "CLONDON").text
+
+    for wrong in ("SF PST", "SF America/San Fran", "Europe/London"):
+        assert "a name and then a time zone" in start(wrong)
+    assert "ladder Team Singapore, with its own" in start("Team Singapore")
+    assert "on America/New_York time" in start("team singapore America/New York")
+    slack.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
+    assert "already a ladder" in start("Team Singapore Asia/Singapore")

@@ -160,3 +160,17 @@ def test_the_export_goes_to_a_direct_message(bot, slack):
     assert (file.channel, note.only_for, note.buttons) == ("DUMMM", "UMMM", {})
     (row,) = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
     assert (row["match"], row["date"], row["side_b_1"]) == ("1", "2026-07-14 12:00:00", "Zoë")
+
+
+def test_why_takes_a_player_and_shares_the_match_that_it_showed(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-9")
+    shown = slack.ask(f"/foos why {A}")
+    slack.ask(f"/match {A} vs {C} 10-2")
+    assert "Match #1: alpha beat bravo" in slack.press(shown, "Share").text
+
+
+def test_the_board_tells_a_guest_from_an_account_of_the_same_name(bot, slack):
+    slack.ask(f"/match {A} vs guest:Alpha guest:Sam 10-9")
+    board = slack.ask("/foos board").text
+    assert "Alpha (guest)" in board
+    assert board.count("(guest)") == 1

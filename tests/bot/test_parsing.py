@@ -125,6 +125,9 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("&lt;@UAAA&gt; vs B 10-7", "don't know anyone"),
         ("A vs <!subteam^S1|@devs> 10-7", "@devs is not a player"),
         ("A vs B 10-7 20/12/2025", "2026-12-20"),
+        ("A vs B 10-7 July 14", "Write a date as"),
+        ("A vs B 10-7 last night", "Write a date as"),
+        ("2v2 A B vs C 10-7", "“2v2”"),
         ("A vs B 10-7 2026-02-30", "not a date"),
         ("A vs B 10-7 0001-01-01", "before 1970"),
         ("A vs B 10-7 at 15:01", "in the future"),
@@ -140,7 +143,13 @@ def test_what_is_unclear_is_refused(text, cause):
 
 @pytest.mark.parametrize(
     ("scores", "odd"),
-    [("2-0 (6-3 6-4)", "2-0"), ("10-7 8-10 23-12", "23-12"), ("14:30 10-7", "14:30")],
+    [
+        ("2-0 (6-3 6-4)", "2-0"),
+        ("10-7 8-10 23-12", "23-12"),
+        ("14:30 10-7", "14:30"),
+        ("10-7 14-07", "14-07"),
+        ("10:7 11:05", "11:05"),
+    ],
 )
 def test_a_score_that_may_be_something_else_is_asked_about(scores, odd):
     assert [doubt.about for doubt in read(f"A vs B {scores}").doubts] == [odd]
@@ -228,6 +237,19 @@ def test_no_player_and_no_unknown_word_is_ever_dropped(extras, random):
         ("I was beaten by <@UBBB> 10-7", "match I was beaten by <@UBBB> 10-7"),
         ("what are the odds of <@UAAA> vs <@UBBB>?", "odds <@UAAA> vs <@UBBB>"),
         ("why am I penalised?", "formula"),
+        ("what are the stats of @alpha?", "stats @alpha"),
+        ("what is <@UAAA>’s rating?", "stats <@UAAA>"),
+        ("what is the rating of @king?", "stats @king"),
+        ("how many points do I have?", "stats"),
+        ("why did <@UAAA> lose points?", "why <@UAAA>"),
+        ("why did <@UAAA> lose points in match 7?", "why 7"),
+        ("who won last month?", "king last"),
+        ("who won in june?", "king june"),
+        ("may I see who is king?", "king"),
+        ("who is inactive?", "week"),
+        ("what is K?", "formula"),
+        ("make teams with me, @a and @b", "teams me @a @b"),
+        ("No.", "no"),
         ("*Board* all", "board all"),
         ("leaderboard", "board"),
         ("why #12?", "why #12?"),

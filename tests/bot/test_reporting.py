@@ -75,7 +75,14 @@ def test_a_refusal_teaches(bot, slack):
         "> /match @alpha @bravvo vs @charlie @delta 10-7",
         "Try /match @alpha @bravo vs @charlie @delta 10-7",
     ]
-    assert "Try /match @alpha vs @bravo 7-10" in slack.ask(f"/match {A} won against {B} 7-10").text
+    assert "Try /match @alpha beat @bravo 10-7" in slack.ask(f"/match {A} beat {B} 7-10").text
+    mixed = "10-7 8-10 10-5"
+    assert (
+        f"Try /match @alpha vs @bravo {mixed}"
+        in slack.ask(f"/match {A} won against {B} {mixed}").text
+    )
+    assert "@alpha vs" not in slack.ask(f"/match {A} lost to {B} {mixed}").text
+    assert "107-7" not in slack.ask(f"/match {A} vs {B} 107").text
     assert "Try /match @alpha vs @bravo @delta 9-3" in slack.ask(f"/match {A} {B} {D} 9-3").text
     assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B}").text
     assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B} 10").text
