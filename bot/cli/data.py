@@ -50,18 +50,23 @@ def board(as_json: bool, ladder_name: str | None) -> None:
 @ladder_option
 def export(file: str, ladder_name: str | None) -> None:
     """Write the matches as CSV, to FILE or to standard output."""
-    if files.is_database(Path(file)):
+    given, path = settings.load(), Path(file)
+    _check_destination(path, given.database)
+    if files.is_database(path):
         raise Refusal(f"{file} is a database, so I won't write over it.")
-    with office_to_read(settings.load()) as office:
+    with office_to_read(given) as office:
         ladder = office.ladder(ladder_name)
         with office.store.reading() as db:
             content, matches = as_csv(entries.standing(db, ladder), ladder.zone)
-    # Atomic for a real file, so that a full disk leaves the last export as it was.
-    is_device = Path(file).exists() and not Path(file).is_file()
-    with click.open_file(file, "wb", atomic=not is_device) as output:
-        output.write(content)
-    if file != "-":
-        click.echo(f"Wrote {text.matches(matches)} to {file}.")
+    if file == "-" or (path.exists() and not path.is_file()):  # a pipe or a device
+        with click.open_file(file, "wb") as output:
+            output.write(content)
+        return
+    if not matches and path.exists() and path.stat().st_size > len(content):
+        raise _nothing_to_replace_it_with(path, given.database)
+    with files.replacing(path) as draft:
+        draft.write_bytes(content)
+    click.echo(f"Wrote {text.matches(matches)} to {file}.")
 
 
 @click.command()
@@ -71,12 +76,26 @@ def backup(file: Path) -> None:
     database = settings.load().database
     if not database.exists():
         raise Refusal(f"There is no database at {database}: check FOOSKING_DB.")
-    if not file.parent.is_dir():
-        raise Refusal(f"There is no folder {file.parent}.")
-    if file.exists() and file.samefile(database):
-        raise Refusal(f"{file} is the database itself: choose another name.")
+    _check_destination(file, database)
     if file.exists() and file.stat().st_size and not files.is_database(file):
         raise Refusal(f"{file} exists and is not an earlier backup: choose another name.")
     files.inspect(database)  # a damaged database must not replace a good backup
+    if file.exists() and not files.holds_matches(database) and files.holds_matches(file):
+        raise _nothing_to_replace_it_with(file, database)
     files.back_up(database, file)
     click.echo(f"Copied {database} to {file}.")
+
+
+def _check_destination(file: Path, database: Path) -> None:
+    if not file.parent.is_dir():
+        raise Refusal(f"There is no folder {file.parent}.")
+    own_files = [f"{database.resolve()}{ending}" for ending in ("", "-wal", "-shm", ".lock")]
+    if str(file.resolve()) in own_files:
+        raise Refusal(f"{file} is part of the database itself: choose another name.")
+
+
+def _nothing_to_replace_it_with(file: Path, database: Path) -> Refusal:
+    return Refusal(
+        f"There are no matches in {database.resolve()}, so I won't write over {file}: check the "
+        "working folder and FOOSKING_DB."
+    )

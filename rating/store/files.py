@@ -1,6 +1,7 @@
 """The database as a file: checking, upgrading, copying and claiming it."""
 
 import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -70,16 +71,31 @@ def is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
-def back_up(path: Path, destination: Path) -> None:
-    """Write a consistent copy in one file. Copying the live file would miss its newest rows."""
+def holds_matches(path: Path) -> bool:
+    with plain_faults(path), connect(path, read_only=True) as db:
+        return "matches" in db.table_names() and db.table("matches").count > 0
+
+
+@contextmanager
+def replacing(destination: Path) -> Iterator[Path]:
+    """A draft to write. It takes the destination's place only once it is whole."""
+    destination = destination.resolve()
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".foosking-") as folder:
         draft = Path(folder) / destination.name
+        yield draft
+        if destination.exists():
+            shutil.copymode(destination, draft)
+        draft.replace(destination)
+
+
+def back_up(path: Path, destination: Path) -> None:
+    """Write a consistent copy in one file. Copying the live file would miss its newest rows."""
+    with replacing(destination) as draft:
         with plain_faults(path):
             live = connect(path, read_only=True)
         with live, plain_faults(draft), connect(draft) as copy:
             live.conn.backup(copy.conn)
             copy.disable_wal()
-        draft.replace(destination)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import errno
 import sqlite3
 import stat
 from contextlib import closing
@@ -184,9 +185,32 @@ def test_backup_and_export_overwrite_nothing_precious():
         "backup notes.txt",
         "backup no/where.db",
         "export foosking.db",
+        "export foosking.db-wal",
         "export no/where.csv",
     ):
         assert foosking(*command.split()).exit_code == 1
     assert Path("notes.txt").read_text() == "precious"
     assert len(board_json()) == 2
     assert [foosking("backup", "copy.db").exit_code for _ in range(2)] == [0, 0]
+
+
+def test_an_empty_database_replaces_no_backup_and_no_export():
+    foosking("console", input="guest:Ann vs guest:Bo 10-7\n")
+    foosking("console", input="board\n", FOOSKING_DB="empty.db")
+    for command, file in (("backup", Path("copy.db")), ("export", Path("out.csv"))):
+        foosking(command, file)
+        good = file.read_bytes()
+        assert "no matches in" in foosking(command, file, FOOSKING_DB="empty.db").stderr
+        assert file.read_bytes() == good
+
+
+def test_an_export_that_fails_halfway_leaves_the_last_one(monkeypatch):
+    def fill_the_disk(path, content):
+        path.write_text("match,da")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    foosking("console", input="guest:Ann vs guest:Bo 10-7\n")
+    Path("out.csv").write_text("the last export")
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    assert "No space left" in foosking("export", "out.csv").stderr
+    assert Path("out.csv").read_text() == "the last export"
