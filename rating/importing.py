@@ -1,14 +1,15 @@
 """Adding a sheet's matches to the log, each only once however often the sheet is imported."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, time
 from functools import cache
 
 from sqlite_utils import Database
 
 from rating import replay
+from rating.calendar import NOON
 from rating.errors import Refusal
 from rating.match import Match, Player
 from rating.sheets.rows import Found
@@ -33,34 +34,59 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
     def as_known(player: Player) -> Player:
         return people.as_known(db, ladder, player)
 
-    def contents(match: Match) -> Hashable:
+    def result(match: Match) -> Hashable:
         sides = (match.side_a, match.goals_a), (match.side_b, match.goals_b)
-        to_the_second = match.played_at.replace(microsecond=0)
-        return to_the_second, frozenset((frozenset(map(as_known, s)), g) for s, g in sides)
+        return frozenset((frozenset(map(as_known, side)), goals) for side, goals in sides)
 
-    numbers: dict[Hashable, list[int]] = defaultdict(list)
-    for number, fingerprint, match in entries.every_version(db, ladder):
-        numbers[fingerprint].append(number)
-        numbers[contents(match)].append(number)  # for matches reported here and then exported
+    def exactly(match: Match) -> Hashable:
+        return match.played_at.replace(microsecond=0), result(match)
+
+    def roughly(match: Match) -> Hashable:
+        local = match.played_at.astimezone(ladder.zone).replace(second=0, microsecond=0)
+        return local.date(), NOON if local.time() == time() else local.time(), result(match)
+
+    versions = list(entries.every_version(db, ladder))
     claimed: set[int] = set()
+    left = _unclaimed(rows, lambda row: row.fingerprint, ((n, f) for n, f, _ in versions), claimed)
+    # Matches that were reported here and then exported have no fingerprint.
+    spare = ((number, exactly(match)) for number, _, match in versions if number not in claimed)
+    left = _unclaimed(left, lambda row: exactly(row.match), spare, claimed)
+    # Saving a sheet again can drop the seconds, or give a bare date the time 00:00.
+    spare = ((number, roughly(match)) for number, _, match in versions if number not in claimed)
+    left = _unclaimed(
+        left, lambda r: None if r.is_to_the_second else roughly(r.match), spare, claimed
+    )
 
-    def claim(key: Hashable) -> bool:
-        candidates = numbers.get(key, [])
-        while candidates:
-            if (number := candidates.pop()) not in claimed:
-                claimed.add(number)
-                return True
-        return False
-
-    unmatched = [row for row in rows if not claim(row.fingerprint)]
     new, bad = [], []
-    for row in (row for row in unmatched if not claim(contents(row.match))):
+    for row in left:
         a, b = (tuple(map(as_known, side)) for side in (row.match.side_a, row.match.side_b))
         try:
             new.append(row._replace(match=replace(row.match, side_a=a, side_b=b)))
         except Refusal as refusal:  # two names that are linked to one account
             bad.append((row.line, refusal.cause))
     return Plan(new, len(claimed), bad)
+
+
+def _unclaimed(
+    rows: Sequence[Found],
+    key: Callable[[Found], Hashable],
+    logged: Iterable[tuple[int, Hashable]],
+    claimed: set[int],
+) -> list[Found]:
+    """The rows left when each has taken a numbered match with its key, and put it in `claimed`."""
+    numbers: dict[Hashable, list[int]] = defaultdict(list)
+    for number, its_key in logged:
+        numbers[its_key].append(number)
+
+    def claims(row: Found) -> bool:
+        candidates = numbers.get(key(row), [])
+        while candidates:
+            if (number := candidates.pop()) not in claimed:
+                claimed.add(number)
+                return True
+        return False
+
+    return [row for row in rows if not claims(row)]
 
 
 def add(

@@ -97,8 +97,8 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         f"  Score:  {labels(layout.scores)}",
         f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
     ]
-    if layout.verdict is not None:
-        lines.append(f"  Winner: {layout.label(layout.verdict)}")
+    if layout.verdict:
+        lines.append(f"  Winner: {labels(layout.verdict)}")
     if layout.unused:
         lines.append(f"  Not used: {labels(layout.unused)}")
     if reading.twins:

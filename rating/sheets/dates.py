@@ -22,6 +22,7 @@ _CLOCK_AT_END = re.compile(
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.:Z+-]*")
 _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
+_SHORT_WITH_NAME = re.compile(r"(\d\d)[-/. ][^\W\d]{3,}[-/. ]([0-2]\d|3[01])(?!\d)")
 _OTHER_MONTH_NAMES = (
     "januar janvier enero januari gennaio",
     "februar fevrier febrero februari febbraio",
@@ -58,6 +59,8 @@ def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
     evidence: dict[str, tuple[int, str]] = {}
     ends: list[tuple[int, int]] = []  # of dates such as 26/06/09, which may have the year first
     for line, cell in cells:
+        if named := _SHORT_WITH_NAME.match(cell):
+            ends.append((int(named[1]), int(named[2])))
         if cell[:4].isdecimal() or not (found := _NUMERIC.search(_split(cell)[0])):
             continue
         first, second, last = int(found[1]), int(found[3]), found[4]
@@ -68,7 +71,7 @@ def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
             if min(first, second) <= 12:
                 evidence.setdefault(order, (line, cell))
     spreads = [max(numbers) - min(numbers) for numbers in zip(*ends, strict=True)]
-    if ends and spreads[0] < spreads[1]:  # a log's years vary less than its days
+    if ends and spreads[1] and spreads[0] <= spreads[1]:  # a log's years vary less than its days
         raise Refusal(
             "I can't tell whether these dates start or end with the year. "
             "Say which with --dates ymd, --dates dmy or --dates mdy."
@@ -149,7 +152,8 @@ def _day(text: str, order: Order | None) -> date:
     numbers = re.findall(r"\d+", text)
     if not months or len(numbers) != 2:
         raise ValueError
-    day_text, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+    is_short_ymd = order == "ymd" and len(numbers[1]) < 4
+    day_text, year = numbers[::-1] if len(numbers[0]) == 4 or is_short_ymd else numbers
     return date(_year(year), months[-1], int(day_text))
 
 

@@ -42,11 +42,11 @@ class Layout:
     scores: tuple[Source, ...]
     when: tuple[Source, ...]
     winners_first: bool
-    verdict: int | None
+    verdict: Columns
 
     @property
     def unused(self) -> list[int]:
-        used = {*self.side_a, *self.side_b, *self.scores, *self.when, self.verdict}
+        used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict}
         rows = [self.header or Row(0, []), *self.body[:_SAMPLE_ROWS]]
         filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
         # An export's ids are read with their names.
@@ -88,8 +88,8 @@ def find_layout(table: Table, hints: Hints) -> Layout:
         and any(SCORE.fullmatch(row.cell(a)) for row in body[:_SAMPLE_ROWS])
     )
     scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
-    if (side_a, side_b) != (found.side_a, found.side_b):
-        found = replace(found, winners_first=False, verdict=None)
+    if found.winners_first and (side_a, side_b) != (found.side_a, found.side_b):
+        found = replace(found, winners_first=False, verdict=found.side_a)
     layout = Layout(header, body, side_a, side_b, scores, when, found.winners_first, found.verdict)
     if not (side_a and side_b and scores and when):
         raise Refusal(_advice(layout, table))
@@ -165,8 +165,13 @@ def _advice(layout: Layout, table: Table) -> str:
         for number in range(min(max(len(first.cells), len(header.cells)), 40))
     ]
 
+    def unique_label(source: Source) -> str:
+        label = layout.label(source)
+        is_repeated = sum(fold(cell) == fold(label) for cell in header.cells) > 1
+        return column_letter(source) if is_repeated and isinstance(source, int) else label
+
     def flag(name: str, sources: Sequence[Source], placeholder: str) -> str:
-        return f"--{name} {shlex.quote(','.join(map(layout.label, sources)) or placeholder)}"
+        return f"--{name} {shlex.quote(','.join(map(unique_label, sources)) or placeholder)}"
 
     flags = [
         flag("side-a", layout.side_a, "COLUMN,COLUMN"),

@@ -16,7 +16,8 @@ _SCORE_ROLES = "goals", "score", "points"  # best first: points may be a league'
 _DATE_ROLES = "date", "stamp", "time"
 _PLAYER_ROLES = {"team", "player", "position"}
 _NUMBERED = {"1", "2", "3", "4"}
-_LEADING = "winner", "home", "own", "1"
+_LEADING = "winner", "own"  # other sides go from left to right, as a score does
+_LEAGUE_POINTS = {"0", "1", "2", "3"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Recognised:
     scores: Columns = ()  # one cell, or side A's and side B's
     when: Columns = ()  # a date, and perhaps a time
     winners_first: bool = False
-    verdict: int | None = None  # a column that says who won, beside sides that don't
+    verdict: Columns = ()  # those that say who won, beside sides that don't
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class _Column:
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
         return sum(bool(fits(value)) for value in self.values) * 2 >= len(self.values) > 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.heading or self.values)
 
     @property
     def holds_goals(self) -> bool:
@@ -67,25 +72,38 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
         when = (exact[0].number, *when[:1])
     readings = [
         Recognised(sides[a], sides[b], _scores(columns, a, b), when, winners_first=a == "winner")
-        for sides in _pairs_of_sides([column for column in columns if column.holds_players])
+        for sides in _pairs_of_sides(_players(columns))
         for a, b in [sorted(sides, key=lambda side: (side not in _LEADING, sides[side]))]
     ]
     if len(readings) > 1:  # such as red and blue, with the winners and losers derived beside them
         readings = [reading for reading in readings if reading.scores] or readings
         readings = [reading for reading in readings if not reading.winners_first] or readings
     if len(readings) != 1:
-        return Recognised(scores=_scores(columns, "1", "2"), when=when)
-    return replace(readings[0], verdict=None if readings[0].winners_first else _verdict(columns))
+        return Recognised(scores=_scores(columns, "1", "2"), when=when, verdict=_verdict(columns))
+    return replace(readings[0], verdict=() if readings[0].winners_first else _verdict(columns))
 
 
-def _verdict(columns: list[_Column]) -> int | None:
-    """A column of winners' names, or of W and L."""
-    for column in columns:
-        names_winners = column.heading.side == "winner" and column.holds_players
-        has_letters = column.mostly(lambda value: says_won(value) is not None)
-        if names_winners or (has_letters and "score" in column.heading.roles):
-            return column.number
-    return None
+def _players(columns: list[_Column]) -> list[_Column]:
+    """A "Name" past the opponents and an empty column heads the standings, not a partner."""
+    opponents = [c.number for c in columns if c.heading.side == "opponent" and c.holds_players]
+    gaps = (c.number for c in columns if opponents and c.number > opponents[-1] and c.is_empty)
+    return [column for column in columns[: next(gaps, None)] if column.holds_players]
+
+
+def _verdict(columns: list[_Column]) -> Columns:
+    """Columns of winners, or one of W and L."""
+    winners = [
+        column.number
+        for column in columns
+        if column.heading.side == "winner"
+        and (column.holds_players or (not column.heading.roles and {*column.values} <= {"1", "2"}))
+    ]
+    letters = [
+        column.number
+        for column in columns
+        if "score" in column.heading.roles and column.mostly(lambda v: says_won(v) is not None)
+    ]
+    return tuple(winners[:2] or letters[:1])
 
 
 def _pairs_of_sides(columns: list[_Column]) -> list[dict[str, Columns]]:
@@ -135,7 +153,17 @@ def _without_team_names(group: list[_Column]) -> Columns:
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
+    in_one_cell = [
+        column.number
+        for column in columns
+        if column.heading.roles.intersection(_SCORE_ROLES)
+        and any(map(SCORE.fullmatch, column.values))
+    ]
     goals = [column for column in columns if column.holds_goals]
+    if in_one_cell:
+        goals = [
+            c for c in goals if "points" not in c.heading.roles or {*c.values} - _LEAGUE_POINTS
+        ]
     for role in (*_SCORE_ROLES, None):
         of_role = [column for column in goals if role is None or role in column.heading.roles]
         labels = [column.heading.side or column.heading.index for column in of_role]
@@ -145,12 +173,6 @@ def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
             labels = [label or "own" for label in labels]
         if labels.count(side_a) == labels.count(side_b) == 1 and not {"3", "4"} & set(labels):
             return of_role[labels.index(side_a)].number, of_role[labels.index(side_b)].number
-    in_one_cell = [
-        column.number
-        for column in columns
-        if column.heading.roles.intersection(_SCORE_ROLES)
-        and any(map(SCORE.fullmatch, column.values))
-    ]
     return (in_one_cell[0],) if len(in_one_cell) == 1 else ()
 
 

@@ -17,7 +17,8 @@ from rating.sheets.dates import Order, Written
 from rating.sheets.layout import Layout, Source
 from rating.sheets.recognition import Columns
 from rating.sheets.table import Row
-from rating.sheets.vocabulary import read_heading, says_won
+from rating.sheets.verdicts import verdict_reader
+from rating.sheets.vocabulary import read_heading
 
 # A lone cell like this is a match with the wrong separators, not a subtitle.
 _UNSPLIT_MATCH = re.compile(r"(?:[,;\t|][^,;\t|]*){3}|\b(?:vs?|beat)\b.*\d")
@@ -42,18 +43,17 @@ def row_reader(
     read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
     date_text, score_cells = date_reader(layout), _picker(layout.scores)
     goals = cache(partial(_goals, winners_first=layout.winners_first))
+    agreed = verdict_reader(layout)
     width = len(layout.header.cells) if layout.header else None
 
     def read(row: Row) -> Found:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text(row), order)
-        a, b, (goals_a, goals_b) = read_a(row), read_b(row), goals(score_cells(row))
-        a_won = None if layout.verdict is None else _did_a_win(row.cell(layout.verdict), a, b)
-        if a_won is not None and goals_a != goals_b and a_won != (goals_a > goals_b):
-            if len(layout.scores) == 2:
-                raise Refusal("The goals disagree with the column that says who won.")
-            goals_a, goals_b = goals_b, goals_a  # one cell is often written winners first
+        a, b = read_a(row), read_b(row)
+        goals_a, goals_b = score = goals(score_cells(row))
+        if layout.verdict:
+            goals_a, goals_b = agreed(row, a.players, b.players, score)
         match = Match(a.players, b.players, goals_a, goals_b, _instant(written, zone, now))
         fingerprint = _fingerprint(
             written, f"{a.signature}\t{goals_a}", f"{b.signature}\t{goals_b}"
@@ -68,14 +68,6 @@ def date_reader(layout: Layout) -> Callable[[Row], str]:
     if layout.label(layout.when[0]) == export.EXACT_TIME:
         return lambda row: next(filter(None, date_cells(row)), "")
     return lambda row: " ".join(date_cells(row)).strip()
-
-
-def _did_a_win(verdict: str, a: _Side, b: _Side) -> bool | None:
-    names = {fold(name) for name in cells.split_names(verdict, at_commas=True)}
-    for side in (a, b):
-        if names.intersection(fold(player.name) for player in side.players):
-            return side is a
-    return says_won(verdict)
 
 
 def _picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
@@ -135,6 +127,8 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
         bare = name.strip().removeprefix(GUEST).removeprefix("@")
         if not bare.strip("?") and bare:
             raise Refusal("A player is unknown (?).")
+        if cells.SPREADSHEET_ERROR.fullmatch(bare):
+            raise Refusal(f"A player's cell holds the error {bare}")
         return None if cells.is_nobody(bare) else guest(bare)
 
     exported, pick = cache(_exported), _picker(wanted)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from rating.errors import Refusal
+from rating.sheets.dates import is_a_date
 from rating.sheets.decoding import decode
 from rating.sheets.table import Row, Table, check_length
 
@@ -79,7 +80,7 @@ def _delimited(text: str, separator: str) -> Iterator[Row]:
         for cells in reader:
             # A quote that is never closed would swallow every row after it, without a trace.
             if reader.line_num > line and any(
-                part.count(separator) >= max(len(cells) - 1, _FEWEST_COLUMNS)
+                _is_a_row(part.split(separator), len(cells))
                 for cell in cells
                 for part in cell.split("\n")[1:]
             ):
@@ -88,6 +89,11 @@ def _delimited(text: str, separator: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error:
         raise Refusal(f"Line {line} has a quote that is never closed, or a huge cell.") from None
+
+
+def _is_a_row(cells: list[str], width: int) -> bool:
+    """Rather than a line of a note. A row may leave out its empty last cells."""
+    return len(cells) > _FEWEST_COLUMNS and (len(cells) >= width or any(map(is_a_date, cells)))
 
 
 def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:

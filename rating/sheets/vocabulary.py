@@ -44,6 +44,11 @@ _SIDES = {
     "silver": "silver grey gray",
     "orange": "orange",
 }
+# In a cell, these say who won as well as the words for the winner's and the loser's side do.
+_OUTCOMES = {
+    "winner": "victory yes true sejr seger seier sieg gewonnen winst victoire victoria vittoria",
+    "loser": "loss defeat no false tab tap forlust niederlage verloren verlies derrota sconfitta",
+}
 _INDEXES = {"1": "1 a one i", "2": "2 b two ii", "3": "3 c three", "4": "4 d four"}
 
 
@@ -52,6 +57,7 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
 
 
 _ROLE_OF, _SIDE_OF, _INDEX_OF = _by_word(_ROLES), _by_word(_SIDES), _by_word(_INDEXES)
+_OUTCOME_OF = _SIDE_OF | _by_word(_OUTCOMES)
 _KNOWN = _ROLE_OF.keys() | _SIDE_OF.keys() | _INDEX_OF.keys()
 
 
@@ -90,9 +96,7 @@ def read_heading(text: str) -> Heading:
 
 def says_won(cell: str) -> bool | None:
     """For a cell such as W, lost or Vinder. None for anything else."""
-    return {"winner": True, "loser": False}.get(
-        _SIDE_OF.get(cell.lower().replace("loss", "lost"), "")
-    )
+    return {"winner": True, "loser": False}.get(_OUTCOME_OF.get(cell.lower(), ""))
 
 
 def _words(text: str) -> list[str]:

@@ -225,7 +225,24 @@ def test_a_separate_time_column_orders_a_day():
         ("Date,Team 1,,Team 2,,Score\n2026-01-01,Ann,Bo,Cy,Di,10-7", "names under C, E"),
         ("Date,Red,Blue,Goals red,Goals blue,Winner\n2026-01-01,A,B,10,7,B", "goals disagree"),
         ("Date,Red,Blue,Score\n25/06/15,A,B,10-7\n26/01/28,A,B,10-7", "--dates ymd"),
+        ("Date,Red,Blue,Score\n25-11-14,A,B,10-7\n26-01-15,A,B,10-7", "--dates ymd"),
+        ("Date,Red,Blue,Score\n26-Jun-01,A,B,10-7\n26-Jun-15,A,B,10-7", "--dates ymd"),
         ("Date,Red,Blue,Score\n2026-01-01,A,?,10-7", "unknown"),
+        ("Date,Red,Blue,Score\n2026-01-01,A,#REF!,10-7", "the error #REF!"),
+        ("Date,Red,Blue,Score,Winner\n2026-01-01,Ann,Bo,10-7,Cy", "from “Cy” which side won"),
+        ("Date,Red,Blue,Goals red,Goals blue,Winner\n2026-01-01,A,C,10,7,Blue", "goals disagree"),
+        (
+            "Date,P1,P2,P3,P4,Winner 1,Winner 2,Score\n2026-01-01,A,B,C,D,A,C,10-7",
+            "different sides",
+        ),
+        (
+            'Date,Red,Blue,Score,Notes\n2026-01-01,A,B,10-7,"\n2026-01-02,A,B,10-3',
+            "Line 2 has a quote",
+        ),
+        (
+            "Date,Attack,Defence,Attack,Defence,x,y\n2026-01-01,A,B,C,D,10,7",
+            "--side-a B,C --side-b D,E",
+        ),
         (PLAIN + "2099-01-01,A,,B,,10,1\n", "line 8: 2099-01-01 is in the future"),
         (PLAIN + "2026-01-01,A,,B,,10,1,7\n", "line 8: It has 8 cells"),
         (PLAIN + "2026-01-01;A;;B;;10;1\n", "line 8"),
@@ -244,12 +261,36 @@ def test_refusals_name_their_cause(content, cause):
     [
         ("Date,Player 1,Player 2,Score,Winner\n2026-01-01,Ann,Bo,10-7,bo", "Bo", "Ann"),
         ("Date,Player,Opponent,Result,Score\n2026-01-01,Ann,Bo,L,10-7", "Bo", "Ann"),
+        ("Date,Player,Opponent,Result,Score\n2026-01-01,Ann,Bo,Defeat,10-7", "Bo", "Ann"),
+        ("Date,Red,Blue,Winner,Score\n2026-01-01,Ann,Bo,Blue,10-7", "Bo", "Ann"),
+        ("Date,Black,White,Winner,Score\n2026-01-01,Ann,Bo,W,10-7", "Bo", "Ann"),
+        ("Dato,Rød,Blå,Vinder,Resultat\n2026-01-01,Ann,Bo,blå,10-7", "Bo", "Ann"),
+        ("Date,Team 1,Team 2,Winner,Score\n2026-01-01,Ann,Bo,2,10-7", "Bo", "Ann"),
+        ("Date,Player 1,Player 2,Winner,Score\n2026-01-01,Ann,Bo,Player 2,10-7", "Bo", "Ann"),
+        ("Date,P1,P2,P3,P4,Winner,Score\n2026-01-01,A,B,C,D,Team 2,10-7", "C & D", "A & B"),
+        ("Date,Away,Score,Home,Score\n2026-01-01,Ann,10,Bo,7", "Ann", "Bo"),
+        ("Date,Home,Away,Home points,Away points,Result\n2026-01-01,Ann,Bo,3,0,10-7", "Ann", "Bo"),
+        ("Date,Player,Opponent,Score,,Name,Elo\n2026-01-01,Ann,Bo,10-7,,Di,1030", "Ann", "Bo"),
         ("Date,Red 1,Red 2,Blue 1,Blue 2,Score\n2026-01-01,Na,Nan,Nil,NaN,10-7", "Na & Nan", "Nil"),
         ("Date,Red,Blue,Score\n2026-01-01,Ann B./ Bo,Cy AND Di,10-7", "Ann B. & Bo", "Cy & Di"),
     ],
 )
 def test_who_beat_whom(content, winners, losers):
     assert f"  {winners} beat {losers} 10-7" in run_import(content).stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "side_a", "side_b"),
+    [
+        ("Date,Us,Them,Winner,Score\n2026-01-01,Ann,Bo,Bo,10-7", "Us", "Them"),
+        ("Date,Winner,Loser,Score\n2026-01-01,Bo,Ann,10-7", "Loser", "Winner"),
+        ("Date,Player,Opponent,Result,Score\n2026-01-01,Bo,Ann,W,10-7", "Opponent", "Player"),
+    ],
+)
+def test_naming_the_sides_keeps_what_the_sheet_says_of_who_won(content, side_a, side_b):
+    assert (
+        "  Bo beat Ann 10-7" in run_import(content, "--side-a", side_a, "--side-b", side_b).stdout
+    )
 
 
 def test_a_damaged_workbook_is_refused():
@@ -300,6 +341,14 @@ def test_a_longer_file_adds_only_what_is_new():
     run_import("\n".join(PLAIN.splitlines()[:2]))
     assert "5 new, 1 already" in run_import(PLAIN).stdout
     assert_the_six_matches(run_import(SHEETS / "newest-first.csv"))
+
+
+def test_a_file_saved_again_in_another_date_format_adds_only_what_is_new():
+    header = "Date,Red,Blue,Score\n"
+    run_import(header + "2026-06-13 12:30:45,Ann,Bo,10-7\n2026-06-14,Bo,Ann,10-3")
+    again = "6/13/2026 12:30,Ann,Bo,10-7\n6/14/2026 0:00,Bo,Ann,10-3\n6/14/2026 0:00,Bo,Ann,10-3"
+    assert "1 new, 2 already" in run_import(header + again).stdout
+    assert "1 new, 0 already" in run_import(header + "2026-06-13 12:30:55,Ann,Bo,10-7").stdout
 
 
 def test_corrections_links_and_a_new_zone_survive_importing_again(monkeypatch):

@@ -1,0 +1,76 @@
+"""Columns that say who won: by name, by the side's heading, or as W and L."""
+
+from collections.abc import Callable
+
+from rating.errors import Refusal
+from rating.match import Side, fold
+from rating.sheets import cells
+from rating.sheets.layout import Layout
+from rating.sheets.recognition import Columns
+from rating.sheets.table import Row
+from rating.sheets.vocabulary import read_heading, says_won
+
+Score = tuple[int, int]
+
+
+def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
+    """A function that turns a row's score to agree with its verdict, or refuses the row."""
+    is_in_one_cell = len(layout.scores) == 1
+
+    def agreed(row: Row, a: Side, b: Side, score: Score) -> Score:
+        said = [row.cell(column) for column in layout.verdict if row.cell(column)]
+        if not said or score[0] == score[1]:
+            return score
+        a_won = _by_name(said, a, b)
+        if a_won is None:
+            a_won = _by_heading(said[0], layout)
+        if a_won is None and is_in_one_cell:  # two columns of goals need no verdict
+            a_won = _by_place(said[0], layout)
+        if a_won in (None, score[0] > score[1]):
+            return score
+        if not is_in_one_cell:
+            raise Refusal("The goals disagree with the column that says who won.")
+        return score[1], score[0]  # one cell is often written winners first
+
+    return agreed
+
+
+def _by_name(said: list[str], a: Side, b: Side) -> bool | None:
+    winners = {fold(name) for cell in said for name in cells.split_names(cell, at_commas=True)}
+    in_a, in_b = (any(fold(player.name) in winners for player in side) for side in (a, b))
+    if in_a and in_b:
+        raise Refusal("The winners that it names are on different sides.")
+    return in_a if in_a or in_b else None
+
+
+def _by_heading(said: str, layout: Layout) -> bool | None:
+    is_a, is_b = (_is_called(said, side, layout) for side in (layout.side_a, layout.side_b))
+    if is_a != is_b:
+        return is_a
+    if (won := says_won(said)) is None:
+        return None
+    # W and L speak of the side that has opponents, or else of the one on the left.
+    subject = min(
+        layout.side_a,
+        layout.side_b,
+        key=lambda side: (read_heading(layout.label(side[0])).side == "opponent", side),
+    )
+    return won == (subject == layout.side_a)
+
+
+def _by_place(said: str, layout: Layout) -> bool:
+    """1 or Team 1 is the side on the left, where no heading has that number."""
+    word = read_heading(said)
+    place = word.side or word.index
+    if place not in ("1", "2") or "player" in word.roles:
+        raise Refusal(f"I can't tell from “{said[:40]}” which side won.")
+    return (place == "1") == (layout.side_a < layout.side_b)
+
+
+def _is_called(said: str, side: Columns, layout: Layout) -> bool:
+    """Blue, B and Blå all mean "Blue attack", as 2 and Team 2 mean "Team 2 player 1"."""
+    label = layout.label(side[0])
+    heading, word = read_heading(label), read_heading(said)
+    mark = heading.side or (heading.index if len(side) == 1 else None)
+    is_marked = mark is not None and mark == (word.side or word.index)
+    return is_marked or fold(label).startswith(fold(said))
