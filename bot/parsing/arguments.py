@@ -24,7 +24,7 @@ _MAX_RATING = 10_000
 _RESULTS = {Kind.BEAT: WIN, Kind.DRAW: DRAW, Kind.LOST: LOSS}
 _LAST_RULE_YEAR = 2200
 # Only Area/City and abbreviations count, so that "Team Singapore" stays a name.
-_ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|cet)|[A-Z]{1,2}[SDE]T)$")
+_ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|ces?t)|[A-Z][SDE]T)$")
 _QUOTES = "\"“”'"
 
 

@@ -24,7 +24,7 @@ _TOPICS = [
     (r"why", "why", _PLAYERS),
     (r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo", "formula", ""),
     (r"kings|winners", "kings", ""),
-    (rf"king|queen|crown\w*|champion|won (?:in |the month)?{_MONTH}", "king", _MONTH),
+    (rf"king|queen|crown\w*|champion|won (?:in )?(?:{_MONTH}|th\w+ month)", "king", _MONTH),
     (r"history|(?:last|latest|recent) (?:match|game|result)\w*", "history", _PLAYERS),
     (r"stats|nemesis|partner|streak|am i|do i have", "stats", _PLAYERS),
     (rf"(?:my|{_SOMEONE}) {_FIGURE}|{_FIGURE} (?:of|for|is|does) {_SOMEONE}", "stats", _PLAYERS),

@@ -244,6 +244,7 @@ def test_no_player_and_no_unknown_word_is_ever_dropped(extras, random):
         ("why did <@UAAA> lose points?", "why <@UAAA>"),
         ("why did <@UAAA> lose points in match 7?", "why 7"),
         ("who won last month?", "king last"),
+        ("who won this month?", "king"),
         ("who won in june?", "king june"),
         ("may I see who is king?", "king"),
         ("who is inactive?", "week"),
