@@ -1,6 +1,7 @@
 """Columns that say who won: by name, by the side's heading, or as W and L."""
 
 from collections.abc import Callable
+from functools import cache
 
 from rating.errors import Refusal
 from rating.match import Side, fold
@@ -17,15 +18,19 @@ def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
     """A function that turns a row's score to agree with its verdict, or refuses the row."""
     is_in_one_cell = len(layout.scores) == 1
 
+    @cache  # a column holds the same few words, row after row
+    def by_word(said: str) -> bool | None:
+        a_won = _by_heading(said, layout)
+        # Two columns of goals need no verdict.
+        return _by_place(said, layout) if a_won is None and is_in_one_cell else a_won
+
     def agreed(row: Row, a: Side, b: Side, score: Score) -> Score:
         said = [row.cell(column) for column in layout.verdict if row.cell(column)]
         if not said or score[0] == score[1]:
             return score
         a_won = _by_name(said, a, b)
         if a_won is None:
-            a_won = _by_heading(said[0], layout)
-        if a_won is None and is_in_one_cell:  # two columns of goals need no verdict
-            a_won = _by_place(said[0], layout)
+            a_won = by_word(said[0])
         if a_won in (None, score[0] > score[1]):
             return score
         if not is_in_one_cell:
