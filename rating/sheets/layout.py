@@ -57,6 +57,17 @@ class Layout:
             return source
         return (self.header and " ".join(self.header.cell(source).split())) or column_letter(source)
 
+    def as_typed(self, sources: Sequence[Source]) -> str:
+        """A flag's value for a shell. A column whose heading is repeated goes by its letter."""
+        headings = [fold(cell) for cell in self.header.cells] if self.header else []
+        labels = [
+            column_letter(source)
+            if isinstance(source, int) and headings.count(fold(self.label(source))) > 1
+            else self.label(source)
+            for source in sources
+        ]
+        return shlex.quote(",".join(labels))
+
 
 def find_layout(table: Table, hints: Hints) -> Layout:
     header = _header(table.rows[:ROOM_FOR_TITLES], hints)
@@ -165,13 +176,8 @@ def _advice(layout: Layout, table: Table) -> str:
         for number in range(min(max(len(first.cells), len(header.cells)), 40))
     ]
 
-    def unique_label(source: Source) -> str:
-        label = layout.label(source)
-        is_repeated = sum(fold(cell) == fold(label) for cell in header.cells) > 1
-        return column_letter(source) if is_repeated and isinstance(source, int) else label
-
     def flag(name: str, sources: Sequence[Source], placeholder: str) -> str:
-        return f"--{name} {shlex.quote(','.join(map(unique_label, sources)) or placeholder)}"
+        return f"--{name} {layout.as_typed(sources) if sources else placeholder}"
 
     flags = [
         flag("side-a", layout.side_a, "COLUMN,COLUMN"),

@@ -1,7 +1,6 @@
 """A file to matches, with an account of how it was read and of every row that was not."""
 
 import re
-import shlex
 import unicodedata
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -139,11 +138,10 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
     if len(beside) == 2 and all(_holds_names(layout, column) for column in beside):
         suspects.update(map(layout.label, beside))
     if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
-        a, b = (",".join(map(layout.label, side)) for side in (layout.side_a, layout.side_b))
         raise Refusal(
             f"There are players' names under {', '.join(unsure)}, and I can't tell if they played. "
             "Say which columns make the sides, adding any that belong:\n"
-            f"  --side-a {shlex.quote(a)} --side-b {shlex.quote(b)}"
+            f"  --side-a {layout.as_typed(layout.side_a)} --side-b {layout.as_typed(layout.side_b)}"
         )
 
 

@@ -243,6 +243,10 @@ def test_a_separate_time_column_orders_a_day():
             "Date,Attack,Defence,Attack,Defence,x,y\n2026-01-01,A,B,C,D,10,7",
             "--side-a B,C --side-b D,E",
         ),
+        (
+            "Date,Player,Player,Score,Kamu\n2026-01-01,Ann,Bo,10-7,Cy\n2026-01-02,Cy,Di,10-7,Ann",
+            "belong:\n  --side-a B --side-b C",
+        ),
         (PLAIN + "2099-01-01,A,,B,,10,1\n", "line 8: 2099-01-01 is in the future"),
         (PLAIN + "2026-01-01,A,,B,,10,1,7\n", "line 8: It has 8 cells"),
         (PLAIN + "2026-01-01;A;;B;;10;1\n", "line 8"),
