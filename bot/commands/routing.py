@@ -37,8 +37,7 @@ def is_too_long(text: str) -> bool:
 
 def route_report(text: str) -> Call:
     """What was typed after the match command: a report, unless it opens with a command's name."""
-    named = _by_name(text)
-    return _unless_asking(named, text) if named else _call(REPORT, text)
+    return _by_name(text) or _call(REPORT, text)
 
 
 def route(text: str) -> Call:
@@ -47,12 +46,12 @@ def route(text: str) -> Call:
         return Call(COMMANDS["help"], "")
     if is_too_long(text):
         return Call(REPORT, text)  # to be refused, without being read
-    named, asks = _by_name(text), text.rstrip().endswith("?")
     if text.strip(" .!").lower() in ("no", "nope", "cancel"):
         return Call(DECLINE, "")
+    named = _by_name(text)
     if named and not is_a_sentence(text):
-        return _unless_asking(named, text)
-    if not named and looks_like_a_report(text) and not (asks and is_a_sentence(text)):
+        return named
+    if not named and looks_like_a_report(text) and not (_asks(text) and is_a_sentence(text)):
         return Call(REPORT, text)
     return _by_name(answering_command(text) or "") or Call(UNKNOWN, text)
 
@@ -65,10 +64,8 @@ def route_message(text: str, settings: Settings) -> Call:
     return route(rest if first.lower() == settings.command else text)
 
 
-def _unless_asking(call: Call, text: str) -> Call:
-    """“undo?” must not undo."""
-    is_a_change = call.command.writes and call.command is not REPORT
-    return Call(COMMANDS["help"], "") if is_a_change and text.rstrip().endswith("?") else call
+def _asks(text: str) -> bool:
+    return text.rstrip().endswith("?")
 
 
 def _by_name(text: str) -> Call | None:
@@ -76,8 +73,14 @@ def _by_name(text: str) -> Call | None:
         if found := re.match(_WORD * words, text[:100]):
             name = " ".join(found.groups()).lower()
             if command := COMMANDS.get(ALIASES.get(name, name)):
-                return _call(command, text[found.end() :])
+                return _unless_asking(_call(command, text[found.end() :]), text)
     return None
+
+
+def _unless_asking(call: Call, text: str) -> Call:
+    """“undo?” must not undo."""
+    is_a_change = call.command.writes and call.command is not REPORT
+    return Call(COMMANDS["help"], "") if is_a_change and _asks(text) else call
 
 
 def _call(command: Command, text: str) -> Call:

@@ -20,7 +20,7 @@ class Command:
     name: str
     run: Callable[[Context, str], Announcement | Reply]
     arguments: str = ""  # an example, for `help`
-    purpose: str = ""  # without one, it is left out of `help`
+    purpose: str = ""  # for `help`
     access: Literal["look", "change", "admin"] = "look"
     shareable: bool = True
 

@@ -54,9 +54,14 @@ class SlackTrouble(Exception):
         return f"I can't reach Slack ({self.code}): check the network and SLACK_API_URL."
 
 
+def header(headers: Mapping[str, Any], wanted: str) -> Any:
+    """By its name in lower case, or None. The SDK keeps whatever case was sent."""
+    return {name.lower(): value for name, value in headers.items()}.get(wanted)
+
+
 def _trouble(status: int, code: str, headers: Mapping[str, Any]) -> SlackTrouble:
     if status == 429:
-        wait = str({name.lower(): value for name, value in headers.items()}.get("retry-after"))
+        wait = str(header(headers, "retry-after"))
         return SlackTrouble(
             "ratelimited", passing=True, retry_after=int(wait) if wait.isdecimal() else 1
         )

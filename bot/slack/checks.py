@@ -6,7 +6,7 @@ from slack_sdk import WebClient
 
 from bot.settings import SettingError, Settings
 from bot.slack import manifest
-from bot.slack.api import SlackTrouble, calling_slack
+from bot.slack.api import SlackTrouble, calling_slack, header
 
 # Without these no match can be reported. Without any other, only one feature is lost.
 ESSENTIAL_SCOPES = frozenset({"commands", "chat:write", "users:read"})
@@ -37,7 +37,7 @@ def identify(client: WebClient) -> Workspace:
             f"Slack refused SLACK_BOT_TOKEN ({trouble.code}): copy the Bot User OAuth Token from "
             "the app's OAuth & Permissions page."
         ) from trouble
-    granted = {name.lower(): value for name, value in auth.headers.items()}.get("x-oauth-scopes")
+    granted = header(auth.headers, "x-oauth-scopes")
     missing = (
         set() if granted is None else manifest.scopes() - {s.strip() for s in granted.split(",")}
     )
