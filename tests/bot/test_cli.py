@@ -192,6 +192,7 @@ def test_backup_and_export_overwrite_nothing_precious():
     assert Path("notes.txt").read_text() == "precious"
     assert len(board_json()) == 2
     assert [foosking("backup", "copy.db").exit_code for _ in range(2)] == [0, 0]
+    assert "is a database" in foosking("export", "copy.db").stderr
 
 
 def test_an_empty_database_replaces_no_backup_and_no_export():
