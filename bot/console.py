@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bot.commands import dispatch
 from bot.commands.routing import route_message
+from bot.installation import Installation
 from bot.members import Directory, Member
-from bot.office import Office
 from bot.parsing.markup import MENTION
 from bot.replies import terminal
 from bot.replies.model import File
@@ -36,7 +36,7 @@ class PracticeDirectory(Directory):
         return [Member(id_, tidy(name), display_name=tidy(name))]
 
 
-def run_line(office: Office, ladder: Ladder, line: str, *, practice: bool) -> str:
+def run_line(installation: Installation, ladder: Ladder, line: str, *, practice: bool) -> str:
     """What Slack would show for this line."""
     directory = PracticeDirectory() if practice else Directory()
     # With no Slack to ask, a mention of a new account is taken at its word.
@@ -44,17 +44,17 @@ def run_line(office: Office, ladder: Ladder, line: str, *, practice: bool) -> st
         Member(id_, tidy(label) or id_, display_name=tidy(label))
         for id_, label in MENTION.findall(line)
     )
-    with suppress(StoreError), office.store.reading() as db:  # the command will report it
+    with suppress(StoreError), installation.store.reading() as db:  # the command will report it
         directory.add(map(Member.remembered, people.accounts(db)))
 
     now = datetime.now(UTC)
     asker = directory.called(PRACTICE_NAME)[0] if practice else _THE_CONSOLE
-    call = route_message(line, office.settings)
+    call = route_message(line, installation.settings)
     request = dispatch.Request(call, asker, is_admin=True, now=now, ladder_id=ladder.id)
-    outcome = dispatch.answer(office, directory, request)
+    outcome = dispatch.answer(installation, directory, request)
     assert outcome, "only a request with a key can be a repeat"
 
-    shown = terminal.render(outcome.reply, Voice(office.settings, ladder, now))
+    shown = terminal.render(outcome.reply, Voice(installation.settings, ladder, now))
     if outcome.reply.file:
         try:
             shown += f"\nSaved as {_save(outcome.reply.file)}"

@@ -11,15 +11,16 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot.office import Office
+from bot.installation import Installation
 from bot.replies import charts, posts
+from bot.replies.admin import on_ladder
 from bot.replies.model import Reply
-from bot.replies.office import on_ladder
 from bot.replies.text import Voice
 from bot.settings import Settings
+from bot.store import mail
 from rating.calendar import Month, instant
 from rating.stats import race_curves
-from rating.store import ladders, mail, tallies
+from rating.store import ladders, ratings
 from rating.store.ladders import Ladder
 from rating.week import review
 
@@ -32,25 +33,25 @@ class Post:
     word: Callable[[Database, Voice], Reply | None]  # None if there is nothing to say
 
 
-def due(office: Office, now: datetime) -> list[Post]:
-    with office.store.reading() as db:
+def due(installation: Installation, now: datetime) -> list[Post]:
+    with installation.store.reading() as db:
         return [
             post
             for ladder in ladders.every(db)
-            for post in _latest_posts(ladder, office.settings, now)
+            for post in _latest_posts(ladder, installation.settings, now)
             if not mail.is_settled(db, ladder, post.kind, post.period)
         ]
 
 
-def compose(office: Office, post: Post, now: datetime) -> Reply | None:
+def compose(installation: Installation, post: Post, now: datetime) -> Reply | None:
     """Worded when it is sent, so that a late post is still true."""
-    with office.store.reading() as db:
-        reply = post.word(db, Voice(office.settings, post.ladder, now))
+    with installation.store.reading() as db:
+        reply = post.word(db, Voice(installation.settings, post.ladder, now))
         return on_ladder(reply, post.ladder) if reply and len(ladders.every(db)) > 1 else reply
 
 
-def settle(office: Office, post: Post) -> None:
-    with office.store.writing() as db:
+def settle(installation: Installation, post: Post) -> None:
+    with installation.store.writing() as db:
         mail.settle(db, post.ladder, post.kind, post.period)
 
 
@@ -87,7 +88,7 @@ def _weekly(db: Database, voice: Voice) -> Reply | None:
 
 
 def _king(month: Month, db: Database, voice: Voice) -> Reply | None:
-    race = tallies.gains(db, voice.ladder, month)
+    race = ratings.gains(db, voice.ladder, month)
     if not race:
         return None
     curves = race_curves(db, voice.ladder, month, charts.MOST_LINES)

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 
 from dotenv.parser import parse_stream
 
+from bot.sheets.decoding import decode
 from rating.calendar import WEEKDAYS, zone_named
 from rating.match import ACCOUNT_ID
-from rating.sheets.decoding import decode
 
 ENV_FILE = Path(".env")
 

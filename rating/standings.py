@@ -12,9 +12,9 @@ from rating.calendar import FIRST_YEAR, Month
 from rating.match import Player
 from rating.rounding import tenths, whole
 from rating.rules import Rules, idle_penalty
-from rating.store import ladders, tallies
+from rating.store import ladders, ratings
 from rating.store.ladders import Ladder
-from rating.store.tallies import Gain, Record
+from rating.store.ratings import Gain, Record
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
 
@@ -64,7 +64,7 @@ def leaders(records: Iterable[Record], rules: Rules, now: datetime) -> list[Play
 
 def board(db: Database, ladder: Ladder, now: datetime) -> list[Standing]:
     """Every active player who has a match, by shown rating."""
-    return rank(tallies.records(db, ladder), ladders.rulebook(db, ladder).at(now), now)
+    return rank(ratings.records(db, ladder), ladders.rulebook(db, ladder).at(now), now)
 
 
 def place_of(player: Player | None, standings: Iterable[Standing]) -> Standing | None:
@@ -76,7 +76,7 @@ def real_ratings(
 ) -> dict[Player, float]:
     """What each would bring to a match now: no penalty, and the starting rating if they are new."""
     start = ladders.rulebook(db, ladder).at(now).start
-    known = {record.player: record.rating for record in tallies.records(db, ladder)}
+    known = {record.player: record.rating for record in ratings.records(db, ladder)}
     return {player: known.get(player, start) for player in players}
 
 
@@ -89,5 +89,5 @@ def kings(
     db: Database, ladder: Ladder, now: datetime, since: Month = _FIRST_MONTH
 ) -> dict[Month, list[Gain]]:
     """The kings of the months that have ended, oldest first."""
-    months = tallies.top_gains(db, ladder, since, Month.of(now, ladder.zone))
+    months = ratings.top_gains(db, ladder, since, Month.of(now, ladder.zone))
     return {month: crowned(best) for month, best in months.items()}

@@ -13,11 +13,11 @@ from sqlite_utils import Database
 from rating import standings
 from rating.calendar import Month
 from rating.match import Player
-from rating.store import careers, entries, people, tallies
-from rating.store.careers import Appearance
-from rating.store.entries import Entry
+from rating.store import matches, people, player_history, ratings
 from rating.store.instants import from_micros
 from rating.store.ladders import Ladder
+from rating.store.matches import Entry
+from rating.store.player_history import Appearance
 
 ENOUGH_GAMES = 5  # before someone is called a best partner or a nemesis
 FORM_LENGTH = 5
@@ -81,10 +81,10 @@ def _results(games: Iterable[Appearance]) -> str:
 
 def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Career | None:
     player_id = people.row_id(db, ladder, player)
-    games = careers.appearances(db, ladder, player_id)
+    games = player_history.appearances(db, ladder, player_id)
     if not games:
         return None
-    (tally,) = tallies.resume(db, ladder, Month.of(now, ladder.zone), [player_id]).values()
+    (tally,) = ratings.resume(db, ladder, Month.of(now, ladder.zone), [player_id]).values()
     results = _results(games)
     partners = Counter(zip(map(attrgetter("partner"), games), results, strict=True))
     opponents = Counter(zip(map(attrgetter("opponent"), games), results, strict=True))
@@ -130,9 +130,9 @@ def _standout(
 def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Rivalry:
     """Two players' record against and with each other, from the first one's side."""
     player_id, other_id = (people.row_id(db, ladder, person) for person in (player, other))
-    games = careers.appearances(db, ladder, player_id, other_id) if other_id else []
+    games = player_history.appearances(db, ladder, player_id, other_id) if other_id else []
     against = [game for game in games if game.partner != other_id]
-    latest = entries.numbered(db, ladder, (game.number for game in games[-FORM_LENGTH:]))
+    latest = matches.numbered(db, ladder, (game.number for game in games[-FORM_LENGTH:]))
     return Rivalry(
         against=Balance.of(_results(against)),
         together=Balance.of(_results(game for game in games if game.partner == other_id)),
@@ -142,7 +142,7 @@ def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Riva
 
 
 def rating_curve(db: Database, ladder: Ladder, player: Player) -> list[tuple[datetime, float]]:
-    return careers.ratings(db, ladder, people.row_id(db, ladder, player))
+    return player_history.ratings(db, ladder, people.row_id(db, ladder, player))
 
 
 def race_curves(
@@ -150,8 +150,8 @@ def race_curves(
 ) -> dict[Player, list[tuple[datetime, float]]]:
     """The running sums of the month's leaders, from zero at its start."""
     start, end = month.span(ladder.zone)
-    curves = {gain.player: [(start, 0.0)] for gain in tallies.gains(db, ladder, month)[:leaders]}
+    curves = {gain.player: [(start, 0.0)] for gain in ratings.gains(db, ladder, month)[:leaders]}
     for player, curve in curves.items():
-        for entry in entries.between(db, ladder, start, end - timedelta.resolution, player):
+        for entry in matches.between(db, ladder, start, end - timedelta.resolution, player):
             curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))
     return curves

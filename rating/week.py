@@ -12,10 +12,10 @@ from rating.calendar import Month, midnight
 from rating.elo import expected_score
 from rating.match import Player
 from rating.standings import Standing
-from rating.store import entries, ladders, people, tallies
-from rating.store.entries import Entry
+from rating.store import ladders, matches, people, ratings
 from rating.store.ladders import Ladder
-from rating.store.tallies import Gain
+from rating.store.matches import Entry
+from rating.store.ratings import Gain
 
 WEEK = timedelta(days=7)
 LONG_IDLE = timedelta(days=28)
@@ -37,7 +37,7 @@ class Week:
 
 def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
     """None for a ladder that has gone quiet."""
-    newest = entries.latest(db, ladder, 1)
+    newest = matches.latest(db, ladder, 1)
     if not newest or now - newest[0].match.played_at > LONG_IDLE:
         return None
 
@@ -57,7 +57,7 @@ def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
         if now <= deadline <= horizon:
             soon.setdefault(deadline.astimezone(ladder.zone).date(), []).append(player)
 
-    played = entries.between(db, ladder, now - WEEK, now)
+    played = matches.between(db, ladder, now - WEEK, now)
     muted = people.muted_keys(db)
     month = Month.of(now, ladder.zone)
     return Week(
@@ -75,7 +75,7 @@ def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
         top_mover=_top_mover(played),
         upset=_biggest_upset(played),
         month=month,
-        race=tallies.gains(db, ladder, month),
+        race=ratings.gains(db, ladder, month),
     )
 
 

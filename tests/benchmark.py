@@ -66,7 +66,7 @@ class Rig:
     def _import_history(self):
         from rating.match import Player
         from tests.harness import ROOT
-        from tests.ladders import invented_matches
+        from tests.offices import invented_matches
 
         players = [Player(id_, f"Player {n}") for n, id_ in enumerate(self.ids)]
         seats = ["side_a_1", "side_a_2", "side_b_1", "side_b_2"]

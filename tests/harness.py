@@ -13,12 +13,12 @@ from zoneinfo import ZoneInfo
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.office import open_office
+from bot.installation import open_installation
 from bot.settings import Settings
-from bot.slack.service import serving
-from rating import ladder
+from bot.slack.app import serving
 from rating.match import Match, Player, guest
-from rating.store import entries, tallies
+from rating.service import match_log
+from rating.store import matches, ratings
 from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
 
 ROOT = Path(__file__).parents[1]
@@ -77,9 +77,9 @@ class Bot:
 
     @contextmanager
     def database(self):
-        with open_office(self.settings) as office:
-            main_ladder = office.ladder()
-            with office.store.writing() as db:
+        with open_installation(self.settings) as installation:
+            main_ladder = installation.ladder()
+            with installation.store.writing() as db:
                 yield db, main_ladder
 
     def seed(self, *matches):
@@ -97,7 +97,7 @@ class Bot:
         with self.database() as (db, main_ladder):
             for a, b, goals_a, goals_b, when in matches:
                 match = Match(side(a), side(b), goals_a, goals_b, at(when))
-                ladder.record(db, main_ladder, [match], Player("UMMM", "mike"), self.clock())
+                match_log.record(db, main_ladder, [match], Player("UMMM", "mike"), self.clock())
 
     def log(self):
         with self.database() as (db, main_ladder):
@@ -107,12 +107,12 @@ class Bot:
                     "b": [player.public_id for player in entry.match.side_b],
                     "score": [entry.match.goals_a, entry.match.goals_b],
                 }
-                for entry in entries.standing(db, main_ladder)
+                for entry in matches.standing(db, main_ladder)
             ]
 
     def ratings(self):
         with self.database() as (db, main_ladder):
-            return {r.player.public_id: r.rating for r in tallies.records(db, main_ladder)}
+            return {r.player.public_id: r.rating for r in ratings.records(db, main_ladder)}
 
 
 def slack_environment(slack):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.cli import main
-from bot.commands.table import COMMANDS
+from bot.commands.registry import COMMANDS
 from bot.settings import SETTINGS
 from bot.slack import manifest
 from rating.rulebook import RULE_KINDS

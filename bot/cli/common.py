@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from bot.office import Office, open_office
+from bot.installation import Installation, open_installation
 from bot.settings import Settings
 from rating.store import files
 
@@ -18,21 +18,21 @@ ladder_option = click.option(
 
 
 @contextmanager
-def scratch_office(settings: Settings) -> Iterator[Office]:
+def scratch_installation(settings: Settings) -> Iterator[Installation]:
     """A copy of the database, or a new one if there is none, that is thrown away afterwards."""
     with tempfile.TemporaryDirectory(prefix="foosking-") as folder:
         copy = Path(folder) / settings.database.name
         if settings.database.exists():
             files.back_up(settings.database, copy)
-        with open_office(replace(settings, database=copy)) as office:
-            yield office
+        with open_installation(replace(settings, database=copy)) as installation:
+            yield installation
 
 
 @contextmanager
-def office_to_read(settings: Settings) -> Iterator[Office]:
+def installation_to_read(settings: Settings) -> Iterator[Installation]:
     """Looking must not leave a new, empty database behind a mistyped path."""
     exists = settings.database.exists()
     if not exists:
         click.echo(f"There is no database at {settings.database} yet.", err=True)
-    with (open_office if exists else scratch_office)(settings) as office:
-        yield office
+    with (open_installation if exists else scratch_installation)(settings) as installation:
+        yield installation

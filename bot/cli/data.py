@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from bot import settings
-from bot.cli.common import ladder_option, office_to_read
+from bot.cli.common import installation_to_read, ladder_option
 from bot.replies import tables, terminal, text
 from bot.replies.text import Voice
+from bot.sheets.export import as_csv
 from rating import standings
 from rating.errors import Refusal
-from rating.sheets.export import as_csv
-from rating.store import entries, files
+from rating.store import files, matches
 
 
 @click.command()
@@ -22,12 +22,12 @@ from rating.store import entries, files
 def board(as_json: bool, ladder_name: str | None) -> None:
     """Print the whole board."""
     now = datetime.now(UTC)
-    with office_to_read(settings.load()) as office:
-        ladder = office.ladder(ladder_name)
-        with office.store.reading() as db:
+    with installation_to_read(settings.load()) as installation:
+        ladder = installation.ladder(ladder_name)
+        with installation.store.reading() as db:
             rows = standings.board(db, ladder, now)
     if not as_json:
-        voice = Voice(office.settings, ladder, now)
+        voice = Voice(installation.settings, ladder, now)
         click.echo(terminal.render(tables.board(rows, None, voice, top=None), voice))
         return
     everyone = [
@@ -54,19 +54,19 @@ def export(file: str, ladder_name: str | None) -> None:
     _check_destination(path, given.database)
     if files.is_database(path):
         raise Refusal(f"{file} is a database, so I won't write over it.")
-    with office_to_read(given) as office:
-        ladder = office.ladder(ladder_name)
-        with office.store.reading() as db:
-            content, matches = as_csv(entries.standing(db, ladder), ladder.zone)
+    with installation_to_read(given) as installation:
+        ladder = installation.ladder(ladder_name)
+        with installation.store.reading() as db:
+            content, count = as_csv(matches.standing(db, ladder), ladder.zone)
     if file == "-" or (path.exists() and not path.is_file()):  # a pipe or a device
         with click.open_file(file, "wb") as output:
             output.write(content)
         return
-    if not matches and path.exists() and path.stat().st_size > len(content):
+    if not count and path.exists() and path.stat().st_size > len(content):
         raise _nothing_to_replace_it_with(path, given.database)
     with files.replacing(path) as draft:
         draft.write_bytes(content)
-    click.echo(f"Wrote {text.matches(matches)} to {file}.")
+    click.echo(f"Wrote {text.matches(count)} to {file}.")
 
 
 @click.command()

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import click
 
 from bot import settings
-from bot.cli.common import scratch_office
-from bot.office import open_office
+from bot.cli.common import scratch_installation
+from bot.installation import open_installation
 from bot.settings import SettingError, Settings
-from rating import replay
 from rating.errors import StoreError
-from rating.store import files, ladders, log, tallies
+from rating.service import replay
+from rating.store import files, ladders, log, ratings
 
 Finding = tuple[bool, str]  # whether it is fine, and the sentence
 
@@ -68,16 +68,16 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
     files.inspect(path)
     yield True, f"The database {path} is sound."
     if rebuild:
-        with open_office(given) as office, office.store.writing() as db:
+        with open_installation(given) as installation, installation.store.writing() as db:
             for ladder in ladders.every(db):
                 replay.rerate(db, ladder)
-    with scratch_office(given) as copy, copy.store.writing() as db:
+    with scratch_installation(given) as copy, copy.store.writing() as db:
         for ladder in ladders.every(db):
             channels.add(ladder.channel or "")
-            stored = tallies.checksum(db, ladder)
+            stored = ratings.checksum(db, ladder)
             replay.rerate(db, ladder)
             what = f"The ratings of the ladder {ladder.name}"
-            if stored == tallies.checksum(db, ladder):
+            if stored == ratings.checksum(db, ladder):
                 yield True, f"{what} equal a replay of its {log.last_number(db, ladder):,} matches."
             else:
                 yield False, f"{what} differ from a replay: run `foosking doctor --rebuild`."
@@ -85,7 +85,7 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
 
 def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:
     from bot.slack import checks
-    from bot.slack.api import SlackTrouble, web_client
+    from bot.slack.client import SlackTrouble, web_client
 
     client = web_client(given)
     try:

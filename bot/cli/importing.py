@@ -11,13 +11,14 @@ import click
 from tqdm import tqdm
 
 from bot import settings
-from bot.cli.common import ladder_option, scratch_office
-from bot.office import Office, open_office
+from bot.cli.common import ladder_option, scratch_installation
+from bot.installation import Installation, open_installation
 from bot.replies import text
-from rating import importing, standings
+from bot.sheets import importing
+from bot.sheets.layout import Hints
+from bot.sheets.reading import Reading, read_file
+from rating import standings
 from rating.errors import Refusal
-from rating.sheets.layout import Hints
-from rating.sheets.reading import Reading, read_file
 from rating.store.ladders import Ladder
 
 _FIRST_MATCHES, _TOP, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 50, 10
@@ -52,7 +53,7 @@ def import_(
     gc.disable()  # it would scan the growing list of rows again and again, and free nothing
     try:
         # The trial runs on a copy, so that the bot can go on recording while the question waits.
-        with scratch_office(given) as trial:
+        with scratch_installation(given) as trial:
             ladder = trial.ladder(ladder_name)
             reading = read_file(file, Hints(**flags), ladder.zone, now)
             _describe(reading, ladder.zone)
@@ -66,9 +67,14 @@ def import_(
             return
         if not yes and not click.confirm(f"Import {text.matches(new or 0)}?"):
             raise Refusal("You said no.")
-        with open_office(given) as office:
+        with open_installation(given) as installation:
             added = _apply(
-                office, office.ladder(ladder_name), reading, now, skip_bad, quiet=not yes
+                installation,
+                installation.ladder(ladder_name),
+                reading,
+                now,
+                skip_bad,
+                quiet=not yes,
             )
     except click.Abort:
         raise Refusal("\nNothing was imported. --yes imports without asking.") from None
@@ -125,7 +131,7 @@ def _list_bad_rows(bad: Sequence[tuple[int, str]], skip_bad: bool) -> None:
 
 
 def _apply(
-    office: Office,
+    installation: Installation,
     ladder: Ladder,
     reading: Reading,
     now: datetime,
@@ -134,7 +140,7 @@ def _apply(
     quiet: bool = False,
 ) -> int:
     """Add what is new, show the top of the board that results, and return how many were added."""
-    with office.store.writing() as db:
+    with installation.store.writing() as db:
         plan = importing.plan(db, ladder, reading.found)
         if plan.bad and not (quiet and skip_bad):
             _list_bad_rows(plan.bad, skip_bad)

@@ -13,7 +13,7 @@ import click
 from bot import settings
 from bot.cli.common import ladder_option
 from bot.console import PRACTICE_NAME, run_line
-from bot.office import Office, open_office
+from bot.installation import Installation, open_installation
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +35,8 @@ are @{you}. Try:
 def run() -> None:
     """Run the bot, over Socket Mode."""
     given = settings.load(for_slack=True)
-    from bot.slack.api import SlackTrouble
-    from bot.slack.service import serving
+    from bot.slack.app import serving
+    from bot.slack.client import SlackTrouble
 
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -54,8 +54,8 @@ def run() -> None:
 @ladder_option
 def console(ladder_name: str | None) -> None:
     """Type or pipe the Slack commands, as an admin, on the real database."""
-    with open_office(settings.load()) as office:
-        _converse(office, ladder_name, practice=False)
+    with open_installation(settings.load()) as installation:
+        _converse(installation, ladder_name, practice=False)
 
 
 def practise() -> None:
@@ -68,12 +68,12 @@ def practise() -> None:
             program=program, match=given.match_command, foos=given.command, you=PRACTICE_NAME
         )
     )
-    with open_office(given) as office:
-        _converse(office, None, practice=True)
+    with open_installation(given) as installation:
+        _converse(installation, None, practice=True)
 
 
-def _converse(office: Office, ladder_name: str | None, *, practice: bool) -> None:
-    ladder = office.ladder(ladder_name)
+def _converse(installation: Installation, ladder_name: str | None, *, practice: bool) -> None:
+    ladder = installation.ladder(ladder_name)
     interactive = sys.stdin.isatty()
     if interactive:
         with suppress(ImportError):
@@ -87,4 +87,4 @@ def _converse(office: Office, ladder_name: str | None, *, practice: bool) -> Non
         if line.lower() in ("quit", "exit"):
             return
         if line:
-            click.echo(run_line(office, ladder, line, practice=practice) + "\n")
+            click.echo(run_line(installation, ladder, line, practice=practice) + "\n")

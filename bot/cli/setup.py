@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from bot import settings
-from bot.office import machine_zone
+from bot.installation import machine_zone
 from bot.settings import ENV_FILE, SettingError
 
 _STEPS = """\
@@ -26,7 +26,7 @@ _STEPS = """\
 def setup() -> None:
     """Create the Slack app, check its tokens, and write .env."""
     from bot.slack import checks, manifest
-    from bot.slack.api import SlackTrouble, web_client
+    from bot.slack.client import SlackTrouble, web_client
 
     values = settings.given_values()
     asked = *settings.NEEDED_FOR_SLACK, "FOOSKING_TIMEZONE"

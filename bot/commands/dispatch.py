@@ -10,18 +10,19 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.commands.context import Announcement, Context
+from bot.commands.registry import CONFIRM, REPORT
 from bot.commands.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call, is_too_long
-from bot.commands.table import CONFIRM, REPORT
+from bot.installation import Installation
 from bot.members import Directory, Member
-from bot.office import Office
 from bot.parsing.markup import readable
 from bot.parsing.players import Misspelt, Speaker
-from bot.replies import blockkit, trouble
+from bot.replies import blockkit, errors
+from bot.replies.admin import on_ladder
 from bot.replies.model import Reply
-from bot.replies.office import on_ladder
 from bot.replies.text import Voice
+from bot.store import mail
 from rating.errors import Refusal, StoreError
-from rating.store import ladders, mail, people
+from rating.store import ladders, people
 from rating.store.database import LOCK_WAIT_SECONDS
 from rating.store.ladders import Ladder
 
@@ -51,16 +52,16 @@ class Outcome:
     post_id: int | None = None  # the reply waits in the outbox for the ladder's channel
 
 
-def answer(office: Office, directory: Directory, request: Request) -> Outcome | None:
+def answer(installation: Installation, directory: Directory, request: Request) -> Outcome | None:
     """None if this request was answered before. It never raises."""
-    store, writes = office.store, request.call.command.writes
+    store, writes = installation.store, request.call.command.writes
     voice = None
     try:
         with store.writing(request.lock_wait) if writes else store.reading() as db:
             if request.key and mail.was_handled(db, request.key):
                 return None
             every = ladders.every(db)
-            voice = Voice(office.settings, _choose(every, request), request.now)
+            voice = Voice(installation.settings, _choose(every, request), request.now)
             outcome = _run(db, directory, request, voice, name_the_ladder=len(every) > 1)
             if writes and request.key:
                 mail.mark_handled(db, request.key, request.now)
@@ -112,10 +113,10 @@ def _explain(
     outcome = "Nothing was recorded." if command.writes else ""
     if isinstance(error, StoreError):
         logger.error("%s", error)
-        return trouble.fault(outcome, str(error))
+        return errors.fault(outcome, str(error))
     if not isinstance(error, Refusal) or voice is None:
         logger.error("The command %r failed", command.name, exc_info=error)
-        return trouble.fault(outcome)
+        return errors.fault(outcome)
 
     typed = readable(request.call.line[:LONGEST_DELIVERY], directory)
     instead = error.mend(typed) if isinstance(error, Misspelt) else error.instead
@@ -123,6 +124,4 @@ def _explain(
         instead = "match @a @b vs @c @d 10-7"
     if command.writes and command is not REPORT:
         outcome = "Nothing was changed."
-    return trouble.refusal(
-        error.cause, "" if command is CONFIRM else typed, instead, outcome, voice
-    )
+    return errors.refusal(error.cause, "" if command is CONFIRM else typed, instead, outcome, voice)

@@ -4,13 +4,15 @@ from bot.commands.context import Context
 from bot.parsing.arguments import read_elo, read_match_numbers
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
-from bot.replies import arithmetic, tables
 from bot.replies import formula as wording
+from bot.replies import tables
+from bot.replies import why as arithmetic
 from bot.replies.model import Reply
-from rating import ladder, standings
+from rating import standings
 from rating.errors import Refusal
 from rating.match import Player
-from rating.store import entries
+from rating.service import match_log
+from rating.store import matches
 
 
 def formula(context: Context, _: str) -> Reply:
@@ -26,17 +28,17 @@ def rules(context: Context, text: str) -> Reply:
 def why(context: Context, text: str) -> Reply:
     db, pool = context.db, context.ladder
     if names_a_player(tokenize(text)) and (player := context.one_player(text)):
-        if not (found := entries.latest(db, pool, 1, player)):
+        if not (found := matches.latest(db, pool, 1, player)):
             return tables.has_not_played(player)
     elif numbers := read_match_numbers(text, "why"):
-        found = ladder.find(db, pool, numbers)
+        found = match_log.find(db, pool, numbers)
     else:
-        found = entries.latest(db, pool, 1, context.asker)
-        found = found or entries.last_report(db, pool, context.asker)
+        found = matches.latest(db, pool, 1, context.asker)
+        found = found or matches.last_report(db, pool, context.asker)
     if not found:
         raise Refusal("You have no match yet. Give the number of one.", instead="why 12")
-    matches = [(entry, entries.trail(db, pool, entry.number)) for entry in found]
-    return arithmetic.why(matches, context.rulebook, context.voice)
+    trails = [(entry, matches.trail(db, pool, entry.number)) for entry in found]
+    return arithmetic.why(trails, context.rulebook, context.voice)
 
 
 def elo(context: Context, text: str) -> Reply:

@@ -8,12 +8,13 @@ from typing import Literal
 from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.parsing.report import Doubt, Report, read_edit, read_report
-from bot.replies import corrections, office, results
+from bot.replies import admin, corrections, results
 from bot.replies.model import Form, Reply
-from rating import ladder
+from bot.store import mail
 from rating.errors import Refusal
-from rating.store import entries, ladders, mail, people
-from rating.store.entries import Entry
+from rating.service import match_log
+from rating.store import ladders, matches, people
+from rating.store.matches import Entry
 
 _BARE_YES_LASTS = timedelta(minutes=15)
 
@@ -22,7 +23,7 @@ def report(context: Context, text: str) -> Announcement | Reply:
     read = read_report(text, context.speaker)
     if question := _ask_first(context, read, f"match {text}"):
         return question
-    change = ladder.record(context.db, context.ladder, read.matches, context.asker, context.now)
+    change = match_log.record(context.db, context.ladder, read.matches, context.asker, context.now)
     card = results.card(change, context.rulebook, context.asker, context.voice)
     return Announcement(card, context.ladder)
 
@@ -36,7 +37,7 @@ def edit(context: Context, text: str) -> Announcement | Reply:
     if question := _ask_first(context, read, f"edit {text}", editing=number):
         return question
     (match,) = read.matches
-    change = ladder.edit(context.db, context.ladder, number, match, context.asker, context.now)
+    change = match_log.edit(context.db, context.ladder, number, match, context.asker, context.now)
     reply = corrections.edited(entry.match, change, context.rulebook, context.asker, context.voice)
     return Announcement(reply, context.ladder)
 
@@ -47,11 +48,11 @@ def undo(context: Context, text: str) -> Announcement:
 
 
 def _last_report(context: Context) -> list[int]:
-    here = entries.last_report(context.db, context.ladder, context.asker)
+    here = matches.last_report(context.db, context.ladder, context.asker)
     # Outside every ladder's channel the main one is assumed, which is too little to undo on.
     if context.channel not in (None, context.ladder.channel):
         for other in ladders.every(context.db):
-            there = entries.last_report(context.db, other, context.asker)
+            there = matches.last_report(context.db, other, context.asker)
             if there and (not here or there[0].reported_at > here[0].reported_at):
                 raise Refusal(
                     f"Your last report is on the ladder {other.name}. Undo it in that channel."
@@ -72,7 +73,7 @@ def _undo_or_restore(
     context: Context, action: Literal["undo", "restore"], numbers: Sequence[int]
 ) -> Announcement:
     _correctable(context, numbers)
-    correct = ladder.undo if action == "undo" else ladder.restore
+    correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(context.db, context.ladder, numbers, context.asker, context.now)
     reply = corrections.undone_or_restored(
         action, change, context.rulebook, context.asker, context.voice
@@ -110,13 +111,13 @@ def form(context: Context, text: str) -> Reply:
     elif purpose == "edit":
         wanted = Form(_correctable(context, [number])[0].match, number)
     else:
-        (entry,) = ladder.find(context.db, context.ladder, [number])
+        (entry,) = match_log.find(context.db, context.ladder, [number])
         wanted = Form(entry.match)
-    return replace(office.how_to_report(context.voice), form=wanted)
+    return replace(admin.how_to_report(context.voice), form=wanted)
 
 
 def _correctable(context: Context, numbers: Sequence[int]) -> list[Entry]:
-    found = ladder.find(context.db, context.ladder, numbers)
+    found = match_log.find(context.db, context.ladder, numbers)
     for entry in found:
         if not context.is_admin and context.asker not in (entry.reporter, *entry.match.players):
             raise Refusal(
@@ -134,7 +135,7 @@ def _ask_first(
     }
     for match in read.matches:
         twins = [
-            e for e in ladder.repeats(context.db, context.ladder, match) if e.number != editing
+            e for e in match_log.repeats(context.db, context.ladder, match) if e.number != editing
         ]
         for twin in twins[-1:]:
             reasons[Doubt("repeat", str(twin.number))] = results.maybe_a_repeat(twin, context.voice)

@@ -14,7 +14,7 @@ from rating import matchmaking, standings
 from rating.calendar import Month, midnight
 from rating.errors import Refusal
 from rating.stats import career, race_curves, rating_curve, rivalry
-from rating.store import entries
+from rating.store import matches
 
 _LEADERS_CHARTED = 4
 
@@ -51,7 +51,7 @@ def odds(context: Context, text: str) -> Reply:
 def teams(context: Context, text: str) -> Reply:
     db, ladder, now = context.db, context.ladder, context.now
     present = read_players(text, context.speaker)
-    today = entries.between(
+    today = matches.between(
         db, ladder, midnight(now.astimezone(ladder.zone).date(), ladder.zone), now
     )
     played = Counter(player for entry in today for player in entry.match.players)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot import entities
-from bot.commands.table import ALIASES, COMMANDS, DECLINE, FORM, GUESTS, REPORT, UNKNOWN, Command
+from bot import mrkdwn
+from bot.commands.registry import ALIASES, COMMANDS, DECLINE, FORM, GUESTS, REPORT, UNKNOWN, Command
 from bot.parsing.markup import MENTION
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
@@ -30,8 +30,7 @@ class Call:
 def is_too_long(text: str) -> bool:
     """By what was typed: a mention counts as one character, however long its id and label."""
     return (
-        len(text) > LONGEST_DELIVERY
-        or len(entities.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
+        len(text) > LONGEST_DELIVERY or len(mrkdwn.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
     )
 
 

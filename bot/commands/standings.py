@@ -10,7 +10,7 @@ from rating import standings
 from rating.calendar import Month
 from rating.errors import Refusal
 from rating.stats import FORM_LENGTH
-from rating.store import entries, ladders, tallies
+from rating.store import ladders, matches, ratings
 from rating.week import review
 
 _HISTORY_LENGTH = 10
@@ -26,7 +26,7 @@ def board(context: Context, text: str) -> Reply:
 
 def king(context: Context, text: str) -> Reply:
     month = read_month(text, Month.of(context.now, context.ladder.zone))
-    race = tallies.gains(context.db, context.ladder, month)
+    race = ratings.gains(context.db, context.ladder, month)
     return tables.king(month, race, context.asker, context.voice)
 
 
@@ -41,7 +41,7 @@ def week(context: Context, _: str) -> Reply:
 
 def history(context: Context, text: str) -> Reply:
     player = context.one_player(text)
-    latest = entries.latest(context.db, context.ladder, _HISTORY_LENGTH, player)
+    latest = matches.latest(context.db, context.ladder, _HISTORY_LENGTH, player)
     return tables.history(latest, player, context.voice)
 
 
@@ -54,7 +54,7 @@ def home(context: Context, _: str) -> Reply:
         rules=context.rules,
         board=standings.board(db, ladder, context.now),
         month=month,
-        race=tallies.gains(db, ladder, month),
-        latest=entries.latest(db, ladder, FORM_LENGTH, context.asker),
+        race=ratings.gains(db, ladder, month),
+        latest=matches.latest(db, ladder, FORM_LENGTH, context.asker),
     )
     return home_tab.home(overview, context.voice)

@@ -6,7 +6,7 @@ from datetime import datetime
 from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
-from bot import entities
+from bot import mrkdwn
 from bot.parsing.players import Speaker, read_player
 from bot.parsing.report import MAX_GAMES
 from bot.parsing.tokens import Kind, numbers_in, tokenize
@@ -30,7 +30,7 @@ _QUOTES = "\"“”'"
 
 def undecorated(text: str) -> str:
     """Plain words, without the bold and code marks that pasting brings."""
-    return " ".join(re.sub("[*`\u200b\u2060]", "", entities.decode(text)).split())
+    return " ".join(re.sub("[*`\u200b\u2060]", "", mrkdwn.decode(text)).split())
 
 
 def take_match_number(text: str) -> tuple[int | None, str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot import entities
+from bot import mrkdwn
 from bot.members import Directory
 from rating.match import ACCOUNT_ID
 
@@ -17,12 +17,12 @@ _QUOTES = {'""': '"“”', "«»": "»", "''": "'’"}
 def pieces(text: str) -> list[str]:
     """Plain text and Slack's tokens by turns. Tokens come out first, so `&lt;` can't forge one."""
     split = SLACK_TOKEN.split(_TELEPHONE.sub(r"\1", text))
-    return [piece if index % 2 else entities.decode(piece) for index, piece in enumerate(split)]
+    return [piece if index % 2 else mrkdwn.decode(piece) for index, piece in enumerate(split)]
 
 
 def label(token: str) -> str:
     """What a person saw where Slack sent this token."""
-    target, _, shown = entities.decode(token[1:-1]).partition("|")
+    target, _, shown = mrkdwn.decode(token[1:-1]).partition("|")
     sign = {"@": "@", "!": "@", "#": "#"}.get(target[0], "")
     return sign + (shown or target).lstrip("@!#")
 
@@ -41,5 +41,5 @@ def readable(text: str, directory: Directory) -> str:
 def typed_guest(name: str) -> str:
     """What to type, as Slack would deliver it, to mean this guest."""
     quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
-    escaped = entities.encode(name)
+    escaped = mrkdwn.encode(name)
     return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"

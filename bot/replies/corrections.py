@@ -7,10 +7,10 @@ from bot.replies import text
 from bot.replies.model import Button, Reply, say
 from bot.replies.results import move, news, numbered
 from bot.replies.text import Voice, name, points
-from rating.ladder import Change
 from rating.match import Match, Player
 from rating.rounding import tenths
 from rating.rulebook import Rulebook
+from rating.service.match_log import Change
 
 _MOVERS_SHOWN = 8
 

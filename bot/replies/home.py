@@ -11,9 +11,9 @@ from rating.match import Player
 from rating.rules import Rules
 from rating.standings import Standing, place_of
 from rating.stats import result_letter
-from rating.store.entries import Entry
 from rating.store.ladders import Ladder
-from rating.store.tallies import Gain
+from rating.store.matches import Entry
+from rating.store.ratings import Gain
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from bot.replies.text import Voice, name
 from rating.calendar import Month
 from rating.match import Player
 from rating.standings import crowned
-from rating.store.tallies import Gain
+from rating.store.ratings import Gain
 from rating.week import Week
 
 _RUNNERS_UP = 3

@@ -6,11 +6,11 @@ from bot.replies import text
 from bot.replies.model import Button, Note, Reply, say
 from bot.replies.text import Voice, name, points
 from rating import standings
-from rating.ladder import Change
 from rating.match import Match, Player
 from rating.rulebook import Rulebook
 from rating.rules import Breakdown, Rules, idle_penalty
-from rating.store.entries import Entry
+from rating.service.match_log import Change
+from rating.store.matches import Entry
 
 _MONTHS_SHOWN = 8
 

@@ -10,8 +10,8 @@ from rating.calendar import Month
 from rating.match import Player
 from rating.rounding import tenths
 from rating.standings import Standing, crowned, place_of, shared_ranks
-from rating.store.entries import Entry
-from rating.store.tallies import Gain
+from rating.store.matches import Entry
+from rating.store.ratings import Gain
 
 TOP = 15
 _FULL_NAME = 100  # Slack allows 80

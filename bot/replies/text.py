@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
 
-from bot import entities
+from bot import mrkdwn
 from bot.settings import Settings
 from rating.calendar import Month
 from rating.match import Match, Player
@@ -30,13 +30,13 @@ _RESTORED = str.maketrans(
 def escape(text: str) -> str:
     text = _TRIGGERS.sub(lambda found: found[0] + _JOINER, text)
     text = _FORMATTING.sub(lambda found: _LOOKALIKES[found[0]], text)
-    return entities.encode(text)
+    return mrkdwn.encode(text)
 
 
 def plain(markup: str) -> str:
     """For a terminal: without our markup, and with people's text as they wrote it."""
     text = re.sub(r"<([@#]\w+)>", r"\1", markup).translate(_RESTORED)
-    return entities.decode(text)
+    return mrkdwn.decode(text)
 
 
 def shortened(text: str, limit: int) -> str:

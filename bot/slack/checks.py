@@ -6,7 +6,7 @@ from slack_sdk import WebClient
 
 from bot.settings import SettingError, Settings
 from bot.slack import manifest
-from bot.slack.api import SlackTrouble, calling_slack, header
+from bot.slack.client import SlackTrouble, calling_slack, header
 
 # Without these no match can be reported. Without any other, only one feature is lost.
 ESSENTIAL_SCOPES = frozenset({"commands", "chat:write", "users:read"})

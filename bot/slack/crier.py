@@ -8,14 +8,14 @@ from datetime import datetime
 from slack_sdk import WebClient
 
 from bot import schedule
-from bot.office import Office
+from bot.installation import Installation
 from bot.replies import blockkit
-from bot.slack.answers import upload
-from bot.slack.api import SlackTrouble
-from bot.slack.courier import post_or_simplify
-from bot.slack.roster import Roster
+from bot.slack.client import SlackTrouble
+from bot.slack.directory import Roster
+from bot.slack.outbox import post_or_simplify
+from bot.slack.respond import upload
 from rating.errors import StoreError
-from rating.store import tallies
+from rating.store import ratings
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +24,18 @@ _MEMBER_WAIT_SECONDS = 10
 
 class Crier:
     def __init__(
-        self, client: WebClient, office: Office, roster: Roster, clock: Callable[[], datetime]
+        self,
+        client: WebClient,
+        installation: Installation,
+        roster: Roster,
+        clock: Callable[[], datetime],
     ) -> None:
-        self._client, self._office, self._roster, self._clock = client, office, roster, clock
+        self._client, self._installation, self._roster, self._clock = (
+            client,
+            installation,
+            roster,
+            clock,
+        )
         self._sent: set[tuple[int, str, str]] = set()  # in case the database can't take note
         self._not_before = 0.0
 
@@ -34,7 +43,7 @@ class Crier:
         """A post that fails stays due, so the next tick tries it again."""
         if self._clock().timestamp() < self._not_before:
             return
-        for post in schedule.due(self._office, self._clock()):
+        for post in schedule.due(self._installation, self._clock()):
             try:
                 self._send(post)
             except SlackTrouble as trouble:
@@ -49,12 +58,14 @@ class Crier:
         key, channel = (post.ladder.id, post.kind, post.period), post.ladder.channel or ""
         if post.kind == "weekly":
             self._confirm_players(post)
-        reply = None if key in self._sent else schedule.compose(self._office, post, self._clock())
+        reply = (
+            None if key in self._sent else schedule.compose(self._installation, post, self._clock())
+        )
         messages = blockkit.messages(reply, post.ladder.id) if reply else []
         threads = [post_or_simplify(self._client, channel, message) for message in messages]
         self._sent.add(key)
         with suppress(StoreError):  # the next tick takes note instead
-            schedule.settle(self._office, post)
+            schedule.settle(self._installation, post)
         if reply and reply.file:
             try:
                 upload(self._client, reply.file, channel, threads[0])
@@ -63,8 +74,8 @@ class Crier:
 
     def _confirm_players(self, post: schedule.Post) -> None:
         """Someone may have left while the bot was down, and must not be warned."""
-        with self._office.store.reading() as db:
-            records = tallies.records(db, post.ladder)
+        with self._installation.store.reading() as db:
+            records = ratings.records(db, post.ladder)
         records.sort(key=lambda record: record.last_played, reverse=True)
         accounts = [r.player.key for r in records if r.active and not r.player.is_guest]
         self._roster.await_list(1)

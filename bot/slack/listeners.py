@@ -8,15 +8,15 @@ from typing import Any
 
 from slack_bolt import Ack, App
 
+from bot.commands.registry import EDITED, FORM
 from bot.commands.routing import Call, route, route_message, route_report
-from bot.commands.table import EDITED, FORM
 from bot.settings import Settings
 from bot.slack import form
-from bot.slack.answers import Origin
 from bot.slack.checks import Workspace
-from bot.slack.desk import Desk
+from bot.slack.directory import Roster
 from bot.slack.presenter import Job, home_job
-from bot.slack.roster import Roster
+from bot.slack.respond import Origin
+from bot.slack.worker import Desk
 
 Payload = dict[str, Any]
 

@@ -9,14 +9,14 @@ from typing import Any
 from slack_sdk import WebClient
 
 from bot.commands.dispatch import Outcome
+from bot.commands.registry import CONFIRM, HOME
 from bot.commands.routing import Call
-from bot.commands.table import CONFIRM, HOME
-from bot.replies import blockkit, trouble
+from bot.replies import blockkit, errors
 from bot.replies.model import Button, File, Reply
 from bot.slack import form
-from bot.slack.answers import Answers, Origin, upload
-from bot.slack.api import SlackTrouble, calling_slack, patiently
-from bot.slack.courier import Courier
+from bot.slack.client import SlackTrouble, calling_slack, patiently
+from bot.slack.outbox import Courier
+from bot.slack.respond import Answers, Origin, upload
 
 logger = logging.getLogger(__name__)
 
@@ -71,10 +71,10 @@ class Presenter:
             elif not self._shown_as_view(job, outcome, answers):
                 _answer(job, outcome, answers)
         except SlackTrouble as slack_trouble:
-            answers.privately(trouble.not_delivered(slack_trouble.remedy))
+            answers.privately(errors.not_delivered(slack_trouble.remedy))
         except Exception:
             logger.exception("The answer to %r could not be shown", job.call.command.name)
-            answers.privately(trouble.fault(""))
+            answers.privately(errors.fault(""))
 
     def _shown_as_view(self, job: Job, outcome: Outcome, answers: Answers) -> bool:
         origin, reply, ladder = job.origin, outcome.reply, outcome.ladder
@@ -115,10 +115,10 @@ def _acknowledge(
     channel = (outcome.ladder and outcome.ladder.channel) or ""
     answers_a_question = job.call.command is CONFIRM and job.origin.via == "button"
     if problem:
-        reply = trouble.not_posted(outcome.reply, channel, problem.remedy)
+        reply = errors.not_posted(outcome.reply, channel, problem.remedy)
         answers.privately(reply, replacing=answers_a_question)
     elif answers_a_question or job.origin.thread or job.origin.channel != channel:
-        answers.privately(trouble.posted(outcome.reply, channel), replacing=answers_a_question)
+        answers.privately(errors.posted(outcome.reply, channel), replacing=answers_a_question)
 
 
 def _answer(job: Job, outcome: Outcome, answers: Answers) -> None:
@@ -163,4 +163,4 @@ def _send_file(job: Job, reply: Reply, file: File, answers: Answers) -> None:
         send(origin.channel, answers.thread)
     else:
         send(answers.direct_channel(), None)
-        answers.privately(_with_share_button(job, trouble.sent_directly(reply)))
+        answers.privately(_with_share_button(job, errors.sent_directly(reply)))

@@ -11,7 +11,7 @@ from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.websocket_client import SocketModeClient
 
-from bot.slack.api import SlackTrouble, calling_slack
+from bot.slack.client import SlackTrouble, calling_slack
 
 logger = logging.getLogger(__name__)
 

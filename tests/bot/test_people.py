@@ -56,7 +56,7 @@ def test_a_rate_limit_does_not_demote_an_admin(idle_bot, slack):
 
 
 def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, slack, monkeypatch):
-    monkeypatch.setattr("bot.slack.desk._MEMBER_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("bot.slack.worker._MEMBER_WAIT_SECONDS", 0.1)
     slack.list_pages_left, slack.delay["users.info"] = 0, 1
     idle_bot.start()
     assert "al beat bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text

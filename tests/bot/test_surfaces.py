@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.commands.table import COMMANDS
-from tests import ladders
+from bot.commands.registry import COMMANDS
+from tests import offices
 from tests.fake_slack import limits
 
 ME = "UP0000"
@@ -37,10 +37,10 @@ def test_the_lines_cover_every_command():
     ("office", "matches"), [("ordinary", 0), ("ordinary", 150), ("crowded", 1500)]
 )
 def test_every_surface(idle_bot, slack, office, matches):
-    players = getattr(ladders, office)(slack)
+    players = getattr(offices, office)(slack)
     idle_bot.configure(admins=frozenset({ME}))
     idle_bot.clock.set("2026-07-31 15:00")
-    ladders.fill(idle_bot, ladders.invented_matches(players, matches, idle_bot.clock(), days=90))
+    offices.fill(idle_bot, offices.invented_matches(players, matches, idle_bot.clock(), days=90))
     idle_bot.start()
 
     shown = [slack.open_home(ME), slack.open_home("UEEE")]

@@ -12,7 +12,7 @@ from rating.rounding import whole
 from rating.rulebook import Rulebook, house_rules
 from rating.rules import idle_penalty, rate
 from rating.standings import leaders, rank
-from rating.store.tallies import Record
+from rating.store.ratings import Record
 from tests.harness import DATA, OFFICE_ZONE, at
 
 RULEBOOK = Rulebook(house_rules(OFFICE_ZONE))

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from rating import replay
 from rating.calendar import midnight
 from rating.errors import Refusal
 from rating.match import fold, tidy
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue, check_bounds, house_rules
-from rating.store import entries, ladders, log
+from rating.service import replay
+from rating.store import ladders, log, matches
 from rating.store.ladders import Ladder
 
 MAX_NAME = 40
@@ -82,7 +82,7 @@ def set_rules(
 
 
 def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:
-    for newest in entries.latest(db, ladder, 1):
+    for newest in matches.latest(db, ladder, 1):
         if newest.match.played_at >= since:
             played = newest.match.played_at.astimezone(ladder.zone)
             raise Refusal(

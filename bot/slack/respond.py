@@ -12,8 +12,8 @@ from bot.replies import blockkit
 from bot.replies.blockkit import Message
 from bot.replies.model import File, Reply
 from bot.replies.text import escape
-from bot.slack import api
-from bot.slack.api import SlackTrouble, calling_slack, patiently
+from bot.slack import client
+from bot.slack.client import SlackTrouble, calling_slack, patiently
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Answers:
     def in_thread(self, reply: Reply) -> None:
         """Where the bot was spoken to, for all there to read."""
         origin = self.origin
-        post = partial(api.post, self.client, origin.channel or origin.user)
+        post = partial(client.post, self.client, origin.channel or origin.user)
         self._deliver(reply, [partial(post, thread=self.thread), *self._private_ways(False)])
 
     def in_channel(self, reply: Reply) -> None:
@@ -53,7 +53,7 @@ class Answers:
         ways: list[Callable[[Message], object]] = []
         if origin.response_url:
             ways.append(partial(self._respond, response_type="in_channel", replace_original=False))
-        ways.append(partial(api.post, self.client, origin.channel or origin.user))
+        ways.append(partial(client.post, self.client, origin.channel or origin.user))
         for message in blockkit.messages(reply, self.ladder_id):
             _by_any(ways, message)
 
@@ -79,13 +79,13 @@ class Answers:
                 partial(self._respond, response_type="ephemeral", replace_original=replacing)
             )
         if origin.channel and origin.via == "direct":
-            ways.append(partial(api.post, self.client, origin.channel, thread=origin.thread))
+            ways.append(partial(client.post, self.client, origin.channel, thread=origin.thread))
         elif origin.channel:
             ways.append(self._whisper)
-        return [*ways, partial(api.post, self.client, origin.user)]
+        return [*ways, partial(client.post, self.client, origin.user)]
 
     def _respond(self, message: Message, **options: object) -> None:
-        api.respond(self.origin.response_url or "", message | options)
+        client.respond(self.origin.response_url or "", message | options)
 
     def _whisper(self, message: Message) -> None:
         origin = self.origin

@@ -11,20 +11,21 @@ from apscheduler.triggers.base import BaseTrigger
 from slack_bolt import App
 from slack_sdk import WebClient
 
-from bot.office import Office, open_office
+from bot.installation import Installation, open_installation
 from bot.settings import SettingError, Settings
 from bot.slack import checks
-from bot.slack.api import calling_slack, web_client
 from bot.slack.checks import Workspace
-from bot.slack.courier import Courier
+from bot.slack.client import calling_slack, web_client
 from bot.slack.crier import Crier
-from bot.slack.desk import Desk
+from bot.slack.directory import Roster
 from bot.slack.listeners import listen
+from bot.slack.outbox import Courier
 from bot.slack.presenter import Presenter
-from bot.slack.roster import Roster
 from bot.slack.socket import PING_SECONDS, Socket
+from bot.slack.worker import Desk
+from bot.store import mail
 from rating.errors import StoreError
-from rating.store import files, ladders, mail
+from rating.store import files, ladders
 
 logger = logging.getLogger(__name__)
 
@@ -54,13 +55,13 @@ def serving(
         stack.enter_context(files.sole_use(settings.database))
         client = web_client(settings)
         workspace = _check_slack(client, settings)
-        office = stack.enter_context(open_office(settings))
-        _note_connection(client, office, clock())
+        installation = stack.enter_context(open_installation(settings))
+        _note_connection(client, installation, clock())
 
-        roster = Roster(client, workspace, office.store)
-        courier = Courier(client, office.store)
+        roster = Roster(client, workspace, installation.store)
+        courier = Courier(client, installation.store)
         presenter = Presenter(client, courier)
-        desk = Desk(office, workspace, roster, presenter, clock)
+        desk = Desk(installation, workspace, roster, presenter, clock)
         roster.start()
         courier.start()
         # They stop in reverse: each part outlives those that hand it work.
@@ -74,10 +75,10 @@ def serving(
 
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         for job, seconds in (
-            (Crier(client, office, roster, clock).tick, tick_seconds),
+            (Crier(client, installation, roster, clock).tick, tick_seconds),
             (roster.save, tick_seconds),
             (socket.replace_if_silent, PING_SECONDS),
-            (lambda: _forget_old_mail(office, clock()), 3600),
+            (lambda: _forget_old_mail(installation, clock()), 3600),
         ):
             scheduler.add_job(job, _Every(seconds), next_run_time=datetime.now(UTC))
         scheduler.start()
@@ -97,14 +98,14 @@ def _check_slack(client: WebClient, settings: Settings) -> Workspace:
     return workspace
 
 
-def _note_connection(client: WebClient, office: Office, now: datetime) -> None:
-    with office.store.reading() as db:
+def _note_connection(client: WebClient, installation: Installation, now: datetime) -> None:
+    with installation.store.reading() as db:
         every = ladders.every(db)
     for ladder in every:
         if ladder.channel and (fault := checks.channel_fault(client, ladder.channel)):
             logger.warning("%s", fault)
         if ladder.channel and not ladder.connected_at:
-            with office.store.writing() as db:
+            with installation.store.writing() as db:
                 ladders.save(db, replace(ladder, connected_at=now))
 
 
@@ -119,6 +120,6 @@ def _bolt_app(client: WebClient) -> App:
     )
 
 
-def _forget_old_mail(office: Office, now: datetime) -> None:
-    with suppress(StoreError), office.store.writing() as db:
+def _forget_old_mail(installation: Installation, now: datetime) -> None:
+    with suppress(StoreError), installation.store.writing() as db:
         mail.forget_before(db, now - _MEMORY)

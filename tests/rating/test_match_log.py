@@ -10,10 +10,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from rating import ladder, pools, standings, stats
+from rating import standings, stats
 from rating.errors import Refusal
 from rating.match import Match, Player, guest
-from rating.store import entries
+from rating.service import ladder_admin, match_log
+from rating.store import matches
 from rating.store.files import open_store
 from tests import model
 from tests.harness import OFFICE_ZONE, at
@@ -42,7 +43,7 @@ class Ladder(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.store = open_store(Path(self.folder.name) / "ladder.db")
         with self.store.writing() as db:
-            self.pool = pools.create(db, "main", OFFICE_ZONE)
+            self.pool = ladder_admin.create(db, "main", OFFICE_ZONE)
         self.now = at("2026-06-10 00:00")
         self.log, self.undone, self.links = [], set(), {}
         self.rules = {
@@ -84,7 +85,7 @@ class Ladder(RuleBasedStateMachine):
     def as_match(self, db, row):
         when, a, b, *goals = row
         match = Match(tuple(map(player, a)), tuple(map(player, b)), *goals, when)
-        return ladder.as_known(db, self.pool, match)
+        return match_log.as_known(db, self.pool, match)
 
     @rule(days=st.sampled_from([0, 1, 7, 21]))
     def time_passes(self, days):
@@ -95,7 +96,9 @@ class Ladder(RuleBasedStateMachine):
         rows = [(self.now - timedelta(hours=ago), *sides, *score) for sides, score, ago in games]
 
         def record(db):
-            ladder.record(db, self.pool, [self.as_match(db, row) for row in rows], ADMIN, self.now)
+            match_log.record(
+                db, self.pool, [self.as_match(db, row) for row in rows], ADMIN, self.now
+            )
 
         if self.attempt(all(map(self.is_possible, rows)), record):
             self.log += rows
@@ -105,7 +108,9 @@ class Ladder(RuleBasedStateMachine):
     def undo(self, pick):
         index = pick % len(self.log)
         allowed = index not in self.undone
-        self.attempt(allowed, lambda db: ladder.undo(db, self.pool, [index + 1], ADMIN, self.now))
+        self.attempt(
+            allowed, lambda db: match_log.undo(db, self.pool, [index + 1], ADMIN, self.now)
+        )
         self.undone.add(index)
 
     @precondition(lambda self: self.undone)
@@ -114,7 +119,7 @@ class Ladder(RuleBasedStateMachine):
         index = sorted(self.undone)[pick % len(self.undone)]
         allowed = self.is_possible(self.log[index])
         if self.attempt(
-            allowed, lambda db: ladder.restore(db, self.pool, [index + 1], ADMIN, self.now)
+            allowed, lambda db: match_log.restore(db, self.pool, [index + 1], ADMIN, self.now)
         ):
             self.undone.remove(index)
 
@@ -130,7 +135,7 @@ class Ladder(RuleBasedStateMachine):
             return when, sorted([(sorted(a), goals_a), (sorted(b), goals_b)])
 
         def edit(db):
-            ladder.edit(db, self.pool, index + 1, self.as_match(db, row), ADMIN, self.now)
+            match_log.edit(db, self.pool, index + 1, self.as_match(db, row), ADMIN, self.now)
 
         differs = meaning(row) != meaning(self.log[index])
         if self.attempt(index not in self.undone and differs and self.is_possible(row), edit):
@@ -143,7 +148,7 @@ class Ladder(RuleBasedStateMachine):
         met = any({name, account} <= {*a, *b} for _, a, b, *_ in self.standing())
 
         def merge(db):
-            ladder.merge(db, self.pool, player(name), player(account), ADMIN, self.now)
+            match_log.merge(db, self.pool, player(name), player(account), ADMIN, self.now)
 
         if self.attempt(not met, merge):
             self.links[name] = account
@@ -167,7 +172,7 @@ class Ladder(RuleBasedStateMachine):
         changes = [(name, value if name == "margin" else (value,))]
         allowed = all(match[0] < since for match in self.standing())
         if self.attempt(
-            allowed, lambda db: pools.set_rules(db, self.pool, changes, since, self.now)
+            allowed, lambda db: ladder_admin.set_rules(db, self.pool, changes, since, self.now)
         ):
             self.rules[name] = [
                 *(row for row in self.rules[name] if row[0] < since),
@@ -183,7 +188,7 @@ class Ladder(RuleBasedStateMachine):
         with self.store.reading() as db:
             board = standings.board(db, self.pool, self.now)
             kings = standings.kings(db, self.pool, self.now + timedelta(62))
-            stored = list(entries.standing(db, self.pool))
+            stored = list(matches.standing(db, self.pool))
         assert {s.player.key: s.record.rating for s in board} == pytest.approx(ratings, abs=1e-8)
         assert {s.player.key: s.rank for s in board} == model.ranks(ratings, last_played, self.now)
         crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}

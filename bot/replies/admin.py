@@ -9,7 +9,7 @@ from bot.replies.model import Button, File, Note, Reply, Row, say
 from bot.replies.text import Voice, name
 from rating.match import Player
 from rating.store.ladders import Ladder
-from rating.store.tallies import Record
+from rating.store.ratings import Record
 
 LINKS_OFFERED = 40
 _OTHER_GUESTS_NAMED = 100

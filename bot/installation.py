@@ -10,8 +10,8 @@ import tzlocal
 from sqlite_utils import Database
 
 from bot.settings import SettingError, Settings
-from rating import pools
 from rating.errors import Refusal
+from rating.service import ladder_admin
 from rating.store import ladders
 from rating.store.database import Store
 from rating.store.files import open_store
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Office:
+class Installation:
     settings: Settings
     store: Store
 
@@ -29,7 +29,7 @@ class Office:
         """The ladder with this name, or else the main one."""
         with self.store.reading() as db:
             every = ladders.every(db)
-            ladder = pools.named(db, name) if name else every[0]
+            ladder = ladder_admin.named(db, name) if name else every[0]
         if ladder is None:
             names = ", ".join(ladder.name for ladder in every)
             raise Refusal(f"There is no ladder called {name}. The ladders are: {names}.")
@@ -37,7 +37,7 @@ class Office:
 
 
 @contextmanager
-def open_office(settings: Settings) -> Iterator[Office]:
+def open_installation(settings: Settings) -> Iterator[Installation]:
     with closing(open_store(settings.database)) as store:
         with store.reading() as db:
             every = ladders.every(db)
@@ -45,7 +45,7 @@ def open_office(settings: Settings) -> Iterator[Office]:
         if not every or not _agrees(every[0], settings):
             with store.writing() as db:
                 _apply(db, settings)
-        yield Office(settings, store)
+        yield Installation(settings, store)
 
 
 def machine_zone() -> ZoneInfo:
@@ -65,11 +65,11 @@ def _agrees(main: Ladder, settings: Settings) -> bool:
 
 def _apply(db: Database, settings: Settings) -> None:
     every = ladders.every(db)
-    main = every[0] if every else pools.create(db, "main", settings.zone or machine_zone())
+    main = every[0] if every else ladder_admin.create(db, "main", settings.zone or machine_zone())
     if settings.zone and settings.zone != main.zone:
-        main = pools.move_to_zone(db, main, settings.zone)
+        main = ladder_admin.move_to_zone(db, main, settings.zone)
     if settings.channel:
         try:
-            pools.move_to_channel(db, main, settings.channel)
+            ladder_admin.move_to_channel(db, main, settings.channel)
         except Refusal as refusal:
             raise SettingError(f"FOOSKING_CHANNEL: {refusal.cause}") from refusal

@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Literal
 
-from bot.commands import explaining, housekeeping, matches, players, standings
+from bot.commands import admin, explaining, matches, players, standings
 from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import undecorated
 from bot.parsing.markup import readable
-from bot.replies import office
+from bot.replies import admin as wording
 from bot.replies.model import Reply
 from rating.errors import Refusal
 
@@ -34,14 +34,14 @@ def _help(context: Context, _: str) -> Reply:
         title: [(f"{c.name} {c.arguments}".strip(), c.purpose) for c in commands]
         for title, commands in _GROUPS.items()
     }
-    return office.manual(groups, context.voice)
+    return wording.manual(groups, context.voice)
 
 
 def _unknown(context: Context, text: str) -> Reply:
     typed = undecorated(readable(text, context.speaker.directory))
     words = [*(command.name for group in _GROUPS.values() for command in group), *ALIASES]
     near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.65)
-    return office.unknown_command(
+    return wording.unknown_command(
         typed, ALIASES.get(near[0], near[0]) if near else None, context.voice
     )
 
@@ -80,16 +80,16 @@ _GROUPS = {
         Command("edit", matches.edit, "12 @a vs @b 10-8", "or just a score or date", "change"),
     ],
     "More": [
-        Command("mute", partial(housekeeping.mute, muted=True), "", "no idle mentions", "change"),
-        Command("unmute", partial(housekeeping.mute, muted=False), "", "mention me", "change"),
-        Command("export", housekeeping.export, "", "every match as CSV", shareable=False),
-        Command("ladder", housekeeping.list_ladders, "", "the ladders"),
+        Command("mute", partial(admin.mute, muted=True), "", "no idle mentions", "change"),
+        Command("unmute", partial(admin.mute, muted=False), "", "mention me", "change"),
+        Command("export", admin.export, "", "every match as CSV", shareable=False),
+        Command("ladder", admin.list_ladders, "", "the ladders"),
         Command("help", _help, "", "this list"),
     ],
     "For admins": [
-        Command("rules set", housekeeping.set_rules, "k=24", "from now on", "admin"),
-        Command("ladder new", housekeeping.new_ladder, "NAME", "in this channel", "admin"),
-        Command("link", housekeeping.link, "guest:Sam @a", "alone, lists the guests", "admin"),
+        Command("rules set", admin.set_rules, "k=24", "from now on", "admin"),
+        Command("ladder new", admin.new_ladder, "NAME", "in this channel", "admin"),
+        Command("link", admin.link, "guest:Sam @a", "alone, lists the guests", "admin"),
     ],
 }
 
@@ -98,7 +98,7 @@ CONFIRM = Command("confirm", matches.confirm, access="change")
 DECLINE = Command("no", matches.decline, shareable=False)
 FORM = Command("form", matches.form, shareable=False)
 HOME = Command("home", standings.home, shareable=False)
-GUESTS = Command("link", housekeeping.guests, shareable=False)
+GUESTS = Command("link", admin.guests, shareable=False)
 EDITED = Command("", _edited, shareable=False)
 UNKNOWN = Command("", _unknown, shareable=False)
 

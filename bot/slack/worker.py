@@ -9,15 +9,15 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.commands import dispatch
+from bot.commands.registry import FORM, GUESTS
 from bot.commands.routing import LONGEST_DELIVERY
-from bot.commands.table import FORM, GUESTS
+from bot.installation import Installation
 from bot.members import Member
-from bot.office import Office
 from bot.parsing.markup import MENTION
-from bot.replies.trouble import shared_by
+from bot.replies.errors import shared_by
 from bot.slack.checks import Workspace
+from bot.slack.directory import Roster
 from bot.slack.presenter import Job, Presenter, home_job, log_failure
-from bot.slack.roster import Roster
 from rating.store.database import LOCK_WAIT_SECONDS
 
 _KEYS_REMEMBERED = 2000
@@ -30,13 +30,13 @@ _SHORTEST_LOCK_WAIT_SECONDS = 0.5
 class Desk:
     def __init__(
         self,
-        office: Office,
+        installation: Installation,
         workspace: Workspace,
         roster: Roster,
         presenter: Presenter,
         clock: Callable[[], datetime],
     ) -> None:
-        self._office, self._workspace, self._roster = office, workspace, roster
+        self._installation, self._workspace, self._roster = installation, workspace, roster
         self._presenter, self._clock = presenter, clock
         # One writer keeps reports in the order that they came, and never waits on Slack's answers.
         self._changes = ThreadPoolExecutor(1, "changes")
@@ -96,7 +96,7 @@ class Desk:
             key=job.key,
             lock_wait=lock_wait,
         )
-        outcome = dispatch.answer(self._office, directory, request)
+        outcome = dispatch.answer(self._installation, directory, request)
         if outcome is None:
             return
         if job.shares and not outcome.failed:
@@ -110,4 +110,4 @@ class Desk:
         by_payload = not self._workspace.enterprise_id and self._workspace.is_foreign(team, None)
         if asker.is_outsider or by_payload:
             return False
-        return asker.is_admin or asker.id in self._office.settings.admins
+        return asker.is_admin or asker.id in self._installation.settings.admins

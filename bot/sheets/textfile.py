@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from bot.sheets.dates import is_a_date
+from bot.sheets.decoding import decode
+from bot.sheets.table import Row, Table, check_length
 from rating.errors import Refusal
-from rating.sheets.dates import is_a_date
-from rating.sheets.decoding import decode
-from rating.sheets.table import Row, Table, check_length
 
 _SEPARATORS = {
     "\t": "tabs",

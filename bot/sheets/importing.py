@@ -8,12 +8,12 @@ from functools import cache
 
 from sqlite_utils import Database
 
-from rating import replay
+from bot.sheets.rows import Found
 from rating.calendar import NOON
 from rating.errors import Refusal
 from rating.match import Match, Player
-from rating.sheets.rows import Found
-from rating.store import entries, log, people
+from rating.service import replay
+from rating.store import log, matches, people
 from rating.store.database import prepare_for_bulk
 from rating.store.ladders import Ladder
 
@@ -45,7 +45,7 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
         local = match.played_at.astimezone(ladder.zone).replace(second=0, microsecond=0)
         return local.date(), NOON if local.time() == time() else local.time(), result(match)
 
-    versions = list(entries.every_version(db, ladder))
+    versions = list(matches.every_version(db, ladder))
     claimed: set[int] = set()
     left = _unclaimed(rows, lambda row: row.fingerprint, ((n, f) for n, f, _ in versions), claimed)
     # Matches that were reported here and then exported have no fingerprint.

@@ -8,16 +8,16 @@ from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from bot.sheets import dates
+from bot.sheets.dates import Order
+from bot.sheets.layout import Hints, Layout, find_layout
+from bot.sheets.rows import Found, date_reader, is_remark, row_reader
+from bot.sheets.table import MAX_FILE_BYTES, Table
+from bot.sheets.textfile import read_text
+from bot.sheets.vocabulary import read_heading
+from bot.sheets.workbook import is_workbook, read_workbook
 from rating.errors import Refusal
 from rating.match import fold
-from rating.sheets import dates
-from rating.sheets.dates import Order
-from rating.sheets.layout import Hints, Layout, find_layout
-from rating.sheets.rows import Found, date_reader, is_remark, row_reader
-from rating.sheets.table import MAX_FILE_BYTES, Table
-from rating.sheets.textfile import read_text
-from rating.sheets.vocabulary import read_heading
-from rating.sheets.workbook import is_workbook, read_workbook
 
 _SAMPLE_ROWS = 500
 

@@ -7,25 +7,25 @@ from bot.commands.context import Announcement, Context
 from bot.parsing.arguments import read_new_ladder, read_rule_changes
 from bot.parsing.markup import typed_guest
 from bot.parsing.players import read_players
-from bot.replies import corrections, formula, office
+from bot.replies import admin, corrections, formula
 from bot.replies.model import File, Reply
-from rating import ladder, pools
+from bot.sheets.export import as_csv
 from rating.errors import Refusal
-from rating.sheets.export import as_csv
-from rating.store import entries, ladders, log, people, tallies
+from rating.service import ladder_admin, match_log
+from rating.store import ladders, log, matches, people, ratings
 from rating.store.ladders import Ladder
 
 
 def set_rules(context: Context, text: str) -> Announcement:
     changes, since = read_rule_changes(text, context.speaker)
-    values = pools.set_rules(context.db, context.ladder, changes, since, context.now)
+    values = ladder_admin.set_rules(context.db, context.ladder, changes, since, context.now)
     return Announcement(formula.rules_changed(values, context.asker, context.voice), context.ladder)
 
 
 def list_ladders(context: Context, text: str) -> Reply:
     if text:
         raise Refusal("To start a ladder, say “new”.", instead="ladder new London Europe/London")
-    return office.ladders(ladders.every(context.db), context.voice)
+    return admin.ladders(ladders.every(context.db), context.voice)
 
 
 def new_ladder(context: Context, text: str) -> Announcement:
@@ -33,14 +33,14 @@ def new_ladder(context: Context, text: str) -> Announcement:
     name, zone = read_new_ladder(text)
     if channel and channel.startswith("D"):
         raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
-    made = pools.named(db, name)
+    made = ladder_admin.named(db, name)
     if not (made and channel and _is_unfinished(context, made, zone)):
-        made = pools.create(db, name, zone or context.ladder.zone)
+        made = ladder_admin.create(db, name, zone or context.ladder.zone)
     elif zone:
-        made = pools.move_to_zone(db, made, zone)
+        made = ladder_admin.move_to_zone(db, made, zone)
     if channel:
-        made = pools.move_to_channel(db, replace(made, connected_at=context.now), channel)
-    return Announcement(office.new_ladder(made, context.asker), made)
+        made = ladder_admin.move_to_channel(db, replace(made, connected_at=context.now), channel)
+    return Announcement(admin.new_ladder(made, context.asker), made)
 
 
 def _is_unfinished(context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
@@ -53,15 +53,15 @@ def _is_unfinished(context: Context, made: Ladder, zone: ZoneInfo | None) -> boo
 
 
 def guests(context: Context, _: str) -> Reply:
-    records = [r for r in tallies.records(context.db, context.ladder) if r.player.is_guest]
+    records = [r for r in ratings.records(context.db, context.ladder) if r.player.is_guest]
     records.sort(key=lambda record: -record.matches)
     suggestions = context.speaker.directory.suggestions()
-    offers: list[office.LinkOffer] = []
+    offers: list[admin.LinkOffer] = []
     for record in records:
-        if len(offers) < office.LINKS_OFFERED and (near := suggestions.nearest(record.player.name)):
+        if len(offers) < admin.LINKS_OFFERED and (near := suggestions.nearest(record.player.name)):
             command = f"link {typed_guest(record.player.name)} <@{near.id}>"
-            offers.append(office.LinkOffer(record, near.player, command))
-    return office.guests(records, offers, context.voice)
+            offers.append(admin.LinkOffer(record, near.player, command))
+    return admin.guests(records, offers, context.voice)
 
 
 def link(context: Context, text: str) -> Announcement:
@@ -71,7 +71,7 @@ def link(context: Context, text: str) -> Announcement:
         raise Refusal("I need one guest and one account.", instead="link guest:Name @a")
     guest, account = pair
     shown = people.as_known(context.db, context.ladder, guest)
-    change = ladder.merge(context.db, context.ladder, guest, account, context.asker, context.now)
+    change = match_log.merge(context.db, context.ladder, guest, account, context.asker, context.now)
     reply = corrections.linked(
         shown, account, change, context.rulebook, context.asker, context.voice
     )
@@ -82,12 +82,12 @@ def mute(context: Context, text: str, *, muted: bool) -> Reply:
     if context.one_player(text) not in (None, context.asker):
         raise Refusal("You can only mute and unmute yourself.")
     people.set_muted(context.db, people.enrol(context.db, context.ladder, context.asker), muted)
-    return office.muted(muted, context.voice)
+    return admin.muted(muted, context.voice)
 
 
 def export(context: Context, _: str) -> Reply:
     if context.speaker.member.is_outsider:
         raise Refusal("Only members of this workspace can export its matches.")
-    content, matches = as_csv(entries.standing(context.db, context.ladder), context.ladder.zone)
+    content, count = as_csv(matches.standing(context.db, context.ladder), context.ladder.zone)
     name = f"matches-{context.now.astimezone(context.ladder.zone):%Y-%m-%d}.csv"
-    return office.export(matches, File(name, f"Matches of {context.ladder.name}", lambda: content))
+    return admin.export(count, File(name, f"Matches of {context.ladder.name}", lambda: content))

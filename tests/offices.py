@@ -3,9 +3,9 @@
 import random
 from datetime import timedelta
 
-from rating import importing
+from bot.sheets import importing
+from bot.sheets.rows import Found
 from rating.match import Match, Player, guest
-from rating.sheets.rows import Found
 
 ORDINARY_NAMES = [
     "Amara",

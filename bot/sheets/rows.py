@@ -9,16 +9,16 @@ from operator import itemgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.sheets import cells, dates, export
+from bot.sheets.dates import Order, Written
+from bot.sheets.layout import Layout, Source
+from bot.sheets.recognition import Columns
+from bot.sheets.table import Row
+from bot.sheets.vocabulary import read_heading
+from bot.sheets.winner_column import verdict_reader
 from rating.calendar import FIRST_YEAR, played_at
 from rating.errors import Refusal
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
-from rating.sheets import cells, dates, export
-from rating.sheets.dates import Order, Written
-from rating.sheets.layout import Layout, Source
-from rating.sheets.recognition import Columns
-from rating.sheets.table import Row
-from rating.sheets.verdicts import verdict_reader
-from rating.sheets.vocabulary import read_heading
 
 # A lone cell like this is a match with the wrong separators, not a subtitle.
 _UNSPLIT_MATCH = re.compile(r"(?:[,;\t|][^,;\t|]*){3}|\b(?:vs?|beat)\b.*\d")

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 
+from bot.sheets import cells
+from bot.sheets.layout import Layout
+from bot.sheets.recognition import Columns
+from bot.sheets.table import Row
+from bot.sheets.vocabulary import read_heading, says_won
 from rating.errors import Refusal
 from rating.match import Side, fold
-from rating.sheets import cells
-from rating.sheets.layout import Layout
-from rating.sheets.recognition import Columns
-from rating.sheets.table import Row
-from rating.sheets.vocabulary import read_heading, says_won
 
 Score = tuple[int, int]
 

@@ -9,10 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from slack_sdk import WebClient
 
-from bot.slack import api
-from bot.slack.api import SlackTrouble
+from bot.slack.client import SlackTrouble, post
+from bot.store import mail
 from rating.errors import StoreError
-from rating.store import mail
 from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
@@ -119,9 +118,9 @@ class Courier:
 def post_or_simplify(client: WebClient, channel: str, message: dict[str, object]) -> str:
     """Should Slack ever reject the layout, the summary alone still tells the result."""
     try:
-        return api.post(client, channel, message)
+        return post(client, channel, message)
     except SlackTrouble as trouble:
         if trouble.code not in ("invalid_blocks", "msg_blocks_too_long"):
             raise
         logger.error("Slack rejected a message's layout: %s", trouble.code)
-        return api.post(client, channel, {"text": message["text"]})
+        return post(client, channel, {"text": message["text"]})

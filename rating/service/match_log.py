@@ -6,14 +6,15 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from rating import replay, standings
+from rating import standings
 from rating.calendar import Month
 from rating.errors import Refusal
 from rating.match import Match, Player, Side
-from rating.store import entries, log, people, tallies
-from rating.store.entries import Entry
+from rating.service import replay
+from rating.store import log, matches, people, ratings
 from rating.store.ladders import Ladder
-from rating.store.tallies import Gain, Record
+from rating.store.matches import Entry
+from rating.store.ratings import Gain, Record
 
 REPEAT_WINDOW = timedelta(minutes=10)
 
@@ -29,14 +30,14 @@ class Change:
 
 
 def record(
-    db: Database, ladder: Ladder, matches: Sequence[Match], by: Player, now: datetime
+    db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
 ) -> Change:
-    since = min(match.played_at for match in matches)
-    newest = entries.latest(db, ladder, 1)
+    since = min(match.played_at for match in games)
+    newest = matches.latest(db, ladder, 1)
     is_backdated = bool(newest) and since < newest[0].match.played_at
 
     def write() -> Sequence[int]:
-        numbers = log.append(db, ladder, matches, now, reporter=by)
+        numbers = log.append(db, ladder, games, now, reporter=by)
         if is_backdated:
             replay.rerate(db, ladder, since)
         else:
@@ -85,7 +86,7 @@ def merge(
         raise Refusal(f"No guest called {guest.name} has played here.")
     if not (known := people.as_known(db, ladder, guest)).is_guest:
         raise Refusal(f"{guest.name} is already linked to {known.name}.")
-    theirs = entries.involving(db, ladder, guest)
+    theirs = matches.involving(db, ladder, guest)
     for entry in theirs:
         if account in entry.match.players and not entry.undone:
             raise Refusal(
@@ -100,7 +101,7 @@ def merge(
 
 
 def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
-    found = entries.numbered(db, ladder, numbers)
+    found = matches.numbered(db, ladder, numbers)
     if missing := set(numbers) - {entry.number for entry in found}:
         last = log.last_number(db, ladder)
         hint = f"The latest is #{last}." if last else "Nothing has been recorded yet."
@@ -110,7 +111,7 @@ def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
 
 def repeats(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
     """Matches that stand, were played at about this one's time, and had the same result."""
-    near = entries.between(
+    near = matches.between(
         db,
         ladder,
         match.played_at - REPEAT_WINDOW,
@@ -157,15 +158,15 @@ def _observe(
     db: Database, ladder: Ladder, since: datetime, now: datetime, write: Callable[[], Sequence[int]]
 ) -> Change:
     first_month = Month.of(since, ladder.zone)
-    before, old_kings = tallies.records(db, ladder), standings.kings(db, ladder, now, first_month)
+    before, old_kings = ratings.records(db, ladder), standings.kings(db, ladder, now, first_month)
     numbers = write()
-    after, kings = tallies.records(db, ladder), standings.kings(db, ladder, now, first_month)
+    after, kings = ratings.records(db, ladder), standings.kings(db, ladder, now, first_month)
     new_kings = {
         month: kings.get(month, [])
         for month in sorted(old_kings | kings)
         if _wearers(old_kings.get(month, [])) != _wearers(kings.get(month, []))
     }
-    return Change(entries.numbered(db, ladder, numbers), before, after, new_kings)
+    return Change(matches.numbered(db, ladder, numbers), before, after, new_kings)
 
 
 def _wearers(crown: list[Gain]) -> set[Player]:

@@ -10,8 +10,8 @@ from typing import Any
 from slack_sdk import WebClient
 
 from bot.members import Directory, Member
-from bot.slack.api import SlackTrouble, calling_slack, patiently
 from bot.slack.checks import Workspace
+from bot.slack.client import SlackTrouble, calling_slack, patiently
 from rating.errors import StoreError
 from rating.match import tidy
 from rating.store import people

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.office import open_office
+from bot.installation import open_installation
 from bot.settings import Settings
-from rating import ladder
 from rating.match import Match, Player, guest, tidy
+from rating.service import match_log
 from tests.harness import DATA, OFFICE_ZONE, board_json, foosking
 
 SHEETS = DATA / "sheets"
@@ -316,7 +316,7 @@ def test_a_workbook_with_two_seasons_asks_which():
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr("rating.sheets.workbook.MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr("bot.sheets.workbook.MAX_UNPACKED_BYTES", 1_000_000)
     with zipfile.ZipFile("book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 1_000_001)
     assert_refused(run_import(Path("book.xlsx")), "unpacks to over 1 MB")
@@ -400,15 +400,15 @@ instants = st.datetimes(datetime(2025, 10, 26), datetime(2026, 7, 1), timezones=
 def test_an_export_imports_to_the_same_players_and_ratings(crowd, data):
     with tempfile.TemporaryDirectory() as folder:
         old, new, file = (str(Path(folder, name)) for name in ("old.db", "new.db", "out.csv"))
-        with open_office(Settings(zone=OFFICE_ZONE, database=Path(old))) as office:
-            pool = office.ladder()
+        with open_installation(Settings(zone=OFFICE_ZONE, database=Path(old))) as installation:
+            pool = installation.ladder()
             for when in data.draw(st.lists(instants, min_size=1, max_size=6)):
                 order = data.draw(st.permutations(crowd))
                 a, b = order[: data.draw(st.integers(1, 2))], order[-data.draw(st.integers(1, 2)) :]
                 goals = data.draw(st.tuples(st.integers(0, 12), st.integers(0, 12)))
-                with office.store.writing() as db:
+                with installation.store.writing() as db:
                     match = Match(tuple(a), tuple(b), *goals, when)
-                    ladder.record(db, pool, [match], crowd[0], datetime.now(UTC))
+                    match_log.record(db, pool, [match], crowd[0], datetime.now(UTC))
         foosking("export", file, FOOSKING_DB=old)
         assert foosking("import", file, "--yes", FOOSKING_DB=new).exit_code == 0
         before, after = (

@@ -12,7 +12,7 @@ from rating.match import Player
 from rating.rounding import tenths
 from rating.rulebook import Rulebook
 from rating.rules import Breakdown
-from rating.store.entries import Correction, Entry
+from rating.store.matches import Correction, Entry
 
 _RESULTS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 _TRAIL_SHOWN = 20

@@ -8,9 +8,9 @@ from datetime import datetime, time, timedelta
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table, check_length, column_number
 from rating.errors import Refusal
 from rating.match import fold
-from rating.sheets.table import MAX_UNPACKED_BYTES, Row, Table, check_length, column_number
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError

@@ -14,10 +14,10 @@ from sqlite_utils import Database
 from rating.calendar import Month
 from rating.rulebook import THE_START, Rulebook
 from rating.rules import rate
-from rating.store import ladders, tallies
+from rating.store import ladders, ratings
 from rating.store.instants import to_micros
 from rating.store.ladders import Ladder
-from rating.store.tallies import LogRow, RatingsRow, Tally
+from rating.store.ratings import LogRow, RatingsRow, Tally
 
 Progress = Callable[[int], object]  # is told how many more matches have been rated
 
@@ -27,14 +27,14 @@ def rerate(
 ) -> None:
     """Rate again everything played from `since` on."""
     month = Month.of(since, ladder.zone)
-    tallies.forget_from(db, ladder, month)
+    ratings.forget_from(db, ladder, month)
     _rate_months(db, ladder, month.span(ladder.zone)[0], 0, progress)
-    tallies.refresh_records(db, ladder)
+    ratings.refresh_records(db, ladder)
 
 
 def rate_newest(db: Database, ladder: Ladder, since: datetime, first_number: int) -> None:
     """Rate the matches from `first_number` on, none of them played before the log's last."""
-    tallies.refresh_records(db, ladder, _rate_months(db, ladder, since, first_number, None))
+    ratings.refresh_records(db, ladder, _rate_months(db, ladder, since, first_number, None))
 
 
 def _rate_months(
@@ -43,16 +43,16 @@ def _rate_months(
     """Returns the row ids of those who played."""
     rulebook = ladders.rulebook(db, ladder)
     players: dict[int, Tally] = {}
-    while first := tallies.first_played(db, ladder, since):
+    while first := ratings.first_played(db, ladder, since):
         month = Month.of(first, ladder.zone)
         since = month.span(ladder.zone)[1]
-        rows = tallies.log_rows(db, ladder, first, since, first_number)
+        rows = ratings.log_rows(db, ladder, first, since, first_number)
         playing = {id_ for row in rows for id_ in row[2:6] if id_}
         for tally in players.values():
             tally.month_gain, tally.month_matches = 0.0, 0
-        players |= tallies.resume(db, ladder, month, playing - players.keys())
-        ratings = _rate_rows(rulebook, rows, players)
-        tallies.save(db, ladder, month, {id_: players[id_] for id_ in playing}, ratings)
+        players |= ratings.resume(db, ladder, month, playing - players.keys())
+        rated = _rate_rows(rulebook, rows, players)
+        ratings.save(db, ladder, month, {id_: players[id_] for id_ in playing}, rated)
         if progress:
             progress(len(rows))
     return set(players)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from bot.sheets.cells import GOALS, SCORE
+from bot.sheets.dates import CLOCK, is_a_date
+from bot.sheets.export import EXACT_TIME
+from bot.sheets.table import Row
+from bot.sheets.vocabulary import Heading, read_heading, says_won
 from rating.match import fold
-from rating.sheets.cells import GOALS, SCORE
-from rating.sheets.dates import CLOCK, is_a_date
-from rating.sheets.export import EXACT_TIME
-from rating.sheets.table import Row
-from rating.sheets.vocabulary import Heading, read_heading, says_won
 
 Columns = tuple[int, ...]
 

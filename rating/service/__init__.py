@@ -1,0 +1,1 @@
+"""Transactions: the pure rules, applied to what the store holds."""
