@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -12,12 +13,12 @@ from bot.installation import Installation
 from bot.members import Directory, Member
 from bot.parsing.markup import MENTION
 from bot.replies import terminal
-from bot.replies.model import File
-from bot.replies.text import Voice
+from bot.replies.model import File, Reply
+from bot.settings import Settings
 from rating.errors import StoreError
+from rating.ladder import Ladder
 from rating.match import fold, tidy
 from rating.store import people
-from rating.store.ladders import Ladder
 
 # It can report and correct, but it is nobody's account, so "me" cannot play.
 _THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
@@ -47,17 +48,21 @@ def run_line(installation: Installation, ladder: Ladder, line: str, *, practice:
     with suppress(StoreError), installation.store.reading() as db:  # the command will report it
         directory.add(map(Member.remembered, people.accounts(db)))
 
-    now = datetime.now(UTC)
     asker = directory.called(PRACTICE_NAME)[0] if practice else _THE_CONSOLE
-    call = route_message(line, installation.settings)
-    request = dispatch.Request(call, asker, is_admin=True, now=now, ladder_id=ladder.id)
-    outcome = dispatch.answer(installation, directory, request)
+    request = dispatch.Request(route_message(line, installation.settings), ladder_id=ladder.id)
+    admin = replace(asker, is_admin=True, is_known=True)
+    outcome = dispatch.run(installation, request, admin, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"
 
-    shown = terminal.render(outcome.reply, Voice(installation.settings, ladder, now))
-    if outcome.reply.file:
+    replies = [*(announcement.reply for announcement in outcome.announcements), outcome.answer]
+    return "\n".join(_show(reply, installation.settings) for reply in replies if reply)
+
+
+def _show(reply: Reply, settings: Settings) -> str:
+    shown = terminal.render(reply, settings)
+    if reply.file:
         try:
-            shown += f"\nSaved as {_save(outcome.reply.file)}"
+            shown += f"\nSaved as {_save(reply.file)}"
         except OSError as error:
             shown += f"\nI couldn't save it in this folder: {error.strerror}."
     return shown

@@ -4,18 +4,22 @@ import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import tzlocal
 from sqlite_utils import Database
 
+from bot.context import Context
+from bot.refusal import Refusal
+from bot.replies.errors import cause
 from bot.settings import SettingError, Settings
-from rating.errors import Refusal
+from rating.errors import ChannelTaken
+from rating.ladder import Ladder
 from rating.service import ladder_admin
 from rating.store import ladders
 from rating.store.database import Store
 from rating.store.files import open_store
-from rating.store.ladders import Ladder
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +38,10 @@ class Installation:
             names = ", ".join(ladder.name for ladder in every)
             raise Refusal(f"There is no ladder called {name}. The ladders are: {names}.")
         return ladder
+
+    def context(self, db: Database, ladder: Ladder, now: datetime) -> Context:
+        """With nobody asking."""
+        return Context(self.settings, ladder, ladders.rulebook(db, ladder), now)
 
 
 @contextmanager
@@ -71,5 +79,5 @@ def _apply(db: Database, settings: Settings) -> None:
     if settings.channel:
         try:
             ladder_admin.move_to_channel(db, main, settings.channel)
-        except Refusal as refusal:
-            raise SettingError(f"FOOSKING_CHANNEL: {refusal.cause}") from refusal
+        except ChannelTaken as refusal:
+            raise SettingError(f"FOOSKING_CHANNEL: {cause(refusal)}") from refusal

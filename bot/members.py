@@ -19,6 +19,7 @@ class Member:
     is_admin: bool = False
     is_outsider: bool = False  # of another organisation, in a shared channel
     real_name: str = ""
+    is_known: bool = False  # Slack has described them since the start, so their standing is sure
 
     @classmethod
     def remembered(cls, account: Account) -> "Member":

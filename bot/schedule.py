@@ -1,9 +1,10 @@
-"""Which scheduled posts are due.
+"""Queueing what the calendar calls for.
 
 Nothing is remembered but a table of settled posts. Each tick works out the latest due time from
 the calendar, so downtime, restarts and clock changes need no cases of their own.
 """
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -11,67 +12,74 @@ from functools import partial
 
 from sqlite_utils import Database
 
+from bot import announce
+from bot.context import Context
 from bot.installation import Installation
-from bot.replies import charts, posts
-from bot.replies.admin import on_ladder
-from bot.replies.model import Reply
-from bot.replies.text import Voice
+from bot.replies import posts
+from bot.replies.model import Live, Output, Post, Subject
 from bot.settings import Settings
-from bot.store import mail
+from bot.store import outbox, questions, requests, scheduled_posts
 from rating.calendar import Month, instant
-from rating.stats import race_curves
+from rating.errors import StoreError
+from rating.ladder import Ladder
+from rating.service import queries
 from rating.store import ladders, ratings
-from rating.store.ladders import Ladder
-from rating.week import review
+
+logger = logging.getLogger(__name__)
+
+_MEMORY = timedelta(days=7)  # of requests handled, questions asked and posts undelivered
 
 
 @dataclass(frozen=True)
-class Post:
-    ladder: Ladder
+class _Occasion:
     kind: str
     period: str
-    word: Callable[[Database, Voice], Reply | None]  # None if there is nothing to say
+    word: Callable[[Database, Context], list[Output]]  # empty if there is nothing to say
 
 
-def due(installation: Installation, now: datetime) -> list[Post]:
+def tick(installation: Installation, now: datetime) -> None:
     with installation.store.reading() as db:
-        return [
-            post
+        due = [
+            (ladder, occasion)
             for ladder in ladders.every(db)
-            for post in _latest_posts(ladder, installation.settings, now)
-            if not mail.is_settled(db, ladder, post.kind, post.period)
+            for occasion in _latest_occasions(ladder, installation.settings, now)
+            if not scheduled_posts.is_settled(db, ladder, occasion.kind, occasion.period)
         ]
+    for ladder, occasion in due:
+        try:
+            with installation.store.writing() as db:
+                context = installation.context(db, ladder, now)
+                announce.queue(db, context, occasion.word(db, context))
+                scheduled_posts.settle(db, ladder, occasion.kind, occasion.period)
+        except StoreError:
+            raise
+        except Exception:  # which must not cost the other posts
+            logger.exception("The %s post failed", occasion.kind)
 
 
-def compose(installation: Installation, post: Post, now: datetime) -> Reply | None:
-    """Worded when it is sent, so that a late post is still true."""
-    with installation.store.reading() as db:
-        reply = post.word(db, Voice(installation.settings, post.ladder, now))
-        return on_ladder(reply, post.ladder) if reply and len(ladders.every(db)) > 1 else reply
-
-
-def settle(installation: Installation, post: Post) -> None:
+def forget_old(installation: Installation, now: datetime) -> None:
     with installation.store.writing() as db:
-        mail.settle(db, post.ladder, post.kind, post.period)
+        for table in (requests, questions, outbox):
+            table.forget_before(db, now - _MEMORY)
 
 
-def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[Post]:
-    if not ladder.channel or not ladder.connected_at:
+def _latest_occasions(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_Occasion]:
+    if not (ladder.channel and ladder.connected_at):
         return
-    yield Post(ladder, "welcome", "once", lambda _, voice: posts.welcome(voice))
+    yield _Occasion("welcome", "once", lambda _, context: [Post(posts.welcome(context))])
 
     if settings.king_at is not None:
         month = Month.of(now, ladder.zone)
         if instant(month.first_day, settings.king_at, ladder.zone) > now:
             month = month.plus(-1)
         if instant(month.first_day, settings.king_at, ladder.zone) >= ladder.connected_at:
-            yield Post(ladder, "king", str(month.plus(-1)), partial(_king, month.plus(-1)))
+            yield _Occasion("king", str(month.plus(-1)), partial(_king, month.plus(-1)))
 
     if settings.weekly_at is not None:
         due_at = _latest_weekly(ladder, *settings.weekly_at, now)
         if due_at >= ladder.connected_at:
             # Keyed by week, so that moving the day or the hour repeats nothing.
-            yield Post(ladder, "weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
+            yield _Occasion("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
 
 
 def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> datetime:
@@ -82,14 +90,12 @@ def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> 
     return instant(day, clock, ladder.zone)
 
 
-def _weekly(db: Database, voice: Voice) -> Reply | None:
-    week = review(db, voice.ladder, voice.now)
-    return posts.weekly(week, voice, mentions=True) if week else None
+def _weekly(db: Database, context: Context) -> list[Output]:
+    week = queries.last_week(db, context.ladder, context.now)
+    return [Post(posts.weekly(week, context, mentions=True))] if week else []
 
 
-def _king(month: Month, db: Database, voice: Voice) -> Reply | None:
-    race = ratings.gains(db, voice.ladder, month)
-    if not race:
-        return None
-    curves = race_curves(db, voice.ladder, month, charts.MOST_LINES)
-    return posts.coronation(month, race, charts.race(month, curves, voice.ladder.zone))
+def _king(month: Month, db: Database, context: Context) -> list[Output]:
+    race = ratings.gains(db, context.ladder, month)
+    chart = Subject("race", month.year * 100 + month.number)
+    return [Post(posts.coronation(month, race)), Live(chart)] if race else []

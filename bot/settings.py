@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from dotenv.parser import parse_stream
 
-from bot.sheets.decoding import decode
+from bot.encoding import decode
 from rating.calendar import WEEKDAYS, zone_named
 from rating.match import ACCOUNT_ID
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from rating.errors import Refusal
+from rating.errors import ImpossibleDate
 
 FIRST_YEAR = 1970
 NOON = time(12)
@@ -28,13 +28,13 @@ def midnight(day: date, zone: ZoneInfo) -> datetime:
 def played_at(day: date, clock: time | None, zone: ZoneInfo, now: datetime) -> datetime:
     """When a dated match was played. A bare date means noon, or now if that is sooner."""
     if day.year < FIRST_YEAR:
-        raise Refusal(f"{day} is before {FIRST_YEAR}. Check the year.", part="date")
+        raise ImpossibleDate("too early", day, None, zone)
     if day > now.astimezone(zone).date():
-        raise Refusal(f"{day} is in the future.", part="date")
+        raise ImpossibleDate("future", day, None, zone)
     if clock is None:
         return min(instant(day, NOON, zone), now)
     if (moment := instant(day, clock, zone)) > now:
-        raise Refusal(f"{day} {clock:%H:%M} is in the future ({zone.key} time).", part="date")
+        raise ImpossibleDate("future", day, clock, zone)
     return moment
 
 

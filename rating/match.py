@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from rating.errors import Part, Refusal
+from rating.errors import BadGoals, BadGuestName, BadSideSize, NamedTwice, Part
 
 MAX_GOALS = 99
+MAX_GAMES = 20  # in one report
 MAX_GUEST_NAME = 40
 GUEST = "guest:"
 ACCOUNT_ID = r"[UW][A-Z0-9]{2,}"
@@ -58,13 +59,8 @@ class Account(NamedTuple):
 
 def guest(name: str) -> Player:
     name = tidy(name)
-    if not name:
-        raise Refusal("A guest needs a name, as in guest:Sam.")
-    if len(name) > MAX_GUEST_NAME:
-        raise Refusal(
-            f"A guest's name can have {MAX_GUEST_NAME} characters, and “{name[:20]}…” has "
-            f"{len(name)}."
-        )
+    if not 1 <= len(name) <= MAX_GUEST_NAME:
+        raise BadGuestName(name)
     return Player(GUEST + fold(name), name)
 
 
@@ -76,19 +72,19 @@ def check_sides(side_a: Side, side_b: Side) -> None:
     _check_side(side_b, "side_b")
     for player in side_a:
         if player.key in (side_b[0].key, side_b[-1].key):
-            raise Refusal(f"{player.name} is on both sides.", part="side_b")
+            raise NamedTwice(player.name, on_both_sides=True, part="side_b")
 
 
 def _check_side(side: Side, part: Part) -> None:
     if not 1 <= len(side) <= 2:
-        raise Refusal(f"A side has one or two players, not {len(side)}.", part=part)
+        raise BadSideSize(len(side), part)
     if len(side) == 2 and side[0].key == side[1].key:
-        raise Refusal(f"{side[0].name} is on one side twice.", part=part)
+        raise NamedTwice(side[0].name, on_both_sides=False, part=part)
 
 
 def _check_goals(goals: int, part: Part) -> None:
     if not 0 <= goals <= MAX_GOALS:
-        raise Refusal(f"Goals run from 0 to {MAX_GOALS}, so {goals} can't be right.", part=part)
+        raise BadGoals(goals, part)
 
 
 @dataclass(frozen=True, slots=True)

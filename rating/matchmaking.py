@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from rating.errors import Refusal
+from rating.errors import BadPlayerCount
 from rating.match import Player, Side
 from rating.rules import Breakdown, Rules, rate
 
@@ -39,9 +39,7 @@ def fair_lineups(
 ) -> list[Odds]:
     """Line-ups of the rated players, fairest first. Those who have played least today go first."""
     if not FEWEST_PLAYERS <= len(ratings) <= MOST_PLAYERS:
-        raise Refusal(
-            f"I can make teams of {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {len(ratings)}."
-        )
+        raise BadPlayerCount(len(ratings))
     groups = {
         group: sum(played_today.get(player, 0) for player in group)
         for group in combinations(ratings, min(_PLACES, len(ratings)))

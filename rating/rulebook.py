@@ -3,33 +3,31 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from rating.bonuses import BONUSES
 from rating.calendar import midnight
-from rating.errors import Refusal
+from rating.errors import BadRule
 from rating.rules import Rules
 
 THE_START = datetime(1900, 1, 1, tzinfo=UTC)  # before any match
-MARGIN_RULE_BEGAN = date(2026, 6, 12)
 
 
 @dataclass(frozen=True)
 class RuleKind:
     default: float
-    lowest: float
+    lowest: float  # which is off, for a rule that can be
     highest: float
     whole: bool = False
-    counts: tuple[int, ...] = (1,)  # how many numbers a value may have
+    steps: int = 1  # a value has one number, or this many
     dated: bool = True  # False for a rule that only affects what is shown
 
 
 RULE_KINDS = {
     "start": RuleKind(1000, 100, 5000),
     "k": RuleKind(32, 1, 200),
-    "solo": RuleKind(1.5, 1, 5),
-    "egg": RuleKind(1.25, 1, 5),
-    "margin": RuleKind(1, 1, 5, counts=(1, 4)),
+    **{bonus.name: RuleKind(1, 1, 5, steps=len(bonus.multipliers)) for bonus in BONUSES},
     "idle-days": RuleKind(7, 1, 365, whole=True, dated=False),
     "idle-penalty": RuleKind(50, 0, 1000, whole=True, dated=False),
     "provisional": RuleKind(5, 0, 100, whole=True, dated=False),
@@ -45,31 +43,35 @@ class RuleValue:
 
 def check_bounds(value: RuleValue) -> None:
     name, numbers, kind = value.name, value.numbers, RULE_KINDS[value.name]
-    if len(numbers) not in kind.counts:
-        count = "one number" + "".join(f", or {more}" for more in kind.counts[1:])
-        raise Refusal(f"{name} takes {count}. Write decimals with a point, as in 1.5.")
+    if len(numbers) not in (1, kind.steps):
+        raise BadRule("count", name)
     for number in numbers:
         if not kind.lowest <= number <= kind.highest:
-            raise Refusal(f"{name} runs from {kind.lowest:g} to {kind.highest:g}, not {number:g}.")
+            raise BadRule("range", name, number)
         if kind.whole and number != int(number):
-            raise Refusal(f"{name} is a whole number, not {number:g}.")
+            raise BadRule("fraction", name, number)
     if list(numbers) != sorted(numbers):
-        raise Refusal(f"{name} can't give less for a wider win.")
+        raise BadRule("falling", name)
 
 
 def house_rules(zone: ZoneInfo) -> list[RuleValue]:
     """What a new ladder starts with. They are stored, so later defaults cannot move its matches."""
     return [
         *(RuleValue(name, (kind.default,)) for name, kind in RULE_KINDS.items()),
-        RuleValue("margin", (1.2, 1.3, 1.4, 1.5), midnight(MARGIN_RULE_BEGAN, zone)),
+        *(
+            RuleValue(b.name, b.multipliers, midnight(b.began, zone) if b.began else THE_START)
+            for b in BONUSES
+        ),
     ]
 
 
 class Rulebook:
-    """A ladder's rules at any instant."""
+    """A ladder's rules at any instant. A rule is off until it has a value."""
 
     def __init__(self, values: Iterable[RuleValue]) -> None:
-        self.values = sorted(values, key=lambda value: value.since)
+        off = (RuleValue(name, (kind.lowest,)) for name, kind in RULE_KINDS.items())
+        latest = {(value.name, value.since): value for value in (*off, *values)}
+        self.values = sorted(latest.values(), key=lambda value: value.since)
         self.starts = sorted({value.since for value in self.values})
         self.eras = [self._in_force(start) for start in self.starts]
 
@@ -81,6 +83,6 @@ class Rulebook:
 
     def _in_force(self, moment: datetime) -> Rules:
         latest = {value.name: value.numbers for value in self.values if value.since <= moment}
-        margin = latest.pop("margin")
+        multipliers = {bonus: latest.pop(bonus.name) for bonus in BONUSES}
         single = {name.replace("-", "_"): float(numbers[0]) for name, numbers in latest.items()}
-        return Rules(margin=margin, **single)
+        return Rules(multipliers=multipliers, **single)

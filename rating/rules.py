@@ -3,31 +3,47 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import NamedTuple
 
+from rating.bonuses import Bonus, Outing
 from rating.elo import DRAW, LOSS, WIN, expected_score, rating_change
 
+Earned = tuple[tuple[Bonus, float], ...]  # each bonus that applies, with its multiplier
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Rules:
     """Every rule's value at one instant."""
 
     start: float
     k: float
-    solo: float
-    egg: float
-    margin: tuple[float, ...]  # for a win by 2, by 3, …; the last holds for any wider win
     idle_days: float
     idle_penalty: float
     provisional: float
+    multipliers: dict[Bonus, tuple[float, ...]]
 
-    @property
+    @cached_property
     def idle_period(self) -> timedelta:
         return timedelta(days=self.idle_days)
 
+    @cached_property
+    def _earned(self) -> dict[tuple[int, ...], Earned]:
+        return {}  # a replay meets the same few scores again and again
+
+    def earned(self, *outing: int) -> Earned:
+        if outing not in self._earned:
+            self._earned[outing] = tuple(
+                (bonus, multiplier)
+                for bonus, steps in self.multipliers.items()
+                if (step := bonus.step(Outing(*outing))) > 0
+                and (multiplier := steps[min(step, len(steps)) - 1]) != 1
+            )
+        return self._earned[outing]
+
 
 class Breakdown(NamedTuple):
-    """Every number between a score and the points it moves. A bonus that does not apply is 1.
+    """Every number between a score and the points it moves.
 
     A tuple rather than a dataclass, because a replay makes one for each match in the log.
     """
@@ -37,10 +53,8 @@ class Breakdown(NamedTuple):
     expected_a: float
     actual_a: float
     k: float
-    egg: float
-    margin: float
-    solo_a: float
-    solo_b: float
+    bonuses_a: Earned
+    bonuses_b: Earned
     change_a: float  # for each player of the side
     change_b: float
 
@@ -54,17 +68,16 @@ def rate(
     expected = expected_score(mean_a, mean_b)
     actual = WIN if goals_a > goals_b else LOSS if goals_a < goals_b else DRAW
 
-    lead = abs(goals_a - goals_b)
-    egg = rules.egg if lead and not (goals_a and goals_b) else 1.0
-    margin = rules.margin[min(lead - 1, len(rules.margin)) - 1] if lead > 1 else 1.0
-    # Only the lone player is multiplied, so a 1v2 is not zero-sum.
-    solo_a = rules.solo if size_a < size_b else 1.0
-    solo_b = rules.solo if size_b < size_a else 1.0
-
-    moved = rating_change(expected, actual, rules.k) * egg * margin
-    change_a, change_b = moved * solo_a, -moved * solo_b
+    bonuses_a = rules.earned(goals_a, goals_b, size_a, size_b)
+    bonuses_b = rules.earned(goals_b, goals_a, size_b, size_a)
+    change_a = rating_change(expected, actual, rules.k)
+    change_b = -change_a
+    for _, multiplier in bonuses_a:
+        change_a *= multiplier
+    for _, multiplier in bonuses_b:
+        change_b *= multiplier
     return Breakdown(
-        mean_a, mean_b, expected, actual, rules.k, egg, margin, solo_a, solo_b, change_a, change_b
+        mean_a, mean_b, expected, actual, rules.k, bonuses_a, bonuses_b, change_a, change_b
     )
 
 

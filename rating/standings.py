@@ -3,20 +3,35 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from operator import attrgetter
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from rating.calendar import FIRST_YEAR, Month
 from rating.match import Player
 from rating.rounding import tenths, whole
 from rating.rules import Rules, idle_penalty
-from rating.store import ladders, ratings
-from rating.store.ladders import Ladder
-from rating.store.ratings import Gain, Record
 
-_FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
+
+class Record(NamedTuple):
+    """Where a player stands after their latest match."""
+
+    player: Player
+    active: bool
+    rating: float
+    won: int
+    lost: int
+    drawn: int
+    last_played: datetime
+
+    @property
+    def matches(self) -> int:
+        return self.won + self.lost + self.drawn
+
+
+class Gain(NamedTuple):
+    """A player's sum of changes in one month."""
+
+    player: Player
+    points: float
+    matches: int
 
 
 class Standing(NamedTuple):
@@ -50,10 +65,16 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Standin
     ]
 
 
-def leaders(records: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:
-    """Who is ranked first. Every report asks, so this ranks only those who could be."""
+def next_penalty(board: Iterable[Standing], rules: Rules, now: datetime) -> datetime:
+    """The first moment, from now on, at which anyone's penalty may grow."""
+    period = rules.idle_period
+    return now + min(((s.record.last_played - now) % period for s in board), default=period)
+
+
+def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:
+    """Who is ranked first, given records by real rating. It reads only those who could be."""
     contenders, best = [], -math.inf
-    for record in sorted(records, key=attrgetter("rating"), reverse=True):
+    for record in best_first:
         if record.rating < best - 1:
             break
         if record.active:
@@ -62,32 +83,11 @@ def leaders(records: Iterable[Record], rules: Rules, now: datetime) -> list[Play
     return [standing.player for standing in rank(contenders, rules, now) if standing.rank == 1]
 
 
-def board(db: Database, ladder: Ladder, now: datetime) -> list[Standing]:
-    """Every active player who has a match, by shown rating."""
-    return rank(ratings.records(db, ladder), ladders.rulebook(db, ladder).at(now), now)
-
-
 def place_of(player: Player | None, standings: Iterable[Standing]) -> Standing | None:
-    return next((standing for standing in standings if standing.player == player), None)
-
-
-def real_ratings(
-    db: Database, ladder: Ladder, players: Iterable[Player], now: datetime
-) -> dict[Player, float]:
-    """What each would bring to a match now: no penalty, and the starting rating if they are new."""
-    start = ladders.rulebook(db, ladder).at(now).start
-    known = {record.player: record.rating for record in ratings.records(db, ladder)}
-    return {player: known.get(player, start) for player in players}
+    key = player and player.key
+    return next((standing for standing in standings if standing.record.player.key == key), None)
 
 
 def crowned(race: Sequence[Gain]) -> list[Gain]:
     """The leaders of a month's race. Sums equal to one decimal share the crown."""
     return [gain for gain in race if tenths(gain.points) == tenths(race[0].points)]
-
-
-def kings(
-    db: Database, ladder: Ladder, now: datetime, since: Month = _FIRST_MONTH
-) -> dict[Month, list[Gain]]:
-    """The kings of the months that have ended, oldest first."""
-    months = ratings.top_gains(db, ladder, since, Month.of(now, ladder.zone))
-    return {month: crowned(best) for month, best in months.items()}

@@ -5,17 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlite_utils import Database
-
-from rating import standings
 from rating.calendar import Month, midnight
 from rating.elo import expected_score
+from rating.entry import Entry
+from rating.ladder import Ladder
 from rating.match import Player
-from rating.standings import Standing
-from rating.store import ladders, matches, people, ratings
-from rating.store.ladders import Ladder
-from rating.store.matches import Entry
-from rating.store.ratings import Gain
+from rating.rules import Rules
+from rating.standings import Gain, Standing
 
 WEEK = timedelta(days=7)
 LONG_IDLE = timedelta(days=28)
@@ -35,14 +31,15 @@ class Week:
     race: list[Gain]
 
 
-def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
-    """None for a ladder that has gone quiet."""
-    newest = matches.latest(db, ladder, 1)
-    if not newest or now - newest[0].match.played_at > LONG_IDLE:
-        return None
-
-    rules = ladders.rulebook(db, ladder).at(now)
-    board = standings.board(db, ladder, now)
+def review(
+    board: list[Standing],
+    played: list[Entry],
+    race: list[Gain],
+    muted: set[str],
+    rules: Rules,
+    ladder: Ladder,
+    now: datetime,
+) -> Week:
     # A grace period longer than `LONG_IDLE` must not end without a warning.
     cutoff = now - max(LONG_IDLE, rules.idle_period + WEEK)
     recent = [standing for standing in board if standing.record.last_played >= cutoff]
@@ -57,9 +54,6 @@ def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
         if now <= deadline <= horizon:
             soon.setdefault(deadline.astimezone(ladder.zone).date(), []).append(player)
 
-    played = matches.between(db, ladder, now - WEEK, now)
-    muted = people.muted_keys(db)
-    month = Month.of(now, ladder.zone)
     return Week(
         penalised=[standing for standing in recent if standing.penalty],
         soon=soon,
@@ -74,8 +68,8 @@ def review(db: Database, ladder: Ladder, now: datetime) -> Week | None:
         matches=len(played),
         top_mover=_top_mover(played),
         upset=_biggest_upset(played),
-        month=month,
-        race=ratings.gains(db, ladder, month),
+        month=Month.of(now, ladder.zone),
+        race=race,
     )
 
 

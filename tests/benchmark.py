@@ -17,6 +17,7 @@ import threading
 import time
 from contextlib import ExitStack, chdir, closing
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 PLAYERS, YEARS, ROUNDS, SOAK = 200, 10, 200, 10_000
@@ -49,13 +50,13 @@ def floor():
 class Rig:
     """One bot and its own fake Slack, in a folder of their own."""
 
-    def __init__(self, stack, size):
+    def __init__(self, stack, size, players=PLAYERS):
         from tests.fake_slack import FakeSlack
         from tests.harness import process
 
         self.slack = stack.enter_context(closing(FakeSlack()))
         self.size, self.dice = size, random.Random(1)
-        self.ids = [self.slack.add_user(f"UP{n:04}", f"Player {n}")["id"] for n in range(PLAYERS)]
+        self.ids = [self.slack.add_user(f"UP{n:04}", f"Player {n}")["id"] for n in range(players)]
         with chdir(stack.enter_context(tempfile.TemporaryDirectory())):
             if size:
                 self.import_seconds = self._import_history()
@@ -124,6 +125,12 @@ def row(label, *cells):
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
+def medians_by_turns(*timers):
+    """By turns, so that a slow moment of the machine falls on all of them alike."""
+    rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
 def main():
     names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
     print(
@@ -134,14 +141,19 @@ def main():
         largest = rigs[-1]
         row("median, ms", "floor", *(f"{size:,}" for size in SIZES), "× floor", f"× {SIZES[0]:,}")
         for name in names:
-            # By turns, so that a slow moment of the machine falls on all of them alike.
-            rounds = [
-                [bare.milliseconds("/match"), *(rig.milliseconds(name) for rig in rigs)]
-                for _ in range(ROUNDS)
-            ]
-            medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+            timers = (partial(rig.milliseconds, name) for rig in rigs)
+            medians = medians_by_turns(partial(bare.milliseconds, "/match"), *timers)
             ratios = medians[-1] / medians[0], medians[-1] / medians[1]
-            row(name, *(f"{figure:.1f}" for figure in (*medians, *ratios)))
+            row(name, *(f"{figure:.2f}" for figure in (*medians, *ratios)))
+
+        crowded = Rig(stack, SIZES[-1], 10 * PLAYERS)
+        usual, many, undo = medians_by_turns(
+            lambda: largest.milliseconds("/match", "UMMM"),
+            lambda: crowded.milliseconds("/match"),
+            lambda: largest.milliseconds("undo", "UMMM"),
+        )
+        row(f"/match with {10 * PLAYERS:,} players: ms, ×", f"{many:.1f}", f"{many / usual:.2f}")
+        row("undo the latest: ms, × /match", f"{undo:.1f}", f"{undo / usual:.2f}")
 
         if sys.platform == "linux":
             memory = [largest.megabytes()]

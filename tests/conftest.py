@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from bot.settings import SETTINGS
 from tests.fake_slack import FakeSlack
 from tests.harness import Bot
+from tests.offline import Office
 
 settings.register_profile(
     "seeded",
@@ -24,9 +26,17 @@ def isolated(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FOOSKING_TIMEZONE", "Europe/Copenhagen")
+    monkeypatch.setenv("SLACK_API_URL", "http://slack.invalid/api/")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
+def office(tmp_path):
+    """The commands and their wording, without Slack."""
+    with closing(Office(tmp_path / "foosking.db")) as office:
+        yield office
+
+
+@pytest.fixture
 def slack(isolated, monkeypatch):
     fake = FakeSlack()
     monkeypatch.setenv("SLACK_API_URL", fake.api_url)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,7 @@ from bot.cli import main
 from bot.installation import open_installation
 from bot.settings import Settings
 from bot.slack.app import serving
+from bot.slack.timing import Timing
 from rating.match import Match, Player, guest
 from rating.service import match_log
 from rating.store import matches, ratings
@@ -24,6 +26,9 @@ from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 OFFICE_ZONE = ZoneInfo("Europe/Copenhagen")
+QUICK = Timing(
+    tick=0.03, poll=0.03, update=0.05, first_retry=0.02, longest_retry=0.3, member_list=9
+)
 A, B, C, D, E, M = (f"<@U{letter * 3}>" for letter in "ABCDEM")
 
 
@@ -48,32 +53,15 @@ class Clock:
         self.now += timedelta(**span)
 
 
-class Bot:
-    def __init__(self, slack, database):
-        self.slack, self.clock = slack, Clock()
-        self.settings = Settings(
-            BOT_TOKEN, APP_TOKEN, CHANNEL, OFFICE_ZONE, database, api_url=slack.api_url
-        )
-        self._running = ExitStack()
-        self._welcomed = False
+class Installed:
+    """A database to arrange and to inspect."""
+
+    def __init__(self, database, **settings):
+        self.clock = Clock()
+        self.settings = Settings(BOT_TOKEN, APP_TOKEN, CHANNEL, OFFICE_ZONE, database, **settings)
 
     def configure(self, **settings):
         self.settings = replace(self.settings, **settings)
-
-    def start(self, welcome=True):
-        hellos = self.slack.socket.hellos
-        self._running.enter_context(serving(self.settings, self.clock, tick_seconds=0.1))
-        self.slack.wait_until(lambda: self.slack.socket.hellos > hellos)
-        if welcome and not self._welcomed:
-            assert "I keep the foosball ladder" in self.slack.next().text
-            self._welcomed = True
-
-    def stop(self):
-        self._running.close()
-
-    def restart(self):
-        self.stop()
-        self.start()
 
     @contextmanager
     def database(self):
@@ -86,10 +74,9 @@ class Bot:
         """Each is (side A, side B, goals, goals, office time), with ids or guests' names."""
 
         def side(names):
-            users = self.slack.users
             return tuple(
-                Player(name, users[name]["profile"]["display_name"])
-                if name in users
+                Player(name, self.name_of(name))
+                if re.fullmatch("U[A-Z0-9]+", name)
                 else guest(name)
                 for name in (names.split() if isinstance(names, str) else names)
             )
@@ -113,6 +100,36 @@ class Bot:
     def ratings(self):
         with self.database() as (db, main_ladder):
             return {r.player.public_id: r.rating for r in ratings.records(db, main_ladder)}
+
+
+class Bot(Installed):
+    def __init__(self, slack, database):
+        super().__init__(database, api_url=slack.api_url)
+        self.slack, self.timing = slack, QUICK
+        self._running = ExitStack()
+        self._welcomed = False
+
+    def name_of(self, id_):
+        return self.slack.users[id_]["profile"]["display_name"]
+
+    def set_timing(self, **seconds):
+        self.timing = replace(self.timing, **seconds)
+
+    def start(self, welcome=True):
+        self.slack.now = lambda: self.clock().timestamp()
+        hellos = self.slack.socket.hellos
+        self._running.enter_context(serving(self.settings, self.timing, self.clock))
+        self.slack.wait_until(lambda: self.slack.socket.hellos > hellos)
+        if welcome and not self._welcomed:
+            assert "I keep the foosball ladder" in self.slack.next().text
+            self._welcomed = True
+
+    def stop(self):
+        self._running.close()
+
+    def restart(self):
+        self.stop()
+        self.start()
 
 
 def slack_environment(slack):

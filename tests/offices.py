@@ -3,9 +3,8 @@
 import random
 from datetime import timedelta
 
-from bot.sheets import importing
-from bot.sheets.rows import Found
 from rating.match import Match, Player, guest
+from rating.service import match_log
 
 ORDINARY_NAMES = [
     "Amara",
@@ -65,4 +64,4 @@ def invented_matches(players, count, end, days, seed=1):
 
 def fill(bot, matches):
     with bot.database() as (db, ladder):
-        importing.add(db, ladder, [Found(0, match, 0, False) for match in matches], bot.clock())
+        match_log.add_imported(db, ladder, list(matches), (), bot.clock())

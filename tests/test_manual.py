@@ -17,16 +17,23 @@ MANUAL = "\n".join(PAGES.values())
 
 
 def test_every_slack_command_is_in_the_manual():
-    documented = set(re.findall(r"`/foos (\w+(?: set| new)?)", PAGES[ROOT / "docs/commands.md"]))
+    """As a whole name, in the first cell of a table's row: a passing mention is not enough."""
+    cells = " ".join(re.findall(r"^\| (`/foos .*?) \| ", MANUAL, re.MULTILINE))
+    documented = {
+        f"{first} {second}" if f"{first} {second}" in COMMANDS else first
+        for first, second in re.findall(r"`/foos (\w+) ?(\w*)", cells)
+    }
     # `/match` has its own name, and the last two are what buttons and the Home tab run.
-    assert documented == COMMANDS.keys() - {"match", "form", "home"}
+    assert documented == COMMANDS.keys() - {"match", "confirm", "form", "home"}
 
 
 def test_every_cli_command_and_flag_is_in_the_manual():
     for name, command in main.commands.items():
-        assert f"foosking {name}" in MANUAL
+        assert re.search(rf"foosking {name}\b", MANUAL)
         flags = [parameter.opts[0] for parameter in command.params]
-        assert [flag for flag in flags if flag.startswith("--") and flag not in MANUAL] == []
+        assert {flag for flag in flags if flag.startswith("--")} <= set(
+            re.findall(r"--[\w-]+", MANUAL)
+        )
 
 
 def test_every_rule_and_setting_is_explained():

@@ -8,8 +8,9 @@ import click
 
 from bot import settings
 from bot.cli import data, doctor, importing, logs, running, setup
+from bot.replies.errors import cause
 from bot.settings import SettingError
-from rating.errors import Refusal, StoreError
+from rating.errors import Refused, StoreError
 
 
 class _Boundary(click.Group):
@@ -22,8 +23,10 @@ class _Boundary(click.Group):
             raise  # click ends quietly, as `foosking export | head` expects
         except OSError as error:
             message, code = f"{error.filename or 'foosking'}: {error.strerror or error}.", 1
-        except (SettingError, StoreError, Refusal) as error:
-            message, code = str(error), 2 if isinstance(error, SettingError) else 1
+        except (StoreError, Refused) as error:
+            message, code = cause(error), 1
+        except SettingError as error:
+            message, code = str(error), 2
         click.echo(logs.redact(message), err=True)
         raise click.exceptions.Exit(code)
 

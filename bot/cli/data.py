@@ -8,11 +8,10 @@ import click
 
 from bot import settings
 from bot.cli.common import installation_to_read, ladder_option
+from bot.refusal import Refusal
 from bot.replies import tables, terminal, text
-from bot.replies.text import Voice
 from bot.sheets.export import as_csv
-from rating import standings
-from rating.errors import Refusal
+from rating.service import queries
 from rating.store import files, matches
 
 
@@ -25,10 +24,9 @@ def board(as_json: bool, ladder_name: str | None) -> None:
     with installation_to_read(settings.load()) as installation:
         ladder = installation.ladder(ladder_name)
         with installation.store.reading() as db:
-            rows = standings.board(db, ladder, now)
+            rows, context = queries.board(db, ladder, now), installation.context(db, ladder, now)
     if not as_json:
-        voice = Voice(installation.settings, ladder, now)
-        click.echo(terminal.render(tables.board(rows, None, voice, top=None), voice))
+        click.echo(terminal.render(tables.board(rows, None, context, top=None), context.settings))
         return
     everyone = [
         {

@@ -7,12 +7,15 @@ import click
 from bot import settings
 from bot.cli.common import scratch_installation
 from bot.installation import open_installation
+from bot.replies.errors import cause
 from bot.settings import SettingError, Settings
 from rating.errors import StoreError
 from rating.service import replay
-from rating.store import files, ladders, log, ratings
+from rating.store import files, ladders, matches, ratings
 
-Finding = tuple[bool, str]  # whether it is fine, and the sentence
+Finding = tuple[bool | None, str]  # whether it is fine, or None if that is unknown
+
+_LABELS = {True: "ok   ", False: "FAULT", None: "?    "}
 
 
 @click.command()
@@ -21,8 +24,8 @@ def doctor(rebuild: bool) -> None:
     """Check the settings, Slack and the database. Exits 1 on any fault."""
     healthy = True
     for is_fine, sentence in _examine(rebuild):
-        click.echo(f"{'ok   ' if is_fine else 'FAULT'}  {sentence}")
-        healthy &= is_fine
+        click.echo(f"{_LABELS[is_fine]}  {sentence}")
+        healthy &= is_fine is not False
     if not healthy:
         raise click.exceptions.Exit(1)
 
@@ -49,7 +52,9 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
     channels = {local.channel}
     try:
         yield from _examine_database(local, channels, rebuild)
-    except (StoreError, SettingError) as error:
+    except StoreError as error:
+        yield False, cause(error)
+    except SettingError as error:
         yield False, str(error)
     try:
         if all(values.get(name) != "" for name in settings.NEEDED_FOR_SLACK):
@@ -70,33 +75,42 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
     if rebuild:
         with open_installation(given) as installation, installation.store.writing() as db:
             for ladder in ladders.every(db):
-                replay.rerate(db, ladder)
+                replay.rebuild(db, ladder)
     with scratch_installation(given) as copy, copy.store.writing() as db:
         for ladder in ladders.every(db):
             channels.add(ladder.channel or "")
             stored = ratings.checksum(db, ladder)
-            replay.rerate(db, ladder)
+            replay.rebuild(db, ladder)
             what = f"The ratings of the ladder {ladder.name}"
             if stored == ratings.checksum(db, ladder):
-                yield True, f"{what} equal a replay of its {log.last_number(db, ladder):,} matches."
+                yield (
+                    True,
+                    f"{what} equal a replay of its {matches.last_number(db, ladder):,} matches.",
+                )
             else:
                 yield False, f"{what} differ from a replay: run `foosking doctor --rebuild`."
 
 
 def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:
-    from bot.slack import checks
-    from bot.slack.client import SlackTrouble, web_client
+    from bot.slack import checks, layouts
+    from bot.slack.client import Client
+    from bot.slack.errors import SlackError
+    from bot.slack.timing import Timing
 
-    client = web_client(given)
+    client = Client(given, Timing())
     try:
         workspace = checks.identify(client)
         yield True, f"SLACK_BOT_TOKEN works, in the workspace {workspace.name}."
-        fault = checks.scope_fault(workspace)
-        yield not fault, fault or "The app has every scope that it needs."
+        if workspace.missing_scopes is None:
+            yield None, "The scopes were not checked: Slack did not say which the app has."
+        else:
+            fault = checks.scope_fault(workspace)
+            yield not fault, fault or "The app has every scope that it needs."
         for channel in sorted(filter(None, channels)):
             fault = checks.channel_fault(client, channel)
             yield not fault, fault or f"I am in the channel {channel}."
-        checks.check_app_token(client, given)
-        yield True, "SLACK_APP_TOKEN works."
-    except SlackTrouble as trouble:
-        yield False, trouble.advice
+        yield layouts.check(client, given)
+        checks.check_socket(client, given)
+        yield True, "SLACK_APP_TOKEN works, and Slack says hello on the socket."
+    except SlackError as error:
+        yield False, error.remedy

@@ -13,13 +13,13 @@ from tqdm import tqdm
 from bot import settings
 from bot.cli.common import ladder_option, scratch_installation
 from bot.installation import Installation, open_installation
+from bot.refusal import Refusal
 from bot.replies import text
 from bot.sheets import importing
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
-from rating import standings
-from rating.errors import Refusal
-from rating.store.ladders import Ladder
+from rating.ladder import Ladder
+from rating.service import match_log, queries
 
 _FIRST_MATCHES, _TOP, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 50, 10
 _LONG_IMPORT = 10_000
@@ -146,8 +146,9 @@ def _apply(
             _list_bad_rows(plan.bad, skip_bad)
         is_short = len(plan.new) < _LONG_IMPORT
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
-            importing.add(db, ladder, plan.new, now, bar.update)
-        records = [standing.record for standing in standings.board(db, ladder, now)]
+            games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]
+            match_log.add_imported(db, ladder, games, marks, now, bar.update)
+        records = [standing.record for standing in queries.board(db, ladder, now)]
     if not quiet:
         click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")
         # Old history leaves everyone idle, and the penalties would hide what was imported.

@@ -24,5 +24,8 @@ def configure() -> None:
     logging.getLogger("slack_bolt").addFilter(
         lambda record: "`token` will be" not in str(record.msg)
     )
+    # These log each failure that they also raise, and that we then explain.
+    for library in ("slack_sdk", "websocket"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     # It warns of every tick that it skips while a slow one is still running.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)

@@ -36,18 +36,19 @@ def run() -> None:
     """Run the bot, over Socket Mode."""
     given = settings.load(for_slack=True)
     from bot.slack.app import serving
-    from bot.slack.client import SlackTrouble
+    from bot.slack.errors import SlackError
+    from bot.slack.timing import Timing
 
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     try:
-        with serving(given):
+        with serving(given, Timing()):
             while not stop.wait(1):  # Windows delivers no signal during an endless wait
                 pass
             logger.info("Stopping, once everything that was accepted is done.")
-    except SlackTrouble as trouble:
-        raise click.ClickException(trouble.advice) from trouble
+    except SlackError as error:
+        raise click.ClickException(error.remedy) from error
 
 
 @click.command()

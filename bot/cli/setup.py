@@ -26,7 +26,9 @@ _STEPS = """\
 def setup() -> None:
     """Create the Slack app, check its tokens, and write .env."""
     from bot.slack import checks, manifest
-    from bot.slack.client import SlackTrouble, web_client
+    from bot.slack.client import Client
+    from bot.slack.errors import SlackError
+    from bot.slack.timing import Timing
 
     values = settings.given_values()
     asked = *settings.NEEDED_FOR_SLACK, "FOOSKING_TIMEZONE"
@@ -36,12 +38,12 @@ def setup() -> None:
     answers = {name: _ask(name, values.get(name)) for name in asked}
 
     given = settings.parse(others | answers, for_slack=True)
-    client = web_client(given)
+    client = Client(given, Timing())
     try:
         workspace = checks.identify(client)
-        checks.check_app_token(client, given)
-    except SlackTrouble as trouble:
-        raise click.ClickException(f"{trouble.advice} Nothing was written.") from trouble
+        checks.check_socket(client, given)
+    except SlackError as error:
+        raise click.ClickException(f"{error.remedy} Nothing was written.") from error
     except SettingError as error:
         raise SettingError(f"{error} Nothing was written.") from error
 

@@ -6,47 +6,49 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Literal
 
-from bot.commands import admin, explaining, matches, players, standings
-from bot.commands.context import Announcement, Context
+from sqlite_utils import Database
+
+from bot.commands import admin, explaining, matches, players, preferences, standings
+from bot.context import Context
 from bot.parsing.arguments import undecorated
 from bot.parsing.markup import readable
-from bot.replies import admin as wording
-from bot.replies.model import Reply
-from rating.errors import Refusal
+from bot.refusal import Refusal
+from bot.replies import help as wording
+from bot.replies.model import Reply, Result
 
 
 @dataclass(frozen=True)
 class Command:
     name: str
-    run: Callable[[Context, str], Announcement | Reply]
+    run: Callable[[Database, Context, str], Result]
     arguments: str = ""  # an example, for `help`
     purpose: str = ""  # for `help`
     access: Literal["look", "change", "admin"] = "look"
     shareable: bool = True
+    example: str = ""  # to try after a refusal that has nothing better
+    if_refused: str = "Nothing was changed."
 
     @property
     def writes(self) -> bool:
         return self.access != "look"
 
 
-def _help(context: Context, _: str) -> Reply:
+def _help(db: Database, context: Context, _: str) -> Reply:
     groups = {
         title: [(f"{c.name} {c.arguments}".strip(), c.purpose) for c in commands]
         for title, commands in _GROUPS.items()
     }
-    return wording.manual(groups, context.voice)
+    return wording.manual(groups, context)
 
 
-def _unknown(context: Context, text: str) -> Reply:
-    typed = undecorated(readable(text, context.speaker.directory))
+def _unknown(db: Database, context: Context, text: str) -> Reply:
+    typed = undecorated(readable(text, context.directory))
     words = [*(command.name for group in _GROUPS.values() for command in group), *ALIASES]
     near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.65)
-    return wording.unknown_command(
-        typed, ALIASES.get(near[0], near[0]) if near else None, context.voice
-    )
+    return wording.unknown_command(typed, ALIASES.get(near[0], near[0]) if near else None, context)
 
 
-def _edited(context: Context, _: str) -> Reply:
+def _edited(db: Database, context: Context, _: str) -> Reply:
     raise Refusal(
         "I don't act on an edited message, as it may have counted already. Send a new one.",
         instead="edit 12 @a vs @b 10-8",
@@ -80,8 +82,8 @@ _GROUPS = {
         Command("edit", matches.edit, "12 @a vs @b 10-8", "or just a score or date", "change"),
     ],
     "More": [
-        Command("mute", partial(admin.mute, muted=True), "", "no idle mentions", "change"),
-        Command("unmute", partial(admin.mute, muted=False), "", "mention me", "change"),
+        Command("mute", partial(preferences.mute, muted=True), "", "no idle mentions", "change"),
+        Command("unmute", partial(preferences.mute, muted=False), "", "mention me", "change"),
         Command("export", admin.export, "", "every match as CSV", shareable=False),
         Command("ladder", admin.list_ladders, "", "the ladders"),
         Command("help", _help, "", "this list"),
@@ -93,7 +95,13 @@ _GROUPS = {
     ],
 }
 
-REPORT = Command("match", matches.report, access="change")
+REPORT = Command(
+    "match",
+    matches.report,
+    access="change",
+    example="match @a @b vs @c @d 10-7",
+    if_refused="Nothing was recorded.",
+)
 CONFIRM = Command("confirm", matches.confirm, access="change")
 DECLINE = Command("no", matches.decline, shareable=False)
 FORM = Command("form", matches.form, shareable=False)

@@ -4,7 +4,17 @@ import re
 from dataclasses import dataclass
 
 from bot import mrkdwn
-from bot.commands.registry import ALIASES, COMMANDS, DECLINE, FORM, GUESTS, REPORT, UNKNOWN, Command
+from bot.commands.registry import (
+    ALIASES,
+    COMMANDS,
+    DECLINE,
+    EDITED,
+    FORM,
+    GUESTS,
+    REPORT,
+    UNKNOWN,
+    Command,
+)
 from bot.parsing.markup import MENTION
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
@@ -61,6 +71,10 @@ def route_message(text: str, settings: Settings) -> Call:
     if first.lower() == settings.match_command:
         return route_report(rest)
     return route(rest if first.lower() == settings.command else text)
+
+
+def route_edited(call: Call) -> Call:
+    return Call(EDITED, "") if call.command.writes else call
 
 
 def _asks(text: str) -> bool:

@@ -7,14 +7,14 @@ from difflib import get_close_matches
 from zoneinfo import ZoneInfo
 
 from bot import mrkdwn
-from bot.parsing.players import Speaker, read_player
-from bot.parsing.report import MAX_GAMES
+from bot.context import Context
+from bot.parsing.players import read_player
 from bot.parsing.tokens import Kind, numbers_in, tokenize
 from bot.parsing.when import read_day
+from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, midnight, zone_named
 from rating.elo import DRAW, LOSS, WIN
-from rating.errors import Refusal
-from rating.match import Player
+from rating.match import MAX_GAMES, Player
 from rating.rulebook import RULE_KINDS, THE_START
 
 _DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
@@ -60,7 +60,7 @@ class EloQuestion:
     opponent_k: float | None
 
 
-def read_elo(text: str, speaker: Speaker) -> EloQuestion:
+def read_elo(text: str, context: Context) -> EloQuestion:
     option = re.compile(rf"\b(k2?)\s*[=:]\s*({_DECIMAL})", re.IGNORECASE)
     ks = {name.lower(): float(value) for name, value in option.findall(text)}
     ratings: list[float | Player] = []
@@ -73,7 +73,7 @@ def read_elo(text: str, speaker: Speaker) -> EloQuestion:
         elif re.fullmatch(_DECIMAL, token.text) and token.kind is not Kind.GUEST:
             ratings.append(float(token.text))
         elif token.kind is not Kind.VERSUS:
-            ratings.append(read_player(token, speaker))
+            ratings.append(read_player(token, context))
     if len(ratings) != 2 or len(results) > 1:
         raise Refusal("I need two ratings, and one result at most.", instead="elo 1200 1400 win")
     if any(not isinstance(r, Player) and not 0 <= r <= _MAX_RATING for r in ratings):
@@ -85,7 +85,7 @@ def read_elo(text: str, speaker: Speaker) -> EloQuestion:
 
 
 def read_rule_changes(
-    text: str, speaker: Speaker
+    text: str, context: Context
 ) -> tuple[list[tuple[str, tuple[float, ...]]], datetime | None]:
     """`k=24 margin=1.1,1.2 from 2027-01-01`: the values, and when they start (None for now)."""
     text, has_date, when = undecorated(text).lower().partition(" from ")
@@ -97,7 +97,7 @@ def read_rule_changes(
     changes = [_rule_change(name, values) for name, values in assignment.findall(text)]
     if len(dict(changes)) < len(changes):
         raise Refusal("One rule is set twice.")
-    return changes, _rule_start(when, speaker) if has_date else None
+    return changes, _rule_start(when, context) if has_date else None
 
 
 def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
@@ -112,14 +112,14 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
     return name, (RULE_KINDS[name].lowest,)
 
 
-def _rule_start(text: str, speaker: Speaker) -> datetime | None:
+def _rule_start(text: str, context: Context) -> datetime | None:
     if text in ("start", "the start", "now"):
         return None if text == "now" else THE_START
     tokens = tokenize(text)
     if [token.kind for token in tokens] == [Kind.DATE] or text in ("today", "yesterday"):
-        day = read_day(tokens[0], speaker)
+        day = read_day(tokens[0], context.ladder.zone, context.now)
         if FIRST_YEAR <= day.year <= _LAST_RULE_YEAR:
-            return midnight(day, speaker.zone)
+            return midnight(day, context.ladder.zone)
     raise Refusal(f"After “from” I expect a date such as 2027-01-01, or start, not “{text}”.")
 
 

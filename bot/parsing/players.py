@@ -1,74 +1,53 @@
 """Tokens to players. A name is matched exactly or refused: never guessed, never dropped."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
+from bot.context import Context
 from bot.members import Directory, Member
 from bot.parsing import markup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
+from bot.refusal import Misspelt, Refusal
 from rating.calendar import MONTHS, WEEKDAYS
-from rating.errors import Refusal
 from rating.match import Player, guest
 
 _PICK = "Pick players from the @ menu, or write guest:Name for someone without an account."
 _ABOUT_TIME = *MONTHS, *WEEKDAYS, "last", "this", "night", "morning", "ago", "tomorrow"
 
 
-@dataclass(frozen=True)
-class Speaker:
-    """Who is typing, where and when: all that is needed to make sense of their words."""
-
-    member: Member
-    directory: Directory
-    zone: ZoneInfo
-    now: datetime
-    known_guest: Callable[[Player], Player] = lambda player: player
-
-
-class Misspelt(Refusal):
-    """A refusal with a mend: `wrong` and `right` are a pattern and its replacement."""
-
-    def __init__(self, cause: str, *, wrong: str, right: str) -> None:
-        super().__init__(cause)
-        self.wrong = wrong
-        self.right = right
-
-    def mend(self, typed: str) -> str:
-        """The corrected command; empty unless there is exactly one place to mend."""
-        mended, places = re.subn(self.wrong, self.right, typed)
-        return mended if places == 1 else ""
-
-
-def read_player(token: Token, speaker: Speaker) -> Player:
+def read_player(token: Token, context: Context) -> Player:
     match token.kind:
         case Kind.GUEST:
-            return speaker.known_guest(guest(token.text))
+            return context.known_guest(guest(token.text))
         case Kind.ME:
-            member = speaker.member
+            member = context.member
         case Kind.MENTION:
-            member = _mentioned(token, speaker.directory)
+            member = _mentioned(token, context.directory)
         case Kind.AT_NAME:
-            member = _named(token.text, speaker.directory)
+            member = _named(token.text, context.directory)
         case Kind.NOT_A_PERSON:
             raise Refusal(f"{markup.label(token.text)} is not a player. {_PICK}")
         case _:
-            raise stray(token, speaker.directory)
+            raise stray(token, context.directory)
     if member.is_bot:
         raise Refusal(f"{member.name} is a bot, and bots don't play. {_PICK}")
     return member.player
 
 
-def read_players(text: str, speaker: Speaker) -> list[Player]:
+def read_players(text: str, context: Context) -> list[Player]:
     """A list of different players, as look-ups take them."""
     joiners = Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK
-    players = [read_player(token, speaker) for token in tokenize(text) if token.kind not in joiners]
+    players = [read_player(token, context) for token in tokenize(text) if token.kind not in joiners]
     for player in players:
         if players.count(player) > 1:
             raise Refusal(f"{player.name} is named twice.")
     return players
+
+
+def read_one_player(text: str, context: Context) -> Player | None:
+    players = read_players(text, context)
+    if len(players) > 1:
+        raise Refusal("I can take one player at a time here.")
+    return players[0] if players else None
 
 
 def names_a_player(tokens: list[Token]) -> bool:

@@ -10,14 +10,15 @@ from datetime import datetime
 from statistics import median_low
 from typing import Literal
 
-from bot.parsing.players import Misspelt, Speaker, names_a_player
+from bot.context import Context
+from bot.parsing.players import names_a_player
 from bot.parsing.sides import Lineup, read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, separator, tokenize
 from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
-from rating.errors import Refusal
-from rating.match import Match
+from bot.refusal import Misspelt, Refusal
+from rating.errors import Refused
+from rating.match import MAX_GAMES, Match
 
-MAX_GAMES = 20
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row
 _PADDED, _UNPADDED = re.compile(r"(?<!\d)0\d"), re.compile(r"(?<!\d)\d(?!\d)")
 
@@ -38,17 +39,21 @@ class Report:
     doubts: list[Doubt]
 
 
-def read_report(text: str, speaker: Speaker, default_time: datetime | None = None) -> Report:
+def read_report(
+    text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
+) -> Report:
     lines = _lines(tokenize(text))
     matches, doubts = [], []
     for number, tokens in enumerate(lines, 1):
         try:
-            played_at, tokens = take_when(tokens, speaker, default_time or speaker.now)
+            played_at, tokens = take_when(
+                tokens, context.ladder.zone, typed_at, default_time or typed_at
+            )
             _refuse_odd_numbers(tokens)
-            line = _games(tokens, read_lineup(tokens, speaker), played_at)
-        except Refusal as refusal:
+            line = _games(tokens, read_lineup(tokens, context), played_at)
+        except Refused as refusal:
             if len(lines) > 1:
-                refusal.cause = f"Line {number}: {refusal.cause}"
+                refusal.add_note(f"Line {number}:")
             raise
         matches += line.matches
         doubts += line.doubts
@@ -57,13 +62,13 @@ def read_report(text: str, speaker: Speaker, default_time: datetime | None = Non
     return Report(matches, doubts)
 
 
-def read_edit(text: str, speaker: Speaker, old: Match) -> Report:
+def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
     """A whole report, or only a new score or date."""
     tokens = [token for token in tokenize(text) if token.kind is not Kind.LINE_BREAK]
     minor = Kind.SCORE, Kind.NUMBER, Kind.DRAW
-    played_at, rest = take_when(tokens, speaker, old.played_at)
+    played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
     if not tokens or any(token.kind not in minor for token in rest):
-        report = read_report(text, speaker, old.played_at)
+        report = read_report(text, context, typed_at, old.played_at)
     elif rest:
         if old.goals_a < old.goals_b:
             raise Refusal(

@@ -9,9 +9,10 @@ divider = "vs" | "beat" | "lost to" | "drew" | "played" | a score | a dash
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.parsing.players import Misspelt, Speaker, read_player, stray
+from bot.context import Context
+from bot.parsing.players import read_player, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
-from rating.errors import Refusal
+from bot.refusal import Misspelt, Refusal
 from rating.match import Player, Side, check_sides
 
 _VERBS = {Kind.BEAT, Kind.LOST}
@@ -39,8 +40,8 @@ class _Seat(NamedTuple):
         return self.gap[-1:] == [Kind.WITH]
 
 
-def read_lineup(tokens: list[Token], speaker: Speaker) -> Lineup:
-    seats, tail = _seats(tokens, speaker)
+def read_lineup(tokens: list[Token], context: Context) -> Lineup:
+    seats, tail = _seats(tokens, context)
     if not seats or Kind.VERSUS in tail:
         raise Refusal("I need to know who played on each side.")
     split = _divider(seats)
@@ -50,25 +51,25 @@ def read_lineup(tokens: list[Token], speaker: Speaker) -> Lineup:
 
     left, right = [seat.player for seat in seats[:split]], [seat.player for seat in seats[split:]]
     if not left or seats[0].follows_with:
-        left.insert(0, read_player(Token(Kind.ME, "me"), speaker))
-    if len(right) > 1 and seats[-1].follows_with and _partner_goes_left(left, right, speaker):
+        left.insert(0, read_player(Token(Kind.ME, "me"), context))
+    if len(right) > 1 and seats[-1].follows_with and _partner_goes_left(left, right, context):
         left.append(right.pop())
     check_sides(tuple(left), tuple(right))
     verb = next((token for token in tokens if token.kind in _VERBS), None)
     return Lineup(tuple(left), tuple(right), verb)
 
 
-def _seats(tokens: list[Token], speaker: Speaker) -> tuple[list[_Seat], list[Kind]]:
+def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kind]]:
     seats: list[_Seat] = []
     gap: list[Kind] = []
     for token in tokens:
         if token.kind in PLAYER_KINDS:
-            seats.append(_Seat(gap, read_player(token, speaker)))
+            seats.append(_Seat(gap, read_player(token, context)))
             gap = []
         elif token.kind in _LINKS:
             gap.append(token.kind)
         else:
-            raise stray(token, speaker.directory)
+            raise stray(token, context.directory)
     return seats, gap
 
 
@@ -123,10 +124,10 @@ def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
         raise Refusal(_UNCLEAR)
 
 
-def _partner_goes_left(left: list[Player], right: list[Player], speaker: Speaker) -> bool:
+def _partner_goes_left(left: list[Player], right: list[Player], context: Context) -> bool:
     """In "lost to @c @d with @b", the last player is the left side's partner."""
     if len(left) > 1:
         return False
-    if len(right) > 2 or left == [speaker.member.player]:
+    if len(right) > 2 or left == [context.member.player]:
         return True
     raise Refusal(f"I can't tell whose partner {right[-1].name} was. Write partners side by side.")

@@ -2,11 +2,11 @@
 
 import re
 from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
-from bot.parsing.players import Speaker
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
+from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, MONTHS, WEEKDAYS, Month, played_at
-from rating.errors import Refusal
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
 _MONTH_FILLERS = "month", "in", "of", "the"
@@ -14,7 +14,7 @@ LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
 
 def take_when(
-    tokens: list[Token], speaker: Speaker, default: datetime
+    tokens: list[Token], zone: ZoneInfo, typed_at: datetime, default: datetime
 ) -> tuple[datetime, list[Token]]:
     """When the match was played, and the tokens that say something else."""
     clock_at = [index for index in range(len(tokens)) if _is_clock(tokens, index)]
@@ -32,9 +32,9 @@ def take_when(
     if not days and clock is None:
         return default, rest
     if days and days[0].text.lower() == "today" and clock is None:
-        return speaker.now, rest
-    day = read_day(days[0], speaker) if days else default.astimezone(speaker.zone).date()
-    return played_at(day, clock, speaker.zone, speaker.now), rest
+        return typed_at, rest
+    day = read_day(days[0], zone, typed_at) if days else default.astimezone(zone).date()
+    return played_at(day, clock, zone, typed_at), rest
 
 
 def _is_clock(tokens: list[Token], index: int) -> bool:
@@ -60,14 +60,14 @@ def _read_clock(token: Token) -> time:
     return time(hour % 12 + 12 * (half[0] == "p") if half else hour, minute, second)
 
 
-def read_day(token: Token, speaker: Speaker) -> date:
+def read_day(token: Token, zone: ZoneInfo, typed_at: datetime) -> date:
     if token.kind is Kind.DATE:
         try:
             return date(*numbers_in(token))
         except ValueError:
             cause = f"{token.text} is not a date. Write year-month-day, as in 2026-12-20."
             raise Refusal(cause, part="date") from None
-    today = speaker.now.astimezone(speaker.zone).date()
+    today = typed_at.astimezone(zone).date()
     *last, word = token.text.casefold().split()
     if word not in WEEKDAYS:
         return today - timedelta(days=word == "yesterday")

@@ -1,53 +1,22 @@
-"""Help, and the replies about ladders, guests, muting and exports."""
+"""Replies about ladders, guests, muting and exports."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.context import Context
 from bot.replies import text
 from bot.replies.model import Button, File, Note, Reply, Row, say
-from bot.replies.text import Voice, name
+from bot.replies.text import name
+from rating.ladder import Ladder
 from rating.match import Player
-from rating.store.ladders import Ladder
-from rating.store.ratings import Record
+from rating.standings import Record
 
 LINKS_OFFERED = 40
 _OTHER_GUESTS_NAMED = 100
 
-_REPORTS = {
-    "@a vs @b 10-7": "the score reads left to right",
-    "@a @b vs @c @d 10-0": "2v2, or 1v2",
-    "beat @b 10-7": "you; also “lost to”, “with”",
-    "@a vs @b 10-7 8-10": "several games",
-    "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
-}
 
-
-def how_to_report(voice: Voice) -> Reply:
-    rows = [f"{voice.code(f'match {typed}')} – {meaning}" for typed, meaning in _REPORTS.items()]
-    summary = f"Report a match with {voice.code('match @a vs @b 10-7')}"
-    return Reply(summary, [text.lines(["*Report a match*", *rows])])
-
-
-def manual(groups: dict[str, list[tuple[str, str]]], voice: Voice) -> Reply:
-    """`groups` holds each command's example and purpose, under a title."""
-    sections = [
-        text.lines([f"*{title}*", *(f"{voice.code(typed)} – {purpose}" for typed, purpose in rows)])
-        for title, rows in groups.items()
-    ]
-    note = f"{voice.code('match')} alone opens a form. You can also mention me, or write to me."
-    return how_to_report(voice).plus(*sections, Note(note))
-
-
-def unknown_command(word: str, nearest: str | None, voice: Voice) -> Reply:
-    guess = f" Did you mean {voice.code(nearest)}?" if nearest else ""
-    return say(
-        f"I don't know “{text.escape(text.shortened(word, 60))}”.{guess}",
-        Note(f"{voice.code('help')} lists everything I can do."),
-    )
-
-
-def ladders(every: Iterable[Ladder], voice: Voice) -> Reply:
+def ladders(every: Iterable[Ladder], context: Context) -> Reply:
     rows = [
         text.dotted(
             f"*{text.escape(ladder.name)}*",
@@ -58,7 +27,7 @@ def ladders(every: Iterable[Ladder], voice: Voice) -> Reply:
     ]
     note = (
         "A command means the ladder whose channel it is typed in; anywhere else, the first. "
-        f"An admin starts one with {voice.code('ladder new NAME')} in its channel."
+        f"An admin starts one with {text.code(context, 'ladder new NAME')} in its channel."
     )
     return say(text.lines(rows), Note(note))
 
@@ -84,7 +53,7 @@ class LinkOffer(NamedTuple):
     command: str
 
 
-def guests(every: Sequence[Record], offers: Sequence[LinkOffer], voice: Voice) -> Reply:
+def guests(every: Sequence[Record], offers: Sequence[LinkOffer], context: Context) -> Reply:
     """Those with a likely account get a button. The others are only named."""
     if not every:
         return say("There are no guests on this ladder.")
@@ -104,13 +73,17 @@ def guests(every: Sequence[Record], offers: Sequence[LinkOffer], voice: Voice) -
         f"*{text.count(len(every), 'guest')}*",
         *rows,
         f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
-        Note(f"A link is for good. For another account: {voice.code('link guest:Name @a')}"),
+        Note(
+            f"A link is for good. For another account: {text.code(context, 'link guest:Name @a')}"
+        ),
     )
 
 
-def muted(is_muted: bool, voice: Voice) -> Reply:
+def muted(is_muted: bool, context: Context) -> Reply:
     if is_muted:
-        return say(f"🔕 The weekly post won't mention you. {voice.code('unmute')} reverses this.")
+        return say(
+            f"🔕 The weekly post won't mention you. {text.code(context, 'unmute')} reverses this."
+        )
     return say("🔔 The weekly post will mention you when your idle penalty is near.")
 
 

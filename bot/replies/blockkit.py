@@ -3,10 +3,12 @@
 import json
 import secrets
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
+from bot.context import Context
 from bot.replies.model import Button, Heading, Note, Part, Reply, Row
 from bot.replies.text import shortened
+from rating.instants import to_micros
 
 Block = dict[str, Any]
 Message = dict[str, Any]
@@ -18,23 +20,38 @@ _BLOCKS_IN_A_MESSAGE = 50
 _MESSAGE_BUDGET = 12_000  # Slack refuses very long messages, at a length that it does not publish
 
 
-def messages(reply: Reply, ladder_id: int) -> list[Message]:
+class Stamp(NamedTuple):
+    """What each button carries besides its command."""
+
+    ladder_id: int = 0
+    at: int = 0  # when it was drawn, in microseconds
+
+    @classmethod
+    def of(cls, context: Context) -> "Stamp":
+        return cls(context.ladder.id, to_micros(context.now))
+
+
+def messages(reply: Reply, stamp: Stamp) -> list[Message]:
     """Nearly always one. A board of hundreds takes more."""
     pages: list[list[Block]] = [[]]
     size = 0
-    for block in blocks(reply, ladder_id):
+    for block in blocks(reply, stamp):
         length = len(json.dumps(block, ensure_ascii=False))
         if len(pages[-1]) == _BLOCKS_IN_A_MESSAGE or size + length > _MESSAGE_BUDGET:
             pages.append([])
             size = 0
         pages[-1].append(block)
         size += length
-    summary = next(_chunks(reply.summary))
-    return [{"text": summary, "blocks": page} for page in pages]
+    return [{"text": next(_chunks(reply.summary)), "blocks": page} for page in pages]
 
 
-def blocks(reply: Reply, ladder_id: int) -> list[Block]:
-    return [block for part in reply.parts if part for block in _blocks(part, ladder_id)]
+def message(reply: Reply, stamp: Stamp) -> Message:
+    """A live message is never split."""
+    return {"text": next(_chunks(reply.summary)), "blocks": blocks(reply, stamp)}
+
+
+def blocks(reply: Reply, stamp: Stamp) -> list[Block]:
+    return [block for part in reply.parts if part for block in _blocks(part, stamp)]
 
 
 def plain_text(text: str, limit: int = 150) -> Block:
@@ -47,7 +64,7 @@ def _markup(text: str) -> Block:
     return {"type": "mrkdwn", "text": text, "verbatim": True}
 
 
-def _blocks(part: Part, ladder_id: int) -> list[Block]:
+def _blocks(part: Part, stamp: Stamp) -> list[Block]:
     match part:
         case str():
             return [{"type": "section", "text": _markup(text)} for text in _chunks(part)]
@@ -56,10 +73,10 @@ def _blocks(part: Part, ladder_id: int) -> list[Block]:
         case Note():
             return [{"type": "context", "elements": [_markup(text)]} for text in _chunks(part.text)]
         case Row():
-            button = _button(part.button, 0, ladder_id)
+            button = _button(part.button, 0, stamp)
             return [{"type": "section", "text": _markup(part.text), "accessory": button}]
         case tuple():
-            buttons = [_button(button, index, ladder_id) for index, button in enumerate(part)]
+            buttons = [_button(button, index, stamp) for index, button in enumerate(part)]
             buttons = [button for button in buttons if len(button["value"]) <= _BUTTON_VALUE_LIMIT]
             return [
                 {"type": "actions", "elements": buttons[start : start + _BUTTONS_IN_A_ROW]}
@@ -67,9 +84,9 @@ def _blocks(part: Part, ladder_id: int) -> list[Block]:
             ]
 
 
-def _button(button: Button, index: int, ladder_id: int) -> Block:
+def _button(button: Button, index: int, stamp: Stamp) -> Block:
     """Buttons live on in old messages, so every later release must read this value."""
-    value = {"run": button.command, "ladder": button.ladder_id or ladder_id}
+    value = {"run": button.command, "ladder": button.ladder_id or stamp.ladder_id, "at": stamp.at}
     if button.shares:
         value["share"] = secrets.token_hex(8)  # so that a second click shares nothing
     return {

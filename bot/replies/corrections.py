@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bot.replies import text
+from bot.context import Context
+from bot.replies import news, text
+from bot.replies.card import move, numbered
 from bot.replies.model import Button, Reply, say
-from bot.replies.results import move, news, numbered
-from bot.replies.text import Voice, name, points
+from bot.replies.text import name, points
+from rating.entry import Change
 from rating.match import Match, Player
 from rating.rounding import tenths
-from rating.rulebook import Rulebook
-from rating.service.match_log import Change
 
 _MOVERS_SHOWN = 8
 
 
 def undone_or_restored(
-    action: Literal["undo", "restore"], change: Change, rulebook: Rulebook, by: Player, voice: Voice
+    action: Literal["undo", "restore"], change: Change, context: Context
 ) -> Reply:
     sign, verb, opposite = (
         ("↩️", "undid", "restore") if action == "undo" else ("↪️", "restored", "undo")
@@ -24,44 +24,41 @@ def undone_or_restored(
     numbers = [str(entry.number) for entry in change.entries]
     which = ("match #" if len(numbers) == 1 else "matches #") + ", #".join(numbers)
     return say(
-        f"{sign} *{name(by)} {verb} {which}*",
+        f"{sign} *{name(context.asker)} {verb} {which}*",
         text.lines(f"> {numbered(entry)}" for entry in change.entries),
-        *_consequences(change, [entry.match for entry in change.entries], rulebook, voice),
+        *_consequences(change, [entry.match for entry in change.entries], context),
         (Button(opposite.title(), f"{opposite} {' '.join(numbers)}"),),
     )
 
 
-def edited(was: Match, change: Change, rulebook: Rulebook, by: Player, voice: Voice) -> Reply:
+def edited(was: Match, change: Change, context: Context) -> Reply:
     (entry,) = change.entries
 
     def version(match: Match) -> str:
         moved = was.played_at != entry.match.played_at
-        return text.dotted(text.result(match), voice.time(match.played_at) if moved else "")
+        return text.dotted(text.result(match), text.time(context, match.played_at) if moved else "")
 
     return say(
-        f"✏️ *{name(by)} edited match #{entry.number}*",
+        f"✏️ *{name(context.asker)} edited match #{entry.number}*",
         f"> Was: {version(was)}\n> Now: {version(entry.match)}",
-        *_consequences(change, [was, entry.match], rulebook, voice),
+        *_consequences(change, [was, entry.match], context),
         (Button("Why?", f"why {entry.number}"),),
     )
 
 
-def linked(
-    guest: Player, account: Player, change: Change, rulebook: Rulebook, by: Player, voice: Voice
-) -> Reply:
+def linked(guest: Player, account: Player, change: Change, context: Context) -> Reply:
     matches = [entry.match for entry in change.entries if not entry.undone]
     return say(
-        f"🔗 *{name(by)} linked the guest {name(guest)} to {name(account)}*, "
+        f"🔗 *{name(context.asker)} linked the guest {name(guest)} to {name(account)}*, "
         f"with {text.matches(len(matches))}",
-        *_consequences(change, matches, rulebook, voice, gone=guest),
+        *_consequences(change, matches, context, gone=guest),
     )
 
 
 def _consequences(
     change: Change,
     touched: Sequence[Match],
-    rulebook: Rulebook,
-    voice: Voice,
+    context: Context,
     gone: Player | None = None,
 ) -> list[str]:
     """Whose rating moved: those in the match first, then those it rippled out to."""
@@ -70,7 +67,7 @@ def _consequences(
     involved = {player for entry in change.entries for player in entry.match.players}
     # Someone with no other match is measured from the start value of their first.
     starts = {
-        player: rulebook.at(match.played_at).start
+        player: context.rulebook.at(match.played_at).start
         for match in sorted(touched, key=lambda match: match.played_at, reverse=True)
         for player in match.players
     }
@@ -89,5 +86,5 @@ def _consequences(
     if others := movers[_MOVERS_SHOWN:]:
         most = max(abs(tenths(gains[player])) for player in others)
         moves.append(f"…and {text.count(len(others), 'other')}, by up to {most:.1f}")
-    headlines = news(change, rulebook.at(voice.now), voice)
+    headlines = news.leaders(change, context)
     return [text.lines(moves) or "No rating moved.", text.lines(headlines)]

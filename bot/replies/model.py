@@ -1,9 +1,10 @@
-"""What a reply is made of. Its text is Slack's markup, with people's words already escaped."""
+"""What a reply is made of, and whom it is for. Its text is Slack's markup, already escaped."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from rating.ladder import Ladder
 from rating.match import Match
 
 
@@ -62,6 +63,7 @@ class Reply:
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
     form: Form | None = None  # shown instead of the parts, where a form can open
+    is_home: bool = False  # it is the Home tab
     shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
 
     def __post_init__(self) -> None:
@@ -77,3 +79,38 @@ class Reply:
 
 def say(text: str, *more: Part | None) -> Reply:
     return Reply(text, [text, *more])
+
+
+class Subject(NamedTuple):
+    """What a live message is about."""
+
+    kind: Literal["report", "race"]
+    number: int
+
+
+@dataclass(frozen=True)
+class Post:
+    """For the ladder's channel, said once."""
+
+    reply: Reply
+    thread: Subject | None = None
+    ladder: Ladder | None = None  # if not the one that was asked
+
+
+@dataclass(frozen=True)
+class Live:
+    """For the channel, drawn from the database: posted once, and updated after that."""
+
+    subject: Subject
+    news: str = ""  # what the database will not be able to tell later
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """The subject has changed, so its live message is drawn again, if it has one."""
+
+    subject: Subject
+
+
+Output = Reply | Post | Live | Refresh  # a plain reply is for the asker alone
+Result = Output | list[Output]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.context import Context
 from bot.replies import tables, text
 from bot.replies.model import Note, Reply, say
-from bot.replies.text import Voice, name, points
+from bot.replies.text import name, points
 from rating.match import Player
 from rating.matchmaking import Odds
 from rating.standings import Standing
@@ -29,7 +30,7 @@ def place(standing: Standing, players: int) -> str:
 
 
 def stats(
-    player: Player, career: Career, standing: Standing | None, players: int, voice: Voice
+    player: Player, career: Career, standing: Standing | None, players: int, context: Context
 ) -> Reply:
     where = (
         place(standing, players)
@@ -51,7 +52,7 @@ def stats(
         f"{name(player)}: {where}",
         [
             f"*{name(player)}*\n{where}\n"
-            f"Peak {text.rating(career.peak)}, on {voice.day(career.peak_at)}",
+            f"Peak {text.rating(career.peak)}, on {text.day(context, career.peak_at)}",
             f"Record {text.won_lost(*balance)} in {text.matches(balance.games)}\n"
             f"Form {form(career.results)} (latest last)\n"
             f"Streak: {streak} · longest {career.longest('W')} won, {career.longest('L')} lost\n"
@@ -66,7 +67,7 @@ def stats(
     )
 
 
-def head_to_head(player: Player, other: Player, rivalry: Rivalry, voice: Voice) -> Reply:
+def head_to_head(player: Player, other: Player, rivalry: Rivalry, context: Context) -> Reply:
     title = f"{name(player)} and {name(other)}"
     if not rivalry.latest:
         return say(f"{title} have not met at the table yet.")
@@ -82,7 +83,7 @@ def head_to_head(player: Player, other: Player, rivalry: Rivalry, voice: Voice) 
     ]
     return Reply(
         f"{title}. {'. '.join(rows)}",
-        [text.lines([f"*{title}*", *rows]), Note(tables.match_rows(rivalry.latest, voice))],
+        [text.lines([f"*{title}*", *rows]), Note(tables.match_rows(rivalry.latest, context))],
     )
 
 

@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from bot.context import Context
 from bot.replies import tables, text
-from bot.replies.model import Button, File, Heading, Note, Reply, say
-from bot.replies.text import Voice, name
+from bot.replies.model import Button, Heading, Note, Reply, say
+from bot.replies.text import name
 from rating.calendar import Month
 from rating.match import Player
-from rating.standings import crowned
-from rating.store.ratings import Gain
+from rating.standings import Gain, crowned
 from rating.week import Week
 
 _RUNNERS_UP = 3
 _PLAIN_NAMES_IN_A_ROW = 12
 
 
-def welcome(voice: Voice) -> Reply:
+def welcome(context: Context) -> Reply:
     return say(
         "⚽ *I keep the foosball ladder here.* After a match, type "
-        f"{voice.code('match @a @b vs @c @d 10-7')} or {voice.code('match beat @b 10-7')}.",
-        Note(f"{voice.code('help')} shows the rest."),
+        f"{text.code(context, 'match @a @b vs @c @d 10-7')} or "
+        f"{text.code(context, 'match beat @b 10-7')}.",
+        Note(f"{text.code(context, 'help')} shows the rest."),
         (Button("Report a match", "form", "primary"),),
     )
 
 
-def weekly(week: Week | None, voice: Voice, *, mentions: bool) -> Reply:
+def weekly(week: Week | None, context: Context, *, mentions: bool) -> Reply:
     if week is None:
         return say("There has been no match in 28 days, so there is no weekly post.")
 
@@ -42,7 +43,7 @@ def weekly(week: Week | None, voice: Voice, *, mentions: bool) -> Reply:
     small_print = text.dotted(
         "One match clears the penalty" if penalised or soon else "",
         f"{text.count(week.long_idle, 'other')} idle for over 28 days" if week.long_idle else "",
-        f"{voice.code('mute')} stops the mentions" if week.to_nudge else "",
+        f"{text.code(context, 'mute')} stops the mentions" if week.to_nudge else "",
     )
     played = text.matches(week.matches)
     return Reply(
@@ -74,7 +75,7 @@ def _highlights(week: Week) -> list[str]:
     return rows
 
 
-def coronation(month: Month, race: Sequence[Gain], chart: File) -> Reply:
+def coronation(month: Month, race: Sequence[Gain]) -> Reply:
     kings = crowned(race)
     names = text.listing([name(king.player) for king in kings])
     verb = "is king" if len(kings) == 1 else "share the crown"
@@ -90,5 +91,4 @@ def coronation(month: Month, race: Sequence[Gain], chart: File) -> Reply:
             text.lines(["*Runners-up*", *runners_up]) if runners_up else "",
             Note("Ratings carry on, and a new race has begun."),
         ],
-        file=chart,
     )

@@ -3,34 +3,36 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
+from bot.context import Context
 from bot.replies import text
 from bot.replies.model import Note, Reply, say
-from bot.replies.text import Voice, name
+from bot.replies.text import name
 from rating.calendar import Month
+from rating.entry import Entry
 from rating.match import Player
 from rating.rounding import tenths
-from rating.standings import Standing, crowned, place_of, shared_ranks
-from rating.store.matches import Entry
-from rating.store.ratings import Gain
+from rating.standings import Gain, Standing, crowned, place_of, shared_ranks
 
 TOP = 15
 _FULL_NAME = 100  # Slack allows 80
 _FOLDED_AFTER = timedelta(days=90)
 
 
-def nothing_yet(voice: Voice) -> Reply:
-    return say(f"No matches yet. Play one, then type {voice.code('match beat @someone 10-7')}.")
+def nothing_yet(context: Context) -> Reply:
+    return say(
+        f"No matches yet. Play one, then type {text.code(context, 'match beat @someone 10-7')}."
+    )
 
 
 def board(
-    standings: Sequence[Standing], asker: Player | None, voice: Voice, *, top: int | None
+    standings: Sequence[Standing], asker: Player | None, context: Context, *, top: int | None
 ) -> Reply:
     """The first `top` and the asker, or everyone."""
     if not standings:
-        return nothing_yet(voice)
+        return nothing_yet(context)
     around = standings
     if top:
-        cutoff = voice.now - _FOLDED_AFTER
+        cutoff = context.now - _FOLDED_AFTER
         around = [s for s in standings if s.record.last_played >= cutoff or s.player == asker]
     shown = list(around[:top])
     accounts = {s.player.name.casefold() for s in standings if not s.player.is_guest}
@@ -53,7 +55,7 @@ def board(
         f"The board: {name(leader.player)} leads with {text.rating(leader.shown)}",
         [
             text.lines(["*The board*", *rows]),
-            Note(text.lines([left_out and f"{left_out}: {voice.code('board all')}", key])),
+            Note(text.lines([left_out and f"{left_out}: {text.code(context, 'board all')}", key])),
         ],
     )
 
@@ -88,8 +90,8 @@ def crown(kings: Sequence[Gain]) -> str:
     return f"{text.listing([name(k.player) for k in kings])} with {text.points(kings[0].points)}"
 
 
-def king(month: Month, race: Sequence[Gain], asker: Player, voice: Voice) -> Reply:
-    is_over = month < Month.of(voice.now, voice.ladder.zone)
+def king(month: Month, race: Sequence[Gain], asker: Player, context: Context) -> Reply:
+    is_over = month < context.month
     if not race:
         tail = ", so it has no king." if is_over else " yet. The crown is up for grabs."
         return say(f"No matches in {text.month_name(month)}{tail}")
@@ -103,33 +105,35 @@ def king(month: Month, race: Sequence[Gain], asker: Player, voice: Voice) -> Rep
     )
 
 
-def kings(crowns: Mapping[Month, Sequence[Gain]], voice: Voice) -> Reply:
+def kings(crowns: Mapping[Month, Sequence[Gain]], context: Context) -> Reply:
     if not crowns:
-        return say(f"No month has ended with a king yet. {voice.code('king')} shows the race.")
+        return say(
+            f"No month has ended with a king yet. {text.code(context, 'king')} shows the race."
+        )
     rows = [f"{text.month_name(month)}: {crown(crowns[month])}" for month in reversed(list(crowns))]
     return Reply(f"Kings of the month. {rows[0]}", [text.lines(["👑 *Kings of the month*", *rows])])
 
 
-def match_rows(entries: Sequence[Entry], voice: Voice, player: Player | None = None) -> str:
+def match_rows(entries: Sequence[Entry], context: Context, player: Player | None = None) -> str:
     return text.lines(
         text.dotted(
             f"*#{entry.number}* {text.result(entry.match)}",
             text.points(entry.change_for(player)) if player else "",
-            voice.day(entry.match.played_at),
+            text.day(context, entry.match.played_at),
         )
         for entry in entries
     )
 
 
-def history(entries: Sequence[Entry], player: Player | None, voice: Voice) -> Reply:
+def history(entries: Sequence[Entry], player: Player | None, context: Context) -> Reply:
     if not entries:
-        return has_not_played(player) if player else nothing_yet(voice)
+        return has_not_played(player) if player else nothing_yet(context)
     title = f"Latest matches of {name(player)}" if player else "Latest matches"
     return Reply(
         f"{title}: #{entries[0].number} {text.result(entries[0].match)}",
         [
-            f"*{title}*\n{match_rows(entries, voice, player)}",
-            Note(f"{voice.code(f'why {entries[0].number}')} explains a match, and can correct it."),
+            f"*{title}*\n{match_rows(entries, context, player)}",
+            Note(f"{text.code(context, f'why {entries[0].number}')} explains or corrects it."),
         ],
     )
 

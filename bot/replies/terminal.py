@@ -4,17 +4,18 @@ import re
 import textwrap
 
 from bot.replies.model import Button, Heading, Note, Part, Reply, Row
-from bot.replies.text import Voice, plain
+from bot.replies.text import plain, typed
+from bot.settings import Settings
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # these could drive the terminal
 
 
-def render(reply: Reply, voice: Voice) -> str:
-    texts = [_text(part, voice) for part in reply.parts if part]
+def render(reply: Reply, settings: Settings) -> str:
+    texts = [_text(part, settings) for part in reply.parts if part]
     return _CONTROL.sub(" ", "\n".join(filter(None, texts)))
 
 
-def _text(part: Part, voice: Voice) -> str:
+def _text(part: Part, settings: Settings) -> str:
     match part:
         case str():
             return plain(part)
@@ -23,11 +24,11 @@ def _text(part: Part, voice: Voice) -> str:
         case Note():
             return textwrap.indent(plain(part.text), "  ")
         case Row():
-            return f"{plain(part.text)}  {_button(part.button, voice)}"
+            return f"{plain(part.text)}  {_button(part.button, settings)}"
         case tuple():
             usable = [button for button in part if not button.command.startswith("form")]
-            return textwrap.indent("  ".join(_button(button, voice) for button in usable), "  ")
+            return textwrap.indent("  ".join(_button(button, settings) for button in usable), "  ")
 
 
-def _button(button: Button, voice: Voice) -> str:
-    return f"[{button.label}: {voice.typed(button.command)}]"
+def _button(button: Button, settings: Settings) -> str:
+    return f"[{button.label}: {typed(settings, button.command)}]"

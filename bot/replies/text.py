@@ -3,16 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
 
 from bot import mrkdwn
+from bot.context import Context
 from bot.settings import Settings
 from rating.calendar import Month
 from rating.match import Match, Player
 from rating.rounding import tenths, whole
-from rating.store.ladders import Ladder
 
 _LONGEST_NAME = 40
 _JOINER = "\u2060"  # invisible, and enough to keep Slack from seeing @here or :smile:
@@ -115,28 +114,24 @@ def long_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-@dataclass(frozen=True)
-class Voice:
-    """What wording depends on: the ladder's zone, the time, and the slash commands' names."""
+def typed(settings: Settings, command: str) -> str:
+    """`match …` or another command, as people type it in this workspace."""
+    word, _, rest = command.partition(" ")
+    if word == "match":
+        return f"{settings.match_command} {rest}".strip()
+    return f"{settings.command} {command}"
 
-    settings: Settings
-    ladder: Ladder
-    now: datetime
 
-    def typed(self, command: str) -> str:
-        """`match …` or another command, as people type it in this workspace."""
-        word, _, rest = command.partition(" ")
-        if word == "match":
-            return f"{self.settings.match_command} {rest}".strip()
-        return f"{self.settings.command} {command}"
+def code(context: Context, command: str) -> str:
+    return f"`{escape(typed(context.settings, command))}`"
 
-    def code(self, command: str) -> str:
-        return f"`{escape(self.typed(command))}`"
 
-    def day(self, moment: datetime) -> str:
-        local = moment.astimezone(self.ladder.zone)
-        this_year = local.year == self.now.astimezone(self.ladder.zone).year
-        return f"{local.day} {local:%b}" + ("" if this_year else f" {local.year}")
+def day(context: Context, moment: datetime) -> str:
+    local = moment.astimezone(context.ladder.zone)
+    return f"{local.day} {local:%b}" + (
+        "" if local.year == context.month.year else f" {local.year}"
+    )
 
-    def time(self, moment: datetime) -> str:
-        return f"{self.day(moment)} {moment.astimezone(self.ladder.zone):%H:%M}"
+
+def time(context: Context, moment: datetime) -> str:
+    return f"{day(context, moment)} {moment.astimezone(context.ladder.zone):%H:%M}"

@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.context import Context
 from bot.replies import text
+from bot.replies.card import bonuses
 from bot.replies.model import Button, Note, Part, Reply
-from bot.replies.results import bonuses
-from bot.replies.text import Voice, name, points
+from bot.replies.text import name, points
 from rating.elo import DRAW, LOSS, WIN, expected_score, rating_change
+from rating.entry import Correction, Entry
 from rating.match import Player
 from rating.rounding import tenths
-from rating.rulebook import Rulebook
 from rating.rules import Breakdown
-from rating.store.matches import Correction, Entry
 
 _RESULTS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 _TRAIL_SHOWN = 20
 
 
-def why(
-    matches: Sequence[tuple[Entry, Sequence[Correction]]], rulebook: Rulebook, voice: Voice
-) -> Reply:
+def why(matches: Sequence[tuple[Entry, Sequence[Correction]]], context: Context) -> Reply:
     parts: list[Part] = []
     for entry, trail in matches:
         number = entry.number
@@ -29,9 +27,9 @@ def why(
             parts.append("It is undone, so it moves no points.")
             buttons = [Button("Restore", f"restore {number}")]
         else:
-            parts += _steps(entry, entry.breakdown(rulebook))
+            parts += _steps(entry, entry.breakdown(context.rulebook))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
-        parts += [Note(_trail(entry, trail, voice)), tuple(buttons)]
+        parts += [Note(_trail(entry, trail, context)), tuple(buttons)]
     first = matches[0][0]
     numbers = " ".join(str(entry.number) for entry, _ in matches)
     summary = f"Match #{first.number} explained: {text.result(first.match)}"
@@ -41,13 +39,15 @@ def why(
 def _steps(entry: Entry, b: Breakdown) -> list[str]:
     match = entry.match
     sides = [
-        (match.side_a, entry.before_a, b.mean_a, b.expected_a, b.actual_a, b.solo_a),
-        (match.side_b, entry.before_b, b.mean_b, 1 - b.expected_a, 1 - b.actual_a, b.solo_b),
+        (match.side_a, entry.before_a, b.mean_a, b.expected_a, b.actual_a, b.bonuses_a),
+        (match.side_b, entry.before_b, b.mean_b, 1 - b.expected_a, 1 - b.actual_a, b.bonuses_b),
     ]
     steps = []
-    for players, ratings, mean, expected, actual, solo in sorted(sides, key=lambda side: -side[4]):
+    for players, ratings, mean, expected, actual, earned in sorted(
+        sides, key=lambda side: -side[4]
+    ):
         both = " and ".join(f"{tenths(rating):.1f}" for rating in ratings)
-        multipliers = "".join(f" × {m:g}" for m in (b.egg, b.margin, solo) if m != 1)
+        multipliers = "".join(f" × {m:g}" for _, m in earned)
         is_pair = len(players) == 2
         steps.append(
             f"*{text.side(players)}*\n"
@@ -56,20 +56,23 @@ def _steps(entry: Entry, b: Breakdown) -> list[str]:
             f"{b.k:g} × ({actual:g} − {expected:.3f}){multipliers} = "
             f"*{points(entry.change_for(players[0]))}*{' each' if is_pair else ''}"
         )
-    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses(match, b) or ["no bonus"]))]
+    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses(b) or ["no bonus"]))]
 
 
-def _trail(entry: Entry, trail: Sequence[Correction], voice: Voice) -> str:
+def _trail(entry: Entry, trail: Sequence[Correction], context: Context) -> str:
     source = f"reported by {name(entry.reporter)}" if entry.reporter else "imported"
-    played, reported = voice.time(entry.match.played_at), voice.time(entry.reported_at)
+    played, reported = (
+        text.time(context, entry.match.played_at),
+        text.time(context, entry.reported_at),
+    )
     rows = [f"Played {played} · {source}" + (f" {reported}" if reported != played else "")]
     if earlier := trail[:-_TRAIL_SHOWN]:
         rows.append(text.count(len(earlier), "earlier correction"))
     for step in trail[-_TRAIL_SHOWN:]:
         verb = {"undo": "Undone", "restore": "Restored", "edit": "Edited", "link": "Guest linked"}
-        row = f"{verb[step.action]} by {name(step.by)} {voice.time(step.at)}"
+        row = f"{verb[step.action]} by {name(step.by)} {text.time(context, step.at)}"
         if step.action in ("edit", "link"):
-            row += f". It was: {text.result(step.was)}, {voice.time(step.was.played_at)}"
+            row += f". It was: {text.result(step.was)}, {text.time(context, step.was.played_at)}"
         rows.append(row)
     return text.lines(rows)
 

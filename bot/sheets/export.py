@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable
 from zoneinfo import ZoneInfo
 
-from rating.store.matches import Entry
+from rating.entry import Entry
 
 SEATS = "side_a_1", "side_a_2", "side_b_1", "side_b_2"
 EXACT_TIME = "played_utc"

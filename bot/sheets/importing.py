@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import time
 from functools import cache
 
 from sqlite_utils import Database
 
+from bot.replies.errors import cause
 from bot.sheets.rows import Found
 from rating.calendar import NOON
-from rating.errors import Refusal
+from rating.errors import Refused
+from rating.ladder import Ladder
 from rating.match import Match, Player
-from rating.service import replay
-from rating.store import log, matches, people
-from rating.store.database import prepare_for_bulk
-from rating.store.ladders import Ladder
+from rating.store import corrections, matches, people
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Plan:
 
 def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
     """Each match in the log, even one undone or edited since, accounts for one row."""
-    if not log.last_number(db, ladder):
+    if not matches.last_number(db, ladder):
         return Plan(list(rows), 0, [])
 
     @cache
@@ -45,7 +44,7 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
         local = match.played_at.astimezone(ladder.zone).replace(second=0, microsecond=0)
         return local.date(), NOON if local.time() == time() else local.time(), result(match)
 
-    versions = list(matches.every_version(db, ladder))
+    versions = list(corrections.every_version(db, ladder))
     claimed: set[int] = set()
     left = _unclaimed(rows, lambda row: row.fingerprint, ((n, f) for n, f, _ in versions), claimed)
     # Matches that were reported here and then exported have no fingerprint.
@@ -62,8 +61,8 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
         a, b = (tuple(map(as_known, side)) for side in (row.match.side_a, row.match.side_b))
         try:
             new.append(row._replace(match=replace(row.match, side_a=a, side_b=b)))
-        except Refusal as refusal:  # two names that are linked to one account
-            bad.append((row.line, refusal.cause))
+        except Refused as refusal:  # two names that are linked to one account
+            bad.append((row.line, cause(refusal)))
     return Plan(new, len(claimed), bad)
 
 
@@ -87,17 +86,3 @@ def _unclaimed(
         return False
 
     return [row for row in rows if not claims(row)]
-
-
-def add(
-    db: Database,
-    ladder: Ladder,
-    rows: Sequence[Found],
-    now: datetime,
-    progress: replay.Progress | None = None,
-) -> None:
-    if rows:
-        prepare_for_bulk(db)
-        matches = [row.match for row in rows]
-        log.append(db, ladder, matches, now, fingerprints=[row.fingerprint for row in rows])
-        replay.rerate(db, ladder, min(match.played_at for match in matches), progress)

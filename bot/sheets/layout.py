@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.refusal import Refusal
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import Order, is_a_date
 from bot.sheets.export import SEATS
 from bot.sheets.recognition import Columns, Recognised, recognise
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter, column_number
 from bot.sheets.vocabulary import read_heading
-from rating.errors import Refusal
 from rating.match import fold
 
 Source = int | str  # a column, or a fixed value that stands for one

@@ -8,6 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from bot.refusal import Refusal
+from bot.replies.errors import cause
 from bot.sheets import dates
 from bot.sheets.dates import Order
 from bot.sheets.layout import Hints, Layout, find_layout
@@ -16,7 +18,7 @@ from bot.sheets.table import MAX_FILE_BYTES, Table
 from bot.sheets.textfile import read_text
 from bot.sheets.vocabulary import read_heading
 from bot.sheets.workbook import is_workbook, read_workbook
-from rating.errors import Refusal
+from rating.errors import Refused
 from rating.match import fold
 
 _SAMPLE_ROWS = 500
@@ -105,11 +107,11 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
     for row in reading.layout.body:
         try:
             found = read(row)
-        except Refusal as refusal:
+        except Refused as refusal:
             if is_remark(row, reading.layout):
                 reading.remarks.append(row.line)
             else:
-                reading.bad.append((row.line, refusal.cause))
+                reading.bad.append((row.line, cause(refusal)))
             continue
         if found.is_to_the_second:
             if (cells := tuple(row.cells)) in seen:

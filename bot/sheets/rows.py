@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.refusal import Refusal
 from bot.sheets import cells, dates, export
 from bot.sheets.dates import Order, Written
 from bot.sheets.layout import Layout, Source
@@ -17,7 +18,6 @@ from bot.sheets.table import Row
 from bot.sheets.vocabulary import read_heading
 from bot.sheets.winner_column import verdict_reader
 from rating.calendar import FIRST_YEAR, played_at
-from rating.errors import Refusal
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
 
 # A lone cell like this is a match with the wrong separators, not a subtitle.

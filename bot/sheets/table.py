@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rating.errors import Refusal
+from bot.refusal import Refusal
 
 MAX_ROWS = 500_000
 MAX_FILE_BYTES = 200_000_000

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from bot.encoding import decode
+from bot.refusal import Refusal
 from bot.sheets.dates import is_a_date
-from bot.sheets.decoding import decode
 from bot.sheets.table import Row, Table, check_length
-from rating.errors import Refusal
 
 _SEPARATORS = {
     "\t": "tabs",
@@ -34,8 +34,9 @@ def read_text(data: bytes, encoding: str | None) -> Table:
         raise Refusal(f"--encoding: there is no encoding called {encoding}.") from None
     except UnicodeError:
         raise Refusal(
-            f"The file is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text. "
-            "Name its encoding with --encoding."
+            f"The file is not {encoding} text."
+            if encoding
+            else "The file is neither text nor a workbook. If it is text, name its --encoding."
         ) from None
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import cache
 
+from bot.refusal import Refusal
 from bot.sheets import cells
 from bot.sheets.layout import Layout
 from bot.sheets.recognition import Columns
 from bot.sheets.table import Row
 from bot.sheets.vocabulary import read_heading, says_won
-from rating.errors import Refusal
 from rating.match import Side, fold
 
 Score = tuple[int, int]

@@ -8,8 +8,8 @@ from datetime import datetime, time, timedelta
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from bot.refusal import Refusal
 from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table, check_length, column_number
-from rating.errors import Refusal
 from rating.match import fold
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from slack_sdk import WebClient
-
 from bot.settings import SettingError, Settings
-from bot.slack import manifest
-from bot.slack.client import SlackTrouble, calling_slack, header
+from bot.slack import manifest, socket
+from bot.slack.client import Client
+from bot.slack.errors import TOKEN_CODES, SlackError, header
 
 # Without these no match can be reported. Without any other, only one feature is lost.
 ESSENTIAL_SCOPES = frozenset({"commands", "chat:write", "users:read"})
@@ -18,7 +17,7 @@ class Workspace:
     team_id: str
     enterprise_id: str | None
     bot_user_id: str
-    missing_scopes: frozenset[str]
+    missing_scopes: frozenset[str] | None  # None if Slack did not say
 
     def is_foreign(self, team_id: str | None, enterprise_id: str | None) -> bool:
         """Whether someone of this team belongs to another organisation."""
@@ -26,43 +25,46 @@ class Workspace:
         return team_id not in (None, self.team_id, self.enterprise_id) and not same_enterprise
 
 
-def identify(client: WebClient) -> Workspace:
+def identify(client: Client) -> Workspace:
     try:
-        with calling_slack():
-            auth = client.auth_test()
-    except SlackTrouble as trouble:
-        if trouble.passing:
+        auth = client.auth_test()
+    except SlackError as error:
+        if error.code not in TOKEN_CODES:
             raise
         raise SettingError(
-            f"Slack refused SLACK_BOT_TOKEN ({trouble.code}): copy the Bot User OAuth Token from "
+            f"Slack refused SLACK_BOT_TOKEN ({error.code}): copy the Bot User OAuth Token from "
             "the app's OAuth & Permissions page."
-        ) from trouble
+        ) from error
     granted = header(auth.headers, "x-oauth-scopes")
-    missing = (
-        set() if granted is None else manifest.scopes() - {s.strip() for s in granted.split(",")}
-    )
+    missing = manifest.scopes() - {scope.strip() for scope in (granted or "").split(",")}
     return Workspace(
         name=auth.get("team", ""),
         team_id=auth["team_id"],
         enterprise_id=auth.get("enterprise_id"),
         bot_user_id=auth["user_id"],
-        missing_scopes=frozenset(missing),
+        missing_scopes=None if granted is None else frozenset(missing),
     )
 
 
-def check_app_token(client: WebClient, settings: Settings) -> None:
+def check_app_token(client: Client, settings: Settings) -> None:
     try:
-        with calling_slack():
-            client.apps_connections_open(app_token=settings.app_token)
-    except SlackTrouble as trouble:
-        if trouble.code == "ratelimited":  # Slack knew the token, then
+        client.apps_connections_open(app_token=settings.app_token)
+    except SlackError as error:
+        if error.code == "ratelimited":  # Slack knew the token, then
             return
-        if trouble.passing:
+        if error.code not in (*TOKEN_CODES, "missing_scope"):
             raise
         raise SettingError(
-            f"Slack refused SLACK_APP_TOKEN ({trouble.code}): make an App-Level Token with the "
+            f"Slack refused SLACK_APP_TOKEN ({error.code}): make an App-Level Token with the "
             "scope connections:write on the app's Basic Information page."
-        ) from trouble
+        ) from error
+
+
+def check_socket(client: Client, settings: Settings) -> None:
+    """It hangs up at once, as Slack may hand a running bot's payloads to any open connection."""
+    check_app_token(client, settings)
+    connection, _ = socket.connect(client, settings.app_token)
+    connection.close(timeout=0)
 
 
 def scope_fault(workspace: Workspace) -> str | None:
@@ -74,12 +76,11 @@ def scope_fault(workspace: Workspace) -> str | None:
     )
 
 
-def channel_fault(client: WebClient, channel: str) -> str | None:
+def channel_fault(client: Client, channel: str) -> str | None:
     try:
-        with calling_slack():
-            info = client.conversations_info(channel=channel)["channel"]
-    except SlackTrouble as trouble:
-        return f"I can't check the channel {channel}. {trouble.remedy}"
+        info = client.conversations_info(channel=channel)["channel"]
+    except SlackError as error:
+        return f"I can't check the channel {channel}. {error.remedy}"
     label = f"#{info.get('name', channel)} ({channel})"
     if info.get("is_archived"):
         return f"The channel {label} is archived: unarchive it."

@@ -8,16 +8,21 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from bot.context import Context
 from bot.members import Directory, Member
 from bot.parsing.markup import typed_guest
-from bot.parsing.players import Speaker, read_players
+from bot.parsing.players import read_players
 from bot.parsing.report import read_report
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, plain_text
+from bot.replies.errors import cause
 from bot.replies.model import Form, Reply
-from rating.errors import Refusal
+from bot.settings import Settings
+from bot.slack.origin import Origin
+from rating.errors import Refused
+from rating.ladder import Ladder
 from rating.match import MAX_GOALS, Side
-from rating.store.ladders import Ladder
+from rating.rulebook import Rulebook
 
 CALLBACK_ID = "match_form"
 _FIELD = "value"
@@ -33,19 +38,28 @@ class Memo:
     from_home: bool
     editing: int | None
     old_date: str | None
+    thread: str | None = None
 
 
-def view(
-    form: Form, reply: Reply, ladder: Ladder, channel: str | None, *, from_home: bool
-) -> Block:
-    match = form.match
+def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
+    match, ladder = form.match, context.ladder
     old = match if form.number else None
     old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
-    memo = Memo(ladder.id, ladder.zone.key, channel, from_home, form.number, old_date)
+    memo = Memo(
+        ladder.id,
+        ladder.zone.key,
+        origin.channel,
+        origin.via == "home",
+        form.number,
+        old_date,
+        origin.thread,
+    )
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
-    notes = [block for block in blockkit.blocks(reply, ladder.id) if block["type"] == "context"]
+    notes = [
+        block for block in blockkit.blocks(reply, blockkit.Stamp()) if block["type"] == "context"
+    ]
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
@@ -111,7 +125,7 @@ class Submission:
 
 
 def read(
-    submitted: Mapping[str, Any], user: str, directory: Directory, now: datetime
+    submitted: Mapping[str, Any], settings: Settings, directory: Directory, now: datetime
 ) -> Submission:
     """Runs before the ack, so it checks only what needs neither the database nor Slack."""
     memo = Memo(**json.loads(submitted["private_metadata"]))
@@ -124,7 +138,8 @@ def read(
     known = Directory(
         directory.member(id_) or Member(id_, id_) for id_ in picked["a"] + picked["b"]
     )
-    speaker = Speaker(Member(user, user), known, ZoneInfo(memo.zone), now)
+    ladder = Ladder(memo.ladder_id, "", ZoneInfo(memo.zone), None, None)
+    context = Context(settings, ladder, Rulebook([]), now, directory=known)
 
     errors, sides, goals = {}, [], []
     for letter in "ab":
@@ -134,22 +149,22 @@ def read(
         sides.append(" ".join([*(f"<@{id_}>" for id_ in picked[letter]), *guests]))
         goals.append(str(field(f"goals_{letter}", "value") or "").strip())
         try:
-            if not read_players(sides[-1], speaker):
+            if not read_players(sides[-1], context):
                 errors[f"side_{letter}"] = "Pick one or two players."
-        except Refusal as refusal:
-            errors[f"side_{letter}"] = refusal.cause
+        except Refused as refusal:
+            errors[f"side_{letter}"] = cause(refusal)
         if not re.fullmatch(r"\d{1,9}", goals[-1]):
             errors[f"goals_{letter}"] = f"Goals are a whole number from 0 to {MAX_GOALS}."
 
     day = field("date", "selected_date")
     # Today means now, and an edit that leaves the date alone keeps the time of day too.
-    implied = memo.old_date or now.astimezone(speaker.zone).date().isoformat()
+    implied = memo.old_date or now.astimezone(context.ladder.zone).date().isoformat()
     report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != implied else ''}"
     if not errors:
         try:
-            read_report(report, speaker)
-        except Refusal as refusal:
-            errors[refusal.part or "side_a"] = refusal.cause
+            read_report(report, context, now)
+        except Refused as refusal:
+            errors[refusal.part or "side_a"] = cause(refusal)
     return Submission(
         memo, f"{f'edit {memo.editing}' if memo.editing else 'match'} {report}", errors
     )

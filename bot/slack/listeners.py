@@ -1,81 +1,86 @@
-"""Bolt's listeners. Each acks, and hands a job to the desk without touching a disk or a network."""
+"""Bolt's listeners. Each turns a payload into a request, without touching a disk or a network."""
 
 import json
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from slack_bolt import Ack, App
+from slack_bolt import Ack, App, BoltContext
 
-from bot.commands.registry import EDITED, FORM
-from bot.commands.routing import Call, route, route_message, route_report
+from bot.commands.dispatch import Request
+from bot.commands.routing import route, route_edited, route_message, route_report
 from bot.settings import Settings
 from bot.slack import form
 from bot.slack.checks import Workspace
-from bot.slack.directory import Roster
-from bot.slack.presenter import Job, home_job
-from bot.slack.respond import Origin
-from bot.slack.worker import Desk
+from bot.slack.directory import SlackDirectory
+from bot.slack.origin import Origin
+from bot.slack.worker import Worker
+from rating.instants import from_micros
 
 Payload = dict[str, Any]
 
 _SPOKEN_SUBTYPES = None, "file_share", "thread_broadcast"
+_CLOCK_SKEW = timedelta(seconds=2)  # between Slack's and ours
 
 
 def listen(
     app: App,
-    desk: Desk,
-    roster: Roster,
+    worker: Worker,
+    directory: SlackDirectory,
     settings: Settings,
     workspace: Workspace,
     clock: Callable[[], datetime],
 ) -> None:
+    def accept(context: BoltContext, request: Request, origin: Origin) -> None:
+        done = worker.accept(request, origin)
+        if request.call.command.writes:
+            context["ack_after"](done)
+        context.ack()
+
     @app.command(re.compile(".*"))
-    def on_command(ack: Ack, body: Payload) -> None:
-        ack()
-        desk.accept(_command_job(body, settings))
+    def on_command(context: BoltContext, body: Payload) -> None:
+        accept(context, *_command(body, settings))
 
     @app.action(re.compile(r"run_\d+"))
-    def on_click(ack: Ack, body: Payload) -> None:
-        ack()
-        desk.accept(_click_job(body))
+    def on_click(context: BoltContext, body: Payload) -> None:
+        accept(context, *_click(body))
 
     @app.shortcut("report_match")
-    def on_shortcut(ack: Ack, body: Payload) -> None:
-        ack()
+    def on_shortcut(context: BoltContext, body: Payload) -> None:
         origin = Origin("form", body["user"]["id"], trigger_id=body["trigger_id"])
-        desk.accept(Job(Call(FORM, ""), origin))
+        accept(context, Request(route("form")), origin)
 
     @app.view(form.CALLBACK_ID)
-    def on_form(ack: Ack, body: Payload) -> None:
-        submission = form.read(body["view"], body["user"]["id"], roster.directory, clock())
+    def on_form(ack: Ack, context: BoltContext, body: Payload) -> None:
+        submission = form.read(body["view"], settings, directory, clock())
         if submission.errors:
             ack(response_action="errors", errors=submission.errors)
         else:
-            ack()
-            desk.accept(_form_job(body, submission))
+            accept(context, *_submitted(body, submission))
 
     @app.event("app_mention")
     @app.event("message")
-    def on_message(body: Payload, event: Payload) -> None:
+    def on_message(context: BoltContext, event: Payload) -> None:
         if _is_spoken_to_us(event):
-            desk.accept(_message_job(body, settings, workspace))
+            accept(context, *_message(event, settings, workspace))
 
     @app.event("app_home_opened")
     def on_home(event: Payload) -> None:
         if event.get("tab", "home") == "home":
             last_shown = (event.get("view") or {}).get("private_metadata") or ""
-            desk.accept(
-                home_job(event["user"], int(last_shown) if last_shown.isdecimal() else None)
-            )
+            worker.show_home(event["user"], int(last_shown) if last_shown.isdecimal() else None)
 
     @app.event("user_change")
     def on_user_change(event: Payload) -> None:
-        roster.changed(event["user"])
+        directory.changed(event["user"])
 
 
-def _command_job(body: Payload, settings: Settings) -> Job:
+def _moment(ts: str) -> datetime:
+    return datetime.fromtimestamp(float(ts), UTC)
+
+
+def _command(body: Payload, settings: Settings) -> tuple[Request, Origin]:
     text = body.get("text") or ""
     origin = Origin(
         "command",
@@ -86,11 +91,14 @@ def _command_job(body: Payload, settings: Settings) -> Job:
         trigger_id=body["trigger_id"],
     )
     call = route_report(text) if body["command"] == settings.match_command else route(text)
-    return Job(call, origin, key=f"trigger:{body['trigger_id']}")
+    return Request(call, f"trigger:{body['trigger_id']}", origin.channel), origin
 
 
-def _click_job(body: Payload) -> Job:
-    button = json.loads(body["actions"][0]["value"])
+def _click(body: Payload) -> tuple[Request, Origin]:
+    action, container = body["actions"][0], body.get("container") or {}
+    button = json.loads(action.get("selected_option", action)["value"])
+    ts = container.get("message_ts")
+    thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
     origin = Origin(
         "home" if (body.get("view") or {}).get("type") == "home" else "button",
         body["user"]["id"],
@@ -98,20 +106,30 @@ def _click_job(body: Payload) -> Job:
         channel=(body.get("channel") or {}).get("id"),
         response_url=body.get("response_url"),
         trigger_id=body["trigger_id"],
-        thread=(body.get("container") or {}).get("thread_ts"),
+        thread=None if thread == ts else thread,  # a message with replies is not in its thread
+        on_private_message=bool(container.get("is_ephemeral")),
+        shares="share" in button,
     )
-    # A second click has a new trigger. Changes are safe from it, as they check the match's state.
-    key = f"share:{button['share']}" if "share" in button else f"trigger:{body['trigger_id']}"
-    return Job(route(button["run"]), origin, key, button["ladder"], shares="share" in button)
+    # Version 1's buttons don't say when they were drawn, but their messages never changed.
+    shown_at = from_micros(button["at"]) if "at" in button else ts and _moment(ts) + _CLOCK_SKEW
+    # A second click has a new trigger. Changes are safe from it, as they check what stands.
+    key = f"share:{button['share']}" if origin.shares else f"trigger:{body['trigger_id']}"
+    call = route(button["run"])
+    return Request(call, key, origin.channel, button["ladder"], shown_at=shown_at), origin
 
 
-def _form_job(body: Payload, submission: form.Submission) -> Job:
+def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
     memo, user = submission.memo, body["user"]
-    origin = Origin("form", user["id"], team=user.get("team_id"), channel=memo.channel)
-    key = f"form:{body['view']['id']}"
-    return Job(
-        route(submission.command), origin, key, memo.ladder_id, refreshes_home=memo.from_home
+    origin = Origin(
+        "form",
+        user["id"],
+        team=user.get("team_id"),
+        channel=memo.channel,
+        thread=memo.thread,
+        refreshes_home=memo.from_home,
     )
+    key = f"form:{body['view']['id']}"
+    return Request(route(submission.command), key, memo.channel, memo.ladder_id), origin
 
 
 def _is_spoken_to_us(event: Payload) -> bool:
@@ -120,20 +138,22 @@ def _is_spoken_to_us(event: Payload) -> bool:
     return bool(event["type"] == "app_mention" or event.get("channel_type") == "im")
 
 
-def _message_job(body: Payload, settings: Settings, workspace: Workspace) -> Job:
-    event = body["event"]
-    is_mention = event["type"] == "app_mention"
+def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[Request, Origin]:
+    # A direct message that mentions us comes as both kinds of event, so its kind decides nothing.
+    channel, edited = event["channel"], event.get("edited")
+    is_direct = channel.startswith("D")
     origin = Origin(
-        "mention" if is_mention else "direct",
+        "direct" if is_direct else "mention",
         event["user"],
         team=event.get("user_team") or event.get("team"),
-        channel=event["channel"],
+        channel=channel,
         thread=event.get("thread_ts"),
-        message=event["ts"] if is_mention else None,
+        message=None if is_direct else event["ts"],
     )
-    # A mention may be anywhere in the text. In a direct message only an opening one is a greeting.
-    our_name = rf"{'' if is_mention else '^'}<@{workspace.bot_user_id}(?:\|[^>]*)?>[:,]?"
-    call = route_message(re.sub(our_name, " ", event.get("text") or "", count=1), settings)
-    if event.get("edited") and call.command.writes:
-        call = Call(EDITED, "")
-    return Job(call, origin, key=f"event:{body['event_id']}")
+    our_name = rf"<@{workspace.bot_user_id}(?:\|[^>]*)?>[:,]?"
+    # In a direct message, our name among the words is a player's, to be refused as a bot.
+    greeting = rf"^\s*{our_name}|{our_name}\s*$" if is_direct else our_name
+    call = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
+    key = f"message:{channel}:{event['ts']}" + (f":{edited.get('ts')}" if edited else "")
+    call = route_edited(call) if edited else call
+    return Request(call, key, channel, sent_at=_moment(event["ts"])), origin

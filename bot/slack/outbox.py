@@ -1,126 +1,149 @@
-"""Delivering the outbox: at once, and then again until Slack has taken each announcement."""
+"""The one way out to a channel: when each waiting message is sent, and tried again."""
 
-import json
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from datetime import datetime
+from typing import NamedTuple
 
-from slack_sdk import WebClient
-
-from bot.slack.client import SlackTrouble, post
-from bot.store import mail
+from bot.installation import Installation
+from bot.replies.errors import cause
+from bot.slack.client import Client
+from bot.slack.delivery import deliver
+from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
+from bot.store import outbox
+from bot.store.outbox import Waiting
 from rating.errors import StoreError
-from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
 
-_SWEEP_SECONDS = 0.5
-_WAIT_FOR_A_PERSON_SECONDS = 15
-_LONGEST_BACKOFF_SECONDS = 30
+Watcher = Callable[[SlackError | None], object]
+
+_UPDATES_A_MINUTE = 45
+_UPDATES = "updates"  # they share one rate limit, while posts have one for each channel
 
 
-class Courier:
-    def __init__(self, client: WebClient, store: Store) -> None:
-        self._client, self._store = client, store
-        self._pool = ThreadPoolExecutor(16, "courier")
-        self._sweeper = threading.Thread(target=self._keep_sweeping, name="outbox", daemon=True)
-        self._stopping = threading.Event()
-        self._lock = threading.Lock()
-        self._in_hand: set[int] = set()
-        self._delivered: set[int] = set()  # but still in the outbox, as the database was busy
-        self._held: dict[str, tuple[float, SlackTrouble]] = {}  # channel: until when, and why
-        self._backoff: dict[str, float] = {}
+class _Hold(NamedTuple):
+    until: float = 0
+    failures: int = 0
+    error: SlackError | None = None
+
+
+def _lane(message: Waiting) -> str:
+    return _UPDATES if message.ts else message.channel
+
+
+class Outbox:
+    def __init__(
+        self, client: Client, installation: Installation, clock: Callable[[], datetime]
+    ) -> None:
+        self._client, self._installation, self._clock = client, installation, clock
+        self._store, self._timing = installation.store, client.timing
+        self._thread = threading.Thread(target=self._run, name="outbox", daemon=True)
+        self._senders = ThreadPoolExecutor(16, "outbox")
+        self._woken, self._stopping = threading.Event(), False
+        self._sending: set[int] = set()
+        self._holds: dict[int | str, _Hold] = {}  # on one message, or on a whole lane
+        self._watchers: deque[tuple[int, Watcher]] = deque()
+        self._updated_at = deque([-60.0], _UPDATES_A_MINUTE)
 
     def start(self) -> None:
-        self._sweeper.start()
+        self._thread.start()
 
     def stop(self) -> None:
-        self._stopping.set()
-        self._pool.shutdown()
-        self._sweeper.join()
+        """Send what can be sent, and hear Slack's answers, so that a restart repeats nothing."""
+        self._stopping = True
+        self.wake()
+        self._thread.join()
+        self._senders.shutdown()
 
-    def send(self, post_id: int, then: Callable[[SlackTrouble | None], object]) -> None:
-        """Make a first attempt, and tell `then` how it went."""
-        if self._claim(post_id):
-            self._pool.submit(lambda: then(self._attempt(post_id, is_fresh=True)))
-        else:
-            then(None)
+    def wake(self) -> None:
+        self._woken.set()
 
-    def _claim(self, post_id: int) -> bool:
-        with self._lock:
-            is_free = post_id not in self._in_hand
-            self._in_hand.add(post_id)
-            return is_free
+    def watch(self, id_: int, watcher: Watcher) -> None:
+        """Send it now, and tell the watcher once it is shown, or why it has to wait."""
+        for key, hold in self._holds.copy().items():
+            if hold.error and hold.error.code in CHANNEL_CODES:  # we may just have been invited
+                self._holds.pop(key, None)
+        self._watchers.append((id_, watcher))
+        self.wake()
 
-    def _attempt(self, post_id: int, *, is_fresh: bool = False) -> SlackTrouble | None:
-        try:
-            with self._store.reading() as db:
-                queued = mail.queued(db, post_id)
-            if queued and post_id not in self._delivered:
-                self._post(*queued, is_fresh=is_fresh)
-                self._delivered.add(post_id)
-            if queued:
-                with self._store.writing(_SWEEP_SECONDS) as db:
-                    mail.dequeue(db, post_id)
-            self._delivered.discard(post_id)
-        except SlackTrouble as trouble:
-            return trouble
-        except StoreError as error:
-            logger.debug("The outbox has to wait: %s", error)
-        finally:
-            self._in_hand.discard(post_id)
-        return None
-
-    def _post(self, channel: str, messages: str, *, is_fresh: bool) -> None:
-        until, why = self._held.get(channel, (0, None))
-        # Only a rate limit holds back a new result: the bot may have been invited just now.
-        if why and time.monotonic() < until and (why.code == "ratelimited" or not is_fresh):
-            raise SlackTrouble(why.code, passing=why.passing)
-        try:
-            for message in json.loads(messages):
-                post_or_simplify(self._client, channel, message)
-        except SlackTrouble as trouble:
-            logger.warning("I can't post in %s yet, and will retry. %s", channel, trouble.remedy)
-            self._held[channel] = time.monotonic() + self._delay(channel, trouble), trouble
-            raise
-        self._backoff.pop(channel, None)
-        if why and why.code != "ratelimited":
-            self._held.pop(channel, None)
-
-    def _delay(self, channel: str, trouble: SlackTrouble) -> float:
-        if trouble.code == "ratelimited":
-            return trouble.retry_after
-        if not trouble.passing:
-            return _WAIT_FOR_A_PERSON_SECONDS
-        self._backoff[channel] = min(self._backoff.get(channel, 0.25) * 2, _LONGEST_BACKOFF_SECONDS)
-        return self._backoff[channel]
-
-    def _keep_sweeping(self) -> None:
-        """Retry one at a time, oldest first, so that a backlog reads in order."""
-        seen_before: set[int] = set()
-        while not self._stopping.wait(_SWEEP_SECONDS):
+    def _run(self) -> None:
+        while self._woken.wait():
+            self._woken.clear()
+            is_last = self._stopping and not self._sending
             try:
-                with self._store.reading() as db:
-                    waiting = mail.queued_ids(db)
-                # A post that is new since the last sweep is about to have its first attempt.
-                for post_id in sorted(seen_before.intersection(waiting)):
-                    if not self._stopping.is_set() and self._claim(post_id):
-                        self._attempt(post_id)
-                seen_before = set(waiting)
-            except StoreError as error:
-                logger.debug("The outbox has to wait: %s", error)
+                is_idle = not self._send_what_is_due()
             except Exception:
-                logger.exception("The outbox could not be swept")
+                logger.exception("The outbox could not be read")
+                is_idle = True
+            if is_last and is_idle:
+                return
+
+    def _send_what_is_due(self) -> bool:
+        watched = len(self._watchers)  # any that come later may be about what this read misses
+        with self._store.reading() as db:
+            waiting = {message.id: message for message in outbox.waiting(db)}
+        for _ in range(watched):
+            id_, watcher = self._watchers.popleft()
+            error = self._hold_on(waiting[id_]).error if id_ in waiting else None
+            if error or id_ not in waiting:
+                watcher(error)
+            else:
+                self._watchers.append((id_, watcher))
+
+        has_sent = False
+        for message in waiting.values():
+            is_free = message.id not in self._sending and self._client.is_open()
+            if is_free and self._hold_on(message).until <= time.monotonic():
+                self._sending.add(message.id)
+                if message.ts:
+                    self._count_update()
+                wait([self._senders.submit(self._attempt, message)], self._timing.head_start)
+                has_sent = True
+        return has_sent
+
+    def _hold_on(self, message: Waiting) -> _Hold:
+        holds = (self._holds.get(key, _Hold()) for key in (message.id, _lane(message)))
+        return max(holds, key=lambda hold: hold.until)
+
+    def _count_update(self) -> None:
+        self._updated_at.append(time.monotonic())
+        if len(self._updated_at) == _UPDATES_A_MINUTE:
+            self._holds[_UPDATES] = _Hold(self._updated_at[0] + 60)
+
+    def _attempt(self, message: Waiting) -> None:
+        keys = message.id, _lane(message)
+        try:
+            deliver(self._client, self._installation, message.id, self._clock())
+        except Exception as failure:
+            error = _as_slack_error(failure)
+            # Only what is known to stop every message may hold up the others.
+            stops_all = error.code in ("ratelimited", *CHANNEL_CODES, *TOKEN_CODES)
+            key = keys[stops_all or error.kind == "unreachable"]
+            failures = self._holds.get(key, _Hold()).failures + 1
+            until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
+            self._holds[key] = _Hold(until, failures, error)
+            if failures == 1:
+                logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
+        else:
+            for key, hold in self._holds.copy().items():
+                if hold.until <= time.monotonic() and (key in keys or not hold.error):
+                    self._holds.pop(key, None)
+            if message.ts:  # whatever changes meanwhile is folded into one update
+                self._holds[message.id] = _Hold(time.monotonic() + self._timing.update)
+        finally:
+            self._sending.discard(message.id)
+            self.wake()
 
 
-def post_or_simplify(client: WebClient, channel: str, message: dict[str, object]) -> str:
-    """Should Slack ever reject the layout, the summary alone still tells the result."""
-    try:
-        return post(client, channel, message)
-    except SlackTrouble as trouble:
-        if trouble.code not in ("invalid_blocks", "msg_blocks_too_long"):
-            raise
-        logger.error("Slack rejected a message's layout: %s", trouble.code)
-        return post(client, channel, {"text": message["text"]})
+def _as_slack_error(failure: Exception) -> SlackError:
+    if isinstance(failure, SlackError):
+        return failure
+    if isinstance(failure, StoreError):
+        return SlackError("busy", "database", remedy=cause(failure))
+    logger.error("A message could not be drawn or sent", exc_info=failure)
+    return SlackError("busy", "fault", remedy="Something went wrong on my side.")

@@ -1,129 +1,163 @@
-"""Getting an answer to whoever asked, by the next way if one fails."""
+"""Answering whoever asked with a message, by the next way if one fails."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
-from slack_sdk import WebClient
-
-from bot.replies import blockkit
-from bot.replies.blockkit import Message
-from bot.replies.model import File, Reply
-from bot.replies.text import escape
-from bot.slack import client
-from bot.slack.client import SlackTrouble, calling_slack, patiently
+from bot.announce import Announcement
+from bot.commands.dispatch import Outcome
+from bot.commands.routing import Call
+from bot.replies import blockkit, errors, receipts
+from bot.replies.blockkit import Message, Stamp
+from bot.replies.model import Button, File, Reply
+from bot.slack import views
+from bot.slack.client import Client
+from bot.slack.errors import SlackError
+from bot.slack.origin import Origin
 
 logger = logging.getLogger(__name__)
 
+_Way = Callable[[Message], object]
+
+
+def show(
+    client: Client, call: Call, origin: Origin, outcome: Outcome, problem: SlackError | None
+) -> None:
+    """`problem` is why the announcement, if there is one, has not been posted."""
+    context = outcome.context
+    responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
+    try:
+        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
+            responder.answer(outcome.answer, call, outcome)
+        for announcement in outcome.announcements[:1]:
+            if not announcement.outbox_id:
+                responder.privately(announcement.reply)
+            elif problem or not outcome.answer:
+                responder.acknowledge(announcement, problem)
+    except SlackError as error:
+        responder.privately(receipts.not_delivered(error.remedy))
+    except Exception:
+        logger.exception("The answer to %r could not be shown", call.command.name)
+        responder.privately(errors.fault(""))
+
 
 @dataclass(frozen=True)
-class Origin:
-    """Where a request came from, and so which ways lead back."""
-
-    via: Literal["command", "button", "mention", "direct", "home", "form"]
-    user: str
-    team: str | None = None
-    channel: str | None = None
-    response_url: str | None = None
-    trigger_id: str | None = None
-    thread: str | None = None  # the one it was said in
-    message: str | None = None  # a mention's own ts, under which a thread can start
-
-
-@dataclass(frozen=True)
-class Answers:
-    client: WebClient
+class _Responder:
+    client: Client
     origin: Origin
-    ladder_id: int
+    stamp: Stamp
+
+    def answer(self, reply: Reply, call: Call, outcome: Outcome) -> None:
+        origin = self.origin
+        if outcome.failed:
+            self.privately(reply)
+        elif call.command.writes:
+            self.privately(reply, replacing=origin.on_private_message)
+        elif origin.shares and outcome.context:
+            self._share(receipts.shared_by(reply, outcome.context.asker))
+        elif reply.file:
+            self._send_file(reply, reply.file, call)
+        elif origin.via in ("mention", "direct"):
+            button = [(Button("Open the form", call.line, "primary"),)] if reply.form else []
+            in_thread = partial(self._post, thread=origin.thread or origin.message)
+            self._deliver(reply.plus(*button), [in_thread, *self._private_ways(False)])
+        else:
+            self.privately(
+                self._with_share_button(reply, call), replacing=origin.on_private_message
+            )
+
+    def acknowledge(self, announcement: Announcement, problem: SlackError | None) -> None:
+        """Say what became of an announcement, unless it is right in front of the asker."""
+        origin, channel = self.origin, announcement.channel or ""
+        is_in_sight = origin.channel == channel and not origin.thread
+        if announcement.is_update and origin.via != "button":
+            is_in_sight = False
+        if problem:
+            receipt = receipts.not_posted(announcement.reply, channel, problem.remedy)
+            self.privately(receipt, replacing=origin.on_private_message)
+        elif origin.on_private_message or not is_in_sight:
+            receipt = receipts.posted(announcement.reply, channel)
+            self.privately(receipt, replacing=origin.on_private_message)
 
     def privately(self, reply: Reply, *, replacing: bool = False) -> None:
         self._deliver(reply, self._private_ways(replacing))
 
-    def in_thread(self, reply: Reply) -> None:
-        """Where the bot was spoken to, for all there to read."""
-        origin = self.origin
-        post = partial(client.post, self.client, origin.channel or origin.user)
-        self._deliver(reply, [partial(post, thread=self.thread), *self._private_ways(False)])
+    def _with_share_button(self, reply: Reply, call: Call) -> Reply:
+        if not call.command.shareable or self.origin.channel is None:
+            return reply
+        share = Button("Share", reply.shared_as or call.line, shares=True)
+        *earlier, last = reply.parts
+        buttons = [(*last, share)] if isinstance(last, tuple) else [last, (share,)]
+        return replace(reply, parts=[*earlier, *buttons])
 
-    def in_channel(self, reply: Reply) -> None:
-        """For all to read. Raises `SlackTrouble` if it can't be."""
+    def _share(self, reply: Reply) -> None:
         origin = self.origin
-        ways: list[Callable[[Message], object]] = []
-        if origin.response_url:
-            ways.append(partial(self._respond, response_type="in_channel", replace_original=False))
-        ways.append(partial(client.post, self.client, origin.channel or origin.user))
-        for message in blockkit.messages(reply, self.ladder_id):
-            _by_any(ways, message)
-
-    def remove_original(self) -> None:
+        if reply.file and origin.channel:
+            self._upload(origin.channel, reply.file, reply, origin.thread)
+        else:
+            thread: Message = {"thread_ts": origin.thread} if origin.thread else {}
+            by_url = partial(self._respond, response_type="in_channel", **thread)
+            self._by_any([by_url, partial(self._post, thread=origin.thread)], reply)
         try:
-            self._respond({}, delete_original=True)
-        except SlackTrouble as trouble:
-            logger.info("A private answer stays on show: %s", trouble.code)
+            self.client.respond(origin.response_url or "", {"delete_original": True})
+        except SlackError as error:
+            logger.info("A private answer stays on show: %s", error.code)
 
-    def direct_channel(self) -> str:
-        opened = patiently(lambda: self.client.conversations_open(users=self.origin.user))
-        return str(opened["channel"]["id"])
+    def _send_file(self, reply: Reply, file: File, call: Call) -> None:
+        """A file in a channel is everyone's, so a private one goes to a direct message."""
+        origin, client = self.origin, self.client
+        in_place = origin.via == "direct" or (origin.via == "mention" and call.command.shareable)
+        if in_place and origin.channel:
+            self._upload(origin.channel, file, reply, origin.thread or origin.message)
+        else:
+            direct = client.retrying(lambda: client.conversations_open(users=origin.user))
+            self._upload(direct["channel"]["id"], file, reply, None)
+            self.privately(self._with_share_button(receipts.sent_directly(reply), call))
 
-    @property
-    def thread(self) -> str | None:
-        return self.origin.thread or self.origin.message
+    def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
+        self.client.retrying(lambda: self.client.upload(channel, file, reply.summary, thread))
 
-    def _private_ways(self, replacing: bool) -> list[Callable[[Message], object]]:
+    def _private_ways(self, replacing: bool) -> list[_Way]:
         origin = self.origin
-        ways: list[Callable[[Message], object]] = []
-        if origin.response_url:
-            ways.append(
-                partial(self._respond, response_type="ephemeral", replace_original=replacing)
-            )
+        ways: list[_Way] = []
         if origin.channel and origin.via == "direct":
-            ways.append(partial(client.post, self.client, origin.channel, thread=origin.thread))
+            ways.append(partial(self._post, thread=origin.thread))
         elif origin.channel:
-            ways.append(self._whisper)
-        return [*ways, partial(client.post, self.client, origin.user)]
+            ways.append(self._post_ephemeral)
+        if origin.response_url:
+            # It answers in the channel itself, so in a thread it comes second.
+            by_url = partial(self._respond, response_type="ephemeral", replace_original=replacing)
+            ways.insert(1 if origin.thread and not replacing else 0, by_url)
+        return [*ways, partial(self.client.post, origin.user)]
 
     def _respond(self, message: Message, **options: object) -> None:
-        client.respond(self.origin.response_url or "", message | options)
+        body = message | {"replace_original": False} | options
+        self.client.respond(self.origin.response_url or "", body)
 
-    def _whisper(self, message: Message) -> None:
+    def _post(self, message: Message, thread: str | None) -> None:
+        self.client.post(self.origin.channel or self.origin.user, message, thread)
+
+    def _post_ephemeral(self, message: Message) -> None:
         origin = self.origin
-        with calling_slack():
-            self.client.chat_postEphemeral(
-                channel=origin.channel or "", user=origin.user, thread_ts=origin.thread, **message
-            )
-
-    def _deliver(self, reply: Reply, ways: list[Callable[[Message], object]]) -> None:
-        try:
-            for message in blockkit.messages(reply, self.ladder_id):
-                _by_any(ways, message)
-        except SlackTrouble as trouble:
-            logger.error("I found no way to answer %s. %s", self.origin.user, trouble.remedy)
-
-
-def _by_any(ways: list[Callable[[Message], object]], message: Message) -> None:
-    for way in ways:
-        try:
-            patiently(partial(way, message))
-        except SlackTrouble:
-            if way is ways[-1]:
-                raise
-        else:
-            return
-
-
-def upload(
-    client: WebClient, file: File, channel: str, thread: str | None, comment: str = ""
-) -> None:
-    content = file.content()
-    patiently(
-        lambda: client.files_upload_v2(
-            channel=channel,
-            thread_ts=thread,
-            file=content,
-            filename=file.name,
-            title=escape(file.title),
-            initial_comment=comment or None,
+        self.client.chat_postEphemeral(
+            channel=origin.channel or "", user=origin.user, thread_ts=origin.thread, **message
         )
-    )
+
+    def _deliver(self, reply: Reply, ways: Sequence[_Way]) -> None:
+        try:
+            self._by_any(ways, reply)
+        except SlackError as error:
+            logger.error("I found no way to answer %s. %s", self.origin.user, error.remedy)
+
+    def _by_any(self, ways: Sequence[_Way], reply: Reply) -> None:
+        for message in blockkit.messages(reply, self.stamp):
+            unanswered = 0
+            for way in ways:
+                try:
+                    self.client.retrying(partial(way, message))
+                    break
+                except SlackError as error:
+                    unanswered += error.kind == "unanswered"
+                    if way is ways[-1] or unanswered > 1:  # each may have left a copy
+                        raise

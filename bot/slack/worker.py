@@ -1,113 +1,147 @@
-"""The work behind the ack: each request waits its turn, runs, and is presented."""
+"""The one way in: each request waits for its people to be known, runs, and is answered."""
 
+import logging
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 
 from bot.commands import dispatch
-from bot.commands.registry import FORM, GUESTS
-from bot.commands.routing import LONGEST_DELIVERY
+from bot.commands.dispatch import Outcome, Request
+from bot.commands.routing import LONGEST_DELIVERY, route
 from bot.installation import Installation
 from bot.members import Member
 from bot.parsing.markup import MENTION
-from bot.replies.errors import shared_by
 from bot.slack.checks import Workspace
-from bot.slack.directory import Roster
-from bot.slack.presenter import Job, Presenter, home_job, log_failure
-from rating.store.database import LOCK_WAIT_SECONDS
+from bot.slack.client import Client
+from bot.slack.directory import SlackDirectory
+from bot.slack.errors import SlackError
+from bot.slack.origin import Origin
+from bot.slack.outbox import Outbox
+from bot.slack.respond import show
+from bot.store import requests
+from rating.errors import StoreError
 
-_KEYS_REMEMBERED = 2000
-_MOST_LOOK_UPS = 100  # twenty games of four players, with room to spare
-_MEMBER_WAIT_SECONDS = 8
-_LIST_WAIT_SECONDS = 2
-_SHORTEST_LOCK_WAIT_SECONDS = 0.5
+logger = logging.getLogger(__name__)
+
+_MOST_MENTIONS = 100  # twenty games of four players, with room to spare
+_BRIEF_LOCK_WAIT_SECONDS = 0.1
 
 
-class Desk:
+@dataclass(frozen=True)
+class _Job:
+    request: Request
+    origin: Origin
+    mentions: dict[str, str]  # id and label
+    arrived: float = field(default_factory=time.monotonic)
+    done: threading.Event = field(default_factory=threading.Event)  # committed, or refused
+
+    def left(self, seconds: float) -> float:
+        return max(0, self.arrived + seconds - time.monotonic())
+
+
+class Worker:
     def __init__(
         self,
         installation: Installation,
+        client: Client,
         workspace: Workspace,
-        roster: Roster,
-        presenter: Presenter,
+        directory: SlackDirectory,
+        outbox: Outbox,
         clock: Callable[[], datetime],
     ) -> None:
-        self._installation, self._workspace, self._roster = installation, workspace, roster
-        self._presenter, self._clock = presenter, clock
-        # One writer keeps reports in the order that they came, and never waits on Slack's answers.
+        self._installation, self._client, self._workspace = installation, client, workspace
+        self._directory, self._outbox, self._clock = directory, outbox, clock
+        self._timing = client.timing
+        # One thread makes the changes, in the order that they came, and never waits for Slack.
         self._changes = ThreadPoolExecutor(1, "changes")
-        self._look_ups = ThreadPoolExecutor(16, "look-ups")
-        self._views = ThreadPoolExecutor(4, "views")  # a trigger lasts only three seconds
-        self._lock = threading.Lock()
-        self._recent_keys: OrderedDict[str, None] = OrderedDict()
+        self._others = ThreadPoolExecutor(256, "requests")  # started only as they are needed
+        self._under_way: dict[object, _Job] = {}  # the database knows those that are over
+
+    def finish(self) -> None:
+        """Run everything that was accepted."""
+        for job in self._under_way.copy().values():
+            job.done.wait()
+        self._changes.shutdown()
 
     def stop(self) -> None:
-        """Finish everything that was accepted."""
-        for pool in (self._changes, self._views, self._look_ups):
-            pool.shutdown()
+        self._others.shutdown()
 
-    def accept(self, job: Job) -> None:
-        """Returns at once, so that the ack never waits."""
-        if job.key and not self._is_first_delivery(job.key):
-            return
-        arrived, now = time.monotonic(), self._clock()
-        text = job.call.text[:LONGEST_DELIVERY]
-        is_view = job.call.command is FORM or job.origin.via == "home"
-        labels = dict(MENTION.findall(text)[:_MOST_LOOK_UPS])
-        fetches = self._roster.look_up([job.origin.user, *labels])
+    def accept(self, request: Request, origin: Origin) -> threading.Event:
+        """Returns at once, with an event that is set when the request has run."""
+        request = replace(request, sent_at=request.sent_at or self._clock())
+        mentions = dict(MENTION.findall(request.call.text[:LONGEST_DELIVERY])[:_MOST_MENTIONS])
+        job, writes = _Job(request, origin, mentions), request.call.command.writes
+        if (first := self._under_way.setdefault(request.key or job.done, job)) is not job:
+            return first.done
+        fetches = self._directory.look_up([origin.user, *mentions])
+        # A change that names nobody, such as `undo`, may be about the asker's one before.
+        earlier = [
+            other.done
+            for other in (self._under_way.copy().values() if writes and not mentions else ())
+            if other.origin.user == origin.user and other is not job and not other.done.is_set()
+        ]
 
-        def left(seconds: float) -> float:
-            return max(0, arrived + seconds - time.monotonic())
+        def run_when_ready() -> None:
+            wait(fetches, job.left(self._timing.member if writes else self._timing.glance))
+            for done in earlier:
+                done.wait()
+            self._changes.submit(self._run, job) if writes else self._run(job)
 
-        def work() -> None:
-            wait(fetches, left(1 if is_view else _MEMBER_WAIT_SECONDS))
-            self._roster.take_on_trust(labels)
-            if "@" in MENTION.sub("", text) or job.call.command is GUESTS:
-                self._roster.await_list(left(_LIST_WAIT_SECONDS))
-            self._run(job, now, max(left(LOCK_WAIT_SECONDS), _SHORTEST_LOCK_WAIT_SECONDS))
+        if writes and not fetches and not earlier:
+            self._changes.submit(self._run, job)
+        else:
+            self._others.submit(run_when_ready)
+        return job.done
 
-        pool = self._changes if job.call.command.writes else self._look_ups
-        (self._views if is_view else pool).submit(work).add_done_callback(log_failure)
+    def show_home(self, user: str, ladder_id: int | None) -> None:
+        self.accept(Request(route("home"), ladder_id=ladder_id), Origin("home", user))
 
-    def _is_first_delivery(self, key: str) -> bool:
-        """The database knows what was handled before a restart. This covers what is under way."""
-        with self._lock:
-            is_first = key not in self._recent_keys
-            self._recent_keys[key] = None
-            if len(self._recent_keys) > _KEYS_REMEMBERED:
-                self._recent_keys.popitem(last=False)
-            return is_first
-
-    def _run(self, job: Job, now: datetime, lock_wait: float) -> None:
-        origin, directory = job.origin, self._roster.directory
-        asker = directory.member(origin.user) or Member(origin.user, origin.user)
-        request = dispatch.Request(
-            call=job.call,
-            asker=asker,
-            is_admin=self._is_admin(asker, origin.team),
-            now=now,
-            channel=origin.channel,
-            ladder_id=job.ladder_id,
-            asker_is_known=self._roster.has_described(origin.user),
-            key=job.key,
-            lock_wait=lock_wait,
+    def _run(self, job: _Job) -> None:
+        directory, writes = self._directory, job.request.call.command.writes
+        directory.take_on_trust(job.mentions)
+        lock_wait = max(job.left(self._timing.lock), _BRIEF_LOCK_WAIT_SECONDS)
+        asker = self._asker(job.origin)
+        outcome = dispatch.run(
+            self._installation, job.request, asker, directory, self._clock, lock_wait
         )
-        outcome = dispatch.answer(self._installation, directory, request)
-        if outcome is None:
-            return
-        if job.shares and not outcome.failed:
-            outcome = replace(outcome, reply=shared_by(outcome.reply, asker.player))
-        self._presenter.present(job, outcome)
-        if job.refreshes_home:
-            self.accept(home_job(origin.user, job.ladder_id))
+        job.done.set()
+        respond = partial(self._respond, job, outcome)
+        if outcome and outcome.announcements and (id_ := outcome.announcements[0].outbox_id):
+            self._outbox.watch(id_, partial(self._others.submit, respond))
+        elif writes:
+            self._outbox.wake()
+            self._others.submit(respond, None)
+        else:
+            respond(None)
 
-    def _is_admin(self, asker: Member, team: str | None) -> bool:
+    def _asker(self, origin: Origin) -> Member:
+        member = self._directory.member(origin.user) or Member(origin.user, origin.user)
+        workspace = self._workspace
         # Across an enterprise's workspaces a payload's team may differ, so only the profile counts.
-        by_payload = not self._workspace.enterprise_id and self._workspace.is_foreign(team, None)
-        if asker.is_outsider or by_payload:
-            return False
-        return asker.is_admin or asker.id in self._installation.settings.admins
+        by_payload = not workspace.enterprise_id and workspace.is_foreign(origin.team, None)
+        is_outsider = member.is_outsider or by_payload
+        is_admin = member.is_admin or member.id in self._installation.settings.admins
+        is_admin &= member.active and not is_outsider
+        return replace(member, is_outsider=is_outsider, is_admin=is_admin)
+
+    def _respond(self, job: _Job, outcome: Outcome | None, problem: SlackError | None) -> None:
+        request = job.request
+        try:
+            if outcome:
+                show(self._client, request.call, job.origin, outcome, problem)
+            if outcome and job.origin.refreshes_home and self._client.is_open(self._timing.stop):
+                self.show_home(job.origin.user, request.ladder_id)
+            # Only now, so that a look-up never waits for the disk. A change is noted as it commits.
+            if request.key and outcome and (outcome.failed or not request.call.command.writes):
+                store = self._installation.store
+                with suppress(StoreError), store.writing(_BRIEF_LOCK_WAIT_SECONDS) as db:
+                    requests.mark_handled(db, request.key, self._clock())
+        except Exception:
+            logger.exception("A request was left unfinished")
+        finally:
+            del self._under_way[request.key or job.done]

@@ -8,14 +8,12 @@ from zoneinfo import ZoneInfo
 from sqlite_utils import Database
 
 from rating.calendar import midnight
-from rating.errors import Refusal
+from rating.errors import BadLadderName, BadRule, ChannelTaken, LadderNameTaken, RuleTouchesMatch
+from rating.ladder import MAX_NAME, Ladder
 from rating.match import fold, tidy
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue, check_bounds, house_rules
 from rating.service import replay
-from rating.store import ladders, log, matches
-from rating.store.ladders import Ladder
-
-MAX_NAME = 40
+from rating.store import ladders, matches
 
 
 def named(db: Database, name: str) -> Ladder | None:
@@ -25,9 +23,9 @@ def named(db: Database, name: str) -> Ladder | None:
 def create(db: Database, name: str, zone: ZoneInfo) -> Ladder:
     name = tidy(name)
     if not 1 <= len(name) <= MAX_NAME:
-        raise Refusal(f"A ladder's name has 1 to {MAX_NAME} characters.")
+        raise BadLadderName
     if existing := named(db, name):
-        raise Refusal(f"There is already a ladder called {existing.name}.")
+        raise LadderNameTaken(existing.name)
     ladder = ladders.add(db, name, zone)
     ladders.put_rules(db, ladder, house_rules(zone))
     return ladder
@@ -36,7 +34,7 @@ def create(db: Database, name: str, zone: ZoneInfo) -> Ladder:
 def move_to_channel(db: Database, ladder: Ladder, channel: str) -> Ladder:
     for other in ladders.every(db):
         if other.channel == channel and other.id != ladder.id:
-            raise Refusal(f"That channel is already the home of the ladder {other.name}.")
+            raise ChannelTaken(other.name)
     moved = replace(ladder, channel=channel)
     ladders.save(db, moved)
     return moved
@@ -46,8 +44,8 @@ def move_to_zone(db: Database, ladder: Ladder, zone: ZoneInfo) -> Ladder:
     """Months follow the new zone. Rules keep their instants, unless nothing was ever recorded."""
     moved = replace(ladder, zone=zone)
     ladders.save(db, moved)
-    if log.last_number(db, ladder):
-        replay.rerate(db, moved)
+    if matches.last_number(db, ladder):
+        replay.rebuild(db, moved)
         return moved
     values = ladders.rulebook(db, ladder).values
     ladders.put_rules(db, moved, [value for value in values if value.since == THE_START])
@@ -71,7 +69,7 @@ def set_rules(
     for name, numbers in changes:
         is_dated = RULE_KINDS[name].dated
         if not is_dated and since not in (None, THE_START):
-            raise Refusal(f"{name} only affects what is shown, so it takes no date.")
+            raise BadRule("dated", name)
         value = RuleValue(name, numbers, (since or now) if is_dated else THE_START)
         check_bounds(value)
         if is_dated:
@@ -84,8 +82,4 @@ def set_rules(
 def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:
     for newest in matches.latest(db, ladder, 1):
         if newest.match.played_at >= since:
-            played = newest.match.played_at.astimezone(ladder.zone)
-            raise Refusal(
-                f"Rules only change forward, and that would touch match #{newest.number}, played "
-                f"{played:%Y-%m-%d %H:%M}. Choose a later date, or leave it out to start now."
-            )
+            raise RuleTouchesMatch(newest.number, newest.match.played_at.astimezone(ladder.zone))

@@ -1,57 +1,57 @@
 """Record, undo, restore, edit and merge: each changes the log, and re-rates from that point."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from rating import standings
 from rating.calendar import Month
-from rating.errors import Refusal
+from rating.entry import Action, Change, Entry
+from rating.errors import (
+    AlreadyLinked,
+    NoSuchGuest,
+    NoSuchMatch,
+    NothingToCorrect,
+    PlayedInOneMatch,
+)
+from rating.ladder import Ladder
 from rating.match import Match, Player, Side
-from rating.service import replay
-from rating.store import log, matches, people, ratings
-from rating.store.ladders import Ladder
-from rating.store.matches import Entry
-from rating.store.ratings import Gain, Record
+from rating.service import queries, replay
+from rating.standings import Gain
+from rating.store import corrections, matches, people, ratings
+from rating.store.database import prepare_for_bulk
 
 REPEAT_WINDOW = timedelta(minutes=10)
-
-
-@dataclass(frozen=True)
-class Change:
-    """What an operation did to the ladder."""
-
-    entries: list[Entry]
-    before: list[Record]
-    after: list[Record]
-    new_kings: dict[Month, list[Gain]]  # past months whose crown moved; empty if it has none now
 
 
 def record(
     db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
 ) -> Change:
-    since = min(match.played_at for match in games)
-    newest = matches.latest(db, ladder, 1)
-    is_backdated = bool(newest) and since < newest[0].match.played_at
+    numbers = matches.append(db, ladder, games, now, reporter=by)
+    return _rerate(db, ladder, numbers, games, now)
 
-    def write() -> Sequence[int]:
-        numbers = log.append(db, ladder, games, now, reporter=by)
-        if is_backdated:
-            replay.rerate(db, ladder, since)
-        else:
-            replay.rate_newest(db, ladder, since, numbers[0])
-        return numbers
 
-    return _observe(db, ladder, since, now, write)
+def add_imported(
+    db: Database,
+    ladder: Ladder,
+    games: Sequence[Match],
+    fingerprints: Sequence[int | None],
+    now: datetime,
+    progress: replay.Progress | None = None,
+) -> None:
+    if games:
+        prepare_for_bulk(db)
+        matches.append(db, ladder, games, now, fingerprints=fingerprints)
+        since = min(match.played_at for match in games)
+        ratings.refresh_records(db, ladder, replay.rerate(db, ladder, since, progress=progress))
 
 
 def undo(db: Database, ladder: Ladder, numbers: Sequence[int], by: Player, now: datetime) -> Change:
     """Take back those of the matches that still stand."""
     targets = [entry for entry in find(db, ladder, numbers) if not entry.undone]
     if not targets:
-        raise Refusal(f"{_these(numbers)} already undone.")
+        raise NothingToCorrect("already undone", numbers)
     return _correct(db, ladder, "undo", targets, {}, by, now)
 
 
@@ -60,7 +60,7 @@ def restore(
 ) -> Change:
     targets = [entry for entry in find(db, ladder, numbers) if entry.undone]
     if not targets:
-        raise Refusal(f"{_these(numbers)} not undone, so there is nothing to restore.")
+        raise NothingToCorrect("not undone", numbers)
     # A guest in an undone match may have been linked since.
     versions = {entry.number: as_known(db, ladder, entry.match) for entry in targets}
     return _correct(db, ladder, "restore", targets, versions, by, now)
@@ -71,9 +71,9 @@ def edit(
 ) -> Change:
     (entry,) = find(db, ladder, [number])
     if entry.undone:
-        raise Refusal(f"Match #{number} is undone. Restore it first.")
+        raise NothingToCorrect("undone", [number])
     if (match.result, match.played_at) == (entry.match.result, entry.match.played_at):
-        raise Refusal(f"Match #{number} already says that.")
+        raise NothingToCorrect("unchanged", [number])
     return _correct(db, ladder, "edit", [entry], {number: match}, by, now)
 
 
@@ -83,16 +83,13 @@ def merge(
     """Give a guest's matches to an account. From then on the guest's name means the account."""
     guest_id = people.row_id(db, ladder, guest)
     if guest_id is None:
-        raise Refusal(f"No guest called {guest.name} has played here.")
+        raise NoSuchGuest(guest.name)
     if not (known := people.as_known(db, ladder, guest)).is_guest:
-        raise Refusal(f"{guest.name} is already linked to {known.name}.")
+        raise AlreadyLinked(guest.name, known.name)
     theirs = matches.involving(db, ladder, guest)
     for entry in theirs:
         if account in entry.match.players and not entry.undone:
-            raise Refusal(
-                f"{known.name} and {account.name} both played in match #{entry.number}, so they "
-                "can't be one person. If that match is wrong, edit or undo it first."
-            )
+            raise PlayedInOneMatch((known.name, account.name), entry.number)
     people.link(db, guest_id, people.enrol(db, ladder, account))
     # Writing a match again resolves the link. One with both of them in it must stay as it is.
     targets = [entry for entry in theirs if account not in entry.match.players]
@@ -103,9 +100,7 @@ def merge(
 def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
     found = matches.numbered(db, ladder, numbers)
     if missing := set(numbers) - {entry.number for entry in found}:
-        last = log.last_number(db, ladder)
-        hint = f"The latest is #{last}." if last else "Nothing has been recorded yet."
-        raise Refusal(f"There is no match #{min(missing)}. {hint}")
+        raise NoSuchMatch(min(missing), matches.last_number(db, ladder))
     return found
 
 
@@ -133,45 +128,54 @@ def as_known(db: Database, ladder: Ladder, match: Match) -> Match:
 def _correct(
     db: Database,
     ladder: Ladder,
-    action: log.Action,
+    action: Action,
     targets: Sequence[Entry],
     versions: dict[int, Match],
     by: Player,
     now: datetime,
 ) -> Change:
     numbers = [entry.number for entry in targets]
+    former = matches.player_ids(db, ladder, numbers)
+    corrections.keep_trail(db, ladder, numbers, action, by, now)
+    corrections.rewrite(db, ladder, versions)
+    if action in ("undo", "restore"):
+        corrections.set_undone(db, ladder, numbers, action == "undo")
     touched = [*(entry.match for entry in targets), *versions.values()]
-    since = min((match.played_at for match in touched), default=now)
-
-    def write() -> Sequence[int]:
-        log.keep_trail(db, ladder, numbers, action, by, now)
-        log.rewrite(db, ladder, versions)
-        if action in ("undo", "restore"):
-            log.set_undone(db, ladder, numbers, action == "undo")
-        replay.rerate(db, ladder, since)
-        return numbers
-
-    return _observe(db, ladder, since, now, write)
+    return _rerate(db, ladder, numbers, touched, now, former)
 
 
-def _observe(
-    db: Database, ladder: Ladder, since: datetime, now: datetime, write: Callable[[], Sequence[int]]
+def _rerate(
+    db: Database,
+    ladder: Ladder,
+    numbers: Sequence[int],
+    touched: Sequence[Match],
+    now: datetime,
+    former_players: Iterable[int] = (),
 ) -> Change:
+    """Bring what is derived in line with the log, and note what that changes."""
+    since = min((match.played_at for match in touched), default=now)
     first_month = Month.of(since, ladder.zone)
-    before, old_kings = ratings.records(db, ladder), standings.kings(db, ladder, now, first_month)
-    numbers = write()
-    after, kings = ratings.records(db, ladder), standings.kings(db, ladder, now, first_month)
-    new_kings = {
-        month: kings.get(month, [])
-        for month in sorted(old_kings | kings)
-        if _wearers(old_kings.get(month, [])) != _wearers(kings.get(month, []))
-    }
-    return Change(matches.numbered(db, ladder, numbers), before, after, new_kings)
+    old_leaders = queries.leaders(db, ladder, now)
+    old_kings = queries.kings(db, ladder, now, first_month)
+
+    reached = replay.rerate(db, ladder, since, former_players)
+    before = ratings.records(db, ladder, reached)
+    ratings.refresh_records(db, ladder, reached)
+
+    kings = queries.kings(db, ladder, now, first_month)
+    return Change(
+        entries=matches.numbered(db, ladder, numbers),
+        before=before,
+        after=ratings.records(db, ladder, reached),
+        leaders_before=old_leaders,
+        leaders=queries.leaders(db, ladder, now),
+        new_kings={
+            month: kings.get(month, [])
+            for month in sorted(old_kings | kings)
+            if _wearers(old_kings.get(month, [])) != _wearers(kings.get(month, []))
+        },
+    )
 
 
 def _wearers(crown: list[Gain]) -> set[Player]:
     return {gain.player for gain in crown}
-
-
-def _these(numbers: Sequence[int]) -> str:
-    return f"Match #{numbers[0]} is" if len(numbers) == 1 else "Those matches are"

@@ -1,61 +1,71 @@
 """Deriving ratings from the log.
 
-Each month's tallies are a checkpoint. A change to the past replays from the start of its month,
-and new matches at the end of the log carry on from the latest tallies. Both do the same sums in
-the same order as a replay from scratch, so all three agree to the last bit.
+A change at any moment winds back the players whom it can reach: to their tallies of the month
+before, plus the stored changes of their matches since. Then it rates on from there. That does the
+same sums in the same order as a replay from scratch, so the two agree to the last bit.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from sqlite_utils import Database
 
 from rating.calendar import Month
+from rating.instants import to_micros
+from rating.ladder import Ladder
 from rating.rulebook import THE_START, Rulebook
 from rating.rules import rate
 from rating.store import ladders, ratings
-from rating.store.instants import to_micros
-from rating.store.ladders import Ladder
 from rating.store.ratings import LogRow, RatingsRow, Tally
 
 Progress = Callable[[int], object]  # is told how many more matches have been rated
 
 
+def rebuild(db: Database, ladder: Ladder) -> None:
+    """Trust nothing that is derived."""
+    ratings.forget_all(db, ladder)
+    ratings.refresh_records(db, ladder, rerate(db, ladder, THE_START))
+
+
 def rerate(
-    db: Database, ladder: Ladder, since: datetime = THE_START, progress: Progress | None = None
-) -> None:
-    """Rate again everything played from `since` on."""
-    month = Month.of(since, ladder.zone)
-    ratings.forget_from(db, ladder, month)
-    _rate_months(db, ladder, month.span(ladder.zone)[0], 0, progress)
-    ratings.refresh_records(db, ladder)
-
-
-def rate_newest(db: Database, ladder: Ladder, since: datetime, first_number: int) -> None:
-    """Rate the matches from `first_number` on, none of them played before the log's last."""
-    ratings.refresh_records(db, ladder, _rate_months(db, ladder, since, first_number, None))
-
-
-def _rate_months(
-    db: Database, ladder: Ladder, since: datetime, first_number: int, progress: Progress | None
+    db: Database,
+    ladder: Ladder,
+    since: datetime,
+    former_players: Iterable[int] = (),
+    progress: Progress | None = None,
 ) -> set[int]:
-    """Returns the row ids of those who played."""
-    rulebook = ladders.rulebook(db, ladder)
-    players: dict[int, Tally] = {}
-    while first := ratings.first_played(db, ladder, since):
-        month = Month.of(first, ladder.zone)
-        since = month.span(ladder.zone)[1]
-        rows = ratings.log_rows(db, ladder, first, since, first_number)
-        playing = {id_ for row in rows for id_ in row[2:6] if id_}
-        for tally in players.values():
-            tally.month_gain, tally.month_matches = 0.0, 0
-        players |= ratings.resume(db, ladder, month, playing - players.keys())
+    """Rate again everything played from `since` on. Returns the row ids of those it reached.
+
+    `former_players` were in matches of that time which have changed or no longer stand.
+    """
+    rulebook, month = ladders.rulebook(db, ladder), Month.of(since, ladder.zone)
+    start, end = month.span(ladder.zone)
+    rows = ratings.log_rows(db, ladder, since, end)
+    playing = _playing(rows).union(former_players)
+    reached = ratings.forget_from(db, ladder, month, playing)
+    players = ratings.resume(db, ladder, month, playing)
+    for played_at, _, id_, before, change, lead in ratings.steps(db, ladder, playing, start, since):
+        _count((players.setdefault(id_, Tally(before)),), change, lead, played_at)
+
+    while True:
         rated = _rate_rows(rulebook, rows, players)
-        ratings.save(db, ladder, month, {id_: players[id_] for id_ in playing}, rated)
+        tallies = {id_: tally for id_, tally in players.items() if tally.month_matches}
+        ratings.save(db, ladder, month, tallies, rated)
         if progress:
             progress(len(rows))
-    return set(players)
+        if not (first := ratings.first_played(db, ladder, end)):
+            return reached.union(players)
+        month = Month.of(first, ladder.zone)
+        start, end = month.span(ladder.zone)
+        rows = ratings.log_rows(db, ladder, start, end)
+        for tally in tallies.values():
+            tally.month_gain, tally.month_matches = 0.0, 0
+        players |= ratings.resume(db, ladder, month, _playing(rows) - players.keys())
+
+
+def _playing(rows: list[LogRow]) -> set[int]:
+    return {id_ for row in rows for id_ in row[2:6] if id_}
 
 
 def _rate_rows(

@@ -1,36 +1,42 @@
 """Connections and transactions."""
 
+import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
-from rating.errors import StoreError
+from rating.errors import StoreError, StoreProblem
 
 LOCK_WAIT_SECONDS = 15.0
 _CACHE_KIB = 512  # small, as each thread has a connection and the system caches the file anyway
 _BULK_CACHE_KIB = 64 * 1024
 
-_LOCKED = "is locked by another program: try again when that has finished"
-_DAMAGED = "is damaged or is not a database: put your latest backup in its place"
-_FAULTS = {
-    sqlite3.SQLITE_BUSY: _LOCKED,
-    sqlite3.SQLITE_LOCKED: _LOCKED,
-    sqlite3.SQLITE_FULL: "is on a full disk: free some space there",
-    sqlite3.SQLITE_IOERR: "can't be read or written: check that its disk is not full or failing",
-    sqlite3.SQLITE_READONLY: "is read-only: let Foosking's user write to it and to its folder",
-    sqlite3.SQLITE_CANTOPEN: "can't be opened: check that its folder exists and is writable",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
+OLDEST_SQLITE = 3, 37  # for STRICT tables
+
+_PROBLEMS: dict[int, StoreProblem] = {
+    sqlite3.SQLITE_BUSY: "locked",
+    sqlite3.SQLITE_LOCKED: "locked",
+    sqlite3.SQLITE_FULL: "full",
+    sqlite3.SQLITE_IOERR: "io",
+    sqlite3.SQLITE_READONLY: "read-only",
+    sqlite3.SQLITE_CANTOPEN: "unopenable",
+    sqlite3.SQLITE_CORRUPT: "damaged",
+    sqlite3.SQLITE_NOTADB: "damaged",
 }
 
 
-def fault(path: Path, code: int) -> StoreError:
-    return StoreError(f"The database {path.name} {_FAULTS[code]}.")
+def unwritable_part(path: Path) -> Path | None:
+    """The first of the files and the folder that SQLite writes to, that it may not."""
+    real = path.resolve()
+    parts = real, Path(f"{real}-wal"), Path(f"{real}-shm"), real.parent
+    return next((part for part in parts if part.exists() and not os.access(part, os.W_OK)), None)
 
 
 @contextmanager
@@ -40,12 +46,16 @@ def plain_faults(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in _FAULTS:
-            raise fault(path, code) from error
-        raise
+        if code not in _PROBLEMS:
+            raise
+        if _PROBLEMS[code] in ("read-only", "unopenable") and (part := unwritable_part(path)):
+            raise StoreError("read-only", part) from error
+        raise StoreError(_PROBLEMS[code], path) from error
 
 
 def connect(path: Path, *, read_only: bool = False) -> Database:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError("old sqlite", path)
     connection = sqlite3.connect(
         f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}",
         uri=True,
@@ -70,9 +80,8 @@ def prepare_for_bulk(db: Database) -> None:
 class Store:
     """One database file, safe to share between threads."""
 
-    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
-        self._read_only = read_only
         self._spare: list[Database] = []
         # SQLite's own wait polls, and can starve a thread. A lock hands over at once.
         self._writer = threading.Lock()
@@ -88,7 +97,7 @@ class Store:
         """All or nothing, and on the disk once the block ends."""
         deadline = time.monotonic() + wait
         if not self._writer.acquire(timeout=wait):
-            raise fault(self.path, sqlite3.SQLITE_BUSY)
+            raise StoreError("locked", self.path)
         try:
             # A deferred transaction that reads first fails, rather than waits, when it writes.
             with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic()) as db:
@@ -106,7 +115,7 @@ class Store:
             try:
                 db = self._spare.pop()
             except IndexError:
-                db = connect(self.path, read_only=self._read_only)
+                db = connect(self.path)
             try:
                 db.execute(f"PRAGMA busy_timeout = {max(0, int(wait * 1000))}")
                 db.execute(begin)
@@ -121,3 +130,13 @@ class Store:
                 self._spare.append(db)
                 raise
             self._spare.append(db)
+
+
+def memo(db: Database) -> dict[Hashable, Any]:
+    """A place for answers that hold until a rating, a person or a rule changes."""
+    return _memo(db.execute("SELECT value FROM revision").fetchone()[0])
+
+
+@lru_cache(maxsize=1)
+def _memo(_revision: int) -> dict[Hashable, Any]:
+    return {}

@@ -1,6 +1,5 @@
 """The database as a file: checking, upgrading, copying and claiming it."""
 
-import os
 import shutil
 import sqlite3
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from rating.errors import StoreError
-from rating.store.database import Store, connect, fault, plain_faults
+from rating.store.database import Store, connect, plain_faults, unwritable_part
 from rating.store.migrations import migrations
 
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -26,20 +25,19 @@ def inspect(path: Path) -> tuple[int, bool]:
         return 0, True
     with plain_faults(path), connect(path, read_only=True) as db:
         if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise fault(path, sqlite3.SQLITE_CORRUPT)
-        version = len(migrations.applied(db))
+            raise StoreError("damaged", path)
+        applied = {migration.name for migration in migrations.applied(db)}
+        version = len(applied)
         if not version and db.table_names():
-            raise StoreError(f"{path.name} is another program's database: choose another file.")
-        if version and db.table(migrations.migrations_table).count > _known_version():
-            raise StoreError(
-                f"The database {path.name} was written by a newer Foosking: upgrade Foosking."
-            )
+            raise StoreError("foreign", path)
+        if applied - _known_migrations():
+            raise StoreError("newer", path)
         return version, bool(migrations.pending(db))
 
 
-def _known_version() -> int:
+def _known_migrations() -> set[str]:
     with Database(memory=True) as empty:
-        return len(migrations.pending(empty))
+        return {migration.name for migration in migrations.pending(empty)}
 
 
 def open_store(path: Path) -> Store:
@@ -57,11 +55,10 @@ def open_store(path: Path) -> Store:
 
 
 def check_writable(path: Path) -> None:
-    folder = path.resolve().parent
-    if not folder.is_dir():
-        raise fault(path, sqlite3.SQLITE_CANTOPEN)
-    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
-        raise fault(path, sqlite3.SQLITE_READONLY)
+    if not path.resolve().parent.is_dir():
+        raise StoreError("unopenable", path)
+    if part := unwritable_part(path):
+        raise StoreError("read-only", part)
 
 
 def is_database(path: Path) -> bool:
@@ -112,7 +109,5 @@ def sole_use(path: Path) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            raise StoreError(
-                f"Another Foosking is already running on {path.name}: stop that one first."
-            ) from error
+            raise StoreError("in use", path) from error
         yield

@@ -2,24 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
+from rating.instants import from_micros, to_micros
+from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
-from rating.store.instants import from_micros, to_micros
-
-
-@dataclass(frozen=True)
-class Ladder:
-    id: int
-    name: str
-    zone: ZoneInfo
-    channel: str | None
-    connected_at: datetime | None
 
 
 def every(db: Database) -> list[Ladder]:
@@ -32,15 +22,15 @@ def every(db: Database) -> list[Ladder]:
 
 
 def add(db: Database, name: str, zone: ZoneInfo) -> Ladder:
-    db.execute("INSERT INTO ladders (name, zone) VALUES (?, ?)", [name, zone.key])
+    db.table("ladders").insert({"name": name, "zone": zone.key})
     return every(db)[-1]
 
 
 def save(db: Database, ladder: Ladder) -> None:
-    connected_at = to_micros(ladder.connected_at) if ladder.connected_at else None
-    db.execute(
-        "UPDATE ladders SET zone = ?, channel = ?, connected_at = ? WHERE id = ?",
-        [ladder.zone.key, ladder.channel, connected_at, ladder.id],
+    connected_at = ladder.connected_at and to_micros(ladder.connected_at)
+    db.table("ladders").update(
+        ladder.id,
+        {"zone": ladder.zone.key, "channel": ladder.channel, "connected_at": connected_at},
     )
 
 

@@ -1,58 +1,79 @@
-"""Reading the match log."""
+"""The match log: adding to it and reading it."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlite_utils import Database
 
-from rating.match import Match, Player
-from rating.rulebook import Rulebook
-from rating.rules import Breakdown, rate
+from rating.entry import Entry
+from rating.instants import from_micros, to_micros
+from rating.ladder import Ladder
+from rating.match import MAX_GAMES, Match, Player
 from rating.store import people
-from rating.store.instants import from_micros, to_micros
-from rating.store.ladders import Ladder
-from rating.store.log import MATCH_COLUMNS, SEATS, Action
+
+SEATS = ("a1", "a2", "b1", "b2")
+MATCH_COLUMNS = "played_at, a1, a2, b1, b2, goals_a, goals_b"
 
 _STANDING = "ladder_id = :ladder AND NOT undone"
 _BATCH = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A match in the log. An undone one has no ratings, and moves nobody."""
-
-    number: int
-    report: int
-    match: Match
-    reporter: Player | None
-    reported_at: datetime
-    undone: bool
-    before_a: tuple[float, ...]
-    before_b: tuple[float, ...]
-    change_a: float
-    change_b: float
-
-    def change_for(self, player: Player) -> float:
-        return self.change_a if player in self.match.side_a else self.change_b
-
-    def breakdown(self, rulebook: Rulebook) -> Breakdown:
-        """The arithmetic that rated this match, done again by the same function."""
-        rules = rulebook.at(self.match.played_at)
-        return rate(rules, self.before_a, self.before_b, self.match.goals_a, self.match.goals_b)
+def encode(db: Database, ladder: Ladder, matches: Sequence[Match]) -> list[tuple[int | None, ...]]:
+    """The matches as `MATCH_COLUMNS`."""
+    # Backwards, so that the first spelling of each name is the one that stays.
+    players = {player.key: player for m in reversed(matches) for player in m.side_b + m.side_a}
+    ids = {key: people.enrol(db, ladder, player) for key, player in players.items()}
+    return [
+        (
+            to_micros(m.played_at),
+            ids[m.side_a[0].key],
+            ids[m.side_a[1].key] if len(m.side_a) == 2 else None,
+            ids[m.side_b[0].key],
+            ids[m.side_b[1].key] if len(m.side_b) == 2 else None,
+            m.goals_a,
+            m.goals_b,
+        )
+        for m in matches
+    ]
 
 
-@dataclass(frozen=True)
-class Correction:
-    action: Action
-    by: Player
-    at: datetime
-    was: Match
+def last_number(db: Database, ladder: Ladder) -> int:
+    row = db.execute("SELECT max(number) FROM matches WHERE ladder_id = ?", [ladder.id]).fetchone()
+    return int(row[0] or 0)
 
 
-def _match(row: Sequence[Any], names: Mapping[int, Player]) -> Match:
+def append(
+    db: Database,
+    ladder: Ladder,
+    matches: Sequence[Match],
+    now: datetime,
+    *,
+    reporter: Player | None = None,
+    fingerprints: Sequence[int | None] = (),
+) -> range:
+    """Add one person's report, or imported matches that each stand alone. Returns their numbers."""
+    rows = encode(db, ladder, matches)
+    first = last_number(db, ladder) + 1
+    numbers = range(first, first + len(matches))
+    reporter_id = people.enrol(db, ladder, reporter) if reporter else None
+    reported_at = to_micros(now)
+    db.conn.executemany(
+        f"""INSERT INTO matches
+        (ladder_id, number, report, reporter_id, reported_at, fingerprint, {MATCH_COLUMNS})
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (
+            (ladder.id, number, first if reporter else number, reporter_id, reported_at, mark, *row)
+            for number, mark, row in zip(
+                numbers, fingerprints or [None] * len(rows), rows, strict=True
+            )
+        ),
+    )
+    return numbers
+
+
+def decode(row: Sequence[Any], names: Mapping[int, Player]) -> Match:
     played_at, a1, a2, b1, b2, goals_a, goals_b = row[:7]
     side_a = (names[a1], names[a2]) if a2 else (names[a1],)
     side_b = (names[b1], names[b2]) if b2 else (names[b1],)
@@ -73,7 +94,7 @@ def _select(db: Database, ladder: Ladder, clauses: str, **values: object) -> Ite
             yield Entry(
                 number=number,
                 report=report,
-                match=_match(row, names),
+                match=decode(row, names),
                 reporter=names.get(reporter),
                 reported_at=from_micros(reported_at),
                 undone=bool(undone),
@@ -107,11 +128,12 @@ def between(
 
 def latest(db: Database, ladder: Ladder, count: int, player: Player | None = None) -> list[Entry]:
     """The newest matches that stand, newest first: the ladder's, or one player's."""
-    newest = "ORDER BY played_at DESC, id DESC LIMIT :count"
+    newest = "ORDER BY played_at DESC, number DESC LIMIT :count"
     if player is None:
         return list(_select(db, ladder, f"{_STANDING} {newest}", count=count))
     by_seat = " UNION ALL ".join(
-        f"SELECT * FROM (SELECT id FROM matches WHERE {seat} = :player AND {_STANDING} {newest})"
+        f"SELECT * FROM (SELECT id FROM matches INDEXED BY matches_by_{seat} "
+        f"WHERE {seat} = :player AND {_STANDING} {newest})"
         for seat in SEATS
     )
     row_id = people.row_id(db, ladder, player)
@@ -132,27 +154,17 @@ def last_report(db: Database, ladder: Ladder, reporter: Player) -> list[Entry]:
     return list(_select(db, ladder, clauses, reporter=people.row_id(db, ladder, reporter)))
 
 
-def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
-    rows = db.execute(
-        f"""SELECT {MATCH_COLUMNS}, made_by, made_at, action FROM corrections
-        WHERE match_id = (SELECT id FROM matches WHERE ladder_id = ? AND number = ?) ORDER BY id""",
-        [ladder.id, number],
-    ).fetchall()
-    names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
-    return [
-        Correction(row[9], names[row[7]], from_micros(row[8]), _match(row, names)) for row in rows
-    ]
+def of_report(db: Database, ladder: Ladder, report: int) -> list[Entry]:
+    """The games that were reported together, the undone ones too."""
+    clauses = """ladder_id = :ladder AND number BETWEEN :report AND :report + :most
+        AND report = :report ORDER BY number"""
+    return list(_select(db, ladder, clauses, report=report, most=MAX_GAMES))
 
 
-def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | None, Match]]:
-    """Number, fingerprint and contents of each match, as it is and as it ever was."""
-    earlier = ", ".join(f"c.{column}" for column in MATCH_COLUMNS.split(", "))
+def player_ids(db: Database, ladder: Ladder, numbers: Iterable[int]) -> set[int]:
     rows = db.execute(
-        f"""SELECT {MATCH_COLUMNS}, number, fingerprint FROM matches WHERE ladder_id = :ladder
-        UNION ALL
-        SELECT {earlier}, number, NULL FROM corrections c JOIN matches m ON m.id = match_id
-        WHERE ladder_id = :ladder AND action IN ('edit', 'link')""",
-        {"ladder": ladder.id},
+        """SELECT a1, a2, b1, b2 FROM matches
+        WHERE ladder_id = ? AND number IN (SELECT value FROM json_each(?))""",
+        [ladder.id, json.dumps(list(numbers))],
     )
-    names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
-    return ((row[7], row[8], _match(row, names)) for row in rows)
+    return {id_ for row in rows for id_ in row if id_}

@@ -156,3 +156,61 @@ def _first_schema(db: Database) -> None:
             PRIMARY KEY (ladder_id, kind, period)
         ) STRICT, WITHOUT ROWID;
     """)
+
+
+@migrations(name="v2")
+def _live_messages(db: Database) -> None:
+    db.executescript("""
+        CREATE INDEX records_by_rating ON records (ladder_id, rating);
+
+        -- These hold all that a career reads, so that it need not visit the table.
+        DROP INDEX matches_by_a1;
+        DROP INDEX matches_by_a2;
+        DROP INDEX matches_by_b1;
+        DROP INDEX matches_by_b2;
+        CREATE INDEX matches_by_a1 ON matches
+            (a1, ladder_id, played_at, number, a2, b1, b2, goals_a, goals_b, undone)
+            WHERE NOT undone;
+        CREATE INDEX matches_by_a2 ON matches
+            (a2, ladder_id, played_at, number, a1, b1, b2, goals_a, goals_b, undone)
+            WHERE NOT undone;
+        CREATE INDEX matches_by_b1 ON matches
+            (b1, ladder_id, played_at, number, a1, a2, b2, goals_a, goals_b, undone)
+            WHERE NOT undone;
+        CREATE INDEX matches_by_b2 ON matches
+            (b2, ladder_id, played_at, number, a1, a2, b1, goals_a, goals_b, undone)
+            WHERE NOT undone;
+
+        -- Each channel message: fixed content, or a subject that is drawn when it is sent.
+        ALTER TABLE outbox RENAME TO old_outbox;
+        CREATE TABLE outbox (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            content TEXT,
+            kind TEXT,
+            number INTEGER,
+            news TEXT NOT NULL DEFAULT '', -- what was new when the subject came about
+            thread_of INTEGER REFERENCES outbox ON DELETE SET NULL,
+            version INTEGER NOT NULL DEFAULT 1,
+            shown INTEGER NOT NULL DEFAULT 0, -- the version that Slack has
+            copies INTEGER NOT NULL DEFAULT 0, -- posts that Slack took, or may have
+            channel TEXT,
+            ts TEXT,
+            made_at INTEGER NOT NULL,
+            UNIQUE (ladder_id, kind, number)
+        ) STRICT;
+        CREATE INDEX outbox_waiting ON outbox (id) WHERE shown < version;
+        CREATE INDEX outbox_by_thread ON outbox (thread_of) WHERE thread_of IS NOT NULL;
+        INSERT INTO outbox (ladder_id, content, made_at)
+            SELECT ladder_id, page.value, made_at FROM old_outbox, json_each(message) AS page
+            ORDER BY old_outbox.id, page.key;
+        DROP TABLE old_outbox;
+
+        -- Differs whenever a board could. It is random, as a rollback would repeat a count.
+        CREATE TABLE revision (value INTEGER NOT NULL) STRICT;
+        INSERT INTO revision VALUES (random());
+    """)
+    for table in ("records", "people", "rules"):
+        for event in ("INSERT", "UPDATE", "DELETE"):
+            db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
+                BEGIN UPDATE revision SET value = random(); END""")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
+from rating.ladder import Ladder
 from rating.match import Account, Player
-from rating.store.ladders import Ladder
 
 
 def row_id(db: Database, ladder: Ladder, player: Player) -> int | None:
@@ -58,7 +58,7 @@ def update_accounts(db: Database, changed: Iterable[Account]) -> None:
 
 
 def set_muted(db: Database, id_: int, muted: bool) -> None:
-    db.execute("UPDATE people SET muted = ? WHERE id = ?", [muted, id_])
+    db.table("people").update(id_, {"muted": muted})
 
 
 def muted_keys(db: Database) -> set[str]:
@@ -66,4 +66,4 @@ def muted_keys(db: Database) -> set[str]:
 
 
 def link(db: Database, guest_id: int, account_id: int) -> None:
-    db.execute("UPDATE people SET linked_to = ? WHERE id = ?", [account_id, guest_id])
+    db.table("people").update(guest_id, {"linked_to": account_id})

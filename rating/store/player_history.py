@@ -5,17 +5,19 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from rating.store.instants import from_micros
-from rating.store.ladders import Ladder
+from rating.instants import from_micros
+from rating.ladder import Ladder
 
 
-class Appearance(NamedTuple):
-    number: int
-    scored: int
-    conceded: int
-    partner: int | None  # these three are row ids
-    opponent: int
-    other_opponent: int | None
+class Appearances(NamedTuple):
+    """Columns with a cell for each match, oldest first. The last three hold row ids."""
+
+    numbers: tuple[int, ...] = ()
+    scored: tuple[int, ...] = ()
+    conceded: tuple[int, ...] = ()
+    partners: tuple[int | None, ...] = ()
+    opponents: tuple[int | None, ...] = ()
+    other_opponents: tuple[int | None, ...] = ()
 
 
 def _in_any_seat(db: Database, select: str, **values: int | None) -> list[tuple[Any, ...]]:
@@ -31,12 +33,12 @@ def _in_any_seat(db: Database, select: str, **values: int | None) -> list[tuple[
 
 def appearances(
     db: Database, ladder: Ladder, player_id: int | None, with_id: int | None = None
-) -> list[Appearance]:
+) -> Appearances:
     """All of a player's matches, or those that another player was in too."""
     select = """goals_{own}, goals_{other}, {own}{beside}, {other}1, {other}2 FROM matches
         WHERE (:also IS NULL OR :also IN (a1, a2, b1, b2))"""
     rows = _in_any_seat(db, select, ladder=ladder.id, player=player_id, also=with_id)
-    return [Appearance._make(row[1:]) for row in rows]
+    return Appearances(*list(zip(*rows, strict=True))[1:])
 
 
 def ratings(db: Database, ladder: Ladder, player_id: int | None) -> list[tuple[datetime, float]]:

@@ -2,29 +2,32 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from rating.calendar import Month
+from rating.instants import from_micros, to_micros
+from rating.ladder import Ladder
 from rating.match import Player
-from rating.store.instants import from_micros, to_micros
-from rating.store.ladders import Ladder
-from rating.store.log import MATCH_COLUMNS
+from rating.standings import Gain, Record
+from rating.store.matches import MATCH_COLUMNS, SEATS
 
 # Match id, then `MATCH_COLUMNS`.
 LogRow = tuple[int, int, int, int | None, int, int | None, int, int]
 # Match id, the four seats' ratings before it, and each side's change.
 RatingsRow = tuple[float | None, ...]
+# Time, match id, player id, their rating before, their change, and their lead in goals.
+Step = tuple[int, int, int, float, float, int]
 
 _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
+_RECORDS = """SELECT key, name, active, rating, won, lost, drawn, last_played
+    FROM records JOIN people ON id = player_id AND ladder_id = :ladder"""
 _THESE_PLAYERS = "WHERE people.id IN (SELECT value FROM json_each(:ids))"
 
 
@@ -46,30 +49,6 @@ class Tally:
 _columns = attrgetter(*(field.name for field in fields(Tally)))
 
 
-class Record(NamedTuple):
-    """Where a player stands after their latest match."""
-
-    player: Player
-    active: bool
-    rating: float
-    won: int
-    lost: int
-    drawn: int
-    last_played: datetime
-
-    @property
-    def matches(self) -> int:
-        return self.won + self.lost + self.drawn
-
-
-class Gain(NamedTuple):
-    """A player's sum of changes in one month."""
-
-    player: Player
-    points: float
-    matches: int
-
-
 def first_played(db: Database, ladder: Ladder, since: datetime) -> datetime | None:
     (micros,) = db.execute(
         "SELECT min(played_at) FROM matches WHERE ladder_id = ? AND NOT undone AND played_at >= ?",
@@ -78,15 +57,33 @@ def first_played(db: Database, ladder: Ladder, since: datetime) -> datetime | No
     return None if micros is None else from_micros(micros)
 
 
-def log_rows(
-    db: Database, ladder: Ladder, start: datetime, end: datetime, first_number: int
-) -> list[LogRow]:
+def log_rows(db: Database, ladder: Ladder, start: datetime, end: datetime) -> list[LogRow]:
     return db.execute(
         f"""SELECT id, {MATCH_COLUMNS} FROM matches INDEXED BY matches_in_order
-        WHERE ladder_id = ? AND NOT undone AND played_at >= ? AND played_at < ? AND number >= ?
+        WHERE ladder_id = ? AND NOT undone AND played_at >= ? AND played_at < ?
         ORDER BY played_at, id""",
-        [ladder.id, to_micros(start), to_micros(end), first_number],
+        [ladder.id, to_micros(start), to_micros(end)],
     ).fetchall()
+
+
+def steps(
+    db: Database, ladder: Ladder, player_ids: Collection[int], start: datetime, end: datetime
+) -> list[Step]:
+    """What each of these players' matches in the span did to them, in the order of play."""
+    by_seat = " UNION ALL ".join(
+        f"""SELECT played_at, id, {seat}, before_{seat}, change_{seat[0]},
+            {"goals_a - goals_b" if seat[0] == "a" else "goals_b - goals_a"}
+        FROM matches INDEXED BY matches_by_{seat} CROSS JOIN ratings ON match_id = id
+        WHERE {seat} IN (SELECT value FROM json_each(:ids)) AND ladder_id = :ladder
+            AND NOT undone AND played_at >= :start AND played_at < :end"""
+        for seat in SEATS
+    )
+    span = {"start": to_micros(start), "end": to_micros(end)}
+    return sorted(db.execute(by_seat, _about(ladder, player_ids) | span))
+
+
+def _about(ladder: Ladder, player_ids: Iterable[int | None]) -> dict[str, object]:
+    return {"ladder": ladder.id, "ids": json.dumps(list(player_ids))}
 
 
 def resume(
@@ -97,7 +94,7 @@ def resume(
         f"""SELECT player_id, rating, won, lost, drawn, last_played, peak, peak_at,
             iif(month = :month, month_gain, 0.0), iif(month = :month, month_matches, 0)
         FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
-        {"ladder": ladder.id, "month": str(month), "ids": json.dumps(list(player_ids))},
+        _about(ladder, player_ids) | {"month": str(month)},
     )
     return {row[0]: Tally(*row[1:]) for row in rows}
 
@@ -117,34 +114,54 @@ def save(
     )
 
 
-def forget_from(db: Database, ladder: Ladder, month: Month) -> None:
-    db.execute("DELETE FROM tallies WHERE ladder_id = ? AND month >= ?", [ladder.id, str(month)])
+def forget_from(
+    db: Database, ladder: Ladder, month: Month, player_ids: Collection[int]
+) -> set[int]:
+    """Drop these players' tallies of the month, and all later ones. Returns whose they were."""
+    values = _about(ladder, player_ids) | {"month": str(month)}
+    theirs = "month = :month AND player_id IN (SELECT value FROM json_each(:ids))"
+    return {
+        id_
+        for which in (theirs, "month > :month")
+        for (id_,) in db.execute(
+            f"DELETE FROM tallies WHERE ladder_id = :ladder AND {which} RETURNING player_id", values
+        )
+    }
 
 
-def refresh_records(db: Database, ladder: Ladder, player_ids: Iterable[int] | None = None) -> None:
-    """Copy these players' latest tallies, or everyone's, to where the board reads them."""
-    values = {"ladder": ladder.id, "ids": json.dumps(list(player_ids or ()))}
-    if player_ids is None:
-        db.execute("DELETE FROM records WHERE ladder_id = :ladder", values)
+def forget_all(db: Database, ladder: Ladder) -> None:
+    for table in ("tallies", "records"):
+        db.table(table).delete_where("ladder_id = ?", [ladder.id])
+
+
+def refresh_records(db: Database, ladder: Ladder, player_ids: Collection[int]) -> None:
+    """Copy these players' latest tallies to where the board reads them."""
+    values = _about(ladder, player_ids)
     db.execute(
-        f"""INSERT OR REPLACE INTO records
-        SELECT ladder_id, player_id, rating, won, lost, drawn, last_played FROM {_LATEST_TALLY}
-        {"" if player_ids is None else _THESE_PLAYERS}""",
+        """DELETE FROM records
+        WHERE ladder_id = :ladder AND player_id IN (SELECT value FROM json_each(:ids))""",
+        values,
+    )
+    db.execute(
+        f"""INSERT INTO records SELECT ladder_id, player_id, rating, won, lost, drawn, last_played
+        FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
         values,
     )
 
 
-def records(db: Database, ladder: Ladder) -> list[Record]:
-    """Everyone with a match that stands."""
-    rows = db.execute(
-        """SELECT key, name, active, rating, won, lost, drawn, last_played
-        FROM records JOIN people ON id = player_id WHERE ladder_id = ?""",
-        [ladder.id],
-    )
-    return list(map(_record, rows))
+def records(
+    db: Database, ladder: Ladder, player_ids: Iterable[int | None] | None = None
+) -> list[Record]:
+    """Of these players, or everyone, if they have a match that stands."""
+    whose = "" if player_ids is None else _THESE_PLAYERS
+    return list(map(_record, db.execute(f"{_RECORDS} {whose}", _about(ladder, player_ids or ()))))
 
 
-@lru_cache(maxsize=1024)  # nearly every command reads them all, and few change in between
+def best_first(db: Database, ladder: Ladder) -> Iterator[Record]:
+    """Records by real rating, read only as far as they are wanted."""
+    return map(_record, db.execute(f"{_RECORDS} ORDER BY rating DESC", {"ladder": ladder.id}))
+
+
 def _record(row: tuple[str, str, int, float, int, int, int, int]) -> Record:
     key, name, active, rating, won, lost, drawn, last_played = row
     return Record(

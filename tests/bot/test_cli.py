@@ -215,3 +215,16 @@ def test_an_export_that_fails_halfway_leaves_the_last_one(monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     assert "No space left" in foosking("export", "out.csv").stderr
     assert Path("out.csv").read_text() == "the last export"
+
+
+def test_doctor_says_what_slack_would_not_check(slack):
+    environment = slack_environment(slack)
+    assert "ok     Slack accepts the message layouts" in foosking("doctor", **environment).stdout
+    slack.fail("blocks.validate", "invalid_blocks")
+    assert "FAULT  Slack rejects the layout" in foosking("doctor", **environment).stdout
+
+    slack.fail("blocks.validate", "unknown_method")
+    slack.sends_scopes = False
+    result = foosking("doctor", **environment)
+    assert (result.exit_code, result.stdout.count("not checked")) == (0, 2)
+    assert "every scope" not in result.stdout

@@ -4,21 +4,21 @@ from tests.fake_slack import CHANNEL
 from tests.harness import A, B, C, D, board_json
 
 
-def test_undo_restore_and_edit_leave_a_trail(bot, slack):
-    card = slack.ask(f"/match {A} vs {B} 10-9 2026-06-20 10:15")
-    slack.ask(f"/match {A} vs {C} 10-9")
+def test_undo_restore_and_edit_leave_a_trail(office):
+    card = office.ask(f"/match {A} vs {B} 10-9 2026-06-20 10:15")
+    office.ask(f"/match {A} vs {C} 10-9")
 
-    undone = slack.press(card, "Undo", user="UBBB")
+    undone = office.press(card, "Undo", user="UBBB")
     assert (undone.channel, undone.only_for) == (CHANNEL, None)
     assert "bravo undid match #1" in undone.text
     assert "charlie  -0.7 → 984" in undone.text
     assert "The king of June 2026 is now nobody" in undone.text
-    assert bot.ratings() == {"UAAA": 1016, "UCCC": 984}
+    assert office.ratings() == {"UAAA": 1016, "UCCC": 984}
 
-    assert "alpha restored match #1" in slack.press(undone, "Restore", user="UAAA").text
-    assert "Now: delta beat bravo 10-0" in slack.ask(f"/foos edit #1 {B} vs {D} 0-10").text
-    assert bot.ratings() == {"UAAA": 1016, "UCCC": 984, "UBBB": 970, "UDDD": 1030}
-    trail = slack.ask("/foos why 1").text
+    assert "alpha restored match #1" in office.press(undone, "Restore", user="UAAA").text
+    assert "Now: delta beat bravo 10-0" in office.ask(f"/foos edit #1 {B} vs {D} 0-10").text
+    assert office.ratings() == {"UAAA": 1016, "UCCC": 984, "UBBB": 970, "UDDD": 1030}
+    trail = office.ask("/foos why 1").text
     for expected in (
         "Played 20 Jun 10:15",
         "Undone by bravo",
@@ -28,24 +28,24 @@ def test_undo_restore_and_edit_leave_a_trail(bot, slack):
         assert expected in trail
 
 
-def test_an_edit_can_give_only_a_score_or_a_date(bot, slack):
-    slack.ask(f"/match {B} vs {A} 10-3\n{C} vs {D} 7-10")
-    assert "Write the players too" in slack.ask("/foos edit 2 8-10").text
-    assert "Now: bravo beat alpha 10-8" in slack.ask("/foos edit 1 10-8").text
-    assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in slack.ask("/foos edit 1 yesterday").text
-    assert "already says that" in slack.ask("/foos edit 1 10-8").text
-    assert "one score" in slack.ask("/foos edit 1 10-8 10-2").text
-    assert "Is 10:30 a game's score?" in slack.ask("/foos edit 1 10:30").text
-    assert "Now: bravo beat alpha 10-6" in slack.ask("/foos edit 1 10 6").text
-    assert "drew with" in slack.press(slack.ask("/foos edit 1 9-9"), "Yes, record it").text
+def test_an_edit_can_give_only_a_score_or_a_date(office):
+    office.ask(f"/match {B} vs {A} 10-3\n{C} vs {D} 7-10")
+    assert "Write the players too" in office.ask("/foos edit 2 8-10").text
+    assert "Now: bravo beat alpha 10-8" in office.ask("/foos edit 1 10-8").text
+    assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in office.ask("/foos edit 1 yesterday").text
+    assert "already says that" in office.ask("/foos edit 1 10-8").text
+    assert "one score" in office.ask("/foos edit 1 10-8 10-2").text
+    assert "Is 10:30 a game's score?" in office.ask("/foos edit 1 10:30").text
+    assert "Now: bravo beat alpha 10-6" in office.ask("/foos edit 1 10 6").text
+    assert "drew with" in office.press(office.ask("/foos edit 1 9-9"), "Yes, record it").text
 
 
-def test_undo_takes_back_a_whole_report(bot, slack):
-    slack.ask(f"/match {A} vs {B} 10-1")
-    slack.ask(f"/match {A} vs {B} 10-7 8-10\n{C} vs {D} 10-2")
-    slack.ask(f"/match {C} vs {A} 10-3", user="UCCC")
-    assert "undid matches #2, #3, #4" in slack.ask("/foos undo").text
-    assert [match["score"] for match in bot.log()] == [[10, 1], [10, 3]]
+def test_undo_takes_back_a_whole_report(office):
+    office.ask(f"/match {A} vs {B} 10-1")
+    office.ask(f"/match {A} vs {B} 10-7 8-10\n{C} vs {D} 10-2")
+    office.ask(f"/match {C} vs {A} 10-3", user="UCCC")
+    assert "undid matches #2, #3, #4" in office.ask("/foos undo").text
+    assert [match["score"] for match in office.log()] == [[10, 1], [10, 3]]
 
 
 def test_a_button_clicked_by_many_acts_once(bot, slack):
@@ -78,29 +78,29 @@ def test_who_may_correct_and_administer(idle_bot, slack):
         assert "changed the rules" in slack.ask(f"/foos rules set k={k}", user).text
 
 
-def test_rules_only_change_forward(bot, slack):
-    slack.ask(f"/match {A} vs {B} 10-8")
+def test_rules_only_change_forward(office):
+    office.ask(f"/match {A} vs {B} 10-8")
     for start in ("start", "2026-07-15"):
-        assert "match #1" in slack.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
-    announced = slack.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
+        assert "match #1" in office.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
+    announced = office.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
     assert (announced.only_for, announced.channel) == (None, CHANNEL)
-    assert "charlie  +13.2" in slack.ask(f"/match {C} vs {D} 10-8").text
+    assert "charlie  +13.2" in office.ask(f"/match {C} vs {D} 10-8").text
 
-    slack.ask(f"/match {A} vs {B} 10-9 2026-07-01")
-    slack.ask("/foos undo")
-    assert bot.ratings()["UAAA"] == pytest.approx(1019.2)
-    assert "32 × (1 − 0.500) × 1.2 = +19.2" in slack.ask("/foos why 1").text
+    office.ask(f"/match {A} vs {B} 10-9 2026-07-01")
+    office.ask("/foos undo")
+    assert office.ratings()["UAAA"] == pytest.approx(1019.2)
+    assert "32 × (1 − 0.500) × 1.2 = +19.2" in office.ask("/foos why 1").text
 
-    slack.ask("/foos rules set egg=2 from 2026-09-01", "UADMIN")
-    formula = slack.ask("/foos formula").text
+    office.ask("/foos rules set egg=2 from 2026-09-01", "UADMIN")
+    formula = office.ask("/foos formula").text
     assert "K = 24 (from 15 July 2026 15:00)" in formula
     assert "Egg ×1.25 (from the start; 2 from 1 September 2026)" in formula
     assert "10-7 gives +14.4" in formula
-    slack.ask("/foos rules set egg=1.5 from 2026-08-01", "UADMIN")
-    assert "egg  1.25 from the start; 1.5 from 1 August 2026\n" in slack.ask("/foos rules").text
+    office.ask("/foos rules set egg=1.5 from 2026-08-01", "UADMIN")
+    assert "egg  1.25 from the start; 1.5 from 1 August 2026\n" in office.ask("/foos rules").text
 
 
-def test_rules_have_bounds(bot, slack):
+def test_rules_have_bounds(office):
     for setting, cause in {
         "k=0": "runs from 1 to 200",
         "k=nan": "name=value",
@@ -113,69 +113,71 @@ def test_rules_have_bounds(bot, slack):
         "k=20 solo=9": "runs from 1 to 5",
         "k=20 from soon": "expect a date",
     }.items():
-        assert cause in slack.ask(f"/foos rules set {setting}", "UADMIN").text
-    assert "k  32 from the start\n" in slack.ask("/foos rules").text
+        assert cause in office.ask(f"/foos rules set {setting}", "UADMIN").text
+    assert "k  32 from the start\n" in office.ask("/foos rules").text
 
 
-def test_display_rules_apply_at_once(bot, slack):
-    bot.seed(("UAAA", "UBBB", 10, 9, "2026-07-09 12:00"))
-    slack.ask("/foos rules set idle-days=3 idle-penalty=10 provisional=0", "UADMIN")
-    assert "1. alpha  996 (💤 -20)" in slack.ask("/foos board").text
+def test_display_rules_apply_at_once(office):
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-07-09 12:00"))
+    office.ask("/foos rules set idle-days=3 idle-penalty=10 provisional=0", "UADMIN")
+    assert "1. alpha  996 (💤 -20)" in office.ask("/foos board").text
 
 
-def test_each_ladder_is_a_pool_of_its_own(bot, slack):
-    assert "already the home" in slack.ask("/foos ladder new Second", "UADMIN").text
-    slack.type("/foos ladder new London europe/london", "UADMIN", "CLONDON")
-    assert {message.channel for message in (slack.next(), slack.next())} == {"CLONDON"}
-    slack.ask("/foos rules set k=10", "UADMIN", "CLONDON")
+def test_each_ladder_is_a_pool_of_its_own(office):
+    assert "already the home" in office.ask("/foos ladder new Second", "UADMIN").text
+    assert (
+        office.ask("/foos ladder new London europe/london", "UADMIN", "CLONDON").channel
+        == "CLONDON"
+    )
+    office.ask("/foos rules set k=10", "UADMIN", "CLONDON")
 
-    london = slack.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
-    main = slack.ask(f"/match {B} vs {A} 10-9")
+    london = office.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
+    main = office.ask(f"/match {B} vs {A} 10-9")
     assert (london.channel, main.channel) == ("CLONDON", CHANNEL)
-    assert "🪜 London" in london.text
+    assert "London" not in london.text
+    assert "🪜 main" in office.ask("/foos board", channel="CRANDOM").text
     assert "Match #1" in main.text
-    assert "Played 15 Jul 14:00" in slack.press(london, "Why?").text
-    assert "1. bravo" in slack.ask("/foos board", channel="CRANDOM").text
+    assert "Played 15 Jul 14:00" in office.press(london, "Why?").text
+    assert "1. bravo" in office.ask("/foos board", channel="CRANDOM").text
     assert [row["rating"] for row in board_json("--ladder", "london")] == [1005, 995]
 
-    slack.press(london, "Undo")
-    assert bot.ratings() == {"UBBB": 1016, "UAAA": 984}
+    office.press(london, "Undo")
+    assert office.ratings() == {"UBBB": 1016, "UAAA": 984}
 
 
-def test_undo_acts_only_on_what_was_clearly_meant(bot, slack):
-    slack.ask(f"/match {A} vs {B} 10-1 10-2 10-3")
-    slack.type("/foos ladder new London", "UADMIN", "CLONDON")
-    slack.rest()
-    slack.ask(f"/match {C} vs {D} 10-4", channel="CLONDON")
+def test_undo_acts_only_on_what_was_clearly_meant(office):
+    office.ask(f"/match {A} vs {B} 10-1 10-2 10-3")
+    office.ask("/foos ladder new London", "UADMIN", "CLONDON")
+    office.ask(f"/match {C} vs {D} 10-4", channel="CLONDON")
 
-    assert "on the ladder London" in slack.ask("/foos undo", channel="CRANDOM").text
-    assert "Report a match" in slack.ask("/match undo?").text
-    assert "Try /foos undo N" in slack.ask("/foos undo 1-2").text
-    assert "only if you say yes" in slack.ask("/foos no").text
-    assert len(bot.log()) == 3
-    assert "undid matches #1, #2" in slack.ask("/foos undo 1 and 2").text
-    assert "undid match #3" in slack.ask("/foos undo last match").text
+    assert "on the ladder London" in office.ask("/foos undo", channel="CRANDOM").text
+    assert "Report a match" in office.ask("/match undo?").text
+    assert "Try /foos undo N" in office.ask("/foos undo 1-2").text
+    assert "only if you say yes" in office.ask("/foos no").text
+    assert len(office.log()) == 3
+    assert "undid matches #1, #2" in office.ask("/foos undo 1 and 2").text
+    assert "undid match #3" in office.ask("/foos undo last match").text
 
 
-def test_a_first_match_is_measured_from_the_start_value_of_its_time(bot, slack):
-    slack.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
-    slack.ask("/foos rules set start=1200", "UADMIN")
+def test_a_first_match_is_measured_from_the_start_value_of_its_time(office):
+    office.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
+    office.ask("/foos rules set start=1200", "UADMIN")
 
-    assert "alpha  -16.0, and has no matches now" in slack.ask("/foos undo 1").text
-    assert "alpha  +16.0 → 1016" in slack.ask("/foos restore 1").text
-    assert "delta  -16.0 → 984" in slack.ask(f"/foos link guest:Sam {D}", "UADMIN").text
-    edited = slack.ask(f"/foos edit 1 {B} vs {D} 10-9").text
+    assert "alpha  -16.0, and has no matches now" in office.ask("/foos undo 1").text
+    assert "alpha  +16.0 → 1016" in office.ask("/foos restore 1").text
+    assert "delta  -16.0 → 984" in office.ask(f"/foos link guest:Sam {D}", "UADMIN").text
+    edited = office.ask(f"/foos edit 1 {B} vs {D} 10-9").text
     assert "bravo  +16.0 → 1016" in edited
     assert "alpha  -16.0, and has no matches now" in edited
 
 
-def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(bot, slack):
+def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(office):
     def start(words):
-        return slack.ask(f"/foos ladder new {words}", "UADMIN", "CLONDON").text
+        return office.ask(f"/foos ladder new {words}", "UADMIN", "CLONDON").text
 
     for wrong in ("SF PST", "SF America/San Fran", "Europe/London"):
         assert "a name and then a time zone" in start(wrong)
     assert "ladder Team Singapore, with its own" in start("Team Singapore")
     assert "on America/New_York time" in start("team singapore America/New York")
-    slack.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
+    office.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
     assert "already a ladder" in start("Team Singapore Asia/Singapore")

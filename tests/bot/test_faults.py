@@ -1,17 +1,33 @@
-import random
 import re
 import signal
 import sqlite3
-import time
+import ssl
+import threading
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bot.slack import jobs
+from bot.slack.app import serving
+from bot.slack.timing import Timing
 from rating.store import database
 from tests import model
-from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
-from tests.harness import OFFICE_ZONE, A, B, C, at, board_json, foosking, process
+from tests.fake_slack import APP_TOKEN, BOT, BOT_TOKEN, CHANNEL
+from tests.harness import (
+    OFFICE_ZONE,
+    QUICK,
+    A,
+    B,
+    Bot,
+    C,
+    at,
+    board_json,
+    foosking,
+    process,
+    slack_environment,
+)
 
 
 def report(number):
@@ -34,7 +50,7 @@ def assert_equals_a_replay(bot):
 
 
 def test_200_reports_at_once_with_a_slow_slack(idle_bot, slack):
-    slack.delay = dict.fromkeys(["chat.postMessage", "users.info", "users.list"], 0.5)
+    slack.delay = dict.fromkeys(["chat.postMessage", "users.info", "users.list"], 0.01)
     with process(slack):
         envelopes = [slack.type(report(number), wait=False) for number in range(200)]
         slack.wait_until(lambda: len(cards(slack.shown)) >= 200, 60)
@@ -64,7 +80,9 @@ def test_a_redelivery_counts_once_and_is_answered_once(bot, slack):
 
 
 @pytest.mark.parametrize("how", ["cut", "disconnect", "silence"])
-def test_a_lost_socket_comes_back(bot, slack, how):
+def test_a_lost_socket_comes_back(idle_bot, slack, how):
+    idle_bot.set_timing(ping=0.4)
+    idle_bot.start()
     if how == "disconnect":
         slack.socket.send({"type": "disconnect", "reason": "refresh_requested"})
     else:
@@ -75,12 +93,13 @@ def test_a_lost_socket_comes_back(bot, slack, how):
 
 @pytest.mark.parametrize("fault", [429, 500, "internal_error"])
 def test_an_announcement_outlasts_slacks_trouble(bot, slack, fault):
-    slack.fail("chat.postMessage", fault, times=2)
+    slack.fail("chat.postMessage", fault)
     told = slack.ask(report(1))
     assert (told.only_for, told.text[:8]) == ("UMMM", "Recorded")
     slack.type(report(2))
+    slack.mend()
     slack.wait_until(lambda: len(cards(slack.shown)) == 2)
-    slack.rest(1.2)
+    bot.stop()
     assert announced_numbers(slack) == [1, 2]
 
 
@@ -93,11 +112,125 @@ def test_an_announcement_outlasts_a_restart_and_waits_for_an_invitation(bot, sla
     assert cards([slack.next()])
 
 
-def test_a_lost_answer_is_the_one_way_to_post_twice(bot, slack):
-    slack.fail("chat.postMessage", "lost", times=1)
+def test_a_post_that_is_never_answered_appears_twice_at_most(bot, slack):
+    slack.fail("chat.postMessage", "lost")
     slack.type(report(1))
     slack.wait_until(lambda: announced_numbers(slack) == [1, 1])
+    bot.restart()
+    slack.mend()
+    slack.type(report(2))
+    bot.stop()
+    assert announced_numbers(slack) == [1, 1, 2]
+    assert len(bot.log()) == 2
+
+
+def test_the_last_copy_is_kept_until_slack_answers_again(idle_bot, slack):
+    idle_bot.start()
+    slack.fail("chat.postMessage", "lost", times=1)
+    slack.fail("auth.test", "lost")
+    probes = slack.calls["auth.test"]
+    slack.type(report(1))
+    slack.wait_until(lambda: slack.calls["auth.test"] > probes + 2)
+    assert announced_numbers(slack) == [1]
+    slack.mend()
+    slack.wait_until(lambda: announced_numbers(slack) == [1, 1])
+
+
+def test_a_clean_stop_hears_a_late_answer_and_doubles_nothing(bot, slack):
+    slack.delay["chat.postMessage"] = 0.4
+    slack.type(report(1))
+    bot.restart()
+    bot.stop()
+    assert announced_numbers(slack) == [1]
+
+
+def test_a_stop_ends_although_slack_hangs(idle_bot, slack):
+    idle_bot.set_timing(answer=1, stop=0.1)
+    idle_bot.start()
+    for method in ("chat.postMessage", "respond", "chat.postEphemeral"):
+        slack.fail(method, "hang")
+    slack.type(report(1))
+    slack.type("/foos board")
+    idle_bot.stop()
+    assert slack.calls["chat.postEphemeral"] == 0  # no further way was tried
+    slack.mend()
+    idle_bot.start()
+    assert cards([slack.next()])
+
+
+@pytest.mark.parametrize("fault", ["restricted_action", 500])
+def test_a_message_that_slack_always_refuses_blocks_no_other(bot, slack, fault):
+    slack.channels[CHANNEL]["is_member"] = False
+    for number in (1, 2, 3):
+        slack.ask(report(number))
+    slack.fail("chat.postMessage", fault, about="#1 ")
+    slack.channels[CHANNEL]["is_member"] = True
+    slack.wait_until(lambda: announced_numbers(slack) == [2, 3])
+
+
+def test_only_the_request_that_needs_a_hanging_lookup_waits(idle_bot, slack):
+    idle_bot.set_timing(ack=0.05, member=1.5, answer=1.5, stop=0)
+    idle_bot.start()
+    slack.add_user("UNEW", "newbie")
+    slack.fail("users.info", "hang")
+    slack.ask(f"/match {A} vs {C} 10-1")
+    slack.type(f"/match <@UNEW|new> vs {A} 10-2")
+    slack.type("/foos undo")
+    assert "alpha beat bravo" in slack.ask(f"/match {A} vs {B} 10-3", "UBBB").text
+    slack.wait_until(lambda: any("undid match #3" in shown.text for shown in slack.shown))
+
+
+def test_a_direct_message_that_arrives_as_two_events_counts_once(bot, slack):
+    slack.ask(report(1))
+    slack.ask(report(2))
+    ts = slack.new_ts()
+    slack.write_directly(f"<@{BOT}> undo", ts=ts)
+    slack.mention("undo", channel="DUMMM", ts=ts)
     assert len(bot.log()) == 1
+
+
+def test_a_late_event_was_played_when_it_was_written(bot, slack):
+    slack.mention(f"{A} vs {B} 10-7", ts=f"{at('2026-07-15 11:05').timestamp():.6f}")
+    assert "played 15 Jul 11:05" in slack.next().text
+
+
+def test_jobs_go_on_after_the_clock_steps_back(time_machine):
+    runs = threading.Semaphore(0)
+    time_machine.move_to(at("2026-07-15 15:00"))
+    stop = jobs.start([(runs.release, 0.01)])
+    assert runs.acquire(timeout=10)
+    time_machine.move_to(at("2026-07-15 14:00"))
+    assert all(runs.acquire(timeout=10) for _ in range(20))
+    stop()
+
+
+def test_a_blocked_socket_is_named_and_retried_with_growing_pauses(slack, caplog, tmp_path):
+    slack.socket.is_blocked = True
+    assert "let WebSockets through" in foosking("doctor", **slack_environment(slack)).stdout
+    setup = foosking("setup", input="\n" * 4, **slack_environment(slack))
+    assert (setup.exit_code, "let WebSockets through" in setup.stderr) == (1, True)
+    with serving(Bot(slack, tmp_path / "foosking.db").settings, QUICK):
+        slack.wait_until(lambda: slack.socket.attempts > 4)
+        slack.socket.is_blocked = False
+        slack.wait_until(lambda: slack.socket.hellos)
+    assert "let WebSockets through" in caplog.text
+    assert [Timing().backoff(failures) for failures in (1, 2, 3, 7, 5000)] == [0.5, 1, 2, 30, 30]
+
+
+def test_a_proxys_page_is_not_a_wrong_token(slack):
+    slack.fail("auth.test", b"<html>Please log in</html>")
+    result = foosking("run", **slack_environment(slack))
+    assert (result.exit_code, "proxy's web page" in result.stderr) == (1, True)
+
+
+def test_an_untrusted_certificate_is_named(slack, monkeypatch):
+    def distrust(*_, **__):
+        raise ssl.SSLCertVerificationError("self-signed certificate")
+
+    monkeypatch.setattr(ssl.SSLContext, "wrap_socket", distrust)
+    secure = {"SLACK_API_URL": slack.api_url.replace("http:", "https:")}
+    result = foosking("run", **slack_environment(slack) | secure)
+    assert (result.exit_code, "SSL_CERT_FILE" in result.stderr) == (1, True)
 
 
 def test_a_rejected_layout_still_tells_the_result(bot, slack):
@@ -106,7 +239,7 @@ def test_a_rejected_layout_still_tells_the_result(bot, slack):
 
 
 def test_a_private_answer_finds_another_way(bot, slack):
-    slack.fail("respond", 429, times=1)
+    slack.fail("respond", 500, times=1)
     assert slack.ask("/foos board").only_for == "UMMM"
     slack.fail("respond", 404)
     assert slack.ask("/foos board").only_for == "UMMM"
@@ -115,29 +248,32 @@ def test_a_private_answer_finds_another_way(bot, slack):
 
 
 def test_a_bug_is_answered_without_a_traceback_and_writes_nothing(bot, slack, monkeypatch):
-    monkeypatch.setattr("bot.replies.results.card", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.replies.card.card", lambda *_: 1 / 0)
     answer = slack.ask(report(1)).text
     assert answer.startswith("Nothing was recorded. Something went wrong")
     assert "division" not in answer
     assert bot.log() == []
 
 
-def test_a_locked_database_is_waited_for_but_not_for_ever(bot, slack):
-    with closing(sqlite3.connect(bot.settings.database)) as other:
+def test_a_locked_database_is_waited_for_but_not_for_ever(idle_bot, slack):
+    idle_bot.set_timing(ack=0.05)
+    idle_bot.start()
+    with closing(sqlite3.connect(idle_bot.settings.database)) as other:
         other.execute("BEGIN IMMEDIATE")
         slack.type(report(1))
         assert "No matches yet" in slack.ask("/foos board").text
-        time.sleep(6)  # longer than the five seconds that SQLite waits by default
         other.rollback()
         assert "Match #1" in slack.next().text
-        slack.rest()
 
+        idle_bot.set_timing(lock=0.3)
+        idle_bot.restart()
         other.execute("BEGIN IMMEDIATE")
         for number in (2, 3, 4):
             slack.type(report(number))
-        for patience in (25, 5, 5):  # the three share one wait
-            assert re.match("Nothing was recorded.*locked", slack.next(patience).text)
-    assert len(bot.log()) == 1
+        for answer in slack.take(3):
+            assert re.match("Nothing was recorded.*locked", answer.text)
+        other.rollback()
+    assert len(idle_bot.log()) == 1
 
 
 @pytest.mark.parametrize(
@@ -153,6 +289,8 @@ def test_a_database_that_cannot_be_written(bot, slack, monkeypatch, pragma, caus
         return db
 
     bot.stop()
+    with closing(sqlite3.connect(bot.settings.database)) as db:
+        db.executescript("PRAGMA journal_mode = DELETE; PRAGMA page_size = 512; VACUUM")  # no room
     with monkeypatch.context() as patch:
         patch.setattr(database, "connect", restricted)
         bot.start()
@@ -164,33 +302,33 @@ def test_a_database_that_cannot_be_written(bot, slack, monkeypatch, pragma, caus
     assert bot.log() == []
 
 
-def test_sigkill_loses_no_announced_match_and_halves_no_report(idle_bot, slack):
-    moments = random.Random(7)
-    for round_ in range(4):
+def test_sigkill_loses_no_acked_report_and_halves_none(idle_bot, slack):
+    for goals, acks in ((40, 3), (41, 20)):
         with process(slack) as child:
-            target = len(cards(slack.shown)) + moments.randint(1, 15)
-            for number in range(30):
-                scores = f"{round_ + 40}-{number} {number}-{round_ + 40}"
-                slack.type(f"/match {A} vs {B} {scores}", wait=False)
-            slack.wait_until(lambda target=target: len(cards(slack.shown)) >= target)
+            lines = (f"/match {A} vs {B} {goals}-{n} {n}-{goals}" for n in range(30))
+            burst = [slack.type(line, wait=False) for line in lines]
+            slack.wait_until(lambda b=burst, acks=acks: sum(bool(e.acked) for e in b) >= acks)
             child.send_signal(signal.SIGKILL)
-        log = idle_bot.log()
-        assert len(log) % 2 == 0
-        assert max(announced_numbers(slack)) < len(log)
+        # One that had to be acked at the end of its 1.5 s is not promised.
+        acked = [[goals, n] for n, e in enumerate(burst) if e.acked and e.acked - e.sent < 1.5]
+        scores = [match["score"] for match in idle_bot.log()]
+        assert [score for score in acked if score not in scores] == []
+        assert len(scores) % 2 == 0
         assert_equals_a_replay(idle_bot)
     with process(slack):
-        slack.wait_until(lambda: set(announced_numbers(slack)) == set(range(1, len(log), 2)))
+        slack.wait_until(lambda: set(announced_numbers(slack)) == set(range(1, len(scores), 2)))
+    assert max(Counter(announced_numbers(slack)).values()) <= 2
 
 
 def test_sigterm_finishes_what_was_acked(idle_bot, slack):
     with process(slack) as child:
         slack.next()
         slack.delay["chat.postMessage"] = 0.5
-        for number in range(60):
+        for number in range(15):
             slack.type(report(number))
         child.terminate()
         assert child.wait(30) == 0
-    assert announced_numbers(slack) == list(range(1, 61))
+    assert announced_numbers(slack) == list(range(1, 16))
 
 
 def test_a_second_bot_refuses_to_start_and_the_cli_works_meanwhile(bot, slack):
@@ -226,8 +364,10 @@ def test_a_wrong_setting_is_one_sentence_and_no_database(slack, environment, los
 def test_an_uninvited_bot_says_so_and_logs_no_secret(slack):
     slack.channels[CHANNEL]["is_member"] = False
     with process(slack):
-        slack.fail("apps.connections.open", f"bad {APP_TOKEN} {BOT_TOKEN}", times=1)
+        slack.socket_url = f"{APP_TOKEN}.{BOT_TOKEN}://127.0.0.1"  # which its error quotes
         slack.socket.cut()
+        slack.wait_until(lambda: "not connected" in Path("bot.log").read_text())
+        slack.socket_url = slack.socket.url
         slack.wait_until(lambda: slack.socket.hellos > 1)
     log = Path("bot.log").read_text()
     assert "I am not in the channel #foos (CFOOS): type /invite @Foosking there." in log

@@ -13,49 +13,49 @@ def test_a_look_up_is_private_and_shared_once(bot, slack):
     assert board.only_for == "UMMM"
     slack.click(board, "Share")
     slack.click(board, "Share")
-    (shared,) = slack.rest()
+    shared = slack.next()
     assert (shared.channel, shared.only_for, shared.pings) == ("CRANDOM", None, set())
     assert "1. alpha 🌱  1016 · 1-0" in shared.text
     assert "Shared by mike" in shared.text
-    assert slack.removed == 1
     bot.restart()
+    assert slack.removed == 1
     slack.click(board, "Share")
     assert slack.rest() == []
 
 
-def test_the_board_shows_the_top_and_the_asker(bot, slack):
-    bot.seed(
+def test_the_board_shows_the_top_and_the_asker(office):
+    office.seed(
         *((f"w{n}", f"l{n}", 10, 9, "2026-07-14 12:00") for n in range(10)),
         ("UAAA", "UMMM", 10, 9, "2026-07-01 12:00"),
         ("UCCC", "UDDD", 10, 9, "2026-01-01 12:00"),
     )
-    lines = slack.ask("/foos board").text.splitlines()
+    lines = office.ask("/foos board").text.splitlines()
     assert [line.split(".")[0] for line in lines[1:16]] == ["1"] * 10 + ["11"] * 5
     assert lines[16:19] == [
         "⋮",
         "22. mike 🌱  884 (💤 -100) · 0-1  👈",
         "6 more · 2 idle for over 90 days: /foos board all",
     ]
-    assert "24. delta" in slack.ask("/foos board all").text
+    assert "24. delta" in office.ask("/foos board all").text
 
 
-def test_kings_go_by_the_offices_months(bot, slack):
-    bot.seed(
+def test_kings_go_by_the_offices_months(office):
+    office.seed(
         ("UAAA UBBB", "UCCC UDDD", 10, 9, "2026-05-31 23:59"),
         ("UEEE", "UMMM", 10, 0, "2026-06-01 00:00"),
     )
-    assert slack.ask("/foos kings").text.splitlines()[1:3] == [
+    assert office.ask("/foos kings").text.splitlines()[1:3] == [
         "June 2026: echo with +20.0",
         "May 2026: alpha and bravo with +16.0",
     ]
-    assert "👑 echo  +20.0" in slack.ask("/foos king last").text
-    assert "3. charlie  -16.0" in slack.ask("/foos king 2026-05").text
-    assert "No matches in July 2026 yet" in slack.ask("/foos king").text
-    assert "can't read that month" in slack.ask("/foos king smarch").text
+    assert "👑 echo  +20.0" in office.ask("/foos king last").text
+    assert "3. charlie  -16.0" in office.ask("/foos king 2026-05").text
+    assert "No matches in July 2026 yet" in office.ask("/foos king").text
+    assert "can't read that month" in office.ask("/foos king smarch").text
 
 
-def test_the_calculator(bot, slack):
-    answer = slack.ask("/foos elo 1200 1400 win k=20 k2=10").text
+def test_the_calculator(office):
+    answer = office.ask("/foos elo 1200 1400 win k=20 k2=10").text
     for expected in (
         "expected 0.240",
         "+15.2 → 1215.2",
@@ -64,36 +64,36 @@ def test_the_calculator(bot, slack):
     ):
         assert expected in answer
     assert "Loss" not in answer
-    bot.seed(("UAAA", "UBBB", 10, 9, "2026-01-01 12:00"))
-    answer = slack.ask(f"/foos elo {A} vs 1016").text
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-01-01 12:00"))
+    answer = office.ask(f"/foos elo {A} vs 1016").text
     for expected in ("alpha  +16.0 → 1032.0", "alpha  +0.0 → 1016.0", "alpha  -16.0 → 1000.0"):
         assert expected in answer
-    assert "two ratings" in slack.ask("/foos elo 1200").text
-    assert "runs from 0" in slack.ask("/foos elo 1200 99999999").text
+    assert "two ratings" in office.ask("/foos elo 1200").text
+    assert "runs from 0" in office.ask("/foos elo 1200 99999999").text
 
 
-def test_history_why_and_unknown_words(bot, slack):
-    bot.seed(
+def test_history_why_and_unknown_words(office):
+    office.seed(
         ("UAAA", "UMMM", 10, 9, "2026-07-14 12:00"), ("UCCC", "UBBB", 2, 10, "2026-07-13 12:00")
     )
-    assert slack.ask("/foos history").text.splitlines()[1:3] == [
+    assert office.ask("/foos history").text.splitlines()[1:3] == [
         "#1 alpha beat mike 10-9 · 14 Jul",
         "#2 bravo beat charlie 10-2 · 13 Jul",
     ]
-    assert "#2 bravo beat charlie 10-2 · -24.0" in slack.ask(f"/foos history {C}").text
-    assert slack.ask("/foos why").text.startswith("Match #1")
-    assert slack.ask("/foos why #2").text.startswith("Match #2")
-    assert "no match #3. The latest is #2" in slack.ask("/foos why 3").text
-    assert "Did you mean /foos history?" in slack.ask("/foos histroy").text
+    assert "#2 bravo beat charlie 10-2 · -24.0" in office.ask(f"/foos history {C}").text
+    assert office.ask("/foos why").text.startswith("Match #1")
+    assert office.ask("/foos why #2").text.startswith("Match #2")
+    assert "no match #3. The latest is #2" in office.ask("/foos why 3").text
+    assert "Did you mean /foos history?" in office.ask("/foos histroy").text
 
 
-def test_stats_and_head_to_head_follow_corrections(bot, slack):
-    bot.seed(
+def test_stats_and_head_to_head_follow_corrections(office):
+    office.seed(
         *(("UAAA UBBB", "UCCC UDDD", 10, n, f"2026-06-0{n + 1} 12:00") for n in range(5)),
         *(("UAAA", "UEEE", n, 10, f"2026-07-1{n} 12:00") for n in range(5)),
         ("UAAA", "UBBB", 10, 3, "2026-07-15 12:00"),
     )
-    stats = slack.ask(f"/foos stats {A}").text
+    stats = office.ask(f"/foos stats {A}").text
     for expected in (
         "Record 6-5 in 11 matches",
         "Form L L L L W",
@@ -105,39 +105,39 @@ def test_stats_and_head_to_head_follow_corrections(bot, slack):
         "Crowns: June 2026",
     ):
         assert expected in stats
-    duel = slack.ask(f"/foos h2h {A}", user="UBBB").text
+    duel = office.ask(f"/foos h2h {A}", user="UBBB").text
     assert "bravo 0-1 alpha · goals 3-10" in duel
     assert "As partners: 5-0" in duel
 
-    slack.ask("/foos undo 1 6")
-    stats = slack.ask(f"/foos stats {A}").text
+    office.ask("/foos undo 1 6")
+    stats = office.ask(f"/foos stats {A}").text
     assert "Eggs: 0 given, 0 taken" in stats
     assert "Best partner:" not in stats
     assert "Nemesis:" not in stats
-    assert "have not met" in slack.ask(f"/foos h2h {C} {E}").text
+    assert "have not met" in office.ask(f"/foos h2h {C} {E}").text
 
 
-def test_odds_use_real_ratings_and_every_bonus(bot, slack):
-    assert slack.ask(f"/foos odds {A} vs {B} {C}").text.splitlines()[:4] == [
+def test_odds_use_real_ratings_and_every_bonus(office):
+    assert office.ask(f"/foos odds {A} vs {B} {C}").text.splitlines()[:4] == [
         "alpha: 50% to win",
         "Win +24.0 to +45.0 · lose -24.0 to -45.0",
         "bravo & charlie: 50% to win",
         "Win +16.0 to +30.0 · lose -16.0 to -30.0",
     ]
-    bot.seed(("UAAA", "UBBB", 10, 9, "2026-01-01 12:00"))
-    assert "alpha: 52% to win" in slack.ask(f"/foos odds {A} vs {C}").text
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-01-01 12:00"))
+    assert "alpha: 52% to win" in office.ask(f"/foos odds {A} vs {C}").text
 
 
-def test_teams_are_fair_and_let_the_rested_go_first(bot, slack):
-    bot.seed(("UAAA UBBB", "UCCC UDDD", 10, 0, "2026-07-14 12:00"))
+def test_teams_are_fair_and_let_the_rested_go_first(office):
+    office.seed(("UAAA UBBB", "UCCC UDDD", 10, 0, "2026-07-14 12:00"))
     assert (
-        "alpha & charlie vs bravo & delta · 50%" in slack.ask(f"/foos teams {A} {B} {C} {D}").text
+        "alpha & charlie vs bravo & delta · 50%" in office.ask(f"/foos teams {A} {B} {C} {D}").text
     )
-    bot.seed(("UAAA", "UCCC", 10, 9, "2026-07-15 12:00"))
-    answer = slack.ask(f"/foos teams {A} {B} {C} {D} {E} me").text
+    office.seed(("UAAA", "UCCC", 10, 9, "2026-07-15 12:00"))
+    answer = office.ask(f"/foos teams {A} {B} {C} {D} {E} me").text
     assert answer.count("Next up:") == answer.count("Next up: alpha and charlie") == 3
-    assert "bravo & delta vs echo" in slack.ask(f"/foos teams {B} {D} {E}").text.splitlines()[1]
-    assert "3 to 8 players" in slack.ask(f"/foos teams {A} {B}").text
+    assert "bravo & delta vs echo" in office.ask(f"/foos teams {B} {D} {E}").text.splitlines()[1]
+    assert "3 to 8 players" in office.ask(f"/foos teams {A} {B}").text
 
 
 def test_a_chart_is_private_until_it_is_shared(bot, slack):
@@ -169,8 +169,15 @@ def test_why_takes_a_player_and_shares_the_match_that_it_showed(bot, slack):
     assert "Match #1: alpha beat bravo" in slack.press(shown, "Share").text
 
 
-def test_the_board_tells_a_guest_from_an_account_of_the_same_name(bot, slack):
-    slack.ask(f"/match {A} vs guest:Alpha guest:Sam 10-9")
-    board = slack.ask("/foos board").text
+def test_the_board_tells_a_guest_from_an_account_of_the_same_name(office):
+    office.ask(f"/match {A} vs guest:Alpha guest:Sam 10-9")
+    board = office.ask("/foos board").text
     assert "Alpha (guest)" in board
     assert board.count("(guest)") == 1
+
+
+def test_a_remembered_board_takes_each_penalty_on_the_second(office):
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-07-08 15:30"))
+    for when, shown in (("15 15:29:59", "1016"), ("15 15:30:01", "966"), ("22 15:30", "916")):
+        office.clock.set(f"2026-07-{when}")
+        assert shown in office.ask("/foos board").text

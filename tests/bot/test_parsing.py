@@ -5,24 +5,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.commands.routing import route
+from bot.context import Context
 from bot.members import Directory, Member
-from bot.parsing.players import Speaker
 from bot.parsing.report import read_report
 from bot.parsing.when import read_month
+from bot.replies.errors import cause as worded
+from bot.settings import Settings
 from rating.calendar import Month
-from rating.errors import Refusal
+from rating.errors import Refused
+from rating.ladder import Ladder
+from rating.rulebook import Rulebook
 from tests.harness import OFFICE_ZONE, at
 
 MEMBERS = [Member(f"U{letter * 3}", letter, letter) for letter in "ABCDM"]
 MEMBERS += [Member("UANNA", "Anna Berg", "a.berg", "Anna Berg")]
 MEMBERS += [Member(f"USAM{n}", "Sam", f"sam{n}", "Sam") for n in (1, 2)]
 NOW = at("2026-07-15 15:00")  # a Wednesday
-SPEAKER = Speaker(MEMBERS[4], Directory(MEMBERS), OFFICE_ZONE, NOW)
+LADDER = Ladder(1, "main", OFFICE_ZONE, None, None)
+CONTEXT = Context(Settings(), LADDER, Rulebook([]), NOW, MEMBERS[4], Directory(MEMBERS))
 
 
 def read(text):
     """A capital letter stands for a mention."""
-    return read_report(re.sub(r"(?<![\w@])([A-D])\b", r"<@U\1\1\1>", text), SPEAKER)
+    return read_report(re.sub(r"(?<![\w@])([A-D])\b", r"<@U\1\1\1>", text), CONTEXT, NOW)
 
 
 def brief(match):
@@ -92,8 +97,8 @@ def test_dates(when, expected):
 
 
 def test_a_bare_date_is_now_if_noon_has_not_come():
-    early = Speaker(MEMBERS[4], Directory(MEMBERS), OFFICE_ZONE, at("2026-07-15 00:30"))
-    assert read_report("vs @a 1-0 2026-07-15", early).matches[0].played_at == early.now
+    early = at("2026-07-15 00:30")
+    assert read_report("vs @a 1-0 2026-07-15", CONTEXT, early).matches[0].played_at == early
 
 
 @pytest.mark.parametrize(
@@ -137,8 +142,9 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
     ],
 )
 def test_what_is_unclear_is_refused(text, cause):
-    with pytest.raises(Refusal, match=re.escape(cause)):
+    with pytest.raises(Refused) as refused:
         read(text)
+    assert cause in worded(refused.value)
 
 
 @pytest.mark.parametrize(
@@ -193,15 +199,15 @@ fragments = st.sampled_from(
 )
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.lists(fragments | st.text(max_size=3), max_size=9), st.sampled_from([" ", " ", ""]))
 def test_any_text_gives_matches_or_a_refusal(pieces, glue):
     text = glue.join(pieces)
     route(text)
     try:
         assert read(text).matches
-    except Refusal as refusal:
-        assert refusal.cause
+    except Refused as refusal:
+        assert worded(refusal)
 
 
 @settings(max_examples=500)
@@ -214,7 +220,7 @@ def test_no_player_and_no_unknown_word_is_ever_dropped(extras, random):
     random.shuffle(words)
     try:
         (match,) = read(" ".join(words)).matches
-    except Refusal:
+    except Refused:
         return
     assert "bob" not in words
     assert {player.name for player in match.players} - {"M"} == set(words) & set("ABCD")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness import A, B, C, board_json
 
 
@@ -49,14 +51,15 @@ def test_a_match_counts_even_if_slack_cannot_name_a_player(bot, slack):
 def test_a_rate_limit_does_not_demote_an_admin(idle_bot, slack):
     slack.list_pages_left = 0
     idle_bot.start()
+    slack.retry_after = "0"
     slack.fail("users.info", 429)
     assert "Please try again" in slack.ask("/foos rules set k=24", "UADMIN").text
     slack.fail("users.info", 429, times=1)
     assert "changed the rules" in slack.ask("/foos rules set k=24", "UADMIN").text
 
 
-def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, slack, monkeypatch):
-    monkeypatch.setattr("bot.slack.worker._MEMBER_WAIT_SECONDS", 0.1)
+def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, slack):
+    idle_bot.set_timing(member=0.1)
     slack.list_pages_left, slack.delay["users.info"] = 0, 1
     idle_bot.start()
     assert "al beat bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text
@@ -72,6 +75,7 @@ def test_linking_a_guest(bot, slack):
     guests = slack.ask("/foos link", "UADMIN")
     assert "Charly · 1 match · is this charlie?" in guests.text
     assert "boss linked the guest Charly to charlie" in slack.press(guests, "Link", "UADMIN").text
+    assert slack.next().payload["replace_original"]
     assert "already linked" in slack.press(guests, "Link", "UADMIN").text
     assert round(bot.ratings()["UCCC"], 2) == 1031.26  # 1016, then 32 × (1 − 0.523)
     assert "guest:Charly" not in bot.ratings()
@@ -97,3 +101,26 @@ def test_the_guest_list_reaches_every_likely_account_and_offers_none_that_is_in_
     assert guests.text.count("is this") == 1
     assert "No likely account: Sam, Jo, Left" in guests.text
     assert "linked the guest anna berg to ab" in slack.press(guests, "Link", "UADMIN").text
+
+
+def test_nobody_exports_or_administers_on_trust(idle_bot, slack):
+    slack.add_user("UOTHER", "visitor", team_id="TELSEWHERE")
+    slack.users["UADMIN"]["deleted"] = True
+    slack.fail("users.info", "user_not_visible")
+    idle_bot.start()
+    assert "has not told me yet" in slack.ask("/foos export", "UOTHER").text
+    slack.mend()
+    assert "Only members" in slack.ask("/foos export", "UOTHER").text
+    assert "Only admins" in slack.ask("/foos rules set k=24", "UADMIN").text
+
+
+@pytest.mark.parametrize(
+    "fault", ["invalid_cursor", b'{"ok": true}', b'{"ok": true, "members": 1}']
+)
+def test_the_member_list_starts_again_after_a_bad_page(idle_bot, slack, fault):
+    for number in range(300):
+        slack.add_user(f"U{number:06}", f"person{number}")
+    slack.fail("users.list", fault, times=1, about="cursor=197")
+    idle_bot.start()
+    slack.wait_until(lambda: "has no matches" in slack.ask("/foos stats @person299").text)
+    assert slack.calls["users.list"] == 4

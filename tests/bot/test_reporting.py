@@ -8,29 +8,25 @@ from tests.harness import DATA, A, B, C, D, M
 CASES = [json.loads(line) for line in (DATA / "reports.jsonl").read_text("utf-8").splitlines()]
 
 
-def test_every_listed_spelling(idle_bot, slack):
-    bot = idle_bot
-    bot.configure(weekly_at=None, king_at=None)
-    bot.start()
+def test_every_listed_spelling(office):
     wrong = []
     for case in CASES:
-        bot.clock.advance(days=2)
-        before = len(bot.log())
-        shown = slack.ask(f"/match {case['text']}")
+        office.clock.advance(days=2)
+        before = len(office.log())
+        shown = office.ask(f"/match {case['text']}")
         if "record" in case:
             looks_right = shown.only_for is None and "Undo" in shown.buttons
         elif "ask" in case:
             looks_right = shown.only_for == "UMMM" and len(shown.buttons) == 1
         else:
             looks_right = shown.only_for == "UMMM" and "Nothing was recorded" in shown.text
-        if not looks_right or bot.log()[before:] != case.get("record", []):
+        if not looks_right or office.log()[before:] != case.get("record", []):
             wrong.append((case, shown.text))
     assert wrong == []
-    assert slack.rest() == []
 
 
-def test_the_card(bot, slack):
-    card = slack.ask(f"/match {A} {B} vs {C} 0-10")
+def test_the_card(office):
+    card = office.ask(f"/match {A} {B} vs {C} 0-10")
     assert (card.channel, card.pings) == (CHANNEL, set())
     assert card.payload["text"] == "#1 charlie beat alpha &amp; bravo 10-0"
     assert card.text.splitlines()[:6] == [
@@ -39,27 +35,27 @@ def test_the_card(bot, slack):
         "alpha  -30.0 → 970",
         "bravo  -30.0 → 970",
         "🥇 charlie is the new number one!",
-        "Match #1 · 🥚 egg ×1.25 · margin of 10 ×1.5 · solo ×1.5 · reported by mike",
+        "Match #1 · 🥚 egg ×1.25 · margin ×1.5 · solo ×1.5 · reported by mike",
     ]
-    why = slack.press(card, "Why?", user="UEEE")
+    why = office.press(card, "Why?", user="UEEE")
     assert why.only_for == "UEEE"
     assert "32 × (1 − 0.500) × 1.25 × 1.5 × 1.5 = +45.0" in why.text
     assert "32 × (0 − 0.500) × 1.25 × 1.5 = -30.0 each" in why.text
 
 
-def test_a_comeback_and_a_past_crown_are_news(bot, slack):
-    bot.seed(("UAAA", "UBBB", 10, 9, "2026-06-30 12:00"))
-    assert "alpha is back: the 100-point" in slack.ask(f"/match {A} vs {C} 10-9").text
-    card = slack.ask(f"/match {D} vs {C} 10-0 2026-06-20")
+def test_a_comeback_and_a_past_crown_are_news(office):
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-06-30 12:00"))
+    assert "alpha is back: the 100-point" in office.ask(f"/match {A} vs {C} 10-9").text
+    card = office.ask(f"/match {D} vs {C} 10-0 2026-06-20")
     assert "The king of June 2026 is now delta" in card.text
     assert "is back" not in card.text
 
 
-def test_a_backdated_match_rerates_what_follows(bot, slack):
-    slack.ask(f"/match {A} vs {B} 10-9")
-    slack.ask(f"/match {B} vs {A} 10-9 yesterday")
+def test_a_backdated_match_rerates_what_follows(office):
+    office.ask(f"/match {A} vs {B} 10-9")
+    office.ask(f"/match {B} vs {A} 10-9 yesterday")
     # bravo won first: 1016 against 984. Then the underdog won 32 × (1 − 0.4541).
-    assert bot.ratings() == pytest.approx({"UAAA": 1001.4695, "UBBB": 998.5305}, abs=1e-4)
+    assert office.ratings() == pytest.approx({"UAAA": 1001.4695, "UBBB": 998.5305}, abs=1e-4)
 
 
 def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
@@ -69,29 +65,29 @@ def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
     assert "#1 mike beat bravo 10-7" in receipt.text
 
 
-def test_a_refusal_teaches(bot, slack):
-    assert slack.ask(f"/match {A} @bravvo vs {C} {D} 10-7").text.splitlines() == [
+def test_a_refusal_teaches(office):
+    assert office.ask(f"/match {A} @bravvo vs {C} {D} 10-7").text.splitlines() == [
         "Nothing was recorded. I don't know anyone called @bravvo. Did you mean @bravo?",
         "> /match @alpha @bravvo vs @charlie @delta 10-7",
         "Try /match @alpha @bravo vs @charlie @delta 10-7",
     ]
-    assert "Try /match @alpha beat @bravo 10-7" in slack.ask(f"/match {A} beat {B} 7-10").text
+    assert "Try /match @alpha beat @bravo 10-7" in office.ask(f"/match {A} beat {B} 7-10").text
     mixed = "10-7 8-10 10-5"
     assert (
         f"Try /match @alpha vs @bravo {mixed}"
-        in slack.ask(f"/match {A} won against {B} {mixed}").text
+        in office.ask(f"/match {A} won against {B} {mixed}").text
     )
-    assert "@alpha vs" not in slack.ask(f"/match {A} lost to {B} {mixed}").text
-    assert "107-7" not in slack.ask(f"/match {A} vs {B} 107").text
-    assert "Try /match @alpha vs @bravo @delta 9-3" in slack.ask(f"/match {A} {B} {D} 9-3").text
-    assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B}").text
-    assert "Try /match beat @bravo 10-7" in slack.ask(f"/match beat {B} 10").text
-    assert "is a bot" in slack.ask(f"/match {A} vs <@USLACKBOT> 10-7").text
-    assert "can't find the account" in slack.ask(f"/match {A} vs <@UNOBODY> 10-7").text
+    assert "@alpha vs" not in office.ask(f"/match {A} lost to {B} {mixed}").text
+    assert "107-7" not in office.ask(f"/match {A} vs {B} 107").text
+    assert "Try /match @alpha vs @bravo @delta 9-3" in office.ask(f"/match {A} {B} {D} 9-3").text
+    assert "Try /match beat @bravo 10-7" in office.ask(f"/match beat {B}").text
+    assert "Try /match beat @bravo 10-7" in office.ask(f"/match beat {B} 10").text
+    assert "is a bot" in office.ask(f"/match {A} vs <@UBOT> 10-7").text
+    assert "can't find the account" in office.ask(f"/match {A} vs <@UNOBODY> 10-7").text
     for length in (2000, 200_000):
-        assert "2,000 characters" in slack.ask(f"/match {A} vs {B} 10-7 {'!' * length}").text
-        assert "2,000 characters" in slack.ask(f"/foos :{'a' * length}").text
-    assert bot.log() == []
+        assert "2,000 characters" in office.ask(f"/match {A} vs {B} 10-7 {'!' * length}").text
+        assert "2,000 characters" in office.ask(f"/foos :{'a' * length}").text
+    assert office.log() == []
 
 
 def test_a_question_is_confirmed_once_and_keeps_its_time(bot, slack):
@@ -101,38 +97,37 @@ def test_a_question_is_confirmed_once_and_keeps_its_time(bot, slack):
     bot.restart()
     slack.click(question, "Yes, record it")
     slack.click(question, "Yes, record it")
-    shown = slack.rest()
+    shown = slack.take(3)
     (card,) = (message for message in shown if message.only_for is None)
     assert "played 15 Jul 15:00" in card.text
     assert sum("already confirmed" in message.text for message in shown) == 1
     assert len(bot.log()) == 1
 
 
-def test_repeats(bot, slack):
-    slack.ask(f"/match {A} {B} vs {C} {D} 10-5")
-    assert slack.ask(f"/match {A} {B} vs {C} {D} 5-10").only_for is None
-    bot.clock.advance(minutes=9)
-    question = slack.ask(f"/match {D} {C} vs {B} {A} 5-10", user="UCCC")
+def test_repeats(office):
+    office.ask(f"/match {A} {B} vs {C} {D} 10-5")
+    assert office.ask(f"/match {A} {B} vs {C} {D} 5-10").only_for is None
+    office.clock.advance(minutes=9)
+    question = office.ask(f"/match {D} {C} vs {B} {A} 5-10", user="UCCC")
     assert "Match #1" in question.text
-    assert "no such question" in slack.ask("/foos confirm 1").text
-    slack.ask("/foos undo 1")
-    assert slack.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
-    bot.clock.advance(minutes=10, seconds=1)
-    assert slack.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
+    assert "no such question" in office.ask("/foos confirm 1").text
+    office.ask("/foos undo 1")
+    assert office.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
+    office.clock.advance(minutes=10, seconds=1)
+    assert office.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
 
 
-def test_two_people_confirming_one_draw_are_asked_about_the_repeat(bot, slack):
-    mine, theirs = (slack.ask(f"/match {A} vs {B} 5-5", user) for user in ("UAAA", "UBBB"))
-    slack.click(mine, "Yes, record it", "UAAA")
-    slack.rest()
-    assert "same players and score" in slack.press(theirs, "Yes, record it", "UBBB").text
-    assert len(bot.log()) == 1
+def test_two_people_confirming_one_draw_are_asked_about_the_repeat(office):
+    mine, theirs = (office.ask(f"/match {A} vs {B} 5-5", user) for user in ("UAAA", "UBBB"))
+    office.press(mine, "Yes, record it", "UAAA")
+    assert "same players and score" in office.press(theirs, "Yes, record it", "UBBB").text
+    assert len(office.log()) == 1
 
 
-def test_guests_keep_their_first_spelling(bot, slack):
-    slack.ask("/match vs guest:“Summer  Intern” 10-7")
-    assert "Summer Intern beat mike" in slack.ask('/match vs guest:" summer intern" 7-10').text
-    assert set(bot.ratings()) == {"UMMM", "guest:Summer Intern"}
+def test_guests_keep_their_first_spelling(office):
+    office.ask("/match vs guest:“Summer  Intern” 10-7")
+    assert "Summer Intern beat mike" in office.ask('/match vs guest:" summer intern" 7-10').text
+    assert set(office.ratings()) == {"UMMM", "guest:Summer Intern"}
 
 
 def test_mentions_and_direct_messages_take_the_same_words(bot, slack):
@@ -145,8 +140,10 @@ def test_mentions_and_direct_messages_take_the_same_words(bot, slack):
     assert (board.thread, board.only_for) == (asked.payload["event"]["ts"], None)
     assert "1. mike" in board.text
 
-    slack.mention(f"{A} vs <@{BOT}> 10-7")
-    assert slack.next().only_for == "UMMM"
+    for bot_id in (BOT, "USLACKBOT"):
+        slack.mention(f"{A} vs <@{bot_id}> 10-7")
+        refusal = slack.next()
+        assert (refusal.only_for, "is a bot" in refusal.text) == ("UMMM", True)
 
     slack.write_directly("how is the rating calculated?")
     formula = slack.next()

@@ -16,7 +16,7 @@ def connect(bot, when, *matches):
 
 def posts_at(bot, when):
     bot.clock.set(when)
-    return [shown for shown in bot.slack.rest(0.6) if shown.kind == "message"]
+    return [shown for shown in bot.slack.rest() if shown.kind == "message"]
 
 
 def post_at(bot, when):
@@ -92,7 +92,7 @@ def test_a_time_that_is_skipped_or_repeated_posts_once(idle_bot, slack, saturday
     idle_bot.clock.set(f"{sunday} 01:45")
     for _ in range(4):
         idle_bot.clock.advance(minutes=30)
-        time.sleep(0.3)
+        time.sleep(0.1)
     assert "The week at the table" in slack.next().text
     assert slack.rest() == []
 
@@ -111,7 +111,7 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
         "Runners-up",
         "bravo  -16.0",
     ]
-    assert (chart.thread, chart.content[:4]) == (post.ts, b"\x89PNG")
+    assert (chart.channel, chart.thread, chart.content[:4]) == (CHANNEL, None, b"\x89PNG")
 
 
 def test_downtime_sends_only_the_latest_and_a_restart_repeats_none(idle_bot, slack):

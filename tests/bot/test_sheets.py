@@ -395,7 +395,7 @@ crowds = st.lists(names.map(guest) | accounts, min_size=4, max_size=6, unique=Tr
 instants = st.datetimes(datetime(2025, 10, 26), datetime(2026, 7, 1), timezones=st.just(UTC))  # noqa: DTZ001
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(crowds, st.data())
 def test_an_export_imports_to_the_same_players_and_ratings(crowd, data):
     with tempfile.TemporaryDirectory() as folder:

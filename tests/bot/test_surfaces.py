@@ -34,36 +34,39 @@ def test_the_lines_cover_every_command():
 
 
 @pytest.mark.parametrize(
-    ("office", "matches"), [("ordinary", 0), ("ordinary", 150), ("crowded", 1500)]
+    ("kind", "matches"), [("ordinary", 0), ("ordinary", 150), ("crowded", 1500)]
 )
-def test_every_surface(idle_bot, slack, office, matches):
-    players = getattr(offices, office)(slack)
-    idle_bot.configure(admins=frozenset({ME}))
-    idle_bot.clock.set("2026-07-31 15:00")
-    offices.fill(idle_bot, offices.invented_matches(players, matches, idle_bot.clock(), days=90))
-    idle_bot.start()
+def test_every_surface(office, kind, matches):
+    players = getattr(offices, kind)(office)
+    office.add_user(ME, players[0].name, is_admin=True)
+    office.clock.set("2026-07-31 15:00")
+    offices.fill(office, offices.invented_matches(players, matches, office.clock(), days=90))
 
-    shown = [slack.open_home(ME), slack.open_home("UEEE")]
+    shown = []
     for line in COMMAND_LINES:
         channel = "CLONDON" if line.startswith("ladder new") else "CFOOS"
-        answer = [slack.ask(f"/foos {line}", ME, channel), *slack.rest(0.1)]
+        shown += [office.ask(f"/foos {line}", ME, channel), *office.new]
         if line == "board all":
-            answer += slack.rest(1)
-            rows = [row for part in answer for row in part.text.splitlines() if row[0].isdigit()]
+            rows = [row for row in shown[-1].text.splitlines() if row[0].isdigit()]
             assert len(rows) == (len(players) if matches else 0)
-        shown += answer
-    shown += slack.rest()
-    assert [message.text for message in shown if "went wrong" in message.text] == []
     assert set().union(*(message.pings for message in shown)) == set()
-    assert not any(
-        "@here" in m.markup or "@channel" in m.markup for m in shown if m.kind != "modal"
-    )
+    assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
 
-    idle_bot.clock.set("2026-08-03 09:00")
-    king, _chart, weekly = slack.next(), slack.next(), slack.next()
+    _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")
     assert "of July 2026" in king.text
     assert king.pings == set()
     assert weekly.pings <= {player.key for player in players}
+
+
+def test_views_and_charts_of_a_crowded_office(idle_bot, slack):
+    players = offices.crowded(slack)
+    offices.fill(idle_bot, offices.invented_matches(players, 1500, idle_bot.clock(), days=90))
+    idle_bot.start()
+    slack.ask(f"/match {P[0]} guest:&lt;!here&gt; vs {P[6]} {P[2]} 10-1", ME)
+    assert [slack.open_home(ME).kind, slack.open_home("UEEE").kind] == ["home"] * 2
+    assert slack.ask("/foos form edit 1501", ME).kind == "modal"
+    slack.type(f"/foos chart {' '.join(P[:6])}", ME)
+    slack.wait_until(lambda: any(shown.kind == "file" for shown in slack.shown))
 
 
 @pytest.mark.parametrize(

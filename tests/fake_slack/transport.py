@@ -47,6 +47,8 @@ class Socket:
     def __init__(self, on_message):
         self.connections = []
         self.hellos = 0
+        self.attempts = 0
+        self.is_blocked = False
         self._on_message = on_message
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -59,7 +61,12 @@ class Socket:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(10)
 
     async def _listen(self):
-        return await serve(self._serve, "127.0.0.1", 0, ping_interval=None, close_timeout=0.1)
+        options = {"ping_interval": None, "close_timeout": 0.1, "process_request": self._admit}
+        return await serve(self._serve, "127.0.0.1", 0, **options)
+
+    def _admit(self, connection, _request):
+        self.attempts += 1
+        return connection.respond(403, "No WebSockets here") if self.is_blocked else None
 
     async def _serve(self, connection):
         with contextlib.suppress(ConnectionClosed):

@@ -25,6 +25,8 @@ SCOPE_OF_METHOD = {
     "views.open": None,
     "views.publish": None,
     "chat.postMessage": "chat:write",
+    "blocks.validate": None,
+    "chat.update": "chat:write",
     "chat.postEphemeral": "chat:write",
     "users.info": "users:read",
     "users.list": "users:read",
@@ -51,6 +53,8 @@ class Shown:
     ts: str | None = None
     content: bytes = b""
     at: float = field(default_factory=time.perf_counter)
+    earlier: list[dict] = field(default_factory=list)  # payloads that updates have replaced
+    deleted: bool = False
 
     def _walk(self, node):
         if isinstance(node, dict):
@@ -78,8 +82,17 @@ class Shown:
 
     @property
     def buttons(self):
-        nodes = self._walk(self.payload.get("blocks"))
-        return {node["text"]["text"]: node for node in nodes if node.get("type") == "button"}
+        """Each as the action that a click on it sends. A menu's options count too."""
+        actions = {}
+        for node in self._walk(self.payload.get("blocks")):
+            if node.get("type") == "button":
+                actions[node["text"]["text"]] = node
+            elif node.get("type") in ("overflow", "static_select"):
+                menu = node["placeholder"]["text"] + ": " if "placeholder" in node else ""
+                for option in node["options"]:
+                    action = {"type": node["type"], "action_id": node["action_id"]}
+                    actions[menu + option["text"]["text"]] = action | {"selected_option": option}
+        return actions
 
 
 @dataclass
@@ -102,6 +115,12 @@ class WebApi:
         self.delay = {}
         self.list_pages_left = None  # before `users.list` is rate limited
         self.socket_url = None
+        self.sends_scopes = True
+        self.retry_after = "1"
+        self.now = time.time
+        self._stamps = set()
+        self._updated_at = []
+        self._closing = threading.Event()
         self.changed = threading.Condition()
         self._faults = {}
         self._response_urls = {}
@@ -114,25 +133,37 @@ class WebApi:
     def new_id(self, prefix):
         return f"{prefix}{next(self._ids):06}"
 
+    def new_ts(self):
+        with self.changed:
+            micros = int(self.now() * 10**6)
+            while micros in self._stamps:
+                micros += 1
+            self._stamps.add(micros)
+        return f"{micros // 10**6}.{micros % 10**6:06}"
+
     def new_response_url(self, user, channel):
         path = "/respond/" + self.new_id("R")
         self._response_urls[path] = ResponseUrl(user, channel)
         return self._web.url + path
 
     def new_trigger(self, user):
-        trigger = self.new_id("trigger.")
+        trigger = self.new_id(f"trigger.{self._web.server_port}.")
         self._triggers[trigger] = user, time.monotonic()
         return trigger
 
-    def fail(self, method, fault, times=10**6):
-        """`fault` is an error's name, an HTTP status, or "lost": taken, but never answered."""
-        self._faults[method] = [fault, times]
+    def fail(self, method, fault, times=10**6, about=""):
+        """Fail the calls whose body holds `about`.
+
+        `fault` is an error's name, an HTTP status, a body in bytes, "lost" (taken, but never
+        answered) or "hang" (neither taken nor answered).
+        """
+        self._faults[method] = [fault, times, about.encode()]
 
     def mend(self):
         self._faults.clear()
 
     def _show(self, *args, **kwargs):
-        shown = Shown(*args, ts=self.new_id("1700000000."), **kwargs)
+        shown = Shown(*args, ts=self.new_ts(), **kwargs)
         with self.changed:
             self.shown.append(shown)
             self.changed.notify_all()
@@ -142,12 +173,16 @@ class WebApi:
         method = path.removeprefix("/api/") if path.startswith("/api/") else path.split("/")[1]
         with self.changed:
             self.calls[method] += 1
-            planned = self._faults.get(method, [None, 0])
-            fault = planned[0] if planned[1] > 0 else None
-            planned[1] -= 1
+            planned = self._faults.get(method, [None, 0, b""])
+            fault = planned[0] if planned[1] > 0 and planned[2] in body else None
+            planned[1] -= fault is not None
+        if fault == "hang":
+            return self._closing.wait() and None
         time.sleep(self.delay.get(method, 0))
+        if isinstance(fault, bytes):
+            return 200, {}, fault
         if isinstance(fault, int):
-            return fault, {"Retry-After": "1"}, b'{"ok": false, "error": "failed"}'
+            return fault, {"Retry-After": self.retry_after}, b'{"ok": false, "error": "failed"}'
         try:
             if fault not in (None, "lost"):
                 raise Refused(fault)
@@ -165,7 +200,9 @@ class WebApi:
         if fault == "lost":
             return None
         status = 429 if answer.get("error") == "ratelimited" else 200
-        headers = {"x-oauth-scopes": ",".join(sorted(self.scopes)), "Retry-After": "1"}
+        headers = {"Retry-After": self.retry_after}
+        if self.sends_scopes:
+            headers["x-oauth-scopes"] = ",".join(sorted(self.scopes))
         return status, headers | {"Content-Type": "application/json"}, json.dumps(answer).encode()
 
     def _call(self, method, headers, body):
@@ -194,7 +231,8 @@ class WebApi:
             # Left unsaid, it would overwrite the message whose button was clicked.
             limits.require("replace_original" in message, "replace_original is not stated")
             limits.require(not (is_public and message["replace_original"]), "can't be made public")
-            self._show("message", message, url.channel, None if is_public else url.user)
+            thread = message.get("thread_ts") if is_public else None
+            self._show("message", message, url.channel, None if is_public else url.user, thread)
         return 200, {}, b"ok"
 
     def _postable(self, channel):
@@ -217,6 +255,32 @@ class WebApi:
         limits.check_message(message)
         channel = self._postable(message["channel"])
         return {"ts": self._show("message", message, channel, thread=message.get("thread_ts")).ts}
+
+    def _chat_update(self, message):
+        limits.require("blocks" in message and message["parse"] == "none", "blocks and parse")
+        limits.check_message({key: value for key, value in message.items() if value})
+        self._updated_at.append(time.monotonic())
+        in_a_minute = [at for at in self._updated_at if at > time.monotonic() - 60]
+        limits.require(len(in_a_minute) <= 50, "over 50 updates a minute")
+        for shown in self.shown:
+            if (shown.channel, shown.ts, shown.deleted) == (
+                message["channel"],
+                message["ts"],
+                False,
+            ):
+                with self.changed:
+                    shown.earlier.append(shown.payload)
+                    shown.payload = message
+                    self.changed.notify_all()
+                return {"ts": shown.ts}
+        raise Refused("message_not_found")
+
+    def _blocks_validate(self, arguments):
+        if "view" in arguments:
+            limits.check_view(json.loads(arguments["view"]))
+        else:
+            limits.check_blocks(json.loads(arguments["blocks"]), 50)
+        return {}
 
     def _chat_postephemeral(self, message):
         limits.check_message(message)

@@ -49,6 +49,7 @@ class FakeSlack(WebApi):
         self.add_user("USLACKBOT", "slackbot")
 
     def close(self):
+        self._closing.set()
         self.socket.close()
         self._web.close()
 
@@ -74,8 +75,16 @@ class FakeSlack(WebApi):
         self._read += 1
         return self.shown[self._read - 1]
 
-    def rest(self, quiet_seconds=0.4):
-        """Everything else that is shown, until nothing has come for a while."""
+    def take(self, count):
+        return [self.next() for _ in range(count)]
+
+    def updated(self, shown, words):
+        """Wait until a message has come to say this."""
+        self.wait_until(lambda: words in shown.text)
+        return shown
+
+    def rest(self, quiet_seconds=0.15):
+        """What else is shown, until it goes quiet. Only for seeing that nothing more comes."""
         count = None
         while count != len(self.shown):
             count = len(self.shown)
@@ -130,11 +139,11 @@ class FakeSlack(WebApi):
         return self.send("events_api", payload | {"event": event})
 
     def mention(self, text, user="UMMM", channel=CHANNEL, **fields):
-        message = {"user": user, "channel": channel, "ts": self.new_id("1700000000."), **fields}
+        message = {"user": user, "channel": channel, "ts": self.new_ts(), **fields}
         return self.event({"type": "app_mention", "text": f"<@{BOT}> {text}", **message})
 
     def write_directly(self, text, user="UMMM", **fields):
-        message = {"user": user, "channel": "D" + user, "ts": self.new_id("1700000000."), **fields}
+        message = {"user": user, "channel": "D" + user, "ts": self.new_ts(), **fields}
         return self.event({"type": "message", "channel_type": "im", "text": text, **message})
 
     def open_home(self, user="UMMM", last_view=None):
@@ -153,7 +162,10 @@ class FakeSlack(WebApi):
             payload["view"] = shown.payload
         else:
             payload["channel"] = {"id": shown.channel}
-            payload["container"] = {"type": "message", "is_ephemeral": bool(shown.only_for)}
+            payload["container"] = {"message_ts": shown.ts, "is_ephemeral": bool(shown.only_for)}
+            has_replies = any(other.thread == shown.ts for other in self.shown)
+            if thread := shown.thread or (has_replies and shown.ts):
+                payload["container"]["thread_ts"] = thread
             payload["response_url"] = self.new_response_url(user, shown.channel)
         return self.send("interactive", payload, wait)
 

@@ -10,10 +10,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from rating import standings, stats
-from rating.errors import Refusal
+from rating.errors import Refused
 from rating.match import Match, Player, guest
-from rating.service import ladder_admin, match_log
+from rating.service import ladder_admin, match_log, player_queries, queries
 from rating.store import matches
 from rating.store.files import open_store
 from tests import model
@@ -78,7 +77,7 @@ class Ladder(RuleBasedStateMachine):
             with self.store.writing() as db:
                 operation(db)
         else:
-            with pytest.raises(Refusal), self.store.writing() as db:
+            with pytest.raises(Refused), self.store.writing() as db:
                 operation(db)
         return allowed
 
@@ -186,8 +185,8 @@ class Ladder(RuleBasedStateMachine):
 
         ratings, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE)
         with self.store.reading() as db:
-            board = standings.board(db, self.pool, self.now)
-            kings = standings.kings(db, self.pool, self.now + timedelta(62))
+            board = queries.board(db, self.pool, self.now)
+            kings = queries.kings(db, self.pool, self.now + timedelta(62))
             stored = list(matches.standing(db, self.pool))
         assert {s.player.key: s.record.rating for s in board} == pytest.approx(ratings, abs=1e-8)
         assert {s.player.key: s.rank for s in board} == model.ranks(ratings, last_played, self.now)
@@ -201,8 +200,8 @@ class Ladder(RuleBasedStateMachine):
             assert standing.record.matches == len(theirs)
             curve = list(accumulate((e.change_for(standing.player) for e in theirs), initial=start))
             with self.store.reading() as db:
-                peak = stats.career(db, self.pool, standing.player, self.now).peak
-                charted = stats.rating_curve(db, self.pool, standing.player)
+                peak = player_queries.career(db, self.pool, standing.player, self.now).peak
+                charted = player_queries.rating_curve(db, self.pool, standing.player)
             assert [rating for _, rating in charted] == pytest.approx(curve[1:])
             assert peak == pytest.approx(max(curve[1:]))
 

@@ -128,3 +128,31 @@ def test_a_store_recovers_once_its_lock_is_gone():
         other.rollback()
         with store.writing(0.05) as db:
             assert db.conn.in_transaction
+
+
+def test_an_old_sqlite_gets_one_sentence(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    result = foosking("console")
+    assert (result.exit_code, "needs 3.37" in result.stderr) == (1, True)
+    assert not DATABASE.exists()
+
+
+def test_the_file_that_is_read_only_is_the_one_named(version_1, monkeypatch):
+    """`os.access` stands in for permissions, as tests may run as a user whom nothing stops."""
+    Path("foosking.db-shm").touch()
+    monkeypatch.setattr("os.access", lambda path, _: not str(path).endswith("-shm"))
+    assert "foosking.db-shm is read-only" in foosking("doctor").stdout
+
+
+def test_version_1s_undelivered_card_and_open_question_survive(idle_bot, slack):
+    """The file is the released version's, stopped while Slack refused its card."""
+    shutil.copy(DATA / "version-1-unfinished.db", DATABASE)
+    idle_bot.start(welcome=False)
+    card = slack.next()
+    assert "alpha beat bravo 10-7" in card.text
+    assert "charlie drew with delta" in slack.ask("/foos confirm 1").text
+    assert "undid match #1" in slack.press(card, "Undo").text
+    assert slack.press(card, "Rematch").kind == "modal"
+    idle_bot.stop()
+    idle_bot.start(welcome=False)
+    assert slack.rest() == []

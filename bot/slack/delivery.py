@@ -1,0 +1,105 @@
+"""One attempt to bring Slack's copy of one message up to date."""
+
+import json
+import logging
+from collections.abc import Callable
+from datetime import datetime
+
+from bot import live
+from bot.installation import Installation
+from bot.replies import blockkit
+from bot.replies.blockkit import Message
+from bot.replies.model import File, Subject
+from bot.slack.client import Client
+from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
+from bot.store import outbox
+from bot.store.outbox import Waiting
+from rating.store import ladders
+from rating.store.database import Store
+
+logger = logging.getLogger(__name__)
+
+_MOST_COPIES = 2  # Slack can't be told that a post is a repeat of one that it never answered
+_LAYOUT_CODES = "invalid_blocks", "msg_blocks_too_long"
+
+
+def deliver(client: Client, installation: Installation, id_: int, now: datetime) -> None:
+    store = installation.store
+    with store.reading() as db:
+        if not (found := outbox.waiting(db, id_)):
+            return
+        (message,) = found
+        if message.content:
+            content, file = json.loads(message.content), None
+        else:
+            ladder = next(one for one in ladders.every(db) if one.id == message.ladder_id)
+            context = installation.context(db, ladder, now)
+            reply = live.draw(db, context, Subject(message.kind, message.number), message.news)
+            content, file = blockkit.message(reply, blockkit.Stamp.of(context)), reply.file
+    ts = (
+        _update(client, message, content)
+        if message.ts
+        else _post(client, store, message, content, file)
+    )
+    with store.writing() as db:
+        outbox.mark_shown(db, message, ts)
+
+
+def _post(
+    client: Client, store: Store, message: Waiting, content: Message, file: File | None
+) -> str | None:
+    if message.copies >= _MOST_COPIES:
+        return None
+    if message.copies:
+        client.auth_test()  # the last try is not spent on a Slack that answers nothing
+    _count_copy(store, message, +1)  # beforehand, so that a crash is counted too
+    try:
+        if file:
+            client.upload(message.channel, file, content["text"], message.thread)
+            return None
+        return _or_summary(
+            lambda shown: client.post(message.channel, shown, message.thread), content
+        )
+    except SlackError as error:
+        if file and error.kind == "refused" and error.code not in CHANNEL_CODES:
+            logger.warning("%s was left out. %s", file.name, error.remedy)
+            return None
+        if error.kind != "unanswered":
+            _count_copy(store, message, -1)
+        raise
+
+
+def _count_copy(store: Store, message: Waiting, step: int) -> None:
+    with store.writing() as db:
+        outbox.count_copy(db, message.id, step)
+
+
+def _update(client: Client, message: Waiting, content: Message) -> str | None:
+    def update(shown: Message) -> str:
+        place: Message = {
+            "channel": message.channel,
+            "ts": message.ts,
+            "parse": "none",
+            "blocks": [],
+        }
+        client.chat_update(**place | shown)
+        return message.ts or ""
+
+    try:
+        _or_summary(update, content)
+    except SlackError as error:
+        if error.kind != "refused" or error.code in TOKEN_CODES:
+            raise
+        logger.info("A message in %s stays as it is: %s", message.channel, error.code)
+    return message.ts
+
+
+def _or_summary(send: Callable[[Message], str], content: Message) -> str:
+    """Should Slack ever reject the layout, the summary alone still tells the result."""
+    try:
+        return send(content)
+    except SlackError as error:
+        if error.code not in _LAYOUT_CODES:
+            raise
+        logger.error("Slack rejected a message's layout: %s", error.code)
+        return send({"text": content["text"]})

@@ -1,0 +1,89 @@
+"""Every way that a call to Slack fails, as one `SlackError`."""
+
+import re
+import ssl
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from http.client import HTTPException
+from typing import Any, Literal
+from urllib.error import URLError
+
+from slack_sdk.errors import SlackApiError, SlackRequestError
+
+Kind = Literal[
+    "refused",  # Slack said no, and it takes a person to mend that
+    "busy",  # Slack said not now
+    "unreachable",  # the call never got there
+    "unanswered",  # it may have been carried out
+]
+
+TOKEN_CODES = (
+    *("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"),
+    "not_allowed_token_type",
+)
+CHANNEL_CODES = "not_in_channel", "channel_not_found", "is_archived"
+_BUSY_CODES = (
+    *("internal_error", "fatal_error", "service_unavailable", "request_timeout"),
+    *("update_failed", "external_channel_migrating"),
+)
+_REMEDIES = {
+    "not_in_channel": "Invite me there with /invite @Foosking.",
+    "channel_not_found": "Invite me there with /invite @Foosking, and check FOOSKING_CHANNEL.",
+    "is_archived": "That channel is archived: unarchive it.",
+    "missing_scope": "The Slack app lacks a scope: `foosking doctor` names it.",
+    **dict.fromkeys(TOKEN_CODES, "Slack no longer accepts my token: run `foosking setup` again."),
+    "certificate": "I don't trust the certificate at Slack's address. If a proxy of yours signs "
+    "it, name its root certificate in SSL_CERT_FILE.",
+    "not Slack": "Something other than Slack answered, such as a proxy's web page: check "
+    "HTTPS_PROXY and SLACK_API_URL.",
+}
+
+
+class SlackError(Exception):
+    def __init__(self, kind: Kind, code: str, retry_after: float = 0, remedy: str = "") -> None:
+        super().__init__(code)
+        self.kind, self.code, self.retry_after = kind, code, retry_after
+        self.remedy = (
+            remedy
+            or _REMEDIES.get(code)
+            or (
+                f"Slack answered {code}." if kind == "refused" else f"I can't reach Slack ({code})."
+            )
+        )
+
+
+def header(headers: Mapping[str, Any], wanted: str) -> Any:
+    """By its name in lower case, or None. The SDK keeps whatever case was sent."""
+    return {name.lower(): value for name, value in headers.items()}.get(wanted)
+
+
+def from_response(status: int, code: str, headers: Mapping[str, Any]) -> SlackError:
+    if status == 429 or code in ("ratelimited", "rate_limited"):
+        wait = str(header(headers, "retry-after"))
+        return SlackError("busy", "ratelimited", int(wait) if wait.isdecimal() else 1)
+    if status >= 500:
+        return SlackError("unanswered" if status == 504 else "busy", f"HTTP {status}")
+    if not re.fullmatch(r"\w+", code):
+        return SlackError("unreachable", "not Slack")
+    return SlackError("busy" if code in _BUSY_CODES else "refused", code)
+
+
+def from_connection(reason: object) -> SlackError:
+    is_untrusted = isinstance(reason, ssl.SSLCertVerificationError)
+    return SlackError("unreachable", "certificate" if is_untrusted else str(reason))
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        response = error.response
+        code = response.data.get("error") if isinstance(response.data, dict) else None
+        raise from_response(response.status_code, str(code or ""), response.headers) from error
+    except URLError as error:  # urllib raises this only until the request is sent
+        raise from_connection(error.reason) from error
+    except SlackRequestError as error:
+        raise from_connection(error) from error
+    except (OSError, HTTPException) as error:
+        raise SlackError("unanswered", type(error).__name__) from error

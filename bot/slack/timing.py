@@ -1,0 +1,27 @@
+"""How long the bot waits for things, in seconds. Tests pass shorter times."""
+
+from dataclasses import dataclass
+
+from rating.store.database import LOCK_WAIT_SECONDS
+
+
+@dataclass(frozen=True)
+class Timing:
+    ack: float = 1.5  # for a change's commit; Slack allows 3, the network included
+    answer: float = 15  # for Slack to answer a call
+    member: float = 8  # for Slack to describe the people in a change
+    glance: float = 1  # the same for a look-up, whose form must open within 3
+    member_list: float = 2  # at the start
+    lock: float = LOCK_WAIT_SECONDS
+    ping: float = 3
+    tick: float = 10  # between looks at the calendar
+    poll: float = 0.5  # between looks for retries, and for what a console has queued
+    head_start: float = 0.1  # for a post before the next sets off, so that they arrive in order
+    update: float = 1  # between two updates of one message
+    stop: float = 10  # until the last call may start; with `answer`, a stop takes under 30
+    first_retry: float = 0.25
+    longest_retry: float = 30
+
+    def backoff(self, failures: int, retry_after: float = 0) -> float:
+        """The one retry policy: as long as Slack asks, or else twice as long each time."""
+        return retry_after or min(self.first_retry * 2.0 ** min(failures, 20), self.longest_retry)

@@ -1,0 +1,45 @@
+"""Answers that are not messages: the Home tab, and windows."""
+
+import logging
+
+from bot.context import Context
+from bot.replies import blockkit
+from bot.replies.blockkit import Block, Stamp
+from bot.replies.model import Reply
+from bot.slack import form
+from bot.slack.client import Client
+from bot.slack.errors import SlackError
+from bot.slack.origin import Origin
+
+logger = logging.getLogger(__name__)
+
+_BLOCKS_IN_A_VIEW = 100
+
+
+def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
+    stamp = Stamp.of(context)
+    if reply.form:
+        return form.view(reply.form, reply, origin, context)
+    if origin.via != "home":
+        return None
+    if reply.is_home:
+        blocks = blockkit.blocks(reply, stamp)[:_BLOCKS_IN_A_VIEW]
+        return {"type": "home", "blocks": blocks, "private_metadata": str(context.ladder.id)}
+    blocks = blockkit.blocks(reply.without_buttons(), stamp)
+    return {"type": "modal", "title": blockkit.plain_text("Foosking"), "blocks": blocks}
+
+
+def show(client: Client, reply: Reply, origin: Origin, context: Context) -> bool:
+    """False if a message has to stand in."""
+    view = view_of(reply, origin, context)
+    try:
+        if view and view["type"] == "home":
+            client.retrying(lambda: client.views_publish(user_id=origin.user, view=view))
+        elif view and origin.trigger_id:
+            client.views_open(trigger_id=origin.trigger_id, view=view)
+        else:
+            return False
+    except SlackError as error:
+        logger.warning("A view was not shown. %s", error.remedy)
+        return reply.is_home
+    return True

@@ -1,0 +1,88 @@
+"""The outbox's table: a row for each channel message, which waits while Slack's copy is behind."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from rating.instants import to_micros
+from rating.ladder import Ladder
+
+Subject = tuple[str, int]
+
+_ABOUT = "ladder_id = ? AND kind = ? AND number = ?"
+
+
+class Waiting(NamedTuple):
+    id: int
+    ladder_id: int
+    channel: str
+    ts: str | None  # None until it is posted
+    thread: str | None
+    content: str | None  # None for a live message, which has a subject instead
+    kind: Any
+    number: int
+    news: str
+    version: int
+    shown: int
+    copies: int
+
+
+def add_post(
+    db: Database, ladder: Ladder, content: str, thread: Subject | None, now: datetime
+) -> int:
+    cursor = db.execute(
+        f"""INSERT INTO outbox (ladder_id, content, made_at, thread_of)
+        VALUES (?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
+        [ladder.id, content, to_micros(now), ladder.id, *(thread or (None, None))],
+    )
+    return cursor.lastrowid or 0
+
+
+def add_live(db: Database, ladder: Ladder, subject: Subject, news: str, now: datetime) -> int:
+    cursor = db.execute(
+        "INSERT INTO outbox (ladder_id, kind, number, news, made_at) VALUES (?, ?, ?, ?, ?)",
+        [ladder.id, *subject, news, to_micros(now)],
+    )
+    return cursor.lastrowid or 0
+
+
+def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) -> int | None:
+    """Returns the id of the subject's live message, if it has one."""
+    rows = db.execute(
+        f"UPDATE outbox SET version = version + 1, made_at = ? WHERE {_ABOUT} RETURNING id",
+        [to_micros(now), ladder.id, *subject],
+    )
+    return next((id_ for (id_,) in rows.fetchall()), None)
+
+
+def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
+    """All, oldest first, or the one with this id. A reply waits for its thread to be posted."""
+    rows = db.execute(
+        f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
+            iif(parent.channel = ladders.channel, parent.ts, NULL),
+            o.content, o.kind, o.number, o.news, o.version, o.shown, o.copies
+        FROM outbox o JOIN ladders ON ladders.id = o.ladder_id
+        LEFT JOIN outbox parent ON parent.id = o.thread_of
+        WHERE o.shown < o.version AND place IS NOT NULL AND parent.shown IS NOT 0
+        {"AND o.id = :id" if id_ else ""} ORDER BY o.id""",
+        {"id": id_},
+    )
+    return list(map(Waiting._make, rows))
+
+
+def count_copy(db: Database, id_: int, step: int) -> None:
+    db.execute("UPDATE outbox SET copies = copies + ? WHERE id = ?", [step, id_])
+
+
+def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
+    db.execute(
+        "UPDATE outbox SET shown = ?, channel = ?, ts = ? WHERE id = ?",
+        [message.version, message.channel, ts, message.id],
+    )
+
+
+def forget_before(db: Database, moment: datetime) -> None:
+    """A live message that was posted is kept, as its subject can be corrected at any age."""
+    old = "made_at < ? AND (kind IS NULL OR ts IS NULL)"
+    db.table("outbox").delete_where(old, [to_micros(moment)])

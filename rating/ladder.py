@@ -1,0 +1,20 @@
+"""A ladder: a pool of players with its own ratings, rules, time zone and king."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+MAX_NAME = 40
+
+
+@dataclass(frozen=True)
+class Ladder:
+    id: int
+    name: str
+    zone: ZoneInfo
+    channel: str | None
+    connected_at: datetime | None
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(self.channel and self.connected_at)

@@ -1,0 +1,84 @@
+"""Questions about a ladder as a whole."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlite_utils import Database
+
+from rating import standings, week
+from rating.calendar import FIRST_YEAR, Month
+from rating.ladder import Ladder
+from rating.match import Player
+from rating.standings import Gain, Standing, crowned, rank
+from rating.store import ladders, matches, people, ratings
+from rating.store.database import memo
+
+_FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
+
+
+def board(db: Database, ladder: Ladder, now: datetime) -> list[Standing]:
+    """Every active player who has a match, by shown rating."""
+    answers, key = memo(db), ("board", ladder.id)
+    since, until, rows = answers.get(key, (now, now, []))
+    if not since <= now < until:
+        rules = ladders.rulebook(db, ladder).at(now)
+        rows = rank(ratings.records(db, ladder), rules, now)
+        answers[key] = now, standings.next_penalty(rows, rules, now), rows
+    return list(rows)
+
+
+def real_ratings(
+    db: Database, ladder: Ladder, players: Sequence[Player], now: datetime
+) -> dict[Player, float]:
+    """What each would bring to a match now: no penalty, and the starting rating if they are new."""
+    start = ladders.rulebook(db, ladder).at(now).start
+    ids = [people.row_id(db, ladder, player) for player in players]
+    known = {record.player: record.rating for record in ratings.records(db, ladder, ids)}
+    return {player: known.get(player, start) for player in players}
+
+
+def kings(
+    db: Database, ladder: Ladder, now: datetime, since: Month = _FIRST_MONTH
+) -> dict[Month, list[Gain]]:
+    """The kings of the months that have ended, oldest first."""
+    current = Month.of(now, ladder.zone)
+    if since >= current:
+        return {}
+    answers, key = memo(db), ("kings", ladder.id, since, current)
+    if key not in answers:
+        months = ratings.top_gains(db, ladder, since, current)
+        answers[key] = {month: crowned(best) for month, best in months.items()}
+    return dict(answers[key])
+
+
+def leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
+    rules = ladders.rulebook(db, ladder).at(now)
+    return standings.leaders(ratings.best_first(db, ladder), rules, now)
+
+
+def last_week(db: Database, ladder: Ladder, now: datetime) -> week.Week | None:
+    """None for a ladder that has gone quiet."""
+    newest = matches.latest(db, ladder, 1)
+    if not newest or now - newest[0].match.played_at > week.LONG_IDLE:
+        return None
+    return week.review(
+        board(db, ladder, now),
+        matches.between(db, ladder, now - week.WEEK, now),
+        ratings.gains(db, ladder, Month.of(now, ladder.zone)),
+        people.muted_keys(db),
+        ladders.rulebook(db, ladder).at(now),
+        ladder,
+        now,
+    )
+
+
+def race_curves(
+    db: Database, ladder: Ladder, month: Month, leaders: int
+) -> dict[Player, list[tuple[datetime, float]]]:
+    """The running sums of the month's leaders, from zero at its start."""
+    start, end = month.span(ladder.zone)
+    curves = {gain.player: [(start, 0.0)] for gain in ratings.gains(db, ladder, month)[:leaders]}
+    for player, curve in curves.items():
+        for entry in matches.between(db, ladder, start, end - timedelta.resolution, player):
+            curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))
+    return curves

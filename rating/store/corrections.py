@@ -1,0 +1,71 @@
+"""Changing matches in the log. Nothing is deleted: a correction keeps what the match said."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from rating.entry import Action, Correction
+from rating.instants import from_micros, to_micros
+from rating.ladder import Ladder
+from rating.match import Match, Player
+from rating.store import people
+from rating.store.matches import MATCH_COLUMNS, decode, encode
+
+_THIS_MATCH = "ladder_id = ? AND number = ?"
+
+
+def keep_trail(
+    db: Database, ladder: Ladder, numbers: Sequence[int], action: Action, by: Player, now: datetime
+) -> None:
+    """Note what these matches say, before `action` changes them."""
+    author = people.enrol(db, ladder, by)
+    db.conn.executemany(
+        f"""INSERT INTO corrections (match_id, action, made_by, made_at, {MATCH_COLUMNS})
+        SELECT id, ?, ?, ?, {MATCH_COLUMNS} FROM matches WHERE {_THIS_MATCH}""",
+        [(action, author, to_micros(now), ladder.id, number) for number in numbers],
+    )
+
+
+def set_undone(db: Database, ladder: Ladder, numbers: Sequence[int], undone: bool) -> None:
+    for number in numbers:
+        (id_,) = db.execute(
+            f"UPDATE matches SET undone = ? WHERE {_THIS_MATCH} RETURNING id",
+            [undone, ladder.id, number],
+        ).fetchone()
+        db.execute("DELETE FROM ratings WHERE match_id = ?", [id_])
+
+
+def rewrite(db: Database, ladder: Ladder, versions: dict[int, Match]) -> None:
+    """Give each numbered match new contents."""
+    rows = encode(db, ladder, list(versions.values()))
+    db.conn.executemany(
+        f"UPDATE matches SET ({MATCH_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?) WHERE {_THIS_MATCH}",
+        [(*row, ladder.id, number) for number, row in zip(versions, rows, strict=True)],
+    )
+
+
+def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
+    rows = db.execute(
+        f"""SELECT {MATCH_COLUMNS}, made_by, made_at, action FROM corrections
+        WHERE match_id = (SELECT id FROM matches WHERE ladder_id = ? AND number = ?) ORDER BY id""",
+        [ladder.id, number],
+    ).fetchall()
+    names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
+    return [
+        Correction(row[9], names[row[7]], from_micros(row[8]), decode(row, names)) for row in rows
+    ]
+
+
+def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | None, Match]]:
+    """Number, fingerprint and contents of each match, as it is and as it ever was."""
+    earlier = ", ".join(f"c.{column}" for column in MATCH_COLUMNS.split(", "))
+    rows = db.execute(
+        f"""SELECT {MATCH_COLUMNS}, number, fingerprint FROM matches WHERE ladder_id = :ladder
+        UNION ALL
+        SELECT {earlier}, number, NULL FROM corrections c JOIN matches m ON m.id = match_id
+        WHERE ladder_id = :ladder AND action IN ('edit', 'link')""",
+        {"ladder": ladder.id},
+    )
+    names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
+    return ((row[7], row[8], decode(row, names)) for row in rows)

@@ -1,0 +1,103 @@
+"""An office without Slack: typed lines go straight to the commands, and come back as Block Kit."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import replace
+
+from bot import live, schedule
+from bot.commands import dispatch
+from bot.commands.routing import route, route_message
+from bot.installation import open_installation
+from bot.members import Directory, Member
+from bot.replies import blockkit
+from bot.replies.model import Subject
+from bot.store import outbox
+from rating.instants import from_micros
+from rating.store import ladders
+from tests.fake_slack import CHANNEL, limits
+from tests.fake_slack.web_api import Shown
+from tests.harness import Installed
+
+_PEOPLE = "alpha", "bravo", "charlie", "delta", "echo", "mike"
+
+
+class Office(Installed):
+    def __init__(self, database):
+        super().__init__(database)
+        self.directory = Directory()
+        for name in _PEOPLE:
+            self.add_user("U" + name[0].upper() * 3, name)
+        self.add_user("UADMIN", "boss", is_admin=True)
+        self.add_user("UBOT", "foosking", is_bot=True)
+        self.posts = {}  # by outbox id, as the channel would show them now
+        self.new = []  # the posts that the last command or tick made
+        self._open = ExitStack()
+        self._installation = self._open.enter_context(open_installation(self.settings))
+        with self._installation.store.writing() as db:
+            ladders.save(db, replace(ladders.every(db)[0], connected_at=self.clock()))
+
+    def close(self):
+        self._open.close()
+
+    def add_user(self, id_, name, handle=None, **fields):
+        self.directory.add([Member(id_, name, handle or name, name, is_known=True, **fields)])
+
+    def name_of(self, id_):
+        return self.directory.member(id_).name
+
+    def ask(self, line, user="UMMM", channel=CHANNEL):
+        """The private answer, or else the message that it posted or changed."""
+        return self._run(dispatch.Request(route_message(line, self.settings), None, channel), user)
+
+    def press(self, shown, label, user="UMMM"):
+        action = shown.buttons[label]
+        button = json.loads(action.get("selected_option", action)["value"])
+        call, shown_at = route(button["run"]), from_micros(button["at"])
+        request = dispatch.Request(call, None, shown.channel, button["ladder"], shown_at=shown_at)
+        return self._run(request, user)
+
+    def tick(self, when=None):
+        if when:
+            self.clock.set(when)
+        schedule.tick(self._installation, self.clock())
+        self._deliver()
+        return self.new
+
+    def _run(self, request, user):
+        member = self.directory.member(user)
+        outcome = dispatch.run(self._installation, request, member, self.directory, self.clock)
+        self._deliver()
+        if not outcome.answer:
+            return self.posts[outcome.announcements[0].outbox_id]
+        pages = blockkit.messages(outcome.answer, blockkit.Stamp.of(outcome.context))
+        for page in pages:
+            limits.check_message(page)
+        whole = pages[0] | {"blocks": [block for page in pages for block in page["blocks"]]}
+        shown = Shown("message", whole, request.channel, user)
+        assert "went wrong" not in shown.text
+        return shown
+
+    def _deliver(self):
+        self.new = []
+        with self._installation.store.writing() as db:
+            every = {ladder.id: ladder for ladder in ladders.every(db)}
+            while waiting := outbox.waiting(db):
+                message, kind = waiting[0], "message"
+                if message.content:
+                    payload = json.loads(message.content)
+                else:
+                    context = self._installation.context(db, every[message.ladder_id], self.clock())
+                    subject = Subject(message.kind, message.number)
+                    reply = live.draw(db, context, subject, message.news)
+                    payload = blockkit.message(reply, blockkit.Stamp.of(context))
+                    kind = "file" if reply.file else kind
+                limits.check_message(payload)
+                if message.ts:
+                    self.posts[message.id].payload = payload
+                else:
+                    shown = Shown(
+                        kind, payload, message.channel, None, message.thread, str(message.id)
+                    )
+                    self.posts[message.id] = shown
+                    self.new.append(shown)
+                outbox.mark_shown(db, message, str(message.id))
