@@ -40,10 +40,11 @@ def run() -> None:
     from bot.slack.timing import Timing
 
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # while starting, nothing is owed
     try:
         with serving(given, Timing()):
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, lambda *_: stop.set())
             while not stop.wait(1):  # Windows delivers no signal during an endless wait
                 pass
             logger.info("Stopping, once everything that was accepted is done.")

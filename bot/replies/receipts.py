@@ -11,9 +11,7 @@ def posted(announcement: Reply, channel: str) -> Reply:
 
 
 def not_posted(announcement: Reply, channel: str, remedy: str) -> Reply:
-    news = (
-        f"*Recorded*, but I can't post it in <#{channel}> yet. {escape(remedy)} I'll keep trying."
-    )
+    news = f"*Recorded*, but I can't post it in <#{channel}> yet. {escape(remedy)} I'll try again."
     return Reply(f"Recorded: {announcement.summary}", [news, *announcement.parts])
 
 

@@ -34,7 +34,9 @@ def tls() -> ssl.SSLContext:
 def proxy_for(url: str) -> str | None:
     """The SDK's own choice, except that it ignores NO_PROXY."""
     proxy = load_http_proxy_from_env()
-    return None if proxy and proxy_bypass(urlsplit(url).netloc) else proxy
+    if not proxy or proxy_bypass(urlsplit(url).netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 class Client(WebClient):

@@ -11,7 +11,7 @@ from bot.replies import blockkit
 from bot.replies.blockkit import Message
 from bot.replies.model import File, Subject
 from bot.slack.client import Client
-from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
+from bot.slack.errors import CHANNEL_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.store import ladders
@@ -20,6 +20,10 @@ from rating.store.database import Store
 logger = logging.getLogger(__name__)
 
 _MOST_COPIES = 2  # Slack can't be told that a post is a repeat of one that it never answered
+_FINAL_CODES = (
+    *("message_not_found", "cant_update_message", "edit_window_closed"),
+    *("is_inactive", "block_mismatch"),
+)
 _LAYOUT_CODES = "invalid_blocks", "msg_blocks_too_long"
 
 
@@ -49,6 +53,7 @@ def _post(
     client: Client, store: Store, message: Waiting, content: Message, file: File | None
 ) -> str | None:
     if message.copies >= _MOST_COPIES:
+        logger.warning("Slack never answered a post in %s, so it may be missing.", message.channel)
         return None
     if message.copies:
         client.auth_test()  # the last try is not spent on a Slack that answers nothing
@@ -88,7 +93,7 @@ def _update(client: Client, message: Waiting, content: Message) -> str | None:
     try:
         _or_summary(update, content)
     except SlackError as error:
-        if error.kind != "refused" or error.code in TOKEN_CODES:
+        if error.code not in _FINAL_CODES:
             raise
         logger.info("A message in %s stays as it is: %s", message.channel, error.code)
     return message.ts

@@ -85,5 +85,7 @@ def translated() -> Iterator[None]:
         raise from_connection(error.reason) from error
     except SlackRequestError as error:
         raise from_connection(error) from error
+    except (UnicodeError, LookupError) as error:  # a page that the SDK could not even decode
+        raise SlackError("unreachable", "not Slack") from error
     except (OSError, HTTPException) as error:
         raise SlackError("unanswered", type(error).__name__) from error

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 Watcher = Callable[[SlackError | None], object]
 
+_UNANSWERED_SEVERITY = 4  # as if it had failed this many times more
 _UPDATES_A_MINUTE = 45
 _UPDATES = "updates"  # they share one rate limit, while posts have one for each channel
 
@@ -121,11 +122,13 @@ class Outbox:
             deliver(self._client, self._installation, message.id, self._clock())
         except Exception as failure:
             error = _as_slack_error(failure)
-            # Only what is known to stop every message may hold up the others.
-            stops_all = error.code in ("ratelimited", *CHANNEL_CODES, *TOKEN_CODES)
-            key = keys[stops_all or error.kind == "unreachable"]
+            key = keys[_stops_every(message, error)]
             failures = self._holds.get(key, _Hold()).failures + 1
-            until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
+            # A post may have only one more try, which must not fall in the same glitch.
+            severity = failures + _UNANSWERED_SEVERITY * (
+                error.kind == "unanswered" and not message.ts
+            )
+            until = time.monotonic() + self._timing.backoff(severity, error.retry_after)
             self._holds[key] = _Hold(until, failures, error)
             if failures == 1:
                 logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
@@ -138,6 +141,14 @@ class Outbox:
         finally:
             self._sending.discard(message.id)
             self.wake()
+
+
+def _stops_every(message: Waiting, error: SlackError) -> bool:
+    """Only what is known to stop the whole lane may hold up the messages behind this one."""
+    if error.code in CHANNEL_CODES:
+        return not message.ts
+    is_cut_off = error.kind == "unreachable" and error.code != "not Slack"  # a filter's page
+    return is_cut_off or error.code in ("ratelimited", *TOKEN_CODES)
 
 
 def _as_slack_error(failure: Exception) -> SlackError:

@@ -28,7 +28,7 @@ _UNANSWERED_PINGS = 2
 
 def connect(client: Client, app_token: str) -> tuple[WebSocket, dict[str, Any]]:
     """An open connection and Slack's `hello`, which alone proves that it works."""
-    url = client.apps_connections_open(app_token=app_token)["url"]
+    url = client.apps_connections_open(app_token=app_token)["url"] or ""
     proxy = urlsplit(proxy_for(url) or "")
     try:
         connection = websocket.create_connection(
@@ -89,6 +89,8 @@ class Socket:
             except SlackError as error:
                 logger.warning("I am not connected, and will retry. %s", error.remedy)
                 retry_after = error.retry_after
+            except Exception:  # without this thread, the bot would be alive and deaf
+                logger.exception("I am not connected, and will retry")
             else:
                 if self._stopping.is_set():
                     connection.shutdown()

@@ -158,7 +158,7 @@ def test_a_stop_ends_although_slack_hangs(idle_bot, slack):
     assert cards([slack.next()])
 
 
-@pytest.mark.parametrize("fault", ["restricted_action", 500])
+@pytest.mark.parametrize("fault", ["restricted_action", 500, b"<html>Blocked</html>"])
 def test_a_message_that_slack_always_refuses_blocks_no_other(bot, slack, fault):
     slack.channels[CHANNEL]["is_member"] = False
     for number in (1, 2, 3):
@@ -217,8 +217,9 @@ def test_a_blocked_socket_is_named_and_retried_with_growing_pauses(slack, caplog
     assert [Timing().backoff(failures) for failures in (1, 2, 3, 7, 5000)] == [0.5, 1, 2, 30, 30]
 
 
-def test_a_proxys_page_is_not_a_wrong_token(slack):
-    slack.fail("auth.test", b"<html>Please log in</html>")
+@pytest.mark.parametrize("page", [b"<html>Please log in</html>", "Adgang nægtet".encode("latin-1")])
+def test_a_proxys_page_is_not_a_wrong_token(slack, page):
+    slack.fail("auth.test", page)
     result = foosking("run", **slack_environment(slack))
     assert (result.exit_code, "proxy's web page" in result.stderr) == (1, True)
 

@@ -40,7 +40,7 @@ def test_a_burst_of_changes_is_folded_and_ends_true(idle_bot, slack):
     assert len(card.earlier) <= 2
 
 
-@pytest.mark.parametrize("fault", [429, "update_failed", "lost"])
+@pytest.mark.parametrize("fault", [429, "update_failed", "not_in_channel", "lost"])
 def test_an_update_outlasts_slacks_trouble(bot, slack, fault):
     card = slack.ask(f"/match {A} vs {B} 10-9")
     slack.fail("chat.update", fault, times=1)
