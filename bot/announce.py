@@ -38,8 +38,9 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
     if not ladder.is_connected:
         return Announcement(post.reply)
     stamp = blockkit.Stamp.of(context)._replace(ladder_id=ladder.id)
+    channel = ladder.channel if post.ladder else None  # or wherever it is when this is sent
     ids = [
-        outbox.add_post(db, ladder, json.dumps(page), post.thread, context.now)
+        outbox.add_post(db, ladder, json.dumps(page), post.thread, channel, context.now)
         for page in blockkit.messages(post.reply, stamp)
     ]
     return Announcement(post.reply, ladder.channel, ids[0])

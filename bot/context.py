@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
 from bot.members import Directory, Member
 from bot.settings import Settings
@@ -24,7 +24,7 @@ class Context:
     # The rest is left out for what the bot says unasked.
     member: Member = _NOBODY
     directory: Directory = field(default_factory=Directory)
-    known_guest: Callable[[Player], Player] = lambda guest: guest
+    known_guest: Callable[[Player], Player | None] = lambda _: None
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
     shown_at: datetime | None = None  # when the button that was clicked was drawn
@@ -36,6 +36,10 @@ class Context:
     @property
     def rules(self) -> Rules:
         return self.rulebook.at(self.now)
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.ladder.zone).date()
 
     @property
     def month(self) -> Month:

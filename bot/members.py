@@ -1,11 +1,14 @@
 """The people of the workspace, as far as the bot knows them. No I/O."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from rating.match import Account, Player, fold
+
+_CLOSE = 0.8  # one slip in five letters
+_CLOSE_SURNAME = 0.75  # after a first name that is right
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ class Directory:
         self.complete = complete  # False while there may be members that it has not seen
         self._members: dict[str, Member] = {}
         self._aliases: dict[str, tuple[str, str]] = {}
+        self._names: NameIndex | None = None
         self.add(members)
 
     def add(self, members: Iterable[Member]) -> None:
@@ -53,6 +57,7 @@ class Directory:
                 self._aliases[member.id] = fold(member.display_name), fold(member.handle)
             else:
                 self._aliases.pop(member.id, None)
+            self._names = None
 
     def add_missing(self, members: Iterable[Member]) -> None:
         """Stand-ins, which never replace what is known and answer to no @name."""
@@ -69,28 +74,50 @@ class Directory:
         aliases = self._aliases.copy()
         return [self._members[id_] for id_, names in aliases.items() if wanted in names]
 
-    def suggestions(self) -> "Suggestions":
-        return Suggestions(m for m in self._members.copy().values() if m.active and not m.is_bot)
+    @property
+    def names(self) -> "NameIndex":
+        players = (m for m in self._members.copy().values() if m.active and not m.is_bot)
+        self._names = index = self._names or NameIndex(players)
+        return index
 
 
-class Suggestions:
-    """Whom a name may mean. It is never acted on without a person's word."""
+class NameIndex:
+    """Whom a plain name may mean. It is never acted on without a person's word."""
 
     def __init__(self, members: Iterable[Member]) -> None:
-        self._by_name: dict[str, set[Member]] = defaultdict(set)
-        self._by_first_name: dict[str, set[Member]] = defaultdict(set)
+        self._by_first_word: dict[str, list[tuple[list[str], Member]]] = defaultdict(list)
         for member in members:
-            for name in filter(None, map(fold, {member.name, member.handle, member.real_name})):
-                self._by_name[name].add(member)
-                self._by_first_name[name.partition(" ")[0]].add(member)
+            for words in filter(None, map(_words, {member.name, member.handle, member.real_name})):
+                self._by_first_word[words[0]].append((words[1:], member))
+
+    def fitting(self, name: str) -> set[Member]:
+        """Mads, Mads J and Mads Jensen all fit Mads Peter Jensen."""
+        first, *rest = _words(name) or [""]
+        return self._with(first, rest, str.startswith)
 
     def nearest(self, name: str) -> Member | None:
-        """Nobody, where the name fits several people."""
-        wanted = fold(name)
-        fitting = self._by_name.get(wanted) or self._by_first_name.get(wanted)
-        if not fitting:
+        """The one person whom the name fits, or else nearly fits."""
+        first, *rest = _words(name) or [""]
+        found = self.fitting(name) or self._with(first, rest, _is_close)
+        if not found:
             # A slip seldom changes both ends, and comparing with every name is slow.
-            alike = [n for n in self._by_name if n[0] == wanted[:1] or n[-1] == wanted[-1:]]
-            close = get_close_matches(wanted, alike, n=1, cutoff=0.7)
-            fitting = self._by_name[close[0]] if close else set()
-        return next(iter(fitting)) if len(fitting) == 1 else None
+            alike = [w for w in self._by_first_word if w[0] == first[:1] or w[-1] == first[-1:]]
+            close = get_close_matches(first, alike, cutoff=_CLOSE) if len(first) > 3 else []
+            found = {member for word in close for member in self._with(word, rest, str.startswith)}
+        return next(iter(found)) if len(found) == 1 else None
+
+    def _with(self, first: str, rest: list[str], fits: Callable[[str, str], bool]) -> set[Member]:
+        return {
+            member
+            for others, member in self._by_first_word.get(first, ())
+            for later in [iter(others)]  # each word must fit one that comes after the last
+            if all(any(fits(theirs, word) for theirs in later) for word in rest)
+        }
+
+
+def _words(name: str) -> list[str]:
+    return fold(name).replace(".", " ").split()
+
+
+def _is_close(one: str, other: str) -> bool:
+    return bool(get_close_matches(one, [other], cutoff=_CLOSE_SURNAME))

@@ -25,3 +25,11 @@ class Misspelt(Refusal):
         """The corrected command; empty unless there is exactly one place to mend."""
         mended, places = re.subn(self.wrong, self.right, typed)
         return mended if places == 1 else ""
+
+
+class UnknownWord(Refusal):
+    """A word or an @name that has no meaning where it stands, and may be a mistyped name."""
+
+    def __init__(self, cause: str, *, word: str = "") -> None:
+        super().__init__(cause)
+        self.word = word

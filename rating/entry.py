@@ -10,7 +10,7 @@ from rating.rulebook import Rulebook
 from rating.rules import Breakdown, rate
 from rating.standings import Gain, Record
 
-Action = Literal["undo", "restore", "edit", "link"]
+Action = Literal["undo", "restore", "edit", "link", "unlink"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,6 +97,11 @@ class NoSuchGuest(Refused):
 
 
 @dataclass
+class NotLinked(Refused):
+    guest: str
+
+
+@dataclass
 class AlreadyLinked(Refused):
     guest: str
     linked_to: str

@@ -16,5 +16,14 @@ class Ladder:
     connected_at: datetime | None
 
     @property
+    def is_main(self) -> bool:
+        """The first one, whose channel and zone are settings."""
+        return self.id == 1
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.connected_at and not self.channel)
+
+    @property
     def is_connected(self) -> bool:
         return bool(self.channel and self.connected_at)

@@ -67,6 +67,11 @@ def guest(name: str) -> Player:
 Side = tuple[Player, ...]
 
 
+def sides_of(side_a: Side, side_b: Side) -> frozenset[frozenset[Player]]:
+    """Equal for two line-ups, whichever side or partner is written first."""
+    return frozenset({frozenset(side_a), frozenset(side_b)})
+
+
 def check_sides(side_a: Side, side_b: Side) -> None:
     _check_side(side_a, "side_a")
     _check_side(side_b, "side_b")
@@ -114,6 +119,10 @@ class Match:
         return frozenset(
             {(frozenset(self.side_a), self.goals_a), (frozenset(self.side_b), self.goals_b)}
         )
+
+    @property
+    def sides(self) -> frozenset[frozenset[Player]]:
+        return sides_of(self.side_a, self.side_b)
 
     def winners_first(self) -> "Match":
         if self.goals_a >= self.goals_b:

@@ -14,7 +14,7 @@ class Record(NamedTuple):
     """Where a player stands after their latest match."""
 
     player: Player
-    active: bool
+    active: bool  # neither deactivated nor retired
     rating: float
     won: int
     lost: int

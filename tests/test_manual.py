@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.cli import main
-from bot.commands.registry import COMMANDS
+from bot.commands.registry import COMMANDS, UNLISTED
 from bot.settings import SETTINGS
 from bot.slack import manifest
 from rating.rulebook import RULE_KINDS
@@ -23,8 +23,7 @@ def test_every_slack_command_is_in_the_manual():
         f"{first} {second}" if f"{first} {second}" in COMMANDS else first
         for first, second in re.findall(r"`/foos (\w+) ?(\w*)", cells)
     }
-    # `/match` has its own name, and the last two are what buttons and the Home tab run.
-    assert documented == COMMANDS.keys() - {"match", "confirm", "form", "home"}
+    assert documented == COMMANDS.keys() - {"match", *(command.name for command in UNLISTED)}
 
 
 def test_every_cli_command_and_flag_is_in_the_manual():

@@ -15,8 +15,9 @@ from bot.commands.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call, is_too_
 from bot.context import Context
 from bot.installation import Installation
 from bot.members import Directory, Member
+from bot.parsing import suggestions
 from bot.parsing.markup import readable
-from bot.refusal import Misspelt, Refusal
+from bot.refusal import Refusal, UnknownWord
 from bot.replies import errors
 from bot.replies.admin import on_ladder
 from bot.replies.model import Reply
@@ -68,7 +69,7 @@ def run(
                 installation.context(db, ladder, clock()),
                 member=member,
                 directory=directory,
-                known_guest=partial(people.as_known, db, ladder),
+                known_guest=partial(people.find, db, ladder),
                 channel=request.channel,
                 sent_at=request.sent_at,
                 shown_at=request.shown_at,
@@ -112,7 +113,11 @@ def _explain(error: Exception, request: Request, context: Context | None) -> Rep
 
     typed = readable(request.call.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""
-    if isinstance(error, Misspelt):
-        instead = error.mend(typed)
-    echo = "" if request.shown_at else typed  # nobody typed a button's command
-    return errors.refusal(errors.cause(error), echo, instead or command.example, outcome, context)
+    if isinstance(error, UnknownWord) and not command.writes:
+        members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
+        named = suggestions.with_names(request.call.text, members_only)
+        instead = f"{command.name} {readable(named, context.directory)}" if named else ""
+    if request.shown_at:  # nobody typed a button's command
+        return errors.refusal(errors.cause(error), outcome, context)
+    example = command.example if isinstance(error, UnknownWord) or command.always_teaches else ""
+    return errors.refusal(errors.cause(error), outcome, context, typed, instead, example)

@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from bot.context import Context
 from bot.parsing.arguments import undecorated
+from bot.parsing.languages import COMMAND_WORDS
 from bot.parsing.players import read_one_player, read_players
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import tokenize
@@ -42,7 +43,7 @@ def head_to_head(db: Database, context: Context, text: str) -> Reply:
 
 
 def odds(db: Database, context: Context, text: str) -> Reply:
-    lineup = read_lineup(tokenize(text), context)
+    lineup = read_lineup(tokenize(text, context.directory), context)
     everyone = lineup.side_a + lineup.side_b
     ratings = queries.real_ratings(db, context.ladder, everyone, context.now)
     return players.odds(matchmaking.odds(context.rules, ratings, lineup.side_a, lineup.side_b))
@@ -63,7 +64,7 @@ def chart(db: Database, context: Context, text: str) -> Reply:
     word, _, rest = undecorated(text).partition(" ")
     return (
         _race_chart(db, context, rest)
-        if word.lower() == "king"
+        if COMMAND_WORDS.get(word.lower(), word.lower()) == "king"
         else _ratings_chart(db, context, text)
     )
 

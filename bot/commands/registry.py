@@ -8,10 +8,22 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from bot.commands import admin, explaining, matches, players, preferences, standings
+from bot.commands import (
+    admin,
+    corrections,
+    explaining,
+    guests,
+    ladders,
+    players,
+    preferences,
+    reports,
+    standings,
+)
 from bot.context import Context
 from bot.parsing.arguments import undecorated
+from bot.parsing.languages import COMMAND_WORDS
 from bot.parsing.markup import readable
+from bot.parsing.questions import is_a_sentence
 from bot.refusal import Refusal
 from bot.replies import help as wording
 from bot.replies.model import Reply, Result
@@ -25,27 +37,34 @@ class Command:
     purpose: str = ""  # for `help`
     access: Literal["look", "change", "admin"] = "look"
     shareable: bool = True
-    example: str = ""  # to try after a refusal that has nothing better
+    always_teaches: bool = False  # any refusal shows the example
     if_refused: str = "Nothing was changed."
 
     @property
     def writes(self) -> bool:
         return self.access != "look"
 
+    @property
+    def example(self) -> str:
+        return f"{self.name} {self.arguments}".strip()
+
 
 def _help(db: Database, context: Context, _: str) -> Reply:
     groups = {
-        title: [(f"{c.name} {c.arguments}".strip(), c.purpose) for c in commands]
-        for title, commands in _GROUPS.items()
+        title: [(c.example, c.purpose) for c in commands] for title, commands in _GROUPS.items()
     }
     return wording.manual(groups, context)
 
 
 def _unknown(db: Database, context: Context, text: str) -> Reply:
     typed = undecorated(readable(text, context.directory))
-    words = [*(command.name for group in _GROUPS.values() for command in group), *ALIASES]
+    words = [*(command.name for group in _GROUPS.values() for command in group), *COMMAND_WORDS]
     near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.65)
-    return wording.unknown_command(typed, ALIASES.get(near[0], near[0]) if near else None, context)
+    if "?" in typed or is_a_sentence(typed) or len(typed.split()) > 3:
+        return wording.unanswerable(context)
+    return wording.unknown_command(
+        typed, COMMAND_WORDS.get(near[0], near[0]) if near else None, context
+    )
 
 
 def _edited(db: Database, context: Context, _: str) -> Reply:
@@ -77,47 +96,51 @@ _GROUPS = {
         Command("rules", explaining.rules, "", "every rule over time"),
     ],
     "Corrections": [
-        Command("undo", matches.undo, "12", "alone, your last report", "change"),
-        Command("restore", matches.restore, "12", "bring a match back", "change"),
-        Command("edit", matches.edit, "12 @a vs @b 10-8", "or just a score or date", "change"),
+        Command("undo", corrections.undo, "12", "alone, your last report", "change"),
+        Command("restore", corrections.restore, "12", "bring a match back", "change"),
+        Command("edit", corrections.edit, "12 @a vs @b 10-8", "or just a score or date", "change"),
     ],
     "More": [
         Command("mute", partial(preferences.mute, muted=True), "", "no idle mentions", "change"),
         Command("unmute", partial(preferences.mute, muted=False), "", "mention me", "change"),
+        Command("retire", preferences.retire, "", "leave the board until you play", "change"),
+        Command("back", preferences.back, "", "return to it", "change"),
         Command("export", admin.export, "", "every match as CSV", shareable=False),
-        Command("ladder", admin.list_ladders, "", "the ladders"),
+        Command("ladder", ladders.list_ladders, "", "the ladders"),
         Command("help", _help, "", "this list"),
     ],
     "For admins": [
         Command("rules set", admin.set_rules, "k=24", "from now on", "admin"),
-        Command("ladder new", admin.new_ladder, "NAME", "in this channel", "admin"),
-        Command("link", admin.link, "guest:Sam @a", "alone, lists the guests", "admin"),
+        Command("ladder new", ladders.new, "NAME", "in this channel", "admin"),
+        Command("ladder move", ladders.move, "NAME", "to this channel", "admin"),
+        Command("ladder rename", ladders.rename, "OLD NEW", "rename a ladder", "admin"),
+        Command("ladder close", ladders.close, "NAME", "stop its posts, keep its data", "admin"),
+        Command("link", guests.link, "guest:Sam @a", "alone, lists the guests", "admin"),
+        Command("unlink", guests.unlink, "guest:Sam", "take a link back", "admin"),
     ],
 }
 
 REPORT = Command(
     "match",
-    matches.report,
+    reports.report,
+    "@a @b vs @c @d 10-7",
     access="change",
-    example="match @a @b vs @c @d 10-7",
+    always_teaches=True,
     if_refused="Nothing was recorded.",
 )
-CONFIRM = Command("confirm", matches.confirm, access="change")
-DECLINE = Command("no", matches.decline, shareable=False)
-FORM = Command("form", matches.form, shareable=False)
-HOME = Command("home", standings.home, shareable=False)
-GUESTS = Command("link", admin.guests, shareable=False)
 EDITED = Command("", _edited, shareable=False)
 UNKNOWN = Command("", _unknown, shareable=False)
-
+# These are for buttons, and for words that only need a pointer.
+UNLISTED = [
+    Command("confirm", reports.confirm, access="change", if_refused="Nothing was recorded."),
+    Command("decline", reports.decline, access="change"),
+    Command("form", reports.form, shareable=False),
+    Command("home", standings.home, shareable=False),
+    Command("link choose", guests.choose, shareable=False),
+    Command("remove", corrections.remove, shareable=False),
+]
 COMMANDS = {
-    command.name: command
-    for group in (*_GROUPS.values(), (REPORT, CONFIRM, FORM, HOME))
-    for command in group
+    command.name: command for group in (*_GROUPS.values(), [REPORT], UNLISTED) for command in group
 }
-ALIASES = {
-    **dict.fromkeys(("leaderboard", "ranking", "rankings", "standings"), "board"),
-    "ladders": "ladder",
-    "report": "match",
-    "yes": "confirm",
-}
+# Alone, these words look rather than change.
+BARE = {"match": COMMANDS["form"], "link": Command("link", guests.offer, shareable=False)}

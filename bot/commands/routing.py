@@ -4,20 +4,13 @@ import re
 from dataclasses import dataclass
 
 from bot import mrkdwn
-from bot.commands.registry import (
-    ALIASES,
-    COMMANDS,
-    DECLINE,
-    EDITED,
-    FORM,
-    GUESTS,
-    REPORT,
-    UNKNOWN,
-    Command,
-)
+from bot.commands.registry import BARE, COMMANDS, EDITED, REPORT, UNKNOWN, Command
+from bot.parsing.languages import COMMAND_WORDS, means
 from bot.parsing.markup import MENTION
+from bot.parsing.players import names_a_player
 from bot.parsing.questions import answering_command, is_a_sentence
 from bot.parsing.report import looks_like_a_report
+from bot.parsing.tokens import tokenize
 from bot.settings import Settings
 
 MAX_CHARACTERS = 2000
@@ -46,7 +39,7 @@ def is_too_long(text: str) -> bool:
 
 def route_report(text: str) -> Call:
     """What was typed after the match command: a report, unless it opens with a command's name."""
-    return _by_name(text) or _call(REPORT, text)
+    return route(text) if means("no", text) else _by_name(text) or _call(REPORT, text)
 
 
 def route(text: str) -> Call:
@@ -55,8 +48,8 @@ def route(text: str) -> Call:
         return Call(COMMANDS["help"], "")
     if is_too_long(text):
         return Call(REPORT, text)  # to be refused, without being read
-    if text.strip(" .!").lower() in ("no", "nope", "cancel"):
-        return Call(DECLINE, "")
+    if means("no", text):
+        return Call(COMMANDS["decline"], "")
     named = _by_name(text)
     if named and not is_a_sentence(text):
         return named
@@ -84,8 +77,10 @@ def _asks(text: str) -> bool:
 def _by_name(text: str) -> Call | None:
     for words in (2, 1):
         if found := re.match(_WORD * words, text[:100]):
-            name = " ".join(found.groups()).lower()
-            if command := COMMANDS.get(ALIASES.get(name, name)):
+            name = " ".join(
+                COMMAND_WORDS.get(word, word) for word in map(str.lower, found.groups())
+            )
+            if command := COMMANDS.get(name):
                 return _unless_asking(_call(command, text[found.end() :]), text)
     return None
 
@@ -98,7 +93,6 @@ def _unless_asking(call: Call, text: str) -> Call:
 
 def _call(command: Command, text: str) -> Call:
     text = text.strip()
-    if not text:
-        # Alone, these two words look rather than change.
-        command = {"match": FORM, "link": GUESTS}.get(command.name, command)
-    return Call(command, text)
+    if command.name == "board" and names_a_player(tokenize(text[:100])):
+        command = COMMANDS["stats"]  # `rank @a`
+    return Call(command if text else BARE.get(command.name, command), text)

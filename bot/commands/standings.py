@@ -4,6 +4,7 @@ from sqlite_utils import Database
 
 from bot.context import Context
 from bot.parsing.arguments import undecorated
+from bot.parsing.languages import means
 from bot.parsing.players import read_one_player
 from bot.parsing.when import read_month
 from bot.refusal import Refusal
@@ -18,8 +19,8 @@ _HISTORY_LENGTH = 10
 
 
 def board(db: Database, context: Context, text: str) -> Reply:
-    scope = undecorated(text).lower().rstrip("?!.")
-    if scope not in ("", "all"):
+    scope = undecorated(text).rstrip("?!.")
+    if scope and not means("all", scope):
         raise Refusal("The board takes only the word “all”.", instead="board all")
     rows = queries.board(db, context.ladder, context.now)
     return tables.board(rows, context.asker, context, top=None if scope else tables.TOP)
@@ -51,7 +52,7 @@ def home(db: Database, context: Context, _: str) -> Reply:
     month = context.month
     overview = home_tab.Overview(
         viewer=context.asker,
-        ladders=ladders.every(db),
+        ladders=[one for one in ladders.every(db) if not one.is_closed],
         rules=context.rules,
         board=queries.board(db, ladder, context.now),
         month=month,

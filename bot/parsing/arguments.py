@@ -1,6 +1,7 @@
 """What follows the name of a command, where that is not a report or a list of players."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
@@ -8,18 +9,20 @@ from zoneinfo import ZoneInfo
 
 from bot import mrkdwn
 from bot.context import Context
+from bot.parsing.languages import means, pattern
 from bot.parsing.players import read_player
 from bot.parsing.tokens import Kind, numbers_in, tokenize
 from bot.parsing.when import read_day
 from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, midnight, zone_named
 from rating.elo import DRAW, LOSS, WIN
-from rating.match import MAX_GAMES, Player
+from rating.ladder import Ladder
+from rating.match import MAX_GAMES, Player, fold
 from rating.rulebook import RULE_KINDS, THE_START
 
 _DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
-_MATCH_NUMBER = r"(?:match\s*)?#?\s*(\d{1,9})(?![-:/.]?\d)[\s,.:?]*"
-_THE_LAST = re.compile(r"(?:my |the )?last(?: match| game| report| one)?", re.IGNORECASE)
+_STARTS_A_SCORE = r"[-–:/.]?\d|\s*[-–]\s*\d+(?![-–:\d])"
+_MATCH_NUMBER = rf"(?:{pattern('match')}\s*)?#?\s*(\d{{1,9}})(?!{_STARTS_A_SCORE})[\s,.:?]*"
 _MAX_RATING = 10_000
 _RESULTS = {Kind.BEAT: WIN, Kind.DRAW: DRAW, Kind.LOST: LOSS}
 _LAST_RULE_YEAR = 2200
@@ -40,8 +43,8 @@ def take_match_number(text: str) -> tuple[int | None, str]:
 
 def read_match_numbers(text: str, command: str) -> list[int]:
     numbers, rest = [], undecorated(text).rstrip("?!.")
-    while rest and not _THE_LAST.fullmatch(rest):
-        number, rest = take_match_number(rest.removeprefix("and "))
+    while rest and not means("my last", rest):
+        number, rest = take_match_number(re.sub(f"^{pattern('and')} ", "", rest))
         if number is None:
             # N rather than a number: a copied example must not undo somebody's match.
             raise Refusal(f"I expected a match number, not “{rest}”.", instead=f"{command} N")
@@ -65,7 +68,7 @@ def read_elo(text: str, context: Context) -> EloQuestion:
     ks = {name.lower(): float(value) for name, value in option.findall(text)}
     ratings: list[float | Player] = []
     results = []
-    for token in tokenize(option.sub(" ", text)):
+    for token in tokenize(option.sub(" ", text), context.directory):
         if token.kind in _RESULTS:
             results.append(_RESULTS[token.kind])
         elif token.kind is Kind.SCORE:
@@ -88,16 +91,19 @@ def read_rule_changes(
     text: str, context: Context
 ) -> tuple[list[tuple[str, tuple[float, ...]]], datetime | None]:
     """`k=24 margin=1.1,1.2 from 2027-01-01`: the values, and when they start (None for now)."""
-    text, has_date, when = undecorated(text).lower().partition(" from ")
+    text, *when = re.split(
+        rf" {pattern('from')} (?![a-z-]+ ?=)", undecorated(text).lower(), maxsplit=1
+    )
     assignment = re.compile(
-        rf"([a-z][a-z_-]*) ?[=: ] ?[x×]?({_DECIMAL}(?: ?, ?[x×]?{_DECIMAL})*|off)(?![\w.])[ ,]*"
+        rf"([a-z][a-z_-]*) ?[=: ] ?[x×]?({_DECIMAL}(?: ?, ?[x×]?{_DECIMAL})*|{pattern('off')})"
+        r"(?![\w.])[ ,]*"
     )
     if not text or assignment.sub("", text).strip():
         raise Refusal("Write a rule as name=value.", instead="rules set k=24 from 2027-01-01")
     changes = [_rule_change(name, values) for name, values in assignment.findall(text)]
     if len(dict(changes)) < len(changes):
         raise Refusal("One rule is set twice.")
-    return changes, _rule_start(when, context) if has_date else None
+    return changes, _rule_start(when[0], context) if when else None
 
 
 def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
@@ -105,7 +111,7 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
     if name not in RULE_KINDS:
         near = "".join(f" Did you mean {n}?" for n in get_close_matches(name, RULE_KINDS, n=1))
         raise Refusal(f"There is no rule {name}. The rules are {', '.join(RULE_KINDS)}.{near}")
-    if values != "off":
+    if not means("off", values):
         return name, tuple(float(number) for number in re.findall(_DECIMAL, values))
     if name in ("start", "k", "idle-days"):
         raise Refusal(f"{name} can't be off.")
@@ -113,11 +119,11 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
 
 
 def _rule_start(text: str, context: Context) -> datetime | None:
-    if text in ("start", "the start", "now"):
-        return None if text == "now" else THE_START
+    if means("start", text) or means("this", text):
+        return THE_START if means("start", text) else None
     tokens = tokenize(text)
-    if [token.kind for token in tokens] == [Kind.DATE] or text in ("today", "yesterday"):
-        day = read_day(tokens[0], context.ladder.zone, context.now)
+    if [token.kind for token in tokens] in ([Kind.DATE], [Kind.DAY]):
+        day = read_day(tokens[0], context.today, ahead=True)
         if FIRST_YEAR <= day.year <= _LAST_RULE_YEAR:
             return midnight(day, context.ladder.zone)
     raise Refusal(f"After “from” I expect a date such as 2027-01-01, or start, not “{text}”.")
@@ -136,3 +142,14 @@ def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
             instead="ladder new London Europe/London",
         )
     return name, zone
+
+
+def read_ladder_names(text: str, ladders: Sequence[Ladder]) -> tuple[Ladder, str]:
+    """The ladder whose name the text opens with, and the name that follows, if any."""
+    words = [word.strip(_QUOTES) for word in undecorated(text).split()]
+    for count in range(len(words), 0, -1):
+        for ladder in ladders:
+            if fold(ladder.name) == fold(" ".join(words[:count])):
+                rest = words[count:]
+                return ladder, " ".join(rest[1:] if rest[1:] and means("to", rest[0]) else rest)
+    raise Refusal(f"Name one of the ladders: {', '.join(ladder.name for ladder in ladders)}.")

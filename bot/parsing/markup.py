@@ -4,7 +4,7 @@ import re
 
 from bot import mrkdwn
 from bot.members import Directory
-from rating.match import ACCOUNT_ID
+from rating.match import ACCOUNT_ID, Player
 
 MENTION = re.compile(rf"<@({ACCOUNT_ID})(?:\|([^<>]*))?>")
 SLACK_TOKEN = re.compile(r"(<(?:[@#!]|[a-z]+:)[^<>]*>)")
@@ -43,3 +43,7 @@ def typed_guest(name: str) -> str:
     quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
     escaped = mrkdwn.encode(name)
     return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"
+
+
+def typed_player(player: Player) -> str:
+    return typed_guest(player.name) if player.is_guest else f"<@{player.key}>"

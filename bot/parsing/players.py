@@ -1,23 +1,20 @@
 """Tokens to players. A name is matched exactly or refused: never guessed, never dropped."""
 
-import re
-
 from bot.context import Context
 from bot.members import Directory, Member
 from bot.parsing import markup
+from bot.parsing.languages import MONTHS, WEEKDAYS, means
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
-from bot.refusal import Misspelt, Refusal
-from rating.calendar import MONTHS, WEEKDAYS
+from bot.refusal import Refusal, UnknownWord
 from rating.match import Player, guest
 
-_PICK = "Pick players from the @ menu, or write guest:Name for someone without an account."
-_ABOUT_TIME = *MONTHS, *WEEKDAYS, "last", "this", "night", "morning", "ago", "tomorrow"
+_PICK = "Pick players from the @ menu."
 
 
 def read_player(token: Token, context: Context) -> Player:
     match token.kind:
         case Kind.GUEST:
-            return context.known_guest(guest(token.text))
+            return context.known_guest(guest(token.text)) or guest(token.text)
         case Kind.ME:
             member = context.member
         case Kind.MENTION:
@@ -27,7 +24,7 @@ def read_player(token: Token, context: Context) -> Player:
         case Kind.NOT_A_PERSON:
             raise Refusal(f"{markup.label(token.text)} is not a player. {_PICK}")
         case _:
-            raise stray(token, context.directory)
+            raise stray(token)
     if member.is_bot:
         raise Refusal(f"{member.name} is a bot, and bots don't play. {_PICK}")
     return member.player
@@ -36,7 +33,11 @@ def read_player(token: Token, context: Context) -> Player:
 def read_players(text: str, context: Context) -> list[Player]:
     """A list of different players, as look-ups take them."""
     joiners = Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK
-    players = [read_player(token, context) for token in tokenize(text) if token.kind not in joiners]
+    players = [
+        read_player(token, context)
+        for token in tokenize(text, context.directory)
+        if token.kind not in joiners
+    ]
     for player in players:
         if players.count(player) > 1:
             raise Refusal(f"{player.name} is named twice.")
@@ -54,14 +55,15 @@ def names_a_player(tokens: list[Token]) -> bool:
     return any(token.kind in PLAYER_KINDS for token in tokens)
 
 
-def stray(token: Token, directory: Directory) -> Refusal:
+def stray(token: Token) -> Refusal:
     """For a word that has no place. It may be a player's name, so it can't be skipped."""
-    cause = f"I don't know what “{token.text}” means here."
-    if token.kind is Kind.WORD and (near := directory.suggestions().nearest(token.text)):
-        return _did_you_mean(cause, token.text, near)
-    if len(token.text) > 2 and any(word.startswith(token.text.lower()) for word in _ABOUT_TIME):
-        return Refusal(f"{cause} Write a date as yesterday, monday or 2026-12-20.", part="date")
-    return Refusal(f'{cause} {_PICK} A name with a space needs quotes: guest:"Mary Ann".')
+    return UnknownWord(f"I don't know what “{token.text}” means here.", word=token.text)
+
+
+def is_about_time(word: str) -> bool:
+    names = (name for name in (*MONTHS, *WEEKDAYS) if len(word) > 2)
+    is_vague = any(means(meaning, word) for meaning in ("vague time", "last", "this"))
+    return is_vague or any(name.startswith(word.lower()) for name in names)
 
 
 def _mentioned(token: Token, directory: Directory) -> Member:
@@ -81,14 +83,8 @@ def _named(at_name: str, directory: Directory) -> Member:
     if members:
         raise Refusal(f"{len(members)} people are called {at_name}. Pick one from the @ menu.")
     first_word, _, rest = at_name.partition(" ")
-    near = directory.suggestions().nearest(at_name[1:])
-    if rest and directory.called(first_word[1:]) and not (near and " " in near.name):
-        raise stray(Token(Kind.WORD, rest), directory)
-    cause = f"I don't know anyone called {at_name}."
-    raise _did_you_mean(cause, at_name, near) if near else Refusal(f"{cause} {_PICK}")
-
-
-def _did_you_mean(cause: str, wrong: str, near: Member) -> Misspelt:
-    question = f"{cause} Did you mean {near.at_name}?"
-    whole_word = rf"(?<![\w@]){re.escape(wrong)}(?!\w)"
-    return Misspelt(question, wrong=whole_word, right=near.at_name.replace("\\", r"\\"))
+    near = directory.names.nearest(at_name[1:])
+    if rest and directory.called(first_word[1:]) and not near:
+        raise stray(Token(Kind.WORD, rest))
+    guess = f"Did you mean {near.at_name}?" if near else _PICK
+    raise UnknownWord(f"I don't know anyone called {at_name}. {guess}")

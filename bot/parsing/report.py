@@ -7,29 +7,30 @@ line   = line-up, scores, ["draw"], [date] [["at"] time]      in any order
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from statistics import median_low
 from typing import Literal
 
 from bot.context import Context
-from bot.parsing.players import names_a_player
+from bot.parsing.players import is_about_time, names_a_player
+from bot.parsing.scores import (
+    agree_with_verb,
+    odd_one_out,
+    read_scores,
+    refuse_odd_numbers,
+    scores_aside,
+)
 from bot.parsing.sides import Lineup, read_lineup
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, separator, tokenize
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
 from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
-from bot.refusal import Misspelt, Refusal
+from bot.refusal import Refusal, UnknownWord
 from rating.errors import Refused
-from rating.match import MAX_GAMES, Match
-
-_USUAL_SPREAD = 5  # between the winning scores of games played in a row
-_PADDED, _UNPADDED = re.compile(r"(?<!\d)0\d"), re.compile(r"(?<!\d)\d(?!\d)")
-
-Score = tuple[int, int]
+from rating.match import MAX_GAMES, Match, guest
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A reason to ask before recording. `about` is a score, or a repeated match's number."""
+    """A reason to ask before recording, and the score or name that it is about."""
 
-    kind: Literal["level", "time", "repeat"]
+    kind: Literal["level", "time", "bracket", "guest"]
     about: str
 
 
@@ -42,20 +43,23 @@ class Report:
 def read_report(
     text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
 ) -> Report:
-    lines = _lines(tokenize(text))
+    lines = split_lines(tokenize(text, context.directory))
     matches, doubts = [], []
     for number, tokens in enumerate(lines, 1):
         try:
             played_at, tokens = take_when(
                 tokens, context.ladder.zone, typed_at, default_time or typed_at
             )
-            _refuse_odd_numbers(tokens)
+            refuse_odd_numbers(tokens)
             line = _games(tokens, read_lineup(tokens, context), played_at)
         except Refused as refusal:
+            if isinstance(refusal, UnknownWord):
+                refusal.cause += _advice(refusal.word)
             if len(lines) > 1:
                 refusal.add_note(f"Line {number}:")
             raise
         matches += line.matches
+        doubts += [Doubt("guest", token.text) for token in tokens if two_guests(token, context)]
         doubts += line.doubts
     if len(matches) > MAX_GAMES:
         raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
@@ -64,7 +68,9 @@ def read_report(
 
 def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
     """A whole report, or only a new score or date."""
-    tokens = [token for token in tokenize(text) if token.kind is not Kind.LINE_BREAK]
+    tokens = [
+        token for token in tokenize(text, context.directory) if token.kind is not Kind.LINE_BREAK
+    ]
     minor = Kind.SCORE, Kind.NUMBER, Kind.DRAW
     played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
     if not tokens or any(token.kind not in minor for token in rest):
@@ -87,14 +93,14 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
 
 def looks_like_a_report(text: str) -> bool:
     tokens = tokenize(text)
-    kinds = {token.kind for token in tokens}
-    if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or Kind.VERSUS in kinds):
+    kinds, dividers = {token.kind for token in tokens}, {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+    if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or kinds & dividers):
         return True
-    openers = PLAYER_KINDS - {Kind.ME} | {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+    openers = PLAYER_KINDS - {Kind.ME} | dividers
     return bool(tokens) and tokens[0].kind in openers
 
 
-def _lines(tokens: list[Token]) -> list[list[Token]]:
+def split_lines(tokens: list[Token]) -> list[list[Token]]:
     """One list for each line-up. A line of nothing but scores belongs to the line above."""
     typed: list[list[Token]] = [[]]
     for token in tokens:
@@ -111,22 +117,25 @@ def _lines(tokens: list[Token]) -> list[list[Token]]:
     return lines or [[]]
 
 
-def _refuse_odd_numbers(tokens: list[Token]) -> None:
-    for token in tokens:
-        if token.kind is not Kind.ODD_NUMBER:
-            continue
-        if re.search(r"^\D|\D\D", token.text):
-            raise Refusal(f"{token.text} has a negative number in it. Write a score as 10-7.")
-        if re.fullmatch(r"\d+(\D)\d+\1\d+", token.text):
-            raise Refusal(f"{token.text} is not a score. Write a date as 2026-12-20.")
-        raise Refusal(f"{token.text} is not a score. Goals are whole numbers, as in 10-7.")
+def _advice(word: str) -> str:
+    if is_about_time(word):
+        return " Write a date as yesterday, monday or 2026-12-20."
+    return ' Someone without an account is guest:Name, and a space needs quotes: guest:"Mary Ann".'
+
+
+def two_guests(token: Token, context: Context) -> list[str]:
+    """The names in `guest:Ann/Bo`, unless it is quoted or is a guest who has played."""
+    if token.kind is not Kind.GUEST or token.enclosed:
+        return []
+    names = re.split("[/&+]", token.text)
+    return names if names[1:] and all(names) and not context.known_guest(guest(token.text)) else []
 
 
 def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
-    scores = _scores(tokens)
+    scores = read_scores(tokens)
     if lineup.verb:
         is_pair = any(token.kind is Kind.SCORE for token in tokens)
-        scores = _agree_with_verb(scores, lineup.verb, may_flip=is_pair)
+        scores = agree_with_verb(scores, lineup.verb, may_flip=is_pair)
     matches = [Match(lineup.side_a, lineup.side_b, *score, played_at) for score in scores]
 
     level = [f"{a}-{b}" for a, b in scores if a == b]
@@ -134,67 +143,8 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
     if says_draw and not level:
         raise Refusal("It says draw, but the score is not level.")
     doubts = [Doubt("level", level[0])] if level and not says_draw else []
-    if odd := _odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
+    if aside := scores_aside(tokens):
+        doubts.append(Doubt("bracket", tokens[aside[0]].text))
+    elif odd := odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
         doubts.append(Doubt("time", odd.text))
     return Report(matches, doubts)
-
-
-def _scores(tokens: list[Token]) -> list[Score]:
-    pairs = [numbers_in(token) for token in tokens if token.kind is Kind.SCORE]
-    singles = [int(token.text) for token in tokens if token.kind is Kind.NUMBER]
-    if len(singles) == 2 and not pairs:
-        return [(singles[0], singles[1])]
-    if singles:
-        raise Misspelt(
-            f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.",
-            wrong=r"(?<= )\d\d?$",
-            right=r"\g<0>-7",
-        )
-    if not pairs:
-        raise Misspelt("I need the score too, as in 10-7.", wrong=r"^(.*)$", right=r"\1 10-7")
-    return [(a, b) for a, b in pairs]
-
-
-def _agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list[Score]:
-    if all(a > b for a, b in scores):
-        if verb.kind is Kind.BEAT:
-            return scores
-        if may_flip:  # people say "lost 10-7" as often as "lost 7-10"
-            return [(b, a) for a, b in scores]
-    if verb.kind is Kind.LOST and all(a < b for a, b in scores):
-        return scores
-    raise _disagreement(scores, verb)
-
-
-def _disagreement(scores: list[Score], verb: Token) -> Refusal:
-    """A corrected line is offered only if it keeps the winner that the verb names."""
-    which = "the score says" if len(scores) == 1 else "some of the scores say"
-    cause = f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right."
-    games_ahead = sum((a > b) - (a < b) for a, b in scores)
-    if not games_ahead or (games_ahead > 0) == (verb.kind is Kind.BEAT):
-        whole_verb = rf"\b{re.escape(verb.text)}(?: +(?:to|against|over|vs))?\b"
-        return Misspelt(cause, wrong=whole_verb, right="vs")
-    if len(scores) > 1:
-        return Refusal(cause)
-    a, b = scores[0]
-    return Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
-
-
-def _odd_one_out(scores: list[Token]) -> Token | None:
-    """A score among several that may really be a time, a date or the tally of the others."""
-    if len(scores) < 2:
-        return None
-    for token in scores[1:]:
-        if separator(token) != separator(scores[0]):
-            return next((score for score in scores if separator(score) == ":"), token)
-    padded = [score for score in scores if _PADDED.search(score.text)]
-    if padded and any(_UNPADDED.search(score.text) for score in scores):
-        return padded[0]
-    first, *games = map(numbers_in, scores)
-    if games[1:] and first == [sum(a > b for a, b in games), sum(a < b for a, b in games)]:
-        return scores[0]
-    winning = [max(goals) for goals in (first, *games)]
-    if max(winning) - min(winning) <= _USUAL_SPREAD:
-        return None
-    usual = median_low(winning)
-    return max(scores, key=lambda score: abs(max(numbers_in(score)) - usual))

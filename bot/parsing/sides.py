@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bot.context import Context
 from bot.parsing.players import read_player, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
-from bot.refusal import Misspelt, Refusal
+from bot.refusal import Refusal
 from rating.match import Player, Side, check_sides
 
 _VERBS = {Kind.BEAT, Kind.LOST}
@@ -69,7 +69,7 @@ def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kin
         elif token.kind in _LINKS:
             gap.append(token.kind)
         else:
-            raise stray(token, context.directory)
+            raise stray(token)
     return seats, gap
 
 
@@ -91,11 +91,7 @@ def _halfway(seats: list[_Seat], tail: list[Kind]) -> int:
     if len(seats) == 1:
         raise Refusal("I see only one player. Who was on the other side?")
     if len(seats) == 3:
-        raise Misspelt(
-            "I see three players and no “vs”, so I can't tell who played alone.",
-            wrong=r"^(\w+ (?:@|guest:|me\b).*?)[ ,]+((?:@|guest:).*)$",
-            right=r"\1 vs \2",
-        )
+        raise Refusal("I see three players and no “vs”, so I can't tell who played alone.")
     if len(seats) > 4:
         raise Refusal(f"I see {len(seats)} players, and a side has one or two.")
     half = len(seats) // 2

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import islice, takewhile
 from typing import NamedTuple
 
+from bot import mrkdwn
+from bot.members import Directory
 from bot.parsing import markup
-from rating.calendar import WEEKDAYS
+from bot.parsing.languages import MONTHS, WEEKDAYS, means, pattern
 
 
 class Kind(Enum):
@@ -42,60 +46,67 @@ PLAYER_KINDS = {Kind.MENTION, Kind.AT_NAME, Kind.GUEST, Kind.ME, Kind.NOT_A_PERS
 class Token(NamedTuple):
     kind: Kind
     text: str
+    enclosed: bool = False  # a guest in quotes, or a score in brackets
 
 
-_VOCABULARY = {
-    Kind.ME: "i me myself",
-    Kind.VERSUS: "vs v versus against x",
-    Kind.PLAYED: "played",
-    Kind.BEAT: "beat beats defeated defeats def won win wins over crushed destroyed egged",
-    Kind.LOST: "lost lose loses loss",
-    Kind.DRAW: "draw drew drawn tie tied",
-    Kind.WITH: "with",
-    Kind.AND: "and",
-    Kind.DAY: "today yesterday",
-    Kind.AT: "at",
-    Kind.FILLER: "on then score just",  # few, because a dropped word might have been a player
+_KEYWORDS = {
+    kind: re.compile(pattern(kind.name.lower()), re.IGNORECASE)
+    for kind in (
+        *(Kind.ME, Kind.VERSUS, Kind.PLAYED, Kind.BEAT, Kind.LOST, Kind.DRAW),
+        *(Kind.WITH, Kind.AND, Kind.AT, Kind.FILLER),
+    )
 }
-_WORDS = {word: kind for kind, words in _VOCABULARY.items() for word in words.split()}
+_LONGEST_NAME = 5  # words
 
 # A name runs to the next space, or to a joining sign that is followed by another player.
-_NAME = r"(?:(?![&+/](?:guest:|@|\s|$))[^\s,;@])+"
+_GUEST = pattern("guest")
+_NAME = rf"(?:(?![&+/](?:{_GUEST}:|@|\s|$))[^\s,;@])+"
 _NAME_ENDS = ".!?:*_~`)]\"'”’"
 _QUOTED = r"""["“”„][^"“”\n]*["“”]|['‘][^\n]*?['’](?!\w)|«[^»\n]*»"""
 _NUMBER = r"\d{1,9}(?!\d)"
 _DASH = "[-\u2010-\u2015\u2212]"
+_MONTH = "(?:{})\\b".format("|".join(f"{name}|{name[:3]}" for name in MONTHS))
+_NOT_A_SCORE = r"(?!\s*(?:DASH|[:/x])\s*\d|\.?\d)"
 
 # The first pattern that fits wins.
 _LEXICON: list[tuple[Kind, str]] = [
     (Kind.FILLER, r"(?m:^)\s*\d\d?[.)](?=\s|$)"),  # the number of a line in a list
     (Kind.LINE_BREAK, r"[\r\n;\u2028\u2029]"),
     (Kind.VERSUS, r":vs:|🆚|v/s\b"),
-    (Kind.FILLER, r":[\w+'-]*[a-z][\w+'-]*:|(?<!\d):(?:[-+]1|100):|(?<!\S)/match\b|\ba(?= draw)"),
-    (Kind.GUEST, rf"guest ?:(?: *(?:{_QUOTED})|(?: +(?!vs?\b)(?=[^\W\d]))?{_NAME}|)"),
+    (Kind.FILLER, r":[\w+'-]*[a-z][\w+'-]*:|(?<!\d):(?:[-+]1|100):|(?<!\S)/match\b"),
+    (Kind.GUEST, rf"{_GUEST} ?:(?: *(?:{_QUOTED})|(?: +(?!vs?\b)(?=[^\W\d]))?{_NAME}|)"),
     (Kind.AT_NAME, rf"@{_NAME}"),
     (Kind.DATE, r"\d{4}(?:DASH|[/.])\d\d?(?:DASH|[/.])\d\d?(?!\d)(?:T(?=\d))?"),
-    (Kind.DAY, rf"(?:last +)?(?:{'|'.join(WEEKDAYS)})\b"),
+    (Kind.DATE, rf"\d\d?(?:\.|st|nd|rd|th)? ?{_MONTH}(?: \d{{4}}\b)?"),
+    (Kind.DATE, rf"{_MONTH} \d\d?(?:st|nd|rd|th)?\b{_NOT_A_SCORE}(?:,? \d{{4}}\b)?"),
+    (Kind.DAY, rf"(?:{pattern('last')} +)?(?:{'|'.join(WEEKDAYS)})s?\b"),
+    (Kind.DAY, rf"(?:{pattern('today')}|{pattern('yesterday')}|{pattern('tomorrow')})\b"),
     (Kind.WORD, r"[12]v[12]\b"),
     (Kind.CLOCK, r"\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d:\d\d(?!\d)"),
-    (Kind.SCORE, rf"{_NUMBER}[^\S\n]*(?:DASH|[:/x]|to)[^\S\n]*{_NUMBER}(?!(?:DASH|[:/.])+\d)"),
+    (
+        Kind.SCORE,
+        rf"{_NUMBER}[^\S\n]*(?:DASH|[:/x]|{pattern('to')})[^\S\n]*{_NUMBER}"
+        r"(?!(?:DASH|[:/.])+\d)",
+    ),
     (Kind.ODD_NUMBER, r"(?:DASH)?\d+(?:(?:DASH|[:/.])+\d+)+|DASH\d+|\d{10,}"),
     (Kind.NUMBER, _NUMBER),
-    (Kind.LOST, r"(?:(?:was|were|got) +)?(?:beaten|defeated|beat) +by\b(?! *\d)"),
+    (Kind.LOST, rf"{pattern('beaten by')}\b(?! *\d)"),
     (Kind.WITH, r"w/"),
     (Kind.AND, r"[&+]"),
     (Kind.DASH, "DASH"),
     (Kind.WORD, r"~[^~\n]*~?"),  # what is struck through must not count, nor vanish unseen
+    (Kind.WORD, rf"(?:{pattern('draw')}|{pattern('with')})(?![\w'’-])"),  # some are two words
     (Kind.WORD, r"[^\W\d_](?:[^\W_]|['’_-](?=[^\W_]))*"),
     (Kind.FILLER, r"(?s:.)"),  # spaces, punctuation, emoji
 ]
 _SCANNER = re.compile(
-    "|".join(f"({pattern})" for _, pattern in _LEXICON).replace("DASH", _DASH), re.IGNORECASE
+    "|".join(f"({regex})" for _, regex in _LEXICON).replace("DASH", _DASH), re.IGNORECASE
 )
 _ZERO_WIDTH = re.compile("[\u200b\u200e\u200f\u2060-\u2069\ufeff]")
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str, directory: Directory | None = None) -> list[Token]:
+    """With a directory, a member's name is not taken for the keyword that it looks like."""
     tokens: list[Token] = []
     for index, piece in enumerate(markup.pieces(text)):
         if index % 2:
@@ -103,7 +114,23 @@ def tokenize(text: str) -> list[Token]:
             tokens.append(Token(kind, piece))
         else:
             tokens.extend(_scan(piece, follows_token=index > 0))
-    return _in_context(tokens)
+    return _in_context(tokens, directory or Directory())
+
+
+def untokenize(tokens: Iterable[Token]) -> str:
+    """Text as Slack would deliver it, that gives these tokens."""
+
+    def written(token: Token) -> str:
+        if token.kind is Kind.GUEST:
+            is_bare = not token.enclosed and " " not in token.text
+            return (
+                f"guest:{mrkdwn.encode(token.text)}" if is_bare else markup.typed_guest(token.text)
+            )
+        if token.kind in (Kind.MENTION, Kind.NOT_A_PERSON):
+            return token.text
+        return f"({token.text})" if token.enclosed else mrkdwn.encode(token.text)
+
+    return " ".join(map(written, tokens))
 
 
 def _scan(text: str, *, follows_token: bool) -> Iterator[Token]:
@@ -111,36 +138,62 @@ def _scan(text: str, *, follows_token: bool) -> Iterator[Token]:
     # The padding keeps a piece that follows a mention from looking like the start of a line.
     for found in _SCANNER.finditer("|" + text if follows_token else text):
         kind, word = _LEXICON[(found.lastindex or 0) - 1][0], found[0]
-        if kind is Kind.WORD:
-            kind = _WORDS.get(word.casefold(), Kind.WORD)
+        enclosed = False
+        if kind is Kind.SCORE:
+            before = found.string[: found.start()]
+            enclosed = max(map(before.rfind, "([")) > max(map(before.rfind, ")]"))
         elif kind is Kind.AT_NAME:
             word = "@" + (word[1:].rstrip(_NAME_ENDS) or word[1:])
         elif kind is Kind.GUEST:
             word = word.partition(":")[2].strip()
-            word = word[1:-1] if re.fullmatch(_QUOTED, word) else word.rstrip(_NAME_ENDS)
+            enclosed = bool(re.fullmatch(_QUOTED, word))
+            word = word[1:-1] if enclosed else word.rstrip(_NAME_ENDS)
         if kind is not Kind.FILLER:
-            yield Token(kind, word)
+            yield Token(kind, word, enclosed)
 
 
-def _in_context(tokens: list[Token]) -> list[Token]:
-    """Settle the words whose meaning depends on what came before."""
+def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
+    """Settle what each word means, which may depend on its neighbours."""
     settled: list[Token] = []
-    for token in tokens:
+    for token in _with_whole_names(tokens, directory):
         kinds_before = [earlier.kind for earlier in settled[-2:]]
-        if token == (Kind.ME, "I") and kinds_before[-1:] == [Kind.GUEST]:
-            # In `guest:Tom I`, it may be Tom's initial as well as the speaker.
-            settled.append(Token(Kind.WORD, token.text))
-        elif token.kind is not Kind.WORD:
-            settled.append(token)
-        elif token.text.lower() == "to" and Kind.LOST in kinds_before:
-            # Only after "lost": on its own, "10-7 to @a" says that @a won.
-            settled.append(Token(Kind.VERSUS, token.text))
-        elif kinds_before[-1:] == [Kind.AT_NAME]:
-            # `@Anna Berg` is one name. Were `Berg` left alone, it would be refused anyway.
+        kind = (
+            _keyword(token.text, kinds_before, directory) if token.kind is Kind.WORD else token.kind
+        )
+        if kind is Kind.WORD and kinds_before[-1:] == [Kind.AT_NAME]:
+            # `@Ana Berg` is one name, though misspelt. Left alone, `Berg` would be refused anyway.
             settled[-1] = Token(Kind.AT_NAME, f"{settled[-1].text} {token.text}")
-        else:
-            settled.append(token)
+        elif kind is not Kind.FILLER:
+            settled.append(token._replace(kind=kind))
     return settled
+
+
+def _with_whole_names(tokens: list[Token], directory: Directory) -> Iterator[Token]:
+    rest = deque(tokens)
+    while rest:
+        token = rest.popleft()
+        if token.kind is Kind.AT_NAME:
+            words = list(
+                takewhile(lambda after: after.kind is Kind.WORD, islice(rest, _LONGEST_NAME))
+            )
+            for count in range(len(words), 0, -1):
+                name = " ".join(part.text for part in (token, *words[:count]))
+                if directory.called(name[1:]):
+                    token, rest = Token(Kind.AT_NAME, name), deque(islice(rest, count, None))
+                    break
+        yield token
+
+
+def _keyword(word: str, kinds_before: list[Kind], directory: Directory) -> Kind:
+    kind = next((kind for kind, words in _KEYWORDS.items() if words.fullmatch(word)), Kind.WORD)
+    # Only after "lost": on its own, "10-7 to @a" says that @a won.
+    if Kind.LOST in kinds_before and means("to", word):
+        kind = Kind.VERSUS
+    is_an_initial = word == "I" and kinds_before[-1:] == [Kind.GUEST]  # `guest:Tom I`, or me?
+    is_a_name = (
+        kind is not Kind.WORD and word[1:] and word.istitle() and directory.names.fitting(word)
+    )
+    return Kind.WORD if is_an_initial or is_a_name else kind
 
 
 def numbers_in(token: Token) -> list[int]:

@@ -4,12 +4,13 @@ import re
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.parsing.languages import MONTHS, WEEKDAYS, means
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
 from bot.refusal import Refusal
-from rating.calendar import FIRST_YEAR, MONTHS, WEEKDAYS, Month, played_at
+from rating.calendar import FIRST_YEAR, Month, played_at
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
-_MONTH_FILLERS = "month", "in", "of", "the"
+_EARLIEST_HOUR = 7  # at which anyone plays
 LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
 
@@ -28,18 +29,25 @@ def take_when(
         if token.kind not in (Kind.AT, *_DAY_KINDS) and index not in clock_at:
             rest.append(token)
 
-    clock = _read_clock(tokens[clock_at[0]]) if clock_at else None
-    if not days and clock is None:
+    if not days and not clock_at:
         return default, rest
-    if days and days[0].text.lower() == "today" and clock is None:
+    if not clock_at and means("today", days[0].text):
         return typed_at, rest
-    day = read_day(days[0], zone, typed_at) if days else default.astimezone(zone).date()
+    now = typed_at.astimezone(zone)
+    day = read_day(days[0], now.date()) if days else default.astimezone(zone).date()
+    clock = read_clock(tokens[clock_at[0]]) if clock_at else None
+    if clock and (later := in_the_afternoon(tokens[clock_at[0]])):
+        is_today = day == now.date()
+        is_too_early = clock.hour < _EARLIEST_HOUR and (not is_today or now.hour >= 12)
+        clock = later if is_too_early or (is_today and later <= now.time()) else clock
     return played_at(day, clock, zone, typed_at), rest
 
 
 def _is_clock(tokens: list[Token], index: int) -> bool:
     """`14:30` is a score unless its neighbours make it a time."""
     token = tokens[index]
+    if token.kind is Kind.NUMBER:
+        return bool(index) and tokens[index - 1].kind is Kind.AT
     if token.kind not in (Kind.SCORE, Kind.ODD_NUMBER) or not LOOKS_LIKE_A_TIME.fullmatch(
         token.text
     ):
@@ -52,7 +60,7 @@ def _is_clock(tokens: list[Token], index: int) -> bool:
     )
 
 
-def _read_clock(token: Token) -> time:
+def read_clock(token: Token) -> time:
     hour, minute, second, *_ = *numbers_in(token), 0, 0
     half = re.search("[ap]", token.text.lower())
     if hour > (12 if half else 23) or minute > 59 or second > 59:
@@ -60,29 +68,52 @@ def _read_clock(token: Token) -> time:
     return time(hour % 12 + 12 * (half[0] == "p") if half else hour, minute, second)
 
 
-def read_day(token: Token, zone: ZoneInfo, typed_at: datetime) -> date:
+def in_the_afternoon(token: Token) -> time | None:
+    """What `2:30` may also mean. `02:30` and `2:30am` mean only themselves."""
+    clock = read_clock(token)
+    is_open = 0 < clock.hour < 12 and not re.search("^0|m", token.text.lower())
+    return clock.replace(hour=clock.hour + 12) if is_open else None
+
+
+def read_day(token: Token, today: date, *, ahead: bool = False) -> date:
+    """A weekday, or a date without a year, means the latest one, or else the next one."""
     if token.kind is Kind.DATE:
-        try:
-            return date(*numbers_in(token))
-        except ValueError:
-            cause = f"{token.text} is not a date. Write year-month-day, as in 2026-12-20."
-            raise Refusal(cause, part="date") from None
-    today = typed_at.astimezone(zone).date()
+        return _read_date(token, today, ahead)
+    for meaning, days in (("yesterday", -1), ("today", 0), ("tomorrow", 1)):
+        if means(meaning, token.text):
+            return today + timedelta(days)
     *last, word = token.text.casefold().split()
-    if word not in WEEKDAYS:
-        return today - timedelta(days=word == "yesterday")
-    days_ago = (today.weekday() - WEEKDAYS.index(word)) % 7
-    return today - timedelta(days=days_ago or 7 * bool(last))
+    days_ago = (today.weekday() - WEEKDAYS[word.removesuffix("s")]) % 7
+    if ahead and not last:
+        return today + timedelta(7 - days_ago)
+    return today - timedelta(days_ago or 7 * bool(last))
+
+
+def _read_date(token: Token, today: date, ahead: bool) -> date:
+    numbers, months = numbers_in(token), _months_in(re.findall(r"[^\W\d]+", token.text.lower()))
+    if months and len(numbers) == 1:
+        this_year = months[0], numbers[0]
+        step = (
+            this_year < (today.month, today.day)
+            if ahead
+            else -(this_year > (today.month, today.day))
+        )
+        numbers.append(today.year + step)
+    try:
+        return date(numbers[1], months[0], numbers[0]) if months else date(*numbers)
+    except ValueError:
+        cause = f"{token.text} is not a date. Write year-month-day, as in 2026-12-20."
+        raise Refusal(cause, part="date") from None
 
 
 def read_month(text: str, current: Month) -> Month:
     """`2026-06`, `june`, `jun 2025` or `last`. A month's name alone means its latest."""
-    words = [word for word in re.findall(r"\w+", text.lower()) if word not in _MONTH_FILLERS]
-    named = [n for word in words for n, name in enumerate(MONTHS, 1) if _abbreviates(word, name)]
+    words = [word for word in re.findall(r"\w+", text.lower()) if not means("month filler", word)]
+    named = _months_in(words)
     numbers = sorted(int(word) for word in words if word.isdecimal() and len(word) <= 4)
-    if words in ([], ["this"], ["now"], ["current"]):
+    if not words or means("this", " ".join(words)):
         return current
-    if words in (["last"], ["previous"]):
+    if means("last", " ".join(words)):
         return current.plus(-1)
     if len(named) + len(numbers) == len(words) and len(named) < 2:
         match named + numbers:
@@ -92,8 +123,12 @@ def read_month(text: str, current: Month) -> Month:
                 if Month(year, number) > current:
                     raise Refusal(f"{Month(year, number)} has not begun yet.")
                 return Month(year, number)
-    raise Refusal("I can't read that month. Write 2026-06, june or last.", instead="king last")
+    raise Refusal("I can't read that month. Write 2026-06, june or last.")
 
 
-def _abbreviates(word: str, name: str) -> bool:
-    return len(word) >= 3 and name.startswith(word)
+def _months_in(words: list[str]) -> list[int]:
+    """The numbers of those that are a month's name, or its first three letters or more."""
+    fitting = (
+        {n for name, n in MONTHS.items() if word[2:] and name.startswith(word)} for word in words
+    )
+    return [numbers.pop() for numbers in fitting if numbers]

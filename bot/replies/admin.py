@@ -1,26 +1,26 @@
-"""Replies about ladders, guests, muting and exports."""
+"""Replies about ladders, absences, muting and exports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
+from bot import mrkdwn
 from bot.context import Context
 from bot.replies import text
-from bot.replies.model import Button, File, Note, Reply, Row, say
+from bot.replies.model import Button, File, Note, Reply, one_line, say
 from bot.replies.text import name
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.standings import Record
-
-LINKS_OFFERED = 40
-_OTHER_GUESTS_NAMED = 100
 
 
 def ladders(every: Iterable[Ladder], context: Context) -> Reply:
     rows = [
         text.dotted(
             f"*{text.escape(ladder.name)}*",
-            f"<#{ladder.channel}>" if ladder.channel else "no channel yet",
+            f"<#{ladder.channel}>"
+            if ladder.channel
+            else "closed"
+            if ladder.is_closed
+            else "no channel yet",
             text.escape(ladder.zone.key),
         )
         for ladder in every
@@ -47,36 +47,33 @@ def new_ladder(ladder: Ladder, by: Player) -> Reply:
     )
 
 
-class LinkOffer(NamedTuple):
-    guest: Record
-    account: Player
-    command: str
+def ladder_moved(was: Ladder, context: Context) -> Reply:
+    where = f" from <#{was.channel}>. The same command there moves it back" if was.channel else ""
+    verb = "moved" if was.channel else "opened"
+    return say(f"🪜 *{name(context.asker)} {verb} the ladder {text.escape(was.name)} here*{where}.")
 
 
-def guests(every: Sequence[Record], offers: Sequence[LinkOffer], context: Context) -> Reply:
-    """Those with a likely account get a button. The others are only named."""
-    if not every:
-        return say("There are no guests on this ladder.")
-    rows = [
-        Row(
-            text.dotted(
-                name(guest.player), text.matches(guest.matches), f"is this *{name(account)}*?"
-            ),
-            Button("Link", command),
-        )
-        for guest, account, command in offers
-    ]
-    offered = {offer.guest.player for offer in offers}
-    others = [name(guest.player) for guest in every if guest.player not in offered]
-    label = "Still to come" if len(offers) == LINKS_OFFERED else "No likely account"
-    return say(
-        f"*{text.count(len(every), 'guest')}*",
-        *rows,
-        f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
-        Note(
-            f"A link is for good. For another account: {text.code(context, 'link guest:Name @a')}"
-        ),
+def ladder_renamed(was: Ladder, ladder: Ladder, context: Context) -> Reply:
+    old, new = text.escape(was.name), text.escape(ladder.name)
+    undo = Button("Undo", mrkdwn.encode(f"ladder rename {ladder.name} to {was.name}"))
+    return one_line(f"🪜 *{name(context.asker)} renamed the ladder {old} to {new}.*", undo)
+
+
+def ladder_closed(ladder: Ladder, context: Context) -> Reply:
+    return one_line(
+        f"🪜 *{name(context.asker)} closed the ladder {text.escape(ladder.name)}.* Its data stays.",
+        Button("Reopen", mrkdwn.encode(f"ladder move {ladder.name}")),
     )
+
+
+def retired(player: Player, command: str, context: Context) -> Reply:
+    who = "has retired" if player == context.asker else f"was retired by {name(context.asker)}"
+    news = f"🛋️ *{name(player)}* {who}, and is off the board until their next match."
+    return one_line(news, Button("Undo", command))
+
+
+def back(player: Player, command: str) -> Reply:
+    return one_line(f"👋 *{name(player)}* is back on the board.", Button("Undo", command))
 
 
 def muted(is_muted: bool, context: Context) -> Reply:

@@ -13,6 +13,7 @@ from rating.instants import to_micros
 Block = dict[str, Any]
 Message = dict[str, Any]
 
+OPTION_VALUE_LIMIT = 150
 _TEXT_LIMIT = 3000
 _BUTTON_VALUE_LIMIT = 2000
 _BUTTONS_IN_A_ROW = 25
@@ -74,7 +75,11 @@ def _blocks(part: Part, stamp: Stamp) -> list[Block]:
             return [{"type": "context", "elements": [_markup(text)]} for text in _chunks(part.text)]
         case Row():
             button = _button(part.button, 0, stamp)
-            return [{"type": "section", "text": _markup(part.text), "accessory": button}]
+            fits = len(button["value"]) <= _BUTTON_VALUE_LIMIT
+            return [
+                {"type": "section", "text": _markup(part.text)}
+                | ({"accessory": button} if fits else {})
+            ]
         case tuple():
             buttons = [_button(button, index, stamp) for index, button in enumerate(part)]
             buttons = [button for button in buttons if len(button["value"]) <= _BUTTON_VALUE_LIMIT]

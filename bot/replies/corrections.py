@@ -9,7 +9,7 @@ from bot.replies.card import move, numbered
 from bot.replies.model import Button, Reply, say
 from bot.replies.text import name, points
 from rating.entry import Change
-from rating.match import Match, Player
+from rating.match import Match
 from rating.rounding import tenths
 
 _MOVERS_SHOWN = 8
@@ -46,23 +46,9 @@ def edited(was: Match, change: Change, context: Context) -> Reply:
     )
 
 
-def linked(guest: Player, account: Player, change: Change, context: Context) -> Reply:
-    matches = [entry.match for entry in change.entries if not entry.undone]
-    return say(
-        f"🔗 *{name(context.asker)} linked the guest {name(guest)} to {name(account)}*, "
-        f"with {text.matches(len(matches))}",
-        *_consequences(change, matches, context, gone=guest),
-    )
-
-
-def _consequences(
-    change: Change,
-    touched: Sequence[Match],
-    context: Context,
-    gone: Player | None = None,
-) -> list[str]:
+def _consequences(change: Change, touched: Sequence[Match], context: Context) -> list[str]:
     """Whose rating moved: those in the match first, then those it rippled out to."""
-    before = {record.player: record.rating for record in change.before if record.player != gone}
+    before = {record.player: record.rating for record in change.before}
     after = {record.player: record.rating for record in change.after}
     involved = {player for entry in change.entries for player in entry.match.players}
     # Someone with no other match is measured from the start value of their first.
@@ -86,5 +72,5 @@ def _consequences(
     if others := movers[_MOVERS_SHOWN:]:
         most = max(abs(tenths(gains[player])) for player in others)
         moves.append(f"…and {text.count(len(others), 'other')}, by up to {most:.1f}")
-    headlines = news.leaders(change, context)
+    headlines = [*news.leaders(change), *news.crowns(change, context)]
     return [text.lines(moves) or "No rating moved.", text.lines(headlines)]

@@ -1,40 +1,85 @@
 """The question that may come before a report is recorded."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.context import Context
 from bot.replies import text
 from bot.replies.model import Button, Reply, say
-from bot.replies.text import name
+from bot.replies.text import escape, name
 from rating.entry import Entry
 from rating.match import Match
 
+_ABOUT_THE_TEXT = {
+    "level": "{} is level. Was it a draw? Add the word `draw` next time, and I won't ask.",
+    "time": "Is {} a game's score? If you meant a time or a date, try again with `at 14:30` or "
+    "`2026-12-20`.",
+    "bracket": "Is {} a game of its own?",
+    "guest": "Is {} two guests, or one?",
+}
 
-def question(
-    matches: Sequence[Match], reasons: Sequence[str], question_id: int, label: str
+
+class Choice(NamedTuple):
+    question_id: int
+    matches: Sequence[Match]
+
+
+def question(reasons: Sequence[str], choices: Sequence[Choice], context: Context) -> Reply:
+    return _asking("*Not recorded yet.* " + text.lines(reasons), choices, context)
+
+
+def likely_reading(
+    reasons: Sequence[str], choices: Sequence[Choice], is_near_miss: bool, context: Context
 ) -> Reply:
-    return Reply(
-        f"Not recorded yet. {' '.join(reasons)}",
-        [
-            "*Not recorded yet.* " + text.lines(reasons),
-            text.lines(f"> {text.result(match)}" for match in matches),
-            (Button(label, f"confirm {question_id}", "primary"),),
-        ],
+    opening = (
+        "*Nothing was recorded.* A name is misspelt." if is_near_miss else "*Not recorded yet.*"
+    )
+    return _asking(text.lines([f"{opening} Is this what you meant?", *reasons]), choices, context)
+
+
+def _asking(opening: str, choices: Sequence[Choice], context: Context) -> Reply:
+    def shown(match: Match) -> str:
+        is_dated = match.played_at != context.typed_at
+        return text.dotted(text.result(match), text.time(context, match.played_at) * is_dated)
+
+    readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
+    if choices[1:]:
+        labels = ["Record the first", "Record the second"]
+        readings.insert(1, "or")
+    else:
+        labels = ["Yes, record them all" if choices[0].matches[1:] else "Yes, record it"]
+    buttons = [
+        Button(label, f"confirm {choice.question_id}", None if index else "primary")
+        for index, (label, choice) in enumerate(zip(labels, choices, strict=True))
+    ]
+    return say(
+        opening, text.lines(readings), (*buttons, Button("No", f"decline {choices[0].question_id}"))
     )
 
 
 def declined() -> Reply:
-    return say("All right. A report that I ask about counts only if you say yes.")
+    return say("All right, that report is dropped.")
 
 
-def level_score(score: str) -> str:
-    return f"{score} is level. Was it a draw? Add the word `draw` next time, and I won't ask."
+def about_the_text(kind: str, about: str) -> str:
+    return _ABOUT_THE_TEXT[kind].format(escape(about))
 
 
-def maybe_a_time(score: str) -> str:
+def unusual_score(match: Match, usual: int | None) -> str:
+    why = f"Games here usually go to {usual}." if usual else "That is a lot of goals."
+    return f"Was the score really {match.goals_a}-{match.goals_b}? {why}"
+
+
+def long_ago(match: Match, context: Context) -> str:
+    day = text.long_date(match.played_at.astimezone(context.ladder.zone))
+    return f"Was it really played on {day}? That is long before the latest match."
+
+
+def maybe_the_same_game(entry: Entry) -> str:
+    who = name(entry.reporter) if entry.reporter else "Someone"
     return (
-        f"Is {text.escape(score)} a game's score? If you meant a time or a date, try again with "
-        "`at 14:30` or `2026-12-20`."
+        f"{who} has just reported these sides: #{entry.number} {text.result(entry.match)}. "
+        "Was this another game?"
     )
 
 

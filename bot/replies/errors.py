@@ -5,7 +5,7 @@ import sqlite3
 from bot.context import Context
 from bot.refusal import Refusal
 from bot.replies import text
-from bot.replies.model import Reply, say
+from bot.replies.model import Note, Reply, say
 from bot.replies.text import escape
 from rating import errors
 from rating.calendar import FIRST_YEAR
@@ -36,17 +36,21 @@ _NOTHING_TO_CORRECT = {
 }
 
 
-def refusal(cause: str, typed: str, instead: str, outcome: str, context: Context) -> Reply:
+def refusal(
+    cause: str,
+    outcome: str,
+    context: Context,
+    typed: str = "",
+    instead: str = "",
+    example: str = "",
+) -> Reply:
     """`outcome` says what did not happen; it is empty for a look-up."""
-    echo = (
-        text.shortened(text.typed(context.settings, typed), _ECHO_LIMIT).splitlines()
-        if typed
-        else []
-    )
+    echo = text.shortened(text.typed(context.settings, typed), _ECHO_LIMIT) if typed else ""
+    advice = text.lines(_as_code(text.typed(context.settings, instead or example)))
     return say(
         _headline(outcome, cause),
-        text.lines(f"> {escape(line)}" for line in echo if line.strip()),
-        instead and "Try " + text.lines(_as_code(text.typed(context.settings, instead))),
+        text.lines(f"> {escape(line)}" for line in echo.splitlines() if line.strip()),
+        f"Try {advice}" if instead else example and Note(f"It is written like this: {advice}"),
     )
 
 
@@ -110,7 +114,9 @@ def _cause(error: errors.Refused | errors.StoreError) -> str:
         case errors.NoSuchGuest(name):
             return f"No guest called {name} has played here."
         case errors.AlreadyLinked(guest, linked_to):
-            return f"{guest} is already linked to {linked_to}."
+            return f"{guest} is already linked to {linked_to}. Unlink that first."
+        case errors.NotLinked(guest):
+            return f"The guest {guest} is not linked to anyone."
         case errors.PlayedInOneMatch((one, other), number):
             return (
                 f"{one} and {other} both played in match #{number}, so they can't be one person. "

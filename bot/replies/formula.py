@@ -8,7 +8,6 @@ from bot.replies.model import Note, Reply, say
 from bot.replies.text import points
 from rating.bonuses import Bonus, Outing
 from rating.calendar import midnight
-from rating.match import Player
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue
 from rating.rules import Rules, idle_penalty, rate
 
@@ -94,10 +93,15 @@ def rules_over_time(context: Context) -> Reply:
     )
 
 
-def rules_changed(values: Sequence[RuleValue], by: Player, context: Context) -> Reply:
-    changes = text.listing([f"{value.name} = {_dated(value, context)}" for value in values])
+def rules_changed(
+    values: Sequence[RuleValue], replaced: Sequence[RuleValue], context: Context
+) -> Reply:
+    def listed(some: Sequence[RuleValue]) -> str:
+        return text.listing([f"{value.name} = {_dated(value, context)}" for value in some])
+
     return say(
-        f"📐 *{text.name(by)} changed the rules:* {changes}",
+        f"📐 *{text.name(context.asker)} changed the rules:* {listed(values)}",
+        f"This replaces {listed(replaced)}." if replaced else "",
         Note(f"No recorded match moves. {text.code(context, 'formula')} has the details."),
     )
 

@@ -39,3 +39,7 @@ def unknown_command(word: str, nearest: str | None, context: Context) -> Reply:
         f"I don't know “{text.escape(text.shortened(word, 60))}”.{guess}",
         Note(f"{text.code(context, 'help')} lists everything I can do."),
     )
+
+
+def unanswerable(context: Context) -> Reply:
+    return say(f"I can't answer that one. {text.code(context, 'help')} lists what I can.")

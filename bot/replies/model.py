@@ -58,11 +58,20 @@ class Form:
 
 
 @dataclass(frozen=True)
+class Checklist:
+    """A form of ticks. It runs `command` with the arguments of those that are left ticked."""
+
+    title: str
+    command: str
+    arguments: dict[str, str]  # each with its label, as plain text
+
+
+@dataclass(frozen=True)
 class Reply:
     summary: str  # makes sense alone: it is all that a notification shows
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
-    form: Form | None = None  # shown instead of the parts, where a form can open
+    form: Form | Checklist | None = None  # shown instead of the parts, where a form can open
     is_home: bool = False  # it is the Home tab
     shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
 
@@ -79,6 +88,10 @@ class Reply:
 
 def say(text: str, *more: Part | None) -> Reply:
     return Reply(text, [text, *more])
+
+
+def one_line(text: str, button: Button) -> Reply:
+    return Reply(text, [Row(text, button)])
 
 
 class Subject(NamedTuple):

@@ -25,13 +25,16 @@ def comebacks(change: Change, context: Context) -> Iterator[str]:
             yield f"👋 {name(record.player)} is back: the {penalty:g}-point idle penalty is gone."
 
 
-def leaders(change: Change, context: Context) -> Iterator[str]:
-    """A new number one, and any past month whose crown has moved."""
+def leaders(change: Change) -> Iterator[str]:
     before, after = change.leaders_before, change.leaders
     if risen := [name(player) for player in after if player not in before]:
         verb = "is" if len(risen) == 1 else "are"
         title = "the new number one" if len(after) == 1 else "now joint number one"
         yield f"🥇 {text.listing(risen)} {verb} {title}!"
+
+
+def crowns(change: Change, context: Context) -> Iterator[str]:
+    """Each past month whose crown has moved."""
     months = list(change.new_kings.items())
     for month, crown in months[:_MONTHS_SHOWN]:
         kings = text.listing([name(gain.player) for gain in crown]) or "nobody"

@@ -69,9 +69,15 @@ def _trail(entry: Entry, trail: Sequence[Correction], context: Context) -> str:
     if earlier := trail[:-_TRAIL_SHOWN]:
         rows.append(text.count(len(earlier), "earlier correction"))
     for step in trail[-_TRAIL_SHOWN:]:
-        verb = {"undo": "Undone", "restore": "Restored", "edit": "Edited", "link": "Guest linked"}
+        verb = {
+            "undo": "Undone",
+            "restore": "Restored",
+            "edit": "Edited",
+            "link": "Guest linked",
+            "unlink": "Guest unlinked",
+        }
         row = f"{verb[step.action]} by {name(step.by)} {text.time(context, step.at)}"
-        if step.action in ("edit", "link"):
+        if step.action not in ("undo", "restore"):
             row += f". It was: {text.result(step.was)}, {text.time(context, step.was.played_at)}"
         rows.append(row)
     return text.lines(rows)

@@ -36,24 +36,24 @@ class Memo:
     zone: str
     channel: str | None
     from_home: bool
-    editing: int | None
-    old_date: str | None
+    editing: int | None = None
+    old_date: str | None = None
     thread: str | None = None
+    command: str = ""  # a checklist's
+
+    @classmethod
+    def of(cls, origin: Origin, context: Context, **more: Any) -> "Memo":
+        ladder, from_home = context.ladder, origin.via == "home"
+        return cls(
+            ladder.id, ladder.zone.key, origin.channel, from_home, thread=origin.thread, **more
+        )
 
 
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     match, ladder = form.match, context.ladder
     old = match if form.number else None
     old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
-    memo = Memo(
-        ladder.id,
-        ladder.zone.key,
-        origin.channel,
-        origin.via == "home",
-        form.number,
-        old_date,
-        origin.thread,
-    )
+    memo = Memo.of(origin, context, editing=form.number, old_date=old_date)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
@@ -71,7 +71,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
             *notes,
             *_side_fields("a", match.side_a if match else (), old.goals_a if old else None),
             *_side_fields("b", match.side_b if match else (), old.goals_b if old else None),
-            _input("date", "Played on", date_picker, optional=True),
+            input_block("date", "Played on", date_picker, optional=True),
         ],
     }
 
@@ -97,17 +97,17 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
     ticks = {"type": "checkboxes", "options": guests, "initial_options": guests}
     title = f"Side {letter.upper()}"
     return [
-        _input(f"side_{letter}", title, picker, optional=bool(guests)),
+        input_block(f"side_{letter}", title, picker, optional=bool(guests)),
         *(
-            [_input(f"guests_{letter}", f"{title}'s guests", ticks, optional=True)]
+            [input_block(f"guests_{letter}", f"{title}'s guests", ticks, optional=True)]
             if guests
             else []
         ),
-        _input(f"goals_{letter}", f"{title}'s goals", number),
+        input_block(f"goals_{letter}", f"{title}'s goals", number),
     ]
 
 
-def _input(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:
+def input_block(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:
     return {
         "type": "input",
         "block_id": block_id,

@@ -11,7 +11,7 @@ from slack_bolt import Ack, App, BoltContext
 from bot.commands.dispatch import Request
 from bot.commands.routing import route, route_edited, route_message, route_report
 from bot.settings import Settings
-from bot.slack import form
+from bot.slack import checklist, form
 from bot.slack.checks import Workspace
 from bot.slack.directory import SlackDirectory
 from bot.slack.origin import Origin
@@ -52,8 +52,12 @@ def listen(
         accept(context, Request(route("form")), origin)
 
     @app.view(form.CALLBACK_ID)
+    @app.view(checklist.CALLBACK_ID)
     def on_form(ack: Ack, context: BoltContext, body: Payload) -> None:
-        submission = form.read(body["view"], settings, directory, clock())
+        if body["view"]["callback_id"] == checklist.CALLBACK_ID:
+            submission = checklist.read(body["view"])
+        else:
+            submission = form.read(body["view"], settings, directory, clock())
         if submission.errors:
             ack(response_action="errors", errors=submission.errors)
         else:

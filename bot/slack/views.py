@@ -5,8 +5,8 @@ import logging
 from bot.context import Context
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, Stamp
-from bot.replies.model import Reply
-from bot.slack import form
+from bot.replies.model import Checklist, Reply
+from bot.slack import checklist, form
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
@@ -18,6 +18,8 @@ _BLOCKS_IN_A_VIEW = 100
 
 def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
     stamp = Stamp.of(context)
+    if isinstance(reply.form, Checklist):
+        return checklist.view(reply.form, origin, context)
     if reply.form:
         return form.view(reply.form, reply, origin, context)
     if origin.via != "home":

@@ -29,12 +29,17 @@ class Waiting(NamedTuple):
 
 
 def add_post(
-    db: Database, ladder: Ladder, content: str, thread: Subject | None, now: datetime
+    db: Database,
+    ladder: Ladder,
+    content: str,
+    thread: Subject | None,
+    channel: str | None,
+    now: datetime,
 ) -> int:
     cursor = db.execute(
-        f"""INSERT INTO outbox (ladder_id, content, made_at, thread_of)
-        VALUES (?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
-        [ladder.id, content, to_micros(now), ladder.id, *(thread or (None, None))],
+        f"""INSERT INTO outbox (ladder_id, content, channel, made_at, thread_of)
+        VALUES (?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
+        [ladder.id, content, channel, to_micros(now), ladder.id, *(thread or (None, None))],
     )
     return cursor.lastrowid or 0
 

@@ -8,6 +8,8 @@ from sqlite_utils import Database
 from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 
+CONFIRMED, DECLINED = 1, 2
+
 
 @dataclass(frozen=True)
 class Question:
@@ -15,7 +17,7 @@ class Question:
     command: str
     doubts: frozenset[str]
     typed_at: datetime
-    answered: bool
+    answer: int  # 0 while it is open
 
 
 def ask(
@@ -38,12 +40,17 @@ def find(db: Database, ladder: Ladder, asker: str, id_: int | None) -> Question 
         theirs, [ladder.id, asker, id_], "id DESC", limit=1
     ):
         doubts, typed_at = frozenset(row["doubts"].split()), from_micros(row["made_at"])
-        return Question(row["id"], row["command"], doubts, typed_at, bool(row["answered"]))
+        return Question(row["id"], row["command"], doubts, typed_at, row["answered"])
     return None
 
 
-def mark_answered(db: Database, id_: int) -> None:
-    db.table("questions").update(id_, {"answered": True})
+def close(db: Database, question: Question, answer: int) -> None:
+    """The other readings of the same report close with it."""
+    db.execute(
+        """UPDATE questions SET answered = ? WHERE NOT answered
+        AND (asker, made_at) = (SELECT asker, made_at FROM questions WHERE id = ?)""",
+        [answer, question.id],
+    )
 
 
 def forget_before(db: Database, moment: datetime) -> None:

@@ -21,14 +21,23 @@ def named(db: Database, name: str) -> Ladder | None:
 
 
 def create(db: Database, name: str, zone: ZoneInfo) -> Ladder:
-    name = tidy(name)
-    if not 1 <= len(name) <= MAX_NAME:
-        raise BadLadderName
-    if existing := named(db, name):
-        raise LadderNameTaken(existing.name)
-    ladder = ladders.add(db, name, zone)
+    ladder = ladders.add(db, _free_name(db, name), zone)
     ladders.put_rules(db, ladder, house_rules(zone))
     return ladder
+
+
+def rename(db: Database, ladder: Ladder, name: str) -> Ladder:
+    renamed = replace(ladder, name=_free_name(db, name, ladder))
+    ladders.save(db, renamed)
+    return renamed
+
+
+def _free_name(db: Database, name: str, wanted_by: Ladder | None = None) -> str:
+    if not 1 <= len(tidy(name)) <= MAX_NAME:
+        raise BadLadderName
+    if (existing := named(db, name)) and existing != wanted_by:
+        raise LadderNameTaken(existing.name)
+    return tidy(name)
 
 
 def move_to_channel(db: Database, ladder: Ladder, channel: str) -> Ladder:
@@ -63,8 +72,11 @@ def set_rules(
     changes: Sequence[tuple[str, tuple[float, ...]]],
     since: datetime | None,
     now: datetime,
-) -> list[RuleValue]:
-    """Change rules from `since`, or from now, as long as no match that stands is touched."""
+) -> tuple[list[RuleValue], list[RuleValue]]:
+    """Change rules from `since`, or from now, as long as no match that stands is touched.
+
+    Returns the new values, and the later ones that they replaced.
+    """
     values = []
     for name, numbers in changes:
         is_dated = RULE_KINDS[name].dated
@@ -75,8 +87,11 @@ def set_rules(
         if is_dated:
             _check_untouched(db, ladder, value.since)
         values.append(value)
+    rulebook = ladders.rulebook(db, ladder)
     ladders.put_rules(db, ladder, values)
-    return values
+    return values, [
+        old for new in values for old in rulebook.history(new.name) if old.since > new.since
+    ]
 
 
 def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:

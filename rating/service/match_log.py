@@ -1,6 +1,6 @@
-"""Record, undo, restore, edit and merge: each changes the log, and re-rates from that point."""
+"""Record, undo, restore and edit: each changes the log, and re-rates from that point."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -9,11 +9,8 @@ from sqlite_utils import Database
 from rating.calendar import Month
 from rating.entry import Action, Change, Entry
 from rating.errors import (
-    AlreadyLinked,
-    NoSuchGuest,
     NoSuchMatch,
     NothingToCorrect,
-    PlayedInOneMatch,
 )
 from rating.ladder import Ladder
 from rating.match import Match, Player, Side
@@ -29,7 +26,7 @@ def record(
     db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
 ) -> Change:
     numbers = matches.append(db, ladder, games, now, reporter=by)
-    return _rerate(db, ladder, numbers, games, now)
+    return rerate_after(db, ladder, numbers, games, now)
 
 
 def add_imported(
@@ -77,26 +74,6 @@ def edit(
     return _correct(db, ladder, "edit", [entry], {number: match}, by, now)
 
 
-def merge(
-    db: Database, ladder: Ladder, guest: Player, account: Player, by: Player, now: datetime
-) -> Change:
-    """Give a guest's matches to an account. From then on the guest's name means the account."""
-    guest_id = people.row_id(db, ladder, guest)
-    if guest_id is None:
-        raise NoSuchGuest(guest.name)
-    if not (known := people.as_known(db, ladder, guest)).is_guest:
-        raise AlreadyLinked(guest.name, known.name)
-    theirs = matches.involving(db, ladder, guest)
-    for entry in theirs:
-        if account in entry.match.players and not entry.undone:
-            raise PlayedInOneMatch((known.name, account.name), entry.number)
-    people.link(db, guest_id, people.enrol(db, ladder, account))
-    # Writing a match again resolves the link. One with both of them in it must stay as it is.
-    targets = [entry for entry in theirs if account not in entry.match.players]
-    versions = {entry.number: entry.match for entry in targets}
-    return _correct(db, ladder, "link", targets, versions, by, now)
-
-
 def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
     found = matches.numbered(db, ladder, numbers)
     if missing := set(numbers) - {entry.number for entry in found}:
@@ -104,8 +81,8 @@ def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
     return found
 
 
-def repeats(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
-    """Matches that stand, were played at about this one's time, and had the same result."""
+def with_same_sides(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
+    """Matches that stand, and were played by the same sides at about this one's time."""
     near = matches.between(
         db,
         ladder,
@@ -113,7 +90,7 @@ def repeats(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
         match.played_at + REPEAT_WINDOW,
         match.side_a[0],
     )
-    return [entry for entry in near if entry.match.result == match.result]
+    return [entry for entry in near if entry.match.sides == match.sides]
 
 
 def as_known(db: Database, ladder: Ladder, match: Match) -> Match:
@@ -141,16 +118,17 @@ def _correct(
     if action in ("undo", "restore"):
         corrections.set_undone(db, ladder, numbers, action == "undo")
     touched = [*(entry.match for entry in targets), *versions.values()]
-    return _rerate(db, ladder, numbers, touched, now, former)
+    return rerate_after(db, ladder, numbers, touched, now, former)
 
 
-def _rerate(
+def rerate_after(
     db: Database,
     ladder: Ladder,
     numbers: Sequence[int],
     touched: Sequence[Match],
     now: datetime,
     former_players: Iterable[int] = (),
+    same_person: Mapping[Player, Player] | None = None,
 ) -> Change:
     """Bring what is derived in line with the log, and note what that changes."""
     since = min((match.played_at for match in touched), default=now)
@@ -162,6 +140,10 @@ def _rerate(
     before = ratings.records(db, ladder, reached)
     ratings.refresh_records(db, ladder, reached)
 
+    def wearers(crown: list[Gain]) -> set[Player]:
+        """A crown that only changes its name has not moved."""
+        return {(same_person or {}).get(gain.player, gain.player) for gain in crown}
+
     kings = queries.kings(db, ladder, now, first_month)
     return Change(
         entries=matches.numbered(db, ladder, numbers),
@@ -172,10 +154,6 @@ def _rerate(
         new_kings={
             month: kings.get(month, [])
             for month in sorted(old_kings | kings)
-            if _wearers(old_kings.get(month, [])) != _wearers(kings.get(month, []))
+            if wearers(old_kings.get(month, [])) != wearers(kings.get(month, []))
         },
     )
-
-
-def _wearers(crown: list[Gain]) -> set[Player]:
-    return {gain.player for gain in crown}

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from rating import standings, week
+from rating import scores, standings, week
 from rating.calendar import FIRST_YEAR, Month
 from rating.ladder import Ladder
 from rating.match import Player
@@ -82,3 +82,7 @@ def race_curves(
         for entry in matches.between(db, ladder, start, end - timedelta.resolution, player):
             curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))
     return curves
+
+
+def usual_winning_score(db: Database, ladder: Ladder) -> int | None:
+    return scores.usual(matches.winning_scores(db, ladder, scores.SAMPLE))

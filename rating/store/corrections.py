@@ -10,7 +10,7 @@ from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import people
-from rating.store.matches import MATCH_COLUMNS, decode, encode
+from rating.store.matches import MATCH_COLUMNS, SEATS, decode, encode
 
 _THIS_MATCH = "ladder_id = ? AND number = ?"
 
@@ -45,6 +45,31 @@ def rewrite(db: Database, ladder: Ladder, versions: dict[int, Match]) -> None:
     )
 
 
+def replace_player(
+    db: Database, ladder: Ladder, numbers: Sequence[int], old: int, new: int
+) -> None:
+    seats = ", ".join(f"{seat} = iif({seat} = {old:d}, {new:d}, {seat})" for seat in SEATS)
+    db.conn.executemany(
+        f"UPDATE matches SET {seats} WHERE {_THIS_MATCH}",
+        [(ladder.id, number) for number in numbers],
+    )
+
+
+def moved_by_link(db: Database, guest_id: int, target_id: int) -> list[int]:
+    """The numbers of the matches that the guest's link moved, and that its target still has."""
+    rows = db.execute(
+        """WITH moved AS (
+            SELECT number, made_at, :target IN (m.a1, m.a2, m.b1, m.b2) AS is_kept
+            FROM corrections c JOIN matches m ON m.id = match_id
+            WHERE action = 'link' AND :guest IN (c.a1, c.a2, c.b1, c.b2)
+                AND (:guest IN (m.a1, m.a2, m.b1, m.b2)) IS NOT TRUE)
+        SELECT DISTINCT number FROM moved
+        WHERE is_kept AND made_at = (SELECT max(made_at) FROM moved)""",
+        {"guest": guest_id, "target": target_id},
+    )
+    return [number for (number,) in rows]
+
+
 def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
     rows = db.execute(
         f"""SELECT {MATCH_COLUMNS}, made_by, made_at, action FROM corrections
@@ -64,7 +89,7 @@ def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | Non
         f"""SELECT {MATCH_COLUMNS}, number, fingerprint FROM matches WHERE ladder_id = :ladder
         UNION ALL
         SELECT {earlier}, number, NULL FROM corrections c JOIN matches m ON m.id = match_id
-        WHERE ladder_id = :ladder AND action IN ('edit', 'link')""",
+        WHERE ladder_id = :ladder AND action IN ('edit', 'link', 'unlink')""",
         {"ladder": ladder.id},
     )
     names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))

@@ -30,7 +30,12 @@ def save(db: Database, ladder: Ladder) -> None:
     connected_at = ladder.connected_at and to_micros(ladder.connected_at)
     db.table("ladders").update(
         ladder.id,
-        {"zone": ladder.zone.key, "channel": ladder.channel, "connected_at": connected_at},
+        {
+            "name": ladder.name,
+            "zone": ladder.zone.key,
+            "channel": ladder.channel,
+            "connected_at": connected_at,
+        },
     )
 
 

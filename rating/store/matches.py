@@ -168,3 +168,24 @@ def player_ids(db: Database, ladder: Ladder, numbers: Iterable[int]) -> set[int]
         [ladder.id, json.dumps(list(numbers))],
     )
     return {id_ for row in rows for id_ in row if id_}
+
+
+def latest_played_at(db: Database, ladder: Ladder) -> datetime | None:
+    sql = f"SELECT max(played_at) FROM matches WHERE {_STANDING}"
+    (micros,) = db.execute(sql, {"ladder": ladder.id}).fetchone()
+    return None if micros is None else from_micros(micros)
+
+
+def winning_scores(db: Database, ladder: Ladder, count: int) -> list[int]:
+    rows = db.execute(
+        f"""SELECT max(goals_a, goals_b) FROM matches WHERE {_STANDING}
+        ORDER BY played_at DESC LIMIT :count""",
+        {"ladder": ladder.id, "count": count},
+    )
+    return [goals for (goals,) in rows]
+
+
+def has_score(db: Database, ladder: Ladder, one: int, other: int) -> bool:
+    sql = f"""SELECT 1 FROM matches WHERE {_STANDING}
+        AND (goals_a, goals_b) IN (VALUES (:one, :other), (:other, :one))"""
+    return bool(db.execute(sql, {"ladder": ladder.id, "one": one, "other": other}).fetchone())

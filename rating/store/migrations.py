@@ -206,11 +206,20 @@ def _live_messages(db: Database) -> None:
             ORDER BY old_outbox.id, page.key;
         DROP TABLE old_outbox;
 
+        CREATE TABLE absences (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            player_id INTEGER NOT NULL REFERENCES people,
+            kind TEXT NOT NULL CHECK (kind IN ('retired', 'away')),
+            since INTEGER NOT NULL,
+            until INTEGER,
+            PRIMARY KEY (ladder_id, player_id)
+        ) STRICT, WITHOUT ROWID;
+
         -- Differs whenever a board could. It is random, as a rollback would repeat a count.
         CREATE TABLE revision (value INTEGER NOT NULL) STRICT;
         INSERT INTO revision VALUES (random());
     """)
-    for table in ("records", "people", "rules"):
+    for table in ("records", "people", "rules", "absences"):
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")

@@ -9,12 +9,16 @@ from rating.ladder import Ladder
 from rating.match import Account, Player
 
 
-def row_id(db: Database, ladder: Ladder, player: Player) -> int | None:
-    """A linked guest answers with the account's row."""
+def row_id(
+    db: Database, ladder: Ladder, player: Player, *, follow_links: bool = True
+) -> int | None:
+    """A linked guest answers with the row at the end of their links."""
     row = db.execute(
-        "SELECT ifnull(linked_to, id) FROM people WHERE key = ? AND ifnull(guest_of, 0) = ?",
+        "SELECT id, linked_to FROM people WHERE key = ? AND ifnull(guest_of, 0) = ?",
         [player.key, ladder.id if player.is_guest else 0],
     ).fetchone()
+    while row and row[1] and follow_links:
+        row = db.execute("SELECT id, linked_to FROM people WHERE id = ?", [row[1]]).fetchone()
     return int(row[0]) if row else None
 
 
@@ -36,10 +40,14 @@ def by_row_id(db: Database, ids: Iterable[int | None]) -> dict[int, Player]:
     return {id_: Player(key, name) for id_, key, name in rows}
 
 
+def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
+    """A guest in their first spelling, or whoever they were linked to."""
+    id_ = row_id(db, ladder, player)
+    return by_row_id(db, [id_])[id_] if id_ else None
+
+
 def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
-    """A guest in their first spelling, or the account that they were linked to."""
-    id_ = row_id(db, ladder, player) if player.is_guest else None
-    return by_row_id(db, [id_])[id_] if id_ else player
+    return (player.is_guest and find(db, ladder, player)) or player
 
 
 def accounts(db: Database) -> list[Account]:
@@ -65,5 +73,9 @@ def muted_keys(db: Database) -> set[str]:
     return {key for (key,) in db.execute("SELECT key FROM people WHERE muted")}
 
 
-def link(db: Database, guest_id: int, account_id: int) -> None:
-    db.table("people").update(guest_id, {"linked_to": account_id})
+def link(db: Database, guest_id: int, target_id: int | None) -> None:
+    db.table("people").update(guest_id, {"linked_to": target_id})
+
+
+def rename(db: Database, id_: int, name: str) -> None:
+    db.table("people").update(id_, {"name": name})

@@ -26,8 +26,11 @@ Step = tuple[int, int, int, float, float, int]
 _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
-_RECORDS = """SELECT key, name, active, rating, won, lost, drawn, last_played
-    FROM records JOIN people ON id = player_id AND ladder_id = :ladder"""
+_RECORDS = """SELECT key, name, active AND kind IS NOT 'retired',
+        rating, won, lost, drawn, last_played
+    FROM records r JOIN people ON id = r.player_id AND r.ladder_id = :ladder
+    LEFT JOIN absences a ON (a.ladder_id, a.player_id) = (r.ladder_id, id)
+        AND since >= last_played"""
 _THESE_PLAYERS = "WHERE people.id IN (SELECT value FROM json_each(:ids))"
 
 

@@ -153,7 +153,7 @@ def test_undo_acts_only_on_what_was_clearly_meant(office):
     assert "on the ladder London" in office.ask("/foos undo", channel="CRANDOM").text
     assert "Report a match" in office.ask("/match undo?").text
     assert "Try /foos undo N" in office.ask("/foos undo 1-2").text
-    assert "only if you say yes" in office.ask("/foos no").text
+    assert "no such question" in office.ask("/foos no").text
     assert len(office.log()) == 3
     assert "undid matches #1, #2" in office.ask("/foos undo 1 and 2").text
     assert "undid match #3" in office.ask("/foos undo last match").text
@@ -165,7 +165,7 @@ def test_a_first_match_is_measured_from_the_start_value_of_its_time(office):
 
     assert "alpha  -16.0, and has no matches now" in office.ask("/foos undo 1").text
     assert "alpha  +16.0 → 1016" in office.ask("/foos restore 1").text
-    assert "delta  -16.0 → 984" in office.ask(f"/foos link guest:Sam {D}", "UADMIN").text
+    office.ask(f"/foos link guest:Sam {D}", "UADMIN")
     edited = office.ask(f"/foos edit 1 {B} vs {D} 10-9").text
     assert "bravo  +16.0 → 1016" in edited
     assert "alpha  -16.0, and has no matches now" in edited

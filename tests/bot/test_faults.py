@@ -22,6 +22,8 @@ from tests.harness import (
     B,
     Bot,
     C,
+    D,
+    E,
     at,
     board_json,
     foosking,
@@ -31,8 +33,9 @@ from tests.harness import (
 
 
 def report(number):
-    """Each has its own score, so that none is a repeat."""
-    return f"/match {A} vs {B if number % 3 else C} {20 + number // 20}-{number % 20}"
+    """Each has its own score, so that none is a repeat, and none is far from the usual."""
+    other = (B, C, D, E)[number % 4]
+    return f"/match {A} vs {other} {10 + number // 40}-{number // 4 % 10}"
 
 
 def cards(shown):
@@ -56,7 +59,7 @@ def test_200_reports_at_once_with_a_slow_slack(idle_bot, slack):
         slack.wait_until(lambda: len(cards(slack.shown)) >= 200, 60)
     assert all(envelope.acked for envelope in envelopes)  # the fake flags any that was late
     assert announced_numbers(slack) == list(range(1, 201))
-    assert len({tuple(match["score"]) for match in idle_bot.log()}) == 200
+    assert len({(*match["b"], *match["score"]) for match in idle_bot.log()}) == 200
     assert_equals_a_replay(idle_bot)
 
 
@@ -236,7 +239,7 @@ def test_an_untrusted_certificate_is_named(slack, monkeypatch):
 
 def test_a_rejected_layout_still_tells_the_result(bot, slack):
     slack.fail("chat.postMessage", "invalid_blocks", times=1)
-    assert slack.ask(report(1)).text == "#1 alpha beat bravo 20-1"
+    assert slack.ask(report(1)).text == "#1 alpha beat charlie 10-0"
 
 
 def test_a_private_answer_finds_another_way(bot, slack):
@@ -304,15 +307,18 @@ def test_a_database_that_cannot_be_written(bot, slack, monkeypatch, pragma, caus
 
 
 def test_sigkill_loses_no_acked_report_and_halves_none(idle_bot, slack):
-    for goals, acks in ((40, 3), (41, 20)):
+    for goals, acks in ((10, 3), (11, 20)):
         with process(slack) as child:
-            lines = (f"/match {A} vs {B} {goals}-{n} {n}-{goals}" for n in range(30))
+            sent = [(f"U{'BCD'[n // 10] * 3}", [goals, n % 10]) for n in range(30)]
+            lines = (f"/match {A} vs <@{other}> {a}-{b} {b}-{a}" for other, (a, b) in sent)
             burst = [slack.type(line, wait=False) for line in lines]
             slack.wait_until(lambda b=burst, acks=acks: sum(bool(e.acked) for e in b) >= acks)
             child.send_signal(signal.SIGKILL)
         # One that had to be acked at the end of its 1.5 s is not promised.
-        acked = [[goals, n] for n, e in enumerate(burst) if e.acked and e.acked - e.sent < 1.5]
-        scores = [match["score"] for match in idle_bot.log()]
+        acked = [
+            game for game, e in zip(sent, burst, strict=True) if e.acked and e.acked - e.sent < 1.5
+        ]
+        scores = [(match["b"][0], match["score"]) for match in idle_bot.log()]
         assert [score for score in acked if score not in scores] == []
         assert len(scores) % 2 == 0
         assert_equals_a_replay(idle_bot)

@@ -47,7 +47,7 @@ def test_the_form_asks_the_same_questions(bot, slack):
 
 def test_a_rematch_keeps_the_sides_guests_too(bot, slack):
     card = slack.ask(f"/match {A} guest:'Jo \"&amp;\" Co' vs guest:Zoë 10-7")
-    slack.submit(slack.press(card, "Rematch", "UAAA"), goals_a="4", goals_b="10")
+    slack.submit(slack.press(card, "Rematch"), goals_a="4", goals_b="10")
     slack.next()
     assert bot.log()[1] == {"a": ["UAAA", 'guest:Jo "&" Co'], "b": ["guest:Zoë"], "score": [4, 10]}
 

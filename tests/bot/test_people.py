@@ -66,43 +66,6 @@ def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, sl
     slack.wait_until(lambda: names() == ["alpha", "bravo"])
 
 
-def test_linking_a_guest(bot, slack):
-    slack.ask(f"/match guest:Charly vs {A} 10-9 yesterday")
-    slack.ask(f"/match {C} vs {B} 10-9")
-    assert "both played in match #1" in slack.ask(f"/foos link guest:charly {A}", "UADMIN").text
-
-    assert "Only admins" in slack.press(slack.ask("/foos link"), "Link").text
-    guests = slack.ask("/foos link", "UADMIN")
-    assert "Charly · 1 match · is this charlie?" in guests.text
-    assert "boss linked the guest Charly to charlie" in slack.press(guests, "Link", "UADMIN").text
-    assert slack.next().payload["replace_original"]
-    assert "already linked" in slack.press(guests, "Link", "UADMIN").text
-    assert round(bot.ratings()["UCCC"], 2) == 1031.26  # 1016, then 32 × (1 − 0.523)
-    assert "guest:Charly" not in bot.ratings()
-
-    assert "charlie beat alpha" in slack.ask(f"/match guest:CHARLY vs {A} 10-2").text
-    assert "on both sides" in slack.ask(f"/match guest:Charly vs {C} 10-2").text
-
-
-def test_the_guest_list_reaches_every_likely_account_and_offers_none_that_is_in_doubt(
-    idle_bot, slack
-):
-    slack.add_user("UANNA", "ab")["profile"]["real_name"] = "Anna Berg"
-    slack.add_user("USAM1", "Sam", "s1")
-    slack.add_user("USAM2", "Sam", "s2")
-    slack.add_user("UJO1", "Jo Wu")
-    slack.add_user("UJO2", "Jo Li")
-    long_gone = [([f"Left {n}"], ["Sam", "Jo"], 10, 5, "2026-07-01 12:00") for n in range(50)]
-    idle_bot.seed(*long_gone * 2, (["anna berg"], ["Sam"], 10, 5, "2026-07-02 12:00"))
-    idle_bot.start()
-    slack.ask("/match @alpha vs @bravo 10-9")  # answered once the member list has been read
-
-    guests = slack.ask("/foos link", "UADMIN")
-    assert guests.text.count("is this") == 1
-    assert "No likely account: Sam, Jo, Left" in guests.text
-    assert "linked the guest anna berg to ab" in slack.press(guests, "Link", "UADMIN").text
-
-
 def test_nobody_exports_or_administers_on_trust(idle_bot, slack):
     slack.add_user("UOTHER", "visitor", team_id="TELSEWHERE")
     slack.users["UADMIN"]["deleted"] = True

@@ -5,22 +5,23 @@ import pytest
 from tests.fake_slack import BOT, CHANNEL
 from tests.harness import DATA, A, B, C, D, M
 
-CASES = [json.loads(line) for line in (DATA / "reports.jsonl").read_text("utf-8").splitlines()]
 
-
-def test_every_listed_spelling(office):
+@pytest.mark.parametrize("file", ["reports.jsonl", "more-reports.jsonl"])
+def test_every_listed_spelling(office, file):
     wrong = []
-    for case in CASES:
+    for case in map(json.loads, (DATA / file).read_text("utf-8").splitlines()):
         office.clock.advance(days=2)
         before = len(office.log())
         shown = office.ask(f"/match {case['text']}")
         if "record" in case:
             looks_right = shown.only_for is None and "Undo" in shown.buttons
         elif "ask" in case:
-            looks_right = shown.only_for == "UMMM" and len(shown.buttons) == 1
+            looks_right = shown.text.startswith("Not recorded yet") and not office.log()[before:]
         else:
             looks_right = shown.only_for == "UMMM" and "Nothing was recorded" in shown.text
-        if not looks_right or office.log()[before:] != case.get("record", []):
+        if "then" in case:
+            office.press(shown, next(iter(shown.buttons)))
+        if not looks_right or office.log()[before:] != case.get("record", case.get("then", [])):
             wrong.append((case, shown.text))
     assert wrong == []
 
@@ -65,23 +66,24 @@ def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
     assert "#1 mike beat bravo 10-7" in receipt.text
 
 
-def test_a_refusal_teaches(office):
-    assert office.ask(f"/match {A} @bravvo vs {C} {D} 10-7").text.splitlines() == [
-        "Nothing was recorded. I don't know anyone called @bravvo. Did you mean @bravo?",
-        "> /match @alpha @bravvo vs @charlie @delta 10-7",
-        "Try /match @alpha @bravo vs @charlie @delta 10-7",
+def test_a_refusal_teaches_and_invents_nothing(office):
+    assert office.ask(f"/match {A} beat {B} 7-10").text.splitlines()[1:] == [
+        "> /match @alpha beat @bravo 7-10",
+        "Try /match @alpha beat @bravo 10-7",
     ]
-    assert "Try /match @alpha beat @bravo 10-7" in office.ask(f"/match {A} beat {B} 7-10").text
-    mixed = "10-7 8-10 10-5"
+    level = "10-7 8-10"
     assert (
-        f"Try /match @alpha vs @bravo {mixed}"
-        in office.ask(f"/match {A} won against {B} {mixed}").text
+        f"Try /match @alpha vs @bravo {level}"
+        in office.ask(f"/match {A} won against {B} {level}").text
     )
-    assert "@alpha vs" not in office.ask(f"/match {A} lost to {B} {mixed}").text
-    assert "107-7" not in office.ask(f"/match {A} vs {B} 107").text
-    assert "Try /match @alpha vs @bravo @delta 9-3" in office.ask(f"/match {A} {B} {D} 9-3").text
-    assert "Try /match beat @bravo 10-7" in office.ask(f"/match beat {B}").text
-    assert "Try /match beat @bravo 10-7" in office.ask(f"/match beat {B} 10").text
+    for text in (
+        f"{A} lost to {B} 10-7 8-10 10-5",
+        f"{A} beat {B} 7-10\n{C} vs {C} 10-1",
+        *(f"{A} vs {B} 107", f"{A} {B} {D} 9-3", f"beat {B}", f"beat {B} 5"),
+    ):
+        answer = office.ask(f"/match {text}").text
+        assert answer.startswith("Nothing was recorded")
+        assert "Try" not in answer
     assert "is a bot" in office.ask(f"/match {A} vs <@UBOT> 10-7").text
     assert "can't find the account" in office.ask(f"/match {A} vs <@UNOBODY> 10-7").text
     for length in (2000, 200_000):

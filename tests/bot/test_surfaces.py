@@ -14,14 +14,17 @@ COMMAND_LINES = [
     *(f"history {P[1]}", f"h2h {P[1]}", f"elo {P[0]} {P[1]}", f"teams {' '.join(P)}"),
     f"odds {P[0]} {P[1]} vs {P[2]} {P[6]}",
     f"chart {' '.join(P[:6])}",
-    "match " + "\n".join(f"{P[0]} {P[6]} vs {P[1]} {P[2]} {11 + n}-0" for n in range(20)),
+    "match "
+    + "\n".join(f"{P[0]} {P[6]} vs {P[1]} {P[2]} {10 + n // 10}-{n % 10}" for n in range(20)),
     f"match {P[0]} vs guest:&lt;!here&gt; 5-5",
     "confirm",
     f"match {P[0]} {P[1]} vs <!channel> &lt;@UADMIN&gt; {'&amp;' * 1500}",
     "why " + " ".join(map(str, range(1, 21))),
     *("undo 1 2 3", "restore 1", f"edit 1 {P[0]} vs {P[6]} 10-1", "rules set k=20"),
     f"link guest:&lt;!here&gt; {P[7]}",
+    *("unlink guest:&lt;!here&gt;", "link choose", "remove 1", "decline", "retire", "back"),
     "ladder new &lt;!everyone&gt;",
+    *("ladder rename &lt;!everyone&gt; *&amp;*", "ladder close &amp;", "ladder move &amp;"),
     "&lt;!here&gt; @channel",
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
@@ -44,7 +47,7 @@ def test_every_surface(office, kind, matches):
 
     shown = []
     for line in COMMAND_LINES:
-        channel = "CLONDON" if line.startswith("ladder new") else "CFOOS"
+        channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
         shown += [office.ask(f"/foos {line}", ME, channel), *office.new]
         if line == "board all":
             rows = [row for row in shown[-1].text.splitlines() if row[0].isdigit()]

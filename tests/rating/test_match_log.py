@@ -12,14 +12,14 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from rating.errors import Refused
 from rating.match import Match, Player, guest
-from rating.service import ladder_admin, match_log, player_queries, queries
-from rating.store import matches
+from rating.service import ladder_admin, links, match_log, player_queries, queries
+from rating.store import matches, ratings
 from rating.store.files import open_store
 from tests import model
 from tests.harness import OFFICE_ZONE, at
 
 ACCOUNTS = ["UAAA", "UBBB", "UCCC", "UDDD"]
-GUESTS = ["guest:x", "guest:y"]
+GUESTS = ["guest:x", "guest:y", "guest:z"]
 ADMIN = Player("UADMIN", "boss")
 LONG_AGO = at("1950-01-01 00:00")
 
@@ -45,6 +45,7 @@ class Ladder(RuleBasedStateMachine):
             self.pool = ladder_admin.create(db, "main", OFFICE_ZONE)
         self.now = at("2026-06-10 00:00")
         self.log, self.undone, self.links = [], set(), {}
+        self.moved = {}  # by guest: the places in the log of the matches that their link moved
         self.rules = {
             name: [(LONG_AGO, model.default_rule(name, None))]
             for name in ["start", "k", "solo", "egg"]
@@ -60,7 +61,21 @@ class Ladder(RuleBasedStateMachine):
 
     def resolved(self, match):
         when, a, b, *goals = match
-        return when, [self.links.get(p, p) for p in a], [self.links.get(p, p) for p in b], *goals
+        return when, list(map(self.meant_by, a)), list(map(self.meant_by, b)), *goals
+
+    def meant_by(self, name):
+        return self.meant_by(self.links[name]) if name in self.links else name
+
+    def swap(self, places, old, new):
+        """Returns the places where it could be done."""
+        done = []
+        for place in places:
+            when, a, b, *goals = self.log[place]
+            if old in a + b and new not in a + b:
+                sides = ([new if p == old else p for p in side] for side in (a, b))
+                self.log[place] = when, *sides, *goals
+                done.append(place)
+        return done
 
     def is_possible(self, match):
         _, a, b, *_ = self.resolved(match)
@@ -86,6 +101,10 @@ class Ladder(RuleBasedStateMachine):
         match = Match(tuple(map(player, a)), tuple(map(player, b)), *goals, when)
         return match_log.as_known(db, self.pool, match)
 
+    def stored_ratings(self):
+        with self.store.reading() as db:
+            return sorted(ratings.records(db, self.pool), key=lambda record: record.player.key)
+
     @rule(days=st.sampled_from([0, 1, 7, 21]))
     def time_passes(self, days):
         self.now += timedelta(days)
@@ -100,7 +119,7 @@ class Ladder(RuleBasedStateMachine):
             )
 
         if self.attempt(all(map(self.is_possible, rows)), record):
-            self.log += rows
+            self.log += map(self.resolved, rows)
 
     @precondition(lambda self: self.log)
     @rule(pick=picks)
@@ -121,6 +140,7 @@ class Ladder(RuleBasedStateMachine):
             allowed, lambda db: match_log.restore(db, self.pool, [index + 1], ADMIN, self.now)
         ):
             self.undone.remove(index)
+            self.log[index] = self.resolved(self.log[index])
 
     @precondition(lambda self: self.log)
     @rule(pick=picks, sides=lineups, score=scores, ago=st.none() | hours_ago)
@@ -138,19 +158,38 @@ class Ladder(RuleBasedStateMachine):
 
         differs = meaning(row) != meaning(self.log[index])
         if self.attempt(index not in self.undone and differs and self.is_possible(row), edit):
-            self.log[index] = row
+            self.log[index] = self.resolved(row)
 
-    @rule(name=st.sampled_from(GUESTS), account=st.sampled_from(ACCOUNTS))
-    def merge(self, name, account):
-        if name in self.links or not any(name in a + b for _, a, b, *_ in self.log):
+    @rule(
+        name=st.sampled_from(GUESTS), other=st.sampled_from(ACCOUNTS + GUESTS), undo=st.booleans()
+    )
+    def link(self, name, other, undo):
+        target = self.meant_by(other)
+        if (
+            name in self.links
+            or target == name
+            or not any(name in a + b for _, a, b, *_ in self.log)
+        ):
             return
-        met = any({name, account} <= {*a, *b} for _, a, b, *_ in self.standing())
+        met = any({name, target} <= {*a, *b} for _, a, b, *_ in self.standing())
+        before, pair = self.stored_ratings(), (player(name), player(other))
+        self.now += timedelta.resolution
+        if self.attempt(not met, lambda db: links.link(db, self.pool, [pair], ADMIN, self.now)):
+            self.links[name] = target
+            self.moved[name] = self.swap(range(len(self.log)), name, target)
+            if undo:
+                self.unlink(name)
+                assert self.stored_ratings() == before
 
-        def merge(db):
-            match_log.merge(db, self.pool, player(name), player(account), ADMIN, self.now)
-
-        if self.attempt(not met, merge):
-            self.links[name] = account
+    @precondition(lambda self: self.links)
+    @rule(name=st.sampled_from(GUESTS))
+    def unlink(self, name):
+        if name in self.links:
+            self.attempt(
+                True, lambda db: links.unlink(db, self.pool, [player(name)], ADMIN, self.now)
+            )
+            self.swap(self.moved[name], self.meant_by(name), name)
+            del self.links[name]
 
     @rule(
         change=st.sampled_from(
@@ -183,20 +222,20 @@ class Ladder(RuleBasedStateMachine):
         def rule_at(name, when):
             return [value for since, value in self.rules[name] if since <= when][-1]
 
-        ratings, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE)
+        expected, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE)
         with self.store.reading() as db:
             board = queries.board(db, self.pool, self.now)
             kings = queries.kings(db, self.pool, self.now + timedelta(62))
             stored = list(matches.standing(db, self.pool))
-        assert {s.player.key: s.record.rating for s in board} == pytest.approx(ratings, abs=1e-8)
-        assert {s.player.key: s.rank for s in board} == model.ranks(ratings, last_played, self.now)
+        assert {s.player.key: s.record.rating for s in board} == pytest.approx(expected, abs=1e-8)
+        assert {s.player.key: s.rank for s in board} == model.ranks(expected, last_played, self.now)
         crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}
         assert crowns == model.kings(months)
         for standing in board:
             theirs = [entry for entry in stored if standing.player in entry.match.players]
             start = rule_at("start", theirs[0].match.played_at)
             total = start + sum(entry.change_for(standing.player) for entry in theirs)
-            assert total == pytest.approx(ratings[standing.player.key], abs=1e-8)
+            assert total == pytest.approx(expected[standing.player.key], abs=1e-8)
             assert standing.record.matches == len(theirs)
             curve = list(accumulate((e.change_for(standing.player) for e in theirs), initial=start))
             with self.store.reading() as db:

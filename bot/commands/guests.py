@@ -1,0 +1,88 @@
+"""Linking guests to accounts or to each other, and taking that back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from bot.context import Context
+from bot.parsing.languages import means
+from bot.parsing.markup import typed_player
+from bot.parsing.players import read_player, read_players
+from bot.parsing.report import split_lines
+from bot.parsing.tokens import Kind, Token, tokenize
+from bot.refusal import Refusal
+from bot.replies import guests
+from bot.replies.blockkit import OPTION_VALUE_LIMIT
+from bot.replies.model import Post, Reply, Result
+from rating.match import Player
+from rating.service import links
+from rating.standings import Record
+from rating.store import people, player_history, ratings
+
+
+def offer(db: Database, context: Context, _: str) -> Reply:
+    return guests.offers(*_offers(db, context), context)
+
+
+def choose(db: Database, context: Context, _: str) -> Reply:
+    every, offered = _offers(db, context)
+    return guests.checklist(offered, guests.offers(every, offered, context))
+
+
+def _offers(db: Database, context: Context) -> tuple[list[Record], list[guests.Offer]]:
+    ladder, directory = context.ladder, context.directory
+    every = [record for record in ratings.records(db, ladder) if record.player.is_guest]
+    every.sort(key=lambda record: -record.matches)
+    offered: list[guests.Offer] = []
+    for record in every if directory.complete else ():
+        if len(offered) < guests.MOST_OFFERS and (
+            near := directory.names.nearest(record.player.name)
+        ):
+            ids = (
+                people.row_id(db, ladder, player) or 0 for player in (record.player, near.player)
+            )
+            argument = _as_typed([(record.player, near.player)])
+            have_met = player_history.appearances(db, ladder, *ids).numbers
+            if not have_met and len(argument) < OPTION_VALUE_LIMIT:
+                offered.append(guests.Offer(record, near.player, argument))
+    return every, offered
+
+
+def link(db: Database, context: Context, text: str) -> Result:
+    """A pair a line, or with semicolons between them."""
+    as_written = replace(context, known_guest=lambda _: None)
+    pairs = []
+    for line in split_lines(tokenize(text, context.directory)):
+        named = [read_player(token, as_written) for token in line if not _joins(token)]
+        if len(named) != 2 or not any(player.is_guest for player in named):
+            raise Refusal(
+                "I need a guest, and an account or a guest.", instead="link guest:Name @a"
+            )
+        guest, target = sorted(named, key=lambda player: not player.is_guest)
+        pairs.append((guest, target))
+    guest, target = pairs[0]
+    if guest == target and not pairs[1:]:
+        was = links.respell(db, context.ladder, target)
+        return Post(guests.respelt(was, target, f"link {_as_typed([(target, was)])}", context))
+    pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
+    undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
+    return Post(guests.linked(pairs, change, undo, context))
+
+
+def unlink(db: Database, context: Context, text: str) -> Result:
+    named = read_players(text, replace(context, known_guest=lambda _: None))
+    if not named or not all(player.is_guest for player in named):
+        raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
+    pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
+    return Post(guests.unlinked(pairs, change, f"link {_as_typed(pairs)}", context))
+
+
+def _joins(token: Token) -> bool:
+    return token.kind in (Kind.AND, Kind.WITH, Kind.VERSUS, Kind.DASH) or (
+        token.kind is Kind.WORD and means("to", token.text)
+    )
+
+
+def _as_typed(pairs: Sequence[tuple[Player, Player]]) -> str:
+    return "; ".join(" ".join(map(typed_player, pair)) for pair in pairs)

@@ -1,0 +1,24 @@
+"""What a ladder's games usually go to, and which scores are far from that."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+SAMPLE = 50  # of the latest matches
+_FEWEST_MATCHES = 5
+_HIGHEST_LIKELY = 21
+
+
+def usual(winning_scores: Sequence[int]) -> int | None:
+    """None on a new ladder, and where no score wins most games, as when they are timed."""
+    if len(winning_scores) < _FEWEST_MATCHES:
+        return None
+    ((score, times),) = Counter(winning_scores).most_common(1)
+    return score if score and 2 * times >= len(winning_scores) else None
+
+
+def is_far_from_usual(goals_a: int, goals_b: int, usual: int | None) -> bool:
+    winning, lead = max(goals_a, goals_b), abs(goals_a - goals_b)
+    if usual is None:
+        return winning > _HIGHEST_LIKELY
+    is_overtime = lead <= 2 and winning <= _HIGHEST_LIKELY
+    return (winning > 1.5 * usual and not is_overtime) or (lead > 0 and winning < usual / 2)

@@ -1,0 +1,83 @@
+"""Linking a guest to an account or another guest. From then on the guest's name means that one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from rating.entry import Change
+from rating.errors import AlreadyLinked, NoSuchGuest, NotLinked, PlayedInOneMatch
+from rating.ladder import Ladder
+from rating.match import Player
+from rating.service.match_log import rerate_after
+from rating.store import corrections, matches, people
+
+Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
+
+
+def link(
+    db: Database, ladder: Ladder, pairs: Pairs, by: Player, now: datetime
+) -> tuple[Pairs, Change]:
+    """Returns the pairs as the ladder spells them."""
+    linked, moved, ids = [], set(), set()
+    for written, wanted in pairs:
+        guest_id, guest = _find_guest(db, ladder, written)
+        if (known := people.as_known(db, ladder, guest)) != guest:
+            raise AlreadyLinked(guest.name, known.name)
+        target_id, target = people.enrol(db, ladder, wanted), people.as_known(db, ladder, wanted)
+        if target == guest:
+            raise AlreadyLinked(wanted.name, guest.name)
+        theirs = matches.involving(db, ladder, guest)
+        for entry in theirs:
+            if target in entry.match.players and not entry.undone:
+                raise PlayedInOneMatch((guest.name, target.name), entry.number)
+        # An undone match with both of them in it has to stay as it is.
+        numbers = [entry.number for entry in theirs if target not in entry.match.players]
+        corrections.keep_trail(db, ladder, numbers, "link", by, now)
+        corrections.replace_player(db, ladder, numbers, guest_id, target_id)
+        people.link(db, guest_id, target_id)
+        linked.append((guest, target))
+        moved.update(numbers)
+        ids.add(guest_id)
+    return linked, _rerate(db, ladder, linked, sorted(moved), ids, now)
+
+
+def unlink(
+    db: Database, ladder: Ladder, guests: Sequence[Player], by: Player, now: datetime
+) -> tuple[Pairs, Change]:
+    """Give back the matches that each link moved, as far as edits have left them."""
+    unlinked, moved, ids = [], set(), set()
+    for written in guests:
+        guest_id, guest = _find_guest(db, ladder, written)
+        target_id, target = people.enrol(db, ladder, guest), people.as_known(db, ladder, guest)
+        if target == guest:
+            raise NotLinked(guest.name)
+        numbers = corrections.moved_by_link(db, guest_id, target_id)
+        corrections.keep_trail(db, ladder, numbers, "unlink", by, now)
+        corrections.replace_player(db, ladder, numbers, target_id, guest_id)
+        people.link(db, guest_id, None)
+        unlinked.append((guest, target))
+        moved.update(numbers)
+        ids.add(target_id)
+    return unlinked, _rerate(db, ladder, unlinked, sorted(moved), ids, now)
+
+
+def respell(db: Database, ladder: Ladder, guest: Player) -> Player:
+    """Change only the case of a name. Returns the guest as they were."""
+    id_, was = _find_guest(db, ladder, guest)
+    people.rename(db, id_, guest.name)
+    return was
+
+
+def _find_guest(db: Database, ladder: Ladder, guest: Player) -> tuple[int, Player]:
+    id_ = people.row_id(db, ladder, guest, follow_links=False)
+    if id_ is None:
+        raise NoSuchGuest(guest.name)
+    return id_, people.by_row_id(db, [id_])[id_]
+
+
+def _rerate(
+    db: Database, ladder: Ladder, pairs: Pairs, numbers: list[int], former: set[int], now: datetime
+) -> Change:
+    touched = [entry.match for entry in matches.numbered(db, ladder, numbers)]
+    return rerate_after(db, ladder, numbers, touched, now, former, same_person=dict(pairs))

@@ -1,0 +1,134 @@
+"""Questions before recording: about a likely reading, or a probable slip."""
+
+import pytest
+
+from tests.harness import A, B, C, D
+
+
+@pytest.fixture
+def office(office):
+    for id_, name in {"UFH": "Freja Holm", "UTB": "Tom Baker", "UTL": "Tom Li"}.items():
+        office.add_user(id_, name, id_.lower())
+    return office
+
+
+def asks(office, text, user="UMMM"):
+    return office.ask(f"/match {text}", user).text.startswith("Not recorded yet")
+
+
+@pytest.mark.parametrize(
+    ("text", "a", "b"),
+    [
+        ("Freja Holm vs Tom Baker 10-3", ["UFH"], ["UTB"]),
+        ("freja tom b slog alpha 10-3", ["UFH", "UTB"], ["UAAA"]),
+        ("@Freja Hlom vs @bravvo 10-3", ["UFH"], ["UBBB"]),
+        ("@alpha bravo vs charlie 10-3 gg charlie", ["UAAA", "UBBB"], ["UCCC"]),
+        (f"{A} vs {B} 10-3 and I loved it", ["UAAA"], ["UBBB"]),
+        ("beat zoë 10-3", ["UMMM"], ["guest:Zoë"]),
+    ],
+)
+def test_a_likely_reading_takes_one_tap(office, text, a, b):
+    office.seed(("Zoë", "UEEE", 10, 9, "2026-07-01 12:00"))
+    question = office.ask(f"/match {text}")
+    assert len(office.log()) == 1
+    office.press(question, "Yes, record it")
+    assert office.log()[1:] == [{"a": a, "b": b, "score": [10, 3]}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tom vs Freja 10-3",
+        f"{A} {B} vs {C} 10-3 delta",
+        f"{A} vs {B} 10-3 last night",
+        f"{A} vs {B} 10-3 not really",
+        f"{A} vs guest:Mary Freja 10-3",
+        "Freja vs Freja Holm 10-3",
+    ],
+)
+def test_nothing_is_offered_where_the_reading_is_in_doubt(office, text):
+    answer = office.ask(f"/match {text}")
+    assert (answer.text.startswith("Nothing was recorded"), answer.buttons) == (True, {})
+
+
+def test_two_guests_or_one(office):
+    question = office.ask(f"/match guest:Ann&amp;Bo vs {A} 10-7")
+    office.press(question, "Record the second")
+    assert "already confirmed" in office.press(question, "Record the first").text
+    assert not asks(office, f"guest:ann&amp;bo vs {B} 10-7")
+    assert [match["a"] for match in office.log()] == [["guest:Ann&Bo"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("scores", "games"), [("10-8 (5-3)", [[10, 8]]), ("2-0 (10-3, 10-4)", [[10, 3], [10, 4]])]
+)
+def test_a_score_beside_brackets_is_probably_no_game(office, scores, games):
+    assert asks(office, f"{A} vs {B} {scores}")
+    office.ask("yes")
+    assert [match["score"] for match in office.log()] == games
+
+
+def test_a_score_far_from_the_usual(office):
+    assert [asks(office, f"{C} vs {D} {score}") for score in ("21-3", "22-3")] == [False, True]
+    office.seed(*(("UCCC", "UDDD", 10, n, f"2026-07-0{n} 12:00") for n in range(1, 10)))
+    for score in ("70-10", "2-1", "12:30", "24/12", "19-7"):
+        assert asks(office, f"{A} vs {B} {score}")
+    office.ask("ja")
+    for score in ("12-10", "5-3", "17-15", "7-19"):
+        assert not asks(office, f"{A} vs {B} {score}")
+
+
+def test_a_date_long_before_the_latest_match(office):
+    assert not asks(office, f"{A} vs {B} 10-7 2020-01-01")
+    assert not asks(office, f"{A} vs {B} 10-7")
+    assert not asks(office, f"{A} vs {B} 10-7 2025-09-20")
+    assert asks(office, f"{A} vs {B} 10-7 2025-09-15")
+    assert "Now: alpha beat bravo 10-8" in office.ask("edit 1 10-8").text
+
+
+def test_the_same_sides_from_someone_else_within_three_minutes(office):
+    assert not asks(office, f"{A} vs {B} 10-7", "UAAA")
+    assert not asks(office, f"{A} vs {B} 10-5", "UAAA")
+    office.clock.advance(minutes=2, seconds=59)
+    assert asks(office, f"{B} vs {A} 10-6", "UBBB")
+    office.clock.advance(seconds=2)
+    assert not asks(office, f"{B} vs {A} 10-6", "UBBB")
+
+
+def test_no_cancels_the_question(office):
+    question = office.ask(f"/match {A} vs {B} 5-5")
+    assert "dropped" in office.ask("no").text
+    assert "already said no" in office.ask("yes").text
+    assert "already said no" in office.press(question, "Yes, record it").text
+    assert office.log() == []
+
+
+def test_an_edit_without_a_number_means_my_last_report(office):
+    office.ask(f"/match {A} vs {B} 10-7")
+    office.ask(f"/match {C} vs {D} 10-7 10-2", "UCCC")
+    assert "Now: alpha beat bravo 10-8" in office.ask("edit 10 - 8").text
+    assert "games #2 to #3" in office.ask("edit 10-8", "UCCC").text
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("remove 12", "Try /foos undo 12"),
+        (f"slet {A}", "Try /foos retire @alpha"),
+        ("stats Freja Holm", "Try /foos stats @Freja Holm"),
+        ("mute off", "like this: /foos mute"),
+        ("history pizza", "like this: /foos history"),
+        ("who has the longest streak?", "can't answer"),
+        ("what is the best pizza?", "can't answer"),
+        ("hvem har flest æg?", "can't answer"),
+    ],
+)
+def test_advice_fits_the_command(office, line, advice):
+    answer = office.ask(line).text
+    assert advice in answer
+    assert "guest:" not in answer
+
+
+def test_a_rule_change_names_the_later_values_that_it_replaces(office):
+    assert "replaces" not in office.ask("rules set k=20 from 2027-01-01", "UADMIN").text
+    assert "replaces k = 20 from 1 January 2027" in office.ask("rules set k=24", "UADMIN").text
