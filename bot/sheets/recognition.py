@@ -16,6 +16,7 @@ _SCORE_ROLES = "goals", "score", "points"  # best first: points may be a league'
 _DATE_ROLES = "date", "stamp", "time"
 _PLAYER_ROLES = {"team", "player", "position"}
 _NUMBERED = {"1", "2", "3", "4"}
+_OUTCOMES = {"winner", "loser"}
 _LEADING = "winner", "own"  # other sides go from left to right, as a score does
 _LEAGUE_POINTS = {"0", "1", "2", "3"}
 
@@ -42,10 +43,6 @@ class _Column:
         return sum(bool(fits(value)) for value in self.values) * 2 >= len(self.values) > 0
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.heading or self.values)
-
-    @property
     def holds_goals(self) -> bool:
         """By its heading; or it is plain "Red", and full of small numbers."""
         roles = self.heading.roles
@@ -66,28 +63,65 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
         )
         for number, text in enumerate(header.cells)
     ]
-    exact = [column for column in columns if fold(header.cell(column.number)) == EXACT_TIME]
-    when = _when([column for column in columns if column not in exact])
-    if exact:  # our own export, where the plain date serves only rows that were added by hand
-        when = (exact[0].number, *when[:1])
+    when, verdict = _when(columns, header), _verdict(columns)
+    sides = _sides(_players(columns))
     readings = [
-        Recognised(sides[a], sides[b], _scores(columns, a, b), when, winners_first=a == "winner")
-        for sides in _pairs_of_sides(_players(columns))
-        for a, b in [sorted(sides, key=lambda side: (side not in _LEADING, sides[side]))]
+        Recognised(sides[a], sides[b], _scores(columns, a, b), when, a == "winner", verdict)
+        for a, b in _opposed(sides)
     ]
-    if len(readings) > 1:  # such as red and blue, with the winners and losers derived beside them
-        readings = [reading for reading in readings if reading.scores] or readings
-        readings = [reading for reading in readings if not reading.winners_first] or readings
+    # There may be red and blue, with the winners and losers derived beside them.
+    readings = [reading for reading in readings if reading.scores] or readings
+    readings = [reading for reading in readings if not reading.winners_first] or readings
     if len(readings) != 1:
-        return Recognised(scores=_scores(columns, "1", "2"), when=when, verdict=_verdict(columns))
-    return replace(readings[0], verdict=() if readings[0].winners_first else _verdict(columns))
+        return Recognised(scores=_scores(columns, "1", "2"), when=when, verdict=verdict)
+    return replace(readings[0], verdict=()) if readings[0].winners_first else readings[0]
 
 
 def _players(columns: list[_Column]) -> list[_Column]:
     """A "Name" past the opponents and an empty column heads the standings, not a partner."""
-    opponents = [c.number for c in columns if c.heading.side == "opponent" and c.holds_players]
-    gaps = (c.number for c in columns if opponents and c.number > opponents[-1] and c.is_empty)
-    return [column for column in columns[: next(gaps, None)] if column.holds_players]
+    players = [column for column in columns if column.holds_players]
+    last = max((c.number for c in players if c.heading.side == "opponent"), default=len(columns))
+    end = next((c.number for c in columns[last:] if not (c.heading or c.values)), len(columns))
+    return [column for column in players if column.number < end]
+
+
+def _sides(players: list[_Column]) -> dict[str, Columns]:
+    """The columns of each side, by the side's name."""
+    # Partners are written side by side: in 1A, 2A, 1B, 2B the letter is the side.
+    by_letter = [c.heading.side for c in players if c.heading.may_be_reversed] == list("1212")
+    named = [(c.heading.index if by_letter else c.heading.side, c) for c in players]
+    unnamed = [column for side, column in named if not side]
+    has_opponent = any(side == "opponent" for side, _ in named)
+    named += [("own", column) for column in unnamed] if has_opponent else _by_position(unnamed)
+    sides = {}
+    for side in {side for side, _ in named if side}:
+        group = [column for name, column in named if name == side]
+        # Beside "Team 1 player 1", plain "Team 1" is the team's name.
+        seats = [c for c in group if c.heading.index or c.heading.roles != {"team"}]
+        sides[side] = tuple(column.number for column in seats or group)
+    return sides
+
+
+def _by_position(players: list[_Column]) -> list[tuple[str, _Column]]:
+    """A side for each column whose heading names none."""
+    indexes = [column.heading.index or "" for column in players]
+    # The same two headings twice, as under a row that names the teams.
+    is_twice = sorted(indexes) == list("1122") and len({c.heading.title for c in players}) == 1
+    if set(indexes) == {"1", "2"} and not is_twice:  # players 1 and 2, perhaps with partners
+        return list(zip(indexes, players, strict=True))
+    if sorted(indexes) == list("1234"):
+        players = [players[indexes.index(index)] for index in "1234"]
+    elif not is_twice and indexes not in ([""] * 2, [""] * 4):
+        return []
+    return list(zip("12" if len(players) == 2 else "1122", players, strict=True))
+
+
+def _opposed(sides: dict[str, Columns]) -> list[list[str]]:
+    """Each pair of sides that can meet, side A first. Red meets blue, but not the losers."""
+    ordered = sorted(sides, key=lambda side: (side not in _LEADING, sides[side]))
+    families = _OUTCOMES, _NUMBERED, sides.keys() - _OUTCOMES - _NUMBERED
+    pairs = ([side for side in ordered if side in family] for family in families)
+    return [pair for pair in pairs if len(pair) == 2 and all(len(sides[s]) <= 2 for s in pair)]
 
 
 def _verdict(columns: list[_Column]) -> Columns:
@@ -104,52 +138,6 @@ def _verdict(columns: list[_Column]) -> Columns:
         if "score" in column.heading.roles and column.mostly(lambda v: says_won(v) is not None)
     ]
     return tuple(winners[:2] or letters[:1])
-
-
-def _pairs_of_sides(columns: list[_Column]) -> list[dict[str, Columns]]:
-    """Each way in which the columns make exactly two sides."""
-    # Partners are written side by side: in 1A, 2A, 1B, 2B the letter is the side.
-    if [c.heading.side for c in columns if c.heading.may_be_reversed] == ["1", "2", "1", "2"]:
-        columns = [
-            replace(c, heading=replace(c.heading, side=c.heading.index, index=c.heading.side))
-            for c in columns
-        ]
-    has_opponent = any(column.heading.side == "opponent" for column in columns)
-    unsided = [column for column in columns if not column.heading.side]
-    groups: dict[str, list[_Column]] = {}
-    for column in columns:
-        if column.heading.side:
-            groups.setdefault(column.heading.side, []).append(column)
-    indexes = [column.heading.index for column in unsided]
-    if has_opponent:
-        groups["own"] = unsided
-    elif (
-        sorted(indexes, key=str) == ["1", "1", "2", "2"]
-        and len({c.heading.title for c in unsided}) == 1
-    ):
-        # The same two headings twice, as under a row that names the teams.
-        groups.setdefault("1", []).extend(unsided[:2])
-        groups.setdefault("2", []).extend(unsided[2:])
-    elif set(indexes) == {"1", "2"}:  # player 1 and player 2, perhaps each with a partner
-        for index, column in zip(indexes, unsided, strict=True):
-            groups.setdefault(str(index), []).append(column)
-    elif (len(unsided), set(indexes)) in ((2, {None}), (4, {None}), (4, _NUMBERED)):
-        ordered = sorted(unsided, key=lambda column: column.heading.index or "")
-        groups.setdefault("1", []).extend(ordered[: len(ordered) // 2])
-        groups.setdefault("2", []).extend(ordered[len(ordered) // 2 :])
-
-    sides = {side: _without_team_names(group) for side, group in groups.items()}
-    families = [
-        {side: sides[side] for side in family if side in sides}
-        for family in ({"winner", "loser"}, _NUMBERED, set(sides) - {"winner", "loser", *_NUMBERED})
-    ]
-    return [f for f in families if len(f) == 2 and all(1 <= len(side) <= 2 for side in f.values())]
-
-
-def _without_team_names(group: list[_Column]) -> Columns:
-    """Beside "Team 1 player 1", plain "Team 1" is the team's name."""
-    seats = [column for column in group if column.heading.index or column.heading.roles != {"team"}]
-    return tuple(column.number for column in seats or group)
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
@@ -176,7 +164,14 @@ def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
     return (in_one_cell[0],) if len(in_one_cell) == 1 else ()
 
 
-def _when(columns: list[_Column]) -> Columns:
+def _when(columns: list[_Column], header: Row) -> Columns:
+    exact = [column for column in columns if fold(header.cell(column.number)) == EXACT_TIME]
+    plain = _date_and_time([column for column in columns if column not in exact])
+    # In our own export, the plain date serves only rows that were added by hand.
+    return (exact[0].number, *plain[:1]) if exact else plain
+
+
+def _date_and_time(columns: list[_Column]) -> Columns:
     times = [
         column.number
         for column in columns
