@@ -18,6 +18,7 @@ from bot.replies import text
 from bot.sheets import importing
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
+from rating.calendar import FIRST_YEAR
 from rating.ladder import Ladder
 from rating.service import match_log, queries
 
@@ -39,6 +40,12 @@ _LONG_IMPORT = 10_000
 @click.option(
     "--dates", type=click.Choice(["dmy", "mdy", "ymd"], False), help="How to read 03/04/2026."
 )
+@click.option(
+    "--year",
+    type=click.IntRange(FIRST_YEAR, 9999),
+    metavar="YEAR",
+    help="The oldest row's, for dates such as 14/7.",
+)
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
@@ -58,7 +65,7 @@ def import_(
             reading = read_file(file, Hints(**flags), ladder.zone, now)
             _describe(reading, ladder.zone)
             if reading.bad:
-                _list_bad_rows(reading.bad, skip_bad)
+                _list_bad_rows(reading.bad, reading, skip_bad)
             if not reading.found:
                 raise Refusal("The file has no matches that I can read.")
             new = _apply(trial, ladder, reading, now, skip_bad) if dry_run or not yes else None
@@ -90,7 +97,7 @@ def import_(
 def _describe(reading: Reading, zone: ZoneInfo) -> None:
     layout = reading.layout
     order = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}[
-        reading.order
+        reading.dates.order
     ]
 
     def labels(sources: Sequence[int | str]) -> str:
@@ -107,6 +114,8 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"  Winner: {labels(layout.verdict)}")
     if layout.unused:
         lines.append(f"  Not used: {labels(layout.unused)}")
+    if carried := sum(found.line in reading.dates.carried for found in reading.found):
+        lines.append(f"The date is carried down from above for {text.count(carried, 'row')}.")
     if reading.twins:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:
@@ -118,16 +127,25 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
     for found in reading.found[:_FIRST_MATCHES]:
         played = found.match.played_at.astimezone(zone)
         lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
+    if reading.found[_FIRST_MATCHES:]:  # where a wrong year or order of dates shows
+        lines.append(f"The last is on {reading.found[-1].match.played_at.astimezone(zone).date()}.")
     click.echo("\n".join(lines))
 
 
-def _list_bad_rows(bad: Sequence[tuple[int, str]], skip_bad: bool) -> None:
+def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
     rows = [f"  line {line}: {cause}" for line, cause in bad[:_BAD_ROWS_SHOWN]]
     rows += [f"  and {len(bad) - len(rows):,} more"] * (len(bad) > len(rows))
     listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
-    if not skip_bad:
+    if skip_bad:
+        click.echo(f"Skipping {listed}")
+    elif not reading.found:
+        raise Refusal(f"{listed}\nMend them, or check the columns above.")
+    elif reading.is_one_sided:
+        raise Refusal(
+            f"{listed}\nMend them, or check the score columns: the rest are one side's wins only."
+        )
+    else:
         raise Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
-    click.echo(f"Skipping {listed}")
 
 
 def _apply(
@@ -141,9 +159,9 @@ def _apply(
 ) -> int:
     """Add what is new, show the top of the board that results, and return how many were added."""
     with installation.store.writing() as db:
-        plan = importing.plan(db, ladder, reading.found)
+        plan = importing.plan(db, ladder, reading.found, is_undated=reading.layout.is_undated)
         if plan.bad and not (quiet and skip_bad):
-            _list_bad_rows(plan.bad, skip_bad)
+            _list_bad_rows(plan.bad, reading, skip_bad)
         is_short = len(plan.new) < _LONG_IMPORT
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
             games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]

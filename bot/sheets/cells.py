@@ -18,6 +18,8 @@ _NOBODY = {
 _BETWEEN_PARTNERS = re.compile(
     r"\s+(?:[-–&+/]|and|AND|And|og|och|und|et|en|y)\s+|(?<=[\w.])\s*[&+/]\s*(?=[^\W\d])|\n"
 )
+# What is left of "Ann & Bo" when a name is missing.
+HALF_A_SIDE = re.compile(r"^[&/]|^\+(?:\s|$)|[&/]$|(?<!\+)\+$|(?i:\s(?:and|og|och|und)$)")
 
 
 def read_goals(cell: str) -> int:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -23,6 +24,9 @@ _CLOCK_AT_END = re.compile(
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.:Z+-]*")
 _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
 _SHORT_WITH_NAME = re.compile(r"(\d\d)[-/. ][^\W\d]{3,}[-/. ]([0-2]\d|3[01])(?!\d)")
+_YEARLESS = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?) ?[-/.] ?(\d\d?)\.?")
+_ONE_NUMBER = re.compile(r"\D*\d\d?\D*")
+_LEAP_YEAR = 2000
 _OTHER_MONTH_NAMES = (
     "januar janvier enero januari gennaio",
     "februar fevrier febrero februari febbraio",
@@ -61,7 +65,9 @@ def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
     for line, cell in cells:
         if named := _SHORT_WITH_NAME.match(cell):
             ends.append((int(named[1]), int(named[2])))
-        if cell[:4].isdecimal() or not (found := _NUMERIC.search(_split(cell)[0])):
+        if cell[:4].isdecimal():
+            continue
+        if not (found := _NUMERIC.search(split_clock(with_any_year(cell) or cell)[0])):
             continue
         first, second, last = int(found[1]), int(found[3]), found[4]
         if len(found[1]) == len(last) == 2 and second <= 12 and int(last) <= 31:
@@ -98,11 +104,13 @@ def read_date(cell: str, order: Order | None) -> Written:
         if _ISO.fullmatch(cell):  # the usual case, quickly
             moment = datetime.fromisoformat(cell)
             return Written(moment.date(), moment.timetz(), has_seconds=True)
-        day, clock = _split(cell)
+        day, clock = split_clock(cell)
         if re.fullmatch(r"\d{5}([.,]\d+)?|\d{9,10}(\.\d+)?|\d{12,13}", day):
             return _counted(float(day.replace(",", ".")), clock)
         return Written(_day(day, order), *_clock(clock))
     except (ValueError, OverflowError):
+        if with_any_year(cell):
+            raise Refusal(f"“{cell[:40]}” has no year. Add it, or use --year.") from None
         raise Refusal(f"“{cell[:40]}” is not a date." if cell else "The date is missing.") from None
 
 
@@ -116,8 +124,30 @@ def is_a_date(cell: str) -> bool:
     return False
 
 
+def with_any_year(cell: str) -> str:
+    """A date such as 14/7 or July 14, in a year that has every day. Empty for anything else."""
+    if cell[:4].isdecimal():
+        return ""
+    day, clock = split_clock(cell)
+    if found := _YEARLESS.fullmatch(day):
+        return f"{found[1]}/{found[2]}/{_LEAP_YEAR} {clock}".strip()
+    whole = f"{day} {_LEAP_YEAR} {clock}".strip()
+    has_month = _ONE_NUMBER.fullmatch(day) and any(map(_month, re.findall(r"[^\W\d]{3,}", day)))
+    return whole if has_month else ""
+
+
+@lru_cache(maxsize=16)
+def is_a_whole_day(cell: str) -> bool:
+    """Rather than a moment, which says nothing of the match after it."""
+    for order in ("dmy", "mdy"):
+        with suppress(Refusal):
+            return read_date(with_any_year(cell) or cell, order).clock in (None, time())
+    return False
+
+
 @lru_cache(maxsize=4096)
-def _split(cell: str) -> tuple[str, str]:
+def split_clock(cell: str) -> tuple[str, str]:
+    """The day and the time of day."""
     cell = " ".join(cell[:80].strip("'\"=").split())
     for found in _CLOCK_AT_END.finditer(cell):
         # In "Tue 09.06.26" the part after the space is the date itself.

@@ -5,16 +5,21 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import time
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from sqlite_utils import Database
 
 from bot.replies.errors import cause
+from bot.sheets import runs
 from bot.sheets.rows import Found
 from rating.calendar import NOON
 from rating.errors import Refused
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import corrections, matches, people
+
+Result = Callable[[Match], Hashable]  # who played and the score, however they are written
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Plan:
     bad: list[tuple[int, str]]  # line and cause
 
 
-def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
+def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool = False) -> Plan:
     """Each match in the log, even one undone or edited since, accounts for one row."""
     if not matches.last_number(db, ladder):
         return Plan(list(rows), 0, [])
@@ -37,6 +42,32 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
         sides = (match.side_a, match.goals_a), (match.side_b, match.goals_b)
         return frozenset((frozenset(map(as_known, side)), goals) for side, goals in sides)
 
+    left = (_new_undated if is_undated else _new_dated)(db, ladder, rows, result)
+    new, bad = [], []
+    for row in left:
+        a, b = (tuple(map(as_known, side)) for side in (row.match.side_a, row.match.side_b))
+        try:
+            new.append(row._replace(match=replace(row.match, side_a=a, side_b=b)))
+        except Refused as refusal:  # two names that are linked to one account
+            bad.append((row.line, cause(refusal)))
+    return Plan(new, len(rows) - len(left), bad)
+
+
+def _new_undated(
+    db: Database, ladder: Ladder, rows: Sequence[Found], result: Result
+) -> list[Found]:
+    """The same players often reach the same score again, so one row proves nothing: a run does."""
+    left, results = list(rows), [result(row.match) for row in rows]
+    for _, imported in groupby(corrections.as_imported(db, ladder), key=itemgetter(0)):
+        run = [match for _, match in imported]
+        if len({match.played_at for match in run}) == 1:  # as --date leaves them
+            known = runs.repeated(list(map(result, run)), results)
+            left = [row for at, row in enumerate(left) if at not in known]
+            results = [each for at, each in enumerate(results) if at not in known]
+    return left
+
+
+def _new_dated(db: Database, ladder: Ladder, rows: Sequence[Found], result: Result) -> list[Found]:
     def exactly(match: Match) -> Hashable:
         return match.played_at.replace(microsecond=0), result(match)
 
@@ -52,18 +83,9 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found]) -> Plan:
     left = _unclaimed(left, lambda row: exactly(row.match), spare, claimed)
     # Saving a sheet again can drop the seconds, or give a bare date the time 00:00.
     spare = ((number, roughly(match)) for number, _, match in versions if number not in claimed)
-    left = _unclaimed(
+    return _unclaimed(
         left, lambda r: None if r.is_to_the_second else roughly(r.match), spare, claimed
     )
-
-    new, bad = [], []
-    for row in left:
-        a, b = (tuple(map(as_known, side)) for side in (row.match.side_a, row.match.side_b))
-        try:
-            new.append(row._replace(match=replace(row.match, side_a=a, side_b=b)))
-        except Refused as refusal:  # two names that are linked to one account
-            bad.append((row.line, cause(refusal)))
-    return Plan(new, len(claimed), bad)
 
 
 def _unclaimed(

@@ -29,6 +29,7 @@ class Hints:
     score_b: str | None = None
     date: str | None = None
     dates: Order | None = None
+    year: int | None = None
     sheet: str | None = None
     encoding: str | None = None
 
@@ -43,6 +44,11 @@ class Layout:
     when: tuple[Source, ...]
     winners_first: bool
     verdict: Columns
+
+    @property
+    def is_undated(self) -> bool:
+        """Its rows have no dates of their own, only the one that --date gives them all."""
+        return isinstance(self.when[0], str)
 
     @property
     def unused(self) -> list[int]:
@@ -72,7 +78,7 @@ class Layout:
 def find_layout(table: Table, hints: Hints) -> Layout:
     header = _header(table.rows[:ROOM_FOR_TITLES], hints)
     body = [row for row in table.rows if header is None or row.line > header.line]
-    found = recognise(header, body[:_SAMPLE_ROWS]) if header else Recognised()
+    found = recognise(_without_figures(header), body[:_SAMPLE_ROWS]) if header else Recognised()
     width = max((len(row.cells) for row in table.rows[:_SAMPLE_ROWS]), default=0)
 
     def columns(flag: str, text: str) -> Columns:
@@ -118,26 +124,42 @@ def _scores_for(
 
 
 def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
-    """The row without figures that has the most words that we know, or that the flags name."""
+    """The row of headings that has the most words that we know, or that the flags name."""
     flags = hints.side_a, hints.side_b, hints.score_a, hints.score_b, hints.date
     named = {fold(name) for flag in flags if flag for name in (flag, *flag.split(","))}
 
+    def is_known(cell: str) -> bool:
+        return bool(cell) and (bool(read_heading(cell)) or fold(cell) in named)
+
     def likeness(row: Row) -> tuple[int, int]:
-        known = sum(bool(read_heading(cell)) or fold(cell) in named for cell in row.cells)
-        return known, sum(map(bool, row.cells))
+        return sum(map(is_known, _without_figures(row).cells)), sum(map(bool, row.cells))
 
-    def is_figure(cell: str) -> bool:
-        return bool(GOALS.fullmatch(cell) or SCORE.fullmatch(cell) or is_a_date(cell))
+    def may_be_header(row: Row, below: Sequence[Row]) -> bool:
+        """A match has figures too, but no heading such as Score that stands over one."""
+        words = _without_figures(row)
+        heads_figures = (
+            _is_figure(other.cell(column))
+            for column, cell in enumerate(words.cells)
+            if len(cell) > 1 and is_known(cell)
+            for other in below
+        )
+        return sum(map(bool, words.cells)) > 2 and (words == row or any(heads_figures))
 
-    wordy = [
-        row for row in rows if sum(map(bool, row.cells)) > 2 and not any(map(is_figure, row.cells))
-    ]
+    wordy = [row for at, row in enumerate(rows) if may_be_header(row, rows[at + 1 : at + 3])]
     best = max(wordy, key=likeness, default=None)
     # With no word that we know, it is a header only if no match stands above it.
     above = [row for row in rows if best and row.line < best.line and row not in wordy]
     if best and likeness(best)[0] < 2 and any(likeness(row)[1] > 3 for row in above):
         return None
     return best
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(cell and (GOALS.fullmatch(cell) or SCORE.fullmatch(cell) or is_a_date(cell)))
+
+
+def _without_figures(row: Row) -> Row:
+    return Row(row.line, ["" if _is_figure(cell) else cell for cell in row.cells])
 
 
 def _position(header: Row, name: str) -> int | None:
@@ -188,6 +210,9 @@ def _advice(layout: Layout, table: Table) -> str:
     ]
     parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
     missing = " or the ".join(part for part, sources in parts.items() if not sources)
+    no_scores = " The rules can't rate a match without its score."
+    if layout.verdict or layout.winners_first:
+        no_scores += " Two fixed scores are the winner's and the loser's: --score-a 10 --score-b 5."
     return "\n".join(
         [
             f"I can't tell which columns hold the {missing}. I read {table.form}:",
@@ -195,6 +220,6 @@ def _advice(layout: Layout, table: Table) -> str:
             "Name them, by heading or by letter:",
             "  " + " ".join(flags),
             "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
-            + ("" if layout.scores else " The rules can't rate a match without its score."),
+            + ("" if layout.scores else no_scores),
         ]
     )

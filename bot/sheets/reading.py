@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 
 from bot.refusal import Refusal
 from bot.replies.errors import cause
-from bot.sheets import dates
-from bot.sheets.dates import Order
+from bot.sheets.date_column import DateColumn, read_date_column
 from bot.sheets.layout import Hints, Layout, find_layout
-from bot.sheets.rows import Found, date_reader, is_remark, row_reader
+from bot.sheets.not_tables import check_is_not_chat
+from bot.sheets.rows import Found, is_remark, row_reader
 from bot.sheets.table import MAX_FILE_BYTES, Table
 from bot.sheets.textfile import read_text
 from bot.sheets.vocabulary import read_heading
@@ -28,12 +28,18 @@ _SAMPLE_ROWS = 500
 class Reading:
     form: str
     layout: Layout
-    order: Order | None
+    dates: DateColumn
     found: list[Found] = field(default_factory=list)  # oldest first
     bad: list[tuple[int, str]] = field(default_factory=list)  # line and cause
     twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
     remarks: list[int] = field(default_factory=list)  # lines that are titles or notes
     newest_first: bool = False
+
+    @property
+    def is_one_sided(self) -> bool:
+        """The sheet says who won, and only the rows where one side did could be read."""
+        scores = ((found.match.goals_a, found.match.goals_b) for found in self.found)
+        return bool(self.layout.verdict) and len({a > b for a, b in scores if a != b}) < 2
 
     def lookalikes(self) -> list[list[str]]:
         """Names that differ only in accents, punctuation or markup. Each counts as a player."""
@@ -48,9 +54,7 @@ class Reading:
 
 def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Reading:
     table, layout = _choose_table(_tables(path, hints), hints)
-    date_text = date_reader(layout)
-    order = hints.dates or dates.decide_order((row.line, date_text(row)) for row in layout.body)
-    reading = Reading(table.form, layout, order)
+    reading = Reading(table.form, layout, read_date_column(layout, hints))
     _read_rows(reading, zone, now)
     if not hints.side_a:
         _check_no_player_is_left_out(reading)
@@ -96,25 +100,27 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
     if readable:
         names = ", ".join(table.name for table, _ in readable)
         raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
+    if not (tables[0].name or hints.side_a):
+        check_is_not_chat(tables[0].rows)
     raise Refusal(
         "\n\n".join(refusals) + ("\nChoose the sheet with --sheet." if tables[1:] else "")
     )
 
 
 def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
-    read = row_reader(reading.layout, reading.order, zone, now)
-    seen: set[tuple[str, ...]] = set()
+    read = row_reader(reading.layout, reading.dates.order, zone, now)
+    seen: set[tuple[object, ...]] = set()
     for row in reading.layout.body:
         try:
-            found = read(row)
+            found = read(row, reading.dates.texts[row.line])
         except Refused as refusal:
             if is_remark(row, reading.layout):
                 reading.remarks.append(row.line)
             else:
                 reading.bad.append((row.line, cause(refusal)))
             continue
-        if found.is_to_the_second:
-            if (cells := tuple(row.cells)) in seen:
+        if found.is_to_the_second and not reading.layout.is_undated:
+            if (cells := (found.fingerprint, *row.cells)) in seen:
                 reading.twins.append(row.line)
                 continue
             seen.add(cells)

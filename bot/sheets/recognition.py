@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.sheets.cells import GOALS, SCORE
-from bot.sheets.dates import CLOCK, is_a_date
+from bot.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME
 from bot.sheets.table import Row
 from bot.sheets.vocabulary import Heading, read_heading, says_won
@@ -41,6 +41,12 @@ class _Column:
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
         return sum(bool(fits(value)) for value in self.values) * 2 >= len(self.values) > 0
+
+    def holds_dates(self, role: str) -> bool:
+        if role == "time" and self.mostly(CLOCK.fullmatch):  # 10.05 is not the tenth of May
+            return any(map(is_a_date, self.values))
+        is_dated = any(is_a_date(value) or with_any_year(value) for value in self.values)
+        return is_dated or (role == "date" and not self.values)
 
     @property
     def holds_goals(self) -> bool:
@@ -88,18 +94,27 @@ def _players(columns: list[_Column]) -> list[_Column]:
 def _sides(players: list[_Column]) -> dict[str, Columns]:
     """The columns of each side, by the side's name."""
     # Partners are written side by side: in 1A, 2A, 1B, 2B the letter is the side.
-    by_letter = [c.heading.side for c in players if c.heading.may_be_reversed] == list("1212")
-    named = [(c.heading.index if by_letter else c.heading.side, c) for c in players]
-    unnamed = [column for side, column in named if not side]
-    has_opponent = any(side == "opponent" for side, _ in named)
-    named += [("own", column) for column in unnamed] if has_opponent else _by_position(unnamed)
-    sides = {}
-    for side in {side for side, _ in named if side}:
-        group = [column for name, column in named if name == side]
-        # Beside "Team 1 player 1", plain "Team 1" is the team's name.
-        seats = [c for c in group if c.heading.index or c.heading.roles != {"team"}]
-        sides[side] = tuple(column.number for column in seats or group)
-    return sides
+    if [c.heading.side for c in players if c.heading.may_be_reversed] == list("1212"):
+        players = [
+            replace(c, heading=replace(c.heading, side=c.heading.index, index=c.heading.side))
+            for c in players
+        ]
+    groups: dict[str, list[_Column]] = {}
+    for column in players:
+        groups.setdefault(column.heading.side or "", []).append(column)
+    unnamed = groups.pop("", [])
+    if "opponent" in groups:
+        groups["own"] = unnamed
+    else:
+        for side, column in _by_position(unnamed):
+            groups.setdefault(side, []).append(column)
+    return {side: _without_team_names(group) for side, group in groups.items()}
+
+
+def _without_team_names(group: list[_Column]) -> Columns:
+    """Beside "Team 1 player 1", plain "Team 1" is the team's name."""
+    seats = [column for column in group if column.heading.index or column.heading.roles != {"team"}]
+    return tuple(column.number for column in seats or group)
 
 
 def _by_position(players: list[_Column]) -> list[tuple[str, _Column]]:
@@ -121,7 +136,7 @@ def _opposed(sides: dict[str, Columns]) -> list[list[str]]:
     ordered = sorted(sides, key=lambda side: (side not in _LEADING, sides[side]))
     families = _OUTCOMES, _NUMBERED, sides.keys() - _OUTCOMES - _NUMBERED
     pairs = ([side for side in ordered if side in family] for family in families)
-    return [pair for pair in pairs if len(pair) == 2 and all(len(sides[s]) <= 2 for s in pair)]
+    return [pair for pair in pairs if len(pair) == 2 and {len(sides[s]) for s in pair} <= {1, 2}]
 
 
 def _verdict(columns: list[_Column]) -> Columns:
@@ -180,12 +195,7 @@ def _date_and_time(columns: list[_Column]) -> Columns:
         and not column.mostly(is_a_date)
     ]
     for role in _DATE_ROLES:
-        dates = [
-            column.number
-            for column in columns
-            if role in column.heading.roles
-            and (any(map(is_a_date, column.values)) or (role == "date" and not column.values))
-        ]
+        dates = [c.number for c in columns if role in c.heading.roles and c.holds_dates(role)]
         if dates:
             return (dates[0], *times[:1]) if len(dates) == 1 else ()
     return ()

@@ -38,18 +38,18 @@ class _Side(NamedTuple):
 
 def row_reader(
     layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
-) -> Callable[[Row], Found]:
-    """A function that reads a row, or refuses it."""
+) -> Callable[[Row, str], Found]:
+    """A function that reads a row, given the text of its date, or refuses it."""
     read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
-    date_text, score_cells = date_reader(layout), _picker(layout.scores)
+    score_cells = picker(layout.scores)
     goals = cache(partial(_goals, winners_first=layout.winners_first))
     agreed = verdict_reader(layout)
     width = len(layout.header.cells) if layout.header else None
 
-    def read(row: Row) -> Found:
+    def read(row: Row, date_text: str) -> Found:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
-        written = dates.read_date(date_text(row), order)
+        written = dates.read_date(date_text, order)
         a, b = read_a(row), read_b(row)
         goals_a, goals_b = score = goals(score_cells(row))
         if layout.verdict:
@@ -63,14 +63,7 @@ def row_reader(
     return read
 
 
-def date_reader(layout: Layout) -> Callable[[Row], str]:
-    date_cells = _picker(layout.when)
-    if layout.label(layout.when[0]) == export.EXACT_TIME:
-        return lambda row: next(filter(None, date_cells(row)), "")
-    return lambda row: " ".join(date_cells(row)).strip()
-
-
-def _picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
+def picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
     def pick(row: Row) -> tuple[str, ...]:
         return tuple(row.cell(source) if isinstance(source, int) else source for source in sources)
 
@@ -129,9 +122,13 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
             raise Refusal("A player is unknown (?).")
         if cells.SPREADSHEET_ERROR.fullmatch(bare):
             raise Refusal(f"A player's cell holds the error {bare}")
-        return None if cells.is_nobody(bare) else guest(bare)
+        if cells.is_nobody(bare):
+            return None
+        if cells.HALF_A_SIDE.search(bare):
+            raise Refusal(f"“{bare[:40]}” lacks a partner's name.")
+        return guest(bare)
 
-    exported, pick = cache(_exported), _picker(wanted)
+    exported, pick = cache(_exported), picker(wanted)
 
     @cache
     def side(texts: tuple[str, ...]) -> _Side:

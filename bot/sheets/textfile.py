@@ -11,6 +11,7 @@ from itertools import islice
 from bot.encoding import decode
 from bot.refusal import Refusal
 from bot.sheets.dates import is_a_date
+from bot.sheets.not_tables import check_opening
 from bot.sheets.table import Row, Table, check_length
 
 _SEPARATORS = {
@@ -28,6 +29,7 @@ _GAP = re.compile(r" {2,}|\t+")
 
 
 def read_text(data: bytes, encoding: str | None) -> Table:
+    check_opening(data[:32].decode("latin-1"))  # a database is in no encoding
     try:
         text, encoding = decode(data, encoding)
     except LookupError:
@@ -38,6 +40,7 @@ def read_text(data: bytes, encoding: str | None) -> Table:
             if encoding
             else "The file is neither text nor a workbook. If it is text, name its --encoding."
         ) from None
+    check_opening(text)
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")

@@ -16,16 +16,20 @@ Score = tuple[int, int]
 
 def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
     """A function that turns a row's score to agree with its verdict, or refuses the row."""
-    is_in_one_cell = len(layout.scores) == 1
+    # A fixed score is the winner's or the loser's, and one cell is often written winners first.
+    is_fixed = any(isinstance(source, str) for source in layout.scores)
+    may_turn = is_fixed or len(layout.scores) == 1
 
     @cache  # a column holds the same few words, row after row
     def by_word(said: str) -> bool | None:
         a_won = _by_heading(said, layout)
         # Two columns of goals need no verdict.
-        return _by_place(said, layout) if a_won is None and is_in_one_cell else a_won
+        return _by_place(said, layout) if a_won is None and may_turn else a_won
 
     def agreed(row: Row, a: Side, b: Side, score: Score) -> Score:
         said = [row.cell(column) for column in layout.verdict if row.cell(column)]
+        if is_fixed and not said:
+            raise Refusal("It does not say who won.")
         if not said or score[0] == score[1]:
             return score
         a_won = _by_name(said, a, b)
@@ -33,9 +37,9 @@ def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
             a_won = by_word(said[0])
         if a_won in (None, score[0] > score[1]):
             return score
-        if not is_in_one_cell:
+        if not may_turn:
             raise Refusal("The goals disagree with the column that says who won.")
-        return score[1], score[0]  # one cell is often written winners first
+        return score[1], score[0]
 
     return agreed
 

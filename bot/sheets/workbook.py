@@ -1,20 +1,21 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel and OpenDocument workbooks, read within a limit on memory."""
 
 import io
-import re
+import json
+import os
+import signal
+import subprocess
+import sys
 import zipfile
 import zlib
-from datetime import datetime, time, timedelta
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from bot.refusal import Refusal
-from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table, check_length, column_number
-from rating.match import fold
+from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
-_MAX_CELLS = 50_000_000
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
+# Filled cells take room in the file too, so they earn their memory. Empty ones don't.
+_MEMORY, _MEMORY_PER_BYTE = 350_000_000, 6
 
 
 def is_workbook(data: bytes) -> bool:
@@ -22,58 +23,49 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, sheet: str | None) -> list[Table]:
+    memory = _MEMORY + _MEMORY_PER_BYTE * _unpacked_size(data)
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "bot.sheets.workbook_process", str(memory), sheet or ""],
+        input=data,
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        check=False,
+    )
+    if done.returncode == -signal.SIGABRT:
+        raise Refusal(
+            "A sheet reaches too far to read, probably because of a stray cell (Ctrl+End goes to "
+            "the last). Delete it, choose another sheet with --sheet, or copy the matches to a "
+            "new file."
+        )
+    if done.returncode:
+        last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        # Calamine turns down a huge OpenDocument sheet in the same words as a damaged one.
+        raise Refusal(
+            "The workbook is damaged, has a password, or has a stray cell very far from the rest "
+            f"({last_line.split(': ', 1)[-1]})."
+        )
+    sheets = json.loads(done.stdout)
+    if isinstance(sheets, str):
+        raise Refusal(sheets)
+    return [
+        Table(name, f"a workbook, sheet {name}", [Row(*row) for row in rows])
+        for name, rows in sheets.items()
+    ]
+
+
+def _unpacked_size(data: bytes) -> int:
+    if not data.startswith(_ZIP):
+        return len(data)
     try:
-        if data.startswith(_ZIP):
-            _check_unpacked_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = book.sheet_names
-        wanted = [name for name in names if sheet is None or fold(name) == fold(sheet)]
-        if sheet and not wanted and sheet.isdecimal():
-            wanted = names[int(sheet) - 1 : int(sheet)]
-        if not wanted:
-            raise Refusal(
-                f"--sheet: there is no sheet {sheet}. The sheets are: {', '.join(names)}."
-            )
-        return [_table(book.get_sheet_by_name(name)) for name in wanted]
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            if size <= MAX_UNPACKED_BYTES and (broken := archive.testzip()):
+                raise zipfile.BadZipFile(f"{broken} is corrupt")
     except _DAMAGE as error:
         raise Refusal(f"The workbook is damaged, or has a password ({error}).") from error
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(
-                f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "
-                "Save the sheet of matches as CSV."
-            )
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
-            # The reader makes room for every cell up to the farthest, even if that one is a stray.
-            if corner and (column_number(corner[1].decode()) + 1) * int(corner[2]) > _MAX_CELLS:
-                raise Refusal(
-                    f"A sheet reaches to cell {corner[1].decode()}{int(corner[2])}, which is too "
-                    "far. Save the sheet of matches as CSV."
-                )
-
-
-def _table(sheet: CalamineSheet) -> Table:
-    check_length(sheet.height)
-    rows = (
-        Row(line, [_text(cell) for cell in cells])
-        for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
-    )
-    return Table(sheet.name, f"a workbook, sheet {sheet.name}", [r for r in rows if any(r.cells)])
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    # A workbook has no way to say that a time has no seconds, or a date no time.
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    if isinstance(cell, datetime | time) and not (cell.second or cell.microsecond):
-        return cell.isoformat(timespec="minutes")
-    if isinstance(cell, timedelta):
-        return f"a duration, {cell}"
-    return str(cell).strip()
+    if size > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "
+            "Save the sheet of matches as CSV."
+        )
+    return size

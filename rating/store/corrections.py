@@ -82,6 +82,19 @@ def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
     ]
 
 
+def as_imported(db: Database, ladder: Ladder) -> Iterator[tuple[datetime, Match]]:
+    """When each imported match was imported, and what it said then. In the order of import."""
+    first = ", ".join(f"iif(c.id, c.{name}, m.{name})" for name in MATCH_COLUMNS.split(", "))
+    rows = db.execute(
+        f"""SELECT {first}, reported_at FROM matches m
+        LEFT JOIN corrections c ON c.id = (SELECT min(id) FROM corrections WHERE match_id = m.id)
+        WHERE ladder_id = ? AND fingerprint IS NOT NULL ORDER BY number""",
+        [ladder.id],
+    )
+    names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
+    return ((from_micros(row[7]), decode(row, names)) for row in rows)
+
+
 def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | None, Match]]:
     """Number, fingerprint and contents of each match, as it is and as it ever was."""
     earlier = ", ".join(f"c.{column}" for column in MATCH_COLUMNS.split(", "))
