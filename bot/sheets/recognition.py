@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import CLOCK, is_a_date, with_any_year
@@ -41,12 +42,6 @@ class _Column:
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
         return sum(bool(fits(value)) for value in self.values) * 2 >= len(self.values) > 0
-
-    def holds_dates(self, role: str) -> bool:
-        if role == "time" and self.mostly(CLOCK.fullmatch):  # 10.05 is not the tenth of May
-            return any(map(is_a_date, self.values))
-        is_dated = any(is_a_date(value) or with_any_year(value) for value in self.values)
-        return is_dated or (role == "date" and not self.values)
 
     @property
     def holds_goals(self) -> bool:
@@ -194,8 +189,15 @@ def _date_and_time(columns: list[_Column]) -> Columns:
         and column.mostly(CLOCK.fullmatch)
         and not column.mostly(is_a_date)
     ]
-    for role in _DATE_ROLES:
-        dates = [c.number for c in columns if role in c.heading.roles and c.holds_dates(role)]
+    # Whole dates come first. Without a year, 10.05 may as well be a time.
+    for fits, role in product((is_a_date, with_any_year), _DATE_ROLES):
+        dates = [
+            column.number
+            for column in columns
+            if role in column.heading.roles
+            and column.number not in times
+            and (any(map(fits, column.values)) or (role == "date" and not column.values))
+        ]
         if dates:
             return (dates[0], *times[:1]) if len(dates) == 1 else ()
     return ()

@@ -154,6 +154,11 @@ def test_the_year_is_the_oldest_rows_and_rolls_over(written, days):
     assert [row["date"][:10] for row in exported()] == days.split()
 
 
+def test_a_column_with_years_is_preferred():
+    run_import("Date,Timestamp,Red,Blue,Score\n14/7,2025-07-14 09:30,Ann,Bo,10-1")
+    assert exported()[0]["date"] == "2025-07-14 09:30:00"
+
+
 def test_dates_without_a_year_are_not_guessed():
     assert_refused(run_import(dated("3/4"), "--year", "2023"), "line 2 has 3/4)", "--dates dmy")
     assert_refused(run_import(dated("2026-01-01", "14/7")), "line 3: “14/7” has no year")
