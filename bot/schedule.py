@@ -12,17 +12,16 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot import announce
+from bot import announce, reviews
 from bot.context import Context
 from bot.installation import Installation
-from bot.replies import posts
+from bot.replies import help
 from bot.replies.model import Live, Output, Post, Subject
 from bot.settings import Settings
 from bot.store import outbox, questions, requests, scheduled_posts
 from rating.calendar import Month, instant
 from rating.errors import StoreError
 from rating.ladder import Ladder
-from rating.service import queries
 from rating.store import ladders, ratings
 
 logger = logging.getLogger(__name__)
@@ -66,7 +65,7 @@ def forget_old(installation: Installation, now: datetime) -> None:
 def _latest_occasions(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_Occasion]:
     if not (ladder.channel and ladder.connected_at):
         return
-    yield _Occasion("welcome", "once", lambda _, context: [Post(posts.welcome(context))])
+    yield _Occasion("welcome", "once", lambda _, context: [Post(help.welcome(context))])
 
     if settings.king_at is not None:
         month = Month.of(now, ladder.zone)
@@ -91,11 +90,15 @@ def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> 
 
 
 def _weekly(db: Database, context: Context) -> list[Output]:
-    week = queries.last_week(db, context.ladder, context.now)
-    return [Post(posts.weekly(week, context, mentions=True))] if week else []
+    post = reviews.week(db, context, mentioning=True)
+    return [Post(post)] if post else []
 
 
 def _king(month: Month, db: Database, context: Context) -> list[Output]:
-    race = ratings.gains(db, context.ladder, month)
-    chart = Subject("race", month.year * 100 + month.number)
-    return [Post(posts.coronation(month, race)), Live(chart)] if race else []
+    if not ratings.gains(db, context.ladder, month):
+        return []
+    king = Subject.of_month("king", month)
+    posts: list[Output] = [Live(king), Live(Subject.of_month("race", month))]
+    if month.number == 12:
+        posts.append(Post(reviews.year(db, context, month.year), thread=king))
+    return posts

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from rating.errors import ImpossibleDate
 
 FIRST_YEAR = 1970
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # after any match
 NOON = time(12)
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -23,6 +24,10 @@ def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
 
 def midnight(day: date, zone: ZoneInfo) -> datetime:
     return instant(day, time(), zone)
+
+
+def year_span(year: int, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    return midnight(date(year, 1, 1), zone), midnight(date(year + 1, 1, 1), zone)
 
 
 def played_at(day: date, clock: time | None, zone: ZoneInfo, now: datetime) -> datetime:

@@ -58,4 +58,6 @@ class Change:
     after: list[Record]
     leaders_before: list[Player]
     leaders: list[Player]
+    month_leaders_before: list[Player]  # of the month that is under way
+    month_leaders: list[Player]
     new_kings: dict[Month, list[Gain]]  # past months whose crown moved; empty if it has none now

@@ -44,6 +44,10 @@ class Player:
         return self.key.startswith(GUEST)
 
     @property
+    def first_name(self) -> str:
+        return self.name.partition(" ")[0]
+
+    @property
     def public_id(self) -> str:
         return GUEST + self.name if self.is_guest else self.key
 
@@ -124,7 +128,15 @@ class Match:
     def sides(self) -> frozenset[frozenset[Player]]:
         return sides_of(self.side_a, self.side_b)
 
-    def winners_first(self) -> "Match":
-        if self.goals_a >= self.goals_b:
-            return self
+    def goals_of(self, player: Player) -> int:
+        return self.goals_a if player in self.side_a else self.goals_b
+
+    def seen_by(self, player: Player) -> "Match":
+        """With this player's side first."""
+        return self if player in self.side_a else self._turned()
+
+    def _turned(self) -> "Match":
         return Match(self.side_b, self.side_a, self.goals_b, self.goals_a, self.played_at)
+
+    def winners_first(self) -> "Match":
+        return self if self.goals_a >= self.goals_b else self._turned()

@@ -20,10 +20,14 @@ class Record(NamedTuple):
     lost: int
     drawn: int
     last_played: datetime
+    away_until: datetime | None = None
 
     @property
     def matches(self) -> int:
         return self.won + self.lost + self.drawn
+
+    def is_away(self, now: datetime) -> bool:
+        return self.away_until is not None and now < self.away_until
 
 
 class Gain(NamedTuple):

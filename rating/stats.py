@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from rating.calendar import Month
 from rating.entry import Entry
-from rating.match import Player
+from rating.match import Player, Side
 
 ENOUGH_GAMES = 5  # before someone is called a best partner or a nemesis
 FORM_LENGTH = 5
@@ -64,6 +64,12 @@ class Rivalry:
     together: Balance
     goals: tuple[int, int]  # in the matches against each other
     latest: list[Entry]
+
+
+class Partnership(NamedTuple):
+    players: Side
+    balance: Balance
+    points: float  # that each of them won in their matches together
 
 
 def result_letter(scored: int, conceded: int) -> str:

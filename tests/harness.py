@@ -27,7 +27,13 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 OFFICE_ZONE = ZoneInfo("Europe/Copenhagen")
 QUICK = Timing(
-    tick=0.03, poll=0.03, update=0.05, first_retry=0.02, longest_retry=0.3, member_list=9
+    silence=60,
+    tick=0.03,
+    poll=0.03,
+    update=0.05,
+    first_retry=0.02,
+    longest_retry=0.3,
+    member_list=9,
 )
 A, B, C, D, E, M = (f"<@U{letter * 3}>" for letter in "ABCDEM")
 

@@ -8,8 +8,9 @@ import click
 
 from bot import settings
 from bot.cli.common import installation_to_read, ladder_option
+from bot.commands import standings
 from bot.refusal import Refusal
-from bot.replies import tables, terminal, text
+from bot.replies import terminal, text
 from bot.sheets.export import as_csv
 from rating.service import queries
 from rating.store import files, matches
@@ -24,10 +25,11 @@ def board(as_json: bool, ladder_name: str | None) -> None:
     with installation_to_read(settings.load()) as installation:
         ladder = installation.ladder(ladder_name)
         with installation.store.reading() as db:
-            rows, context = queries.board(db, ladder, now), installation.context(db, ladder, now)
-    if not as_json:
-        click.echo(terminal.render(tables.board(rows, None, context, top=None), context.settings))
-        return
+            if not as_json:
+                reply = standings.board(db, installation.context(db, ladder, now), "all")
+                click.echo(terminal.render(reply, installation.settings))
+                return
+            rows = queries.board(db, ladder, now)
     everyone = [
         {
             "rank": row.rank,

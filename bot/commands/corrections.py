@@ -77,9 +77,17 @@ def _undo_or_restore(
     return _announce(corrections.undone_or_restored(action, change, context), change)
 
 
+def coronations(change: Change) -> list[Refresh]:
+    return [Refresh(Subject.of_month("king", month)) for month in change.new_kings]
+
+
 def _announce(correction: Reply, change: Change) -> Result:
     reports = sorted({entry.report for entry in change.entries})
-    return [Post(correction), *(Refresh(Subject("report", report)) for report in reports)]
+    return [
+        Post(correction),
+        *(Refresh(Subject("report", report)) for report in reports),
+        *coronations(change),
+    ]
 
 
 def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[Entry]:

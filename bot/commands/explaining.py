@@ -8,7 +8,7 @@ from bot.parsing.players import names_a_player, read_one_player
 from bot.parsing.tokens import tokenize
 from bot.refusal import Refusal
 from bot.replies import formula as wording
-from bot.replies import tables
+from bot.replies import history
 from bot.replies import why as arithmetic
 from bot.replies.model import Reply
 from rating.match import Player
@@ -30,7 +30,7 @@ def why(db: Database, context: Context, text: str) -> Reply:
     ladder = context.ladder
     if names_a_player(tokenize(text)) and (player := read_one_player(text, context)):
         if not (found := matches.latest(db, ladder, 1, player)):
-            return tables.has_not_played(player)
+            return history.has_not_played(player)
     elif numbers := read_match_numbers(text, "why"):
         found = match_log.find(db, ladder, numbers)
     else:

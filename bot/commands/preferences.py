@@ -1,14 +1,19 @@
 """What people choose for themselves, or an admin for them."""
 
+from datetime import timedelta
+
 from sqlite_utils import Database
 
 from bot.commands.guards import check_is_admin
 from bot.context import Context
+from bot.parsing.languages import means
 from bot.parsing.markup import typed_player
+from bot.parsing.periods import take_until
 from bot.parsing.players import read_one_player
 from bot.refusal import Refusal
 from bot.replies import admin
 from bot.replies.model import Post, Reply, Result
+from rating.calendar import FOR_GOOD, midnight
 from rating.match import Player
 from rating.service import queries
 from rating.standings import place_of
@@ -30,12 +35,37 @@ def retire(db: Database, context: Context, text: str) -> Result:
     return Post(admin.retired(player, f"back {typed_player(player)}", context))
 
 
+def away(db: Database, context: Context, text: str) -> Result:
+    day, words = take_until(text, context)
+    until = midnight(day + timedelta(1), context.ladder.zone) if day else FOR_GOOD
+    standings = queries.board(db, context.ladder, context.now)
+    if means("all", words):
+        check_is_admin(context)
+        for standing in standings:
+            absences.begin(db, context.ladder, standing.player, "away", context.now, until)
+        return Post(admin.away(None, day))
+    player = _self_or_by_admin(context, words)
+    if not place_of(player, standings):
+        raise Refusal(f"{player.name} is not on the board, so is never mentioned.")
+    absences.begin(db, context.ladder, player, "away", context.now, until)
+    return admin.away(player, day)
+
+
 def back(db: Database, context: Context, text: str) -> Result:
+    ladder, now = context.ladder, context.now
+    standings = queries.board(db, ladder, now)
+    if means("all", text):
+        check_is_admin(context)
+        for standing in standings:
+            absences.end(db, ladder, standing.player)
+        return Post(admin.no_longer_away(None))
     player = _self_or_by_admin(context, text)
-    was_listed = place_of(player, queries.board(db, context.ladder, context.now))
-    absences.end(db, context.ladder, player)
-    if was_listed or not place_of(player, queries.board(db, context.ladder, context.now)):
-        raise Refusal(f"{player.name} has not retired.")
+    was = place_of(player, standings)
+    absences.end(db, ladder, player)
+    if was and was.record.is_away(now):
+        return admin.no_longer_away(player)
+    if was or not place_of(player, queries.board(db, ladder, now)):
+        raise Refusal(f"{player.name} has not retired, and is not away.")
     return Post(admin.back(player, f"retire {typed_player(player)}"))
 
 

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from bot.commands import (
     admin,
+    charts,
     corrections,
     explaining,
     guests,
@@ -49,7 +50,9 @@ class Command:
         return f"{self.name} {self.arguments}".strip()
 
 
-def _help(db: Database, context: Context, _: str) -> Reply:
+def _help(db: Database, context: Context, text: str) -> Reply:
+    if not text:
+        return wording.in_short(context)
     groups = {
         title: [(c.example, c.purpose) for c in commands] for title, commands in _GROUPS.items()
     }
@@ -79,13 +82,15 @@ _GROUPS = {
         Command("board", standings.board, "", "the top 15 and you; add `all` for everyone"),
         Command("king", standings.king, "june", "a month's race"),
         Command("kings", standings.kings, "", "every past king"),
-        Command("week", standings.week, "", "who is idle, and the week in brief"),
-        Command("history", standings.history, "@a", "the latest matches"),
-        Command("chart", players.chart, "@a @b", "ratings over time, or `king`"),
+        Command("week", standings.week, "", "the week in brief, and who is idle"),
+        Command("history", standings.history, "@a june", "find any match"),
+        Command("year", standings.year, "", "the year in review"),
+        Command("chart", charts.chart, "@a @b 2026", "ratings over time, or `king`"),
     ],
     "Players": [
         Command("stats", players.stats, "@a", "form, streaks, eggs, nemesis"),
-        Command("h2h", players.head_to_head, "@a @b", "head to head"),
+        Command("h2h", players.head_to_head, "@a @b", "head to head; pairs too"),
+        Command("pairs", standings.pairs, "", "the best partnerships"),
         Command("odds", players.odds, "@a @b vs @c @d", "the points at stake"),
         Command("teams", players.teams, "@a @b @c @d", "the fairest line-ups"),
     ],
@@ -103,11 +108,12 @@ _GROUPS = {
     "More": [
         Command("mute", partial(preferences.mute, muted=True), "", "no idle mentions", "change"),
         Command("unmute", partial(preferences.mute, muted=False), "", "mention me", "change"),
+        Command("away", preferences.away, "until friday", "no mentions meanwhile", "change"),
         Command("retire", preferences.retire, "", "leave the board until you play", "change"),
-        Command("back", preferences.back, "", "return to it", "change"),
+        Command("back", preferences.back, "", "end either of those", "change"),
         Command("export", admin.export, "", "every match as CSV", shareable=False),
         Command("ladder", ladders.list_ladders, "", "the ladders"),
-        Command("help", _help, "", "this list"),
+        Command("help", _help, "all", "this list"),
     ],
     "For admins": [
         Command("rules set", admin.set_rules, "k=24", "from now on", "admin"),
@@ -137,6 +143,8 @@ UNLISTED = [
     Command("form", reports.form, shareable=False),
     Command("home", standings.home, shareable=False),
     Command("link choose", guests.choose, shareable=False),
+    Command("help join", lambda _, context, __: wording.how_to_join(context)),
+    Command("thanks", lambda *_: wording.thanked(), shareable=False),
     Command("remove", corrections.remove, shareable=False),
 ]
 COMMANDS = {

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot import mrkdwn
 from bot.commands import asking
-from bot.commands.corrections import correctable, edit
+from bot.commands.corrections import coronations, correctable, edit
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
 from bot.parsing.arguments import take_match_number
@@ -17,11 +17,10 @@ from bot.parsing.report import read_report
 from bot.refusal import Misspelt, Refusal, UnknownWord
 from bot.replies import doubts, help, news
 from bot.replies.model import Form, Live, Reply, Result, Subject
-from bot.replies.text import lines
 from bot.store import questions
 from bot.store.questions import Question
 from rating.errors import Refused
-from rating.service import match_log
+from rating.service import match_log, player_queries
 
 _BARE_ANSWER_LASTS = timedelta(minutes=15)
 
@@ -43,10 +42,14 @@ def report(db: Database, context: Context, text: str, answered: Question | None 
     if question := asking.ask_first(db, context, read, text, answered):
         return question
     change = match_log.record(db, context.ladder, read.matches, context.asker, context.now)
-    remarks = lines(
-        [*news.comebacks(change, context), *news.leaders(change), *news.crowns(change, context)]
-    )
-    return Live(Subject("report", change.entries[0].report), remarks)
+    winners = {p for match in read.matches for p in match.winners_first().side_a}
+    is_latest = {r.player for r in change.after if r.last_played <= read.matches[-1].played_at}
+    streaks = {
+        player: player_queries.winning_streak(db, context.ladder, player)
+        for player in sorted(winners & is_latest, key=lambda player: player.name)
+    }
+    card = Live(Subject("report", change.entries[0].report), news.best(change, streaks, context))
+    return [card, *coronations(change)]
 
 
 def confirm(db: Database, context: Context, text: str) -> Result:
@@ -81,10 +84,11 @@ def form(db: Database, context: Context, text: str) -> Reply:
     purpose, _, rest = text.partition(" ")
     number, _ = take_match_number(rest)
     if number is None:
-        wanted = Form()
+        wanted = Form(() if context.member.is_bot else (context.asker,))
     elif purpose == "edit":
-        wanted = Form(correctable(db, context, [number])[0].match, number)
+        (entry,) = correctable(db, context, [number])
+        wanted = Form(entry.match.side_a, entry.match.side_b, entry)
     else:
         (entry,) = match_log.find(db, context.ladder, [number])
-        wanted = Form(entry.match)
+        wanted = Form(entry.match.side_a, entry.match.side_b)
     return replace(help.how_to_report(context), form=wanted)

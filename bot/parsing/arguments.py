@@ -43,6 +43,9 @@ def take_match_number(text: str) -> tuple[int | None, str]:
 
 def read_match_numbers(text: str, command: str) -> list[int]:
     numbers, rest = [], undecorated(text).rstrip("?!.")
+    run = re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", rest)  # for menus, whose options are short
+    if run and 0 <= int(run[2]) - int(run[1]) < MAX_GAMES:
+        return list(range(int(run[1]), int(run[2]) + 1))
     while rest and not means("my last", rest):
         number, rest = take_match_number(re.sub(f"^{pattern('and')} ", "", rest))
         if number is None:

@@ -82,9 +82,6 @@ def _named(at_name: str, directory: Directory) -> Member:
         return members[0]
     if members:
         raise Refusal(f"{len(members)} people are called {at_name}. Pick one from the @ menu.")
-    first_word, _, rest = at_name.partition(" ")
     near = directory.names.nearest(at_name[1:])
-    if rest and directory.called(first_word[1:]) and not near:
-        raise stray(Token(Kind.WORD, rest))
     guess = f"Did you mean {near.at_name}?" if near else _PICK
     raise UnknownWord(f"I don't know anyone called {at_name}. {guess}")

@@ -16,12 +16,14 @@ _MATCH_NUMBER = rf"#\d+|\b{pattern('match')} \d+"
 # A topic, its command, and what to pass on to that. The first row that fits wins.
 _ANSWERS = [
     ("mistake", "help", ""),
+    ("join", "help join", ""),
     ("unanswerable", None, ""),
     ("idle", "week", ""),
     ("rule", "formula", ""),
     ("odds", "odds", rf"{_PLAYERS_OR_ME}|\b{pattern('versus')}\b"),
     ("teams", "teams", _PLAYERS_OR_ME),
     ("h2h", "h2h", _PLAYERS),
+    ("pairs", "pairs", _PLAYERS),
     ("why", "why", rf"{_MATCH_NUMBER}|(?:{_PLAYERS})(?!.*(?:{_MATCH_NUMBER}))"),
     ("arithmetic", "formula", ""),
     ("kings", "kings", ""),
@@ -31,6 +33,7 @@ _ANSWERS = [
     ("week", "week", ""),
     ("board", "board", ""),
     ("help", "help", ""),
+    ("thanks", "thanks", ""),
 ]
 
 

@@ -160,7 +160,10 @@ def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
         kind = (
             _keyword(token.text, kinds_before, directory) if token.kind is Kind.WORD else token.kind
         )
-        if kind is Kind.WORD and kinds_before[-1:] == [Kind.AT_NAME]:
+        follows_unknown_name = kinds_before[-1:] == [Kind.AT_NAME] and not directory.called(
+            settled[-1].text[1:]
+        )
+        if kind is Kind.WORD and follows_unknown_name:
             # `@Ana Berg` is one name, though misspelt. Left alone, `Berg` would be refused anyway.
             settled[-1] = Token(Kind.AT_NAME, f"{settled[-1].text} {token.text}")
         elif kind is not Kind.FILLER:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
 
 from bot import mrkdwn
 from bot.context import Context
@@ -74,6 +75,20 @@ def retired(player: Player, command: str, context: Context) -> Reply:
 
 def back(player: Player, command: str) -> Reply:
     return one_line(f"👋 *{name(player)}* is back on the board.", Button("Undo", command))
+
+
+def away(player: Player | None, until: date | None) -> Reply:
+    """For one player, or everyone."""
+    end = f"through {text.long_date(until)}, or " if until else ""
+    return say(
+        f"🌴 {name(player) if player else 'Everyone'} is away: no mentions "
+        f"{end}until the next match or `back`.",
+        Note("The idle penalty still runs."),
+    )
+
+
+def no_longer_away(player: Player | None) -> Reply:
+    return say(f"👋 {name(player) if player else 'Everyone'} is back.")
 
 
 def muted(is_muted: bool, context: Context) -> Reply:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bot.context import Context
-from bot.replies.model import Button, Heading, Note, Part, Reply, Row
+from bot.replies.model import Button, Heading, Menu, Note, Part, Reply, Row
 from bot.replies.text import shortened
 from rating.instants import to_micros
 
@@ -65,42 +65,52 @@ def _markup(text: str) -> Block:
     return {"type": "mrkdwn", "text": text, "verbatim": True}
 
 
+def _section(text: str) -> Block:
+    # Without `expand`, Slack folds it after about five lines on the screen.
+    return {"type": "section", "text": _markup(text), "expand": True}
+
+
 def _blocks(part: Part, stamp: Stamp) -> list[Block]:
     match part:
         case str():
-            return [{"type": "section", "text": _markup(text)} for text in _chunks(part)]
+            return [_section(text) for text in _chunks(part)]
         case Heading():
             return [{"type": "header", "text": plain_text(part.text)}]
         case Note():
             return [{"type": "context", "elements": [_markup(text)]} for text in _chunks(part.text)]
         case Row():
-            button = _button(part.button, 0, stamp)
-            fits = len(button["value"]) <= _BUTTON_VALUE_LIMIT
-            return [
-                {"type": "section", "text": _markup(part.text)}
-                | ({"accessory": button} if fits else {})
-            ]
+            button, (*earlier, last) = _element(part.button, 0, stamp), _blocks(part.text, stamp)
+            return [*earlier, last | {"accessory": button} if _fits(button) else last]
         case tuple():
-            buttons = [_button(button, index, stamp) for index, button in enumerate(part)]
-            buttons = [button for button in buttons if len(button["value"]) <= _BUTTON_VALUE_LIMIT]
+            buttons = [_element(button, index, stamp) for index, button in enumerate(part)]
+            buttons = [button for button in buttons if _fits(button)]
             return [
                 {"type": "actions", "elements": buttons[start : start + _BUTTONS_IN_A_ROW]}
                 for start in range(0, len(buttons), _BUTTONS_IN_A_ROW)
             ]
 
 
-def _button(button: Button, index: int, stamp: Stamp) -> Block:
+def _fits(element: Block) -> bool:
+    return len(element.get("value", "")) <= _BUTTON_VALUE_LIMIT
+
+
+def _element(control: Button | Menu, index: int, stamp: Stamp) -> Block:
+    element: Block = {"action_id": f"run_{index}"}
+    if isinstance(control, Button):
+        style = {"style": control.style} if control.style else {}
+        return element | {"type": "button"} | _option(control, stamp) | style
+    element["options"] = [_option(option, stamp) for option in control.options]
+    if control.label:
+        return element | {"type": "static_select", "placeholder": plain_text(control.label)}
+    return element | {"type": "overflow"}
+
+
+def _option(button: Button, stamp: Stamp) -> Block:
     """Buttons live on in old messages, so every later release must read this value."""
     value = {"run": button.command, "ladder": button.ladder_id or stamp.ladder_id, "at": stamp.at}
     if button.shares:
         value["share"] = secrets.token_hex(8)  # so that a second click shares nothing
-    return {
-        "type": "button",
-        "action_id": f"run_{index}",
-        "text": plain_text(button.label, 75),
-        "value": json.dumps(value, ensure_ascii=False),
-        **({"style": button.style} if button.style else {}),
-    }
+    return {"text": plain_text(button.label, 75), "value": json.dumps(value, ensure_ascii=False)}
 
 
 def _chunks(text: str) -> Iterator[str]:

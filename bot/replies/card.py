@@ -1,83 +1,135 @@
-"""The result card."""
+"""The result card: six lines at most for one game."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from itertools import groupby
 
 from bot.context import Context
 from bot.replies import text
-from bot.replies.model import Button, Note, Reply
+from bot.replies.model import Button, Menu, Note, Reply
 from bot.replies.text import name, points
+from rating.bonuses import Bonus
 from rating.entry import Correction, Entry
-from rating.match import Player
+from rating.match import Match, Player
+from rating.rounding import tenths
 from rating.rules import Breakdown
 
 _BACKDATED = timedelta(minutes=2)
 
 
-def card(games: Sequence[tuple[Entry, Correction | None]], news: str, context: Context) -> Reply:
-    """A report's games, each with the last undo or edit that still shows on it."""
-    entries = [entry for entry, _ in games]
+def card(
+    entries: Sequence[Entry],
+    corrections: Sequence[Correction],
+    by_first_name: Collection[Player],
+    news: str,
+    context: Context,
+) -> Reply:
+    """`corrections` are the undos and edits that still show on the report's games."""
     standing = [entry for entry in entries if not entry.undone]
-    undone = [entry for entry in entries if entry.undone]
-    first = entries[0]
+    first, last = entries[0], entries[-1]
 
-    def details(entry: Entry, correction: Correction | None) -> str:
-        verb = "undone" if entry.undone else "edited"
-        is_backdated = abs(entry.reported_at - entry.match.played_at) > _BACKDATED
-        return text.dotted(
-            *([] if entry.undone else bonuses(entry.breakdown(context.rulebook))),
-            f"played {text.time(context, entry.match.played_at)}" if is_backdated else "",
-            f"{verb} by {name(correction.by)}" if correction else "",
-        )
+    def short(player: Player) -> str:
+        return text.first_name(player) if player in by_first_name else name(player)
 
-    def headline(entry: Entry) -> str:
-        return "{0}{1}{0}".format("~" if entry.undone else "*", text.result(entry.match))
-
-    if len(games) == 1:
-        headlines, small_print = [headline(first)], [f"Match #{first.number}", details(*games[0])]
-    else:
-        headlines = [text.dotted(f"#{e.number} {headline(e)}", details(e, c)) for e, c in games]
-        small_print = [f"{len(games)} games"]
-
-    gains: dict[Player, float] = {}
-    ratings: dict[Player, float] = {}
-    for entry in sorted(standing, key=lambda entry: entry.match.played_at):
-        for player in entry.match.winners_first().players:
-            gains[player] = gains.get(player, 0) + entry.change_for(player)
-            ratings[player] = entry.rating_after(player)
-
-    def button(label: str, command: str, about: Sequence[Entry]) -> list[Button]:
-        return [Button(label, f"{command} {' '.join(str(e.number) for e in about)}")] * bool(about)
-
+    backdated = [e for e in entries if abs(e.reported_at - e.match.played_at) > _BACKDATED]
+    verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
+    small_print = [
+        f"#{first.number}" + f"–{last.number}" * (last is not first),
+        *bonuses(*(entry.breakdown(context.rulebook) for entry in standing)),
+        *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
+        f"by {short(first.reporter)}" if first.reporter else "",
+        *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in corrections),
+    ]
+    moves = [
+        f"*{points(gain)}*  "
+        + text.dotted(*(f"{short(p)} {text.rating(after)}" for _, p, after in group))
+        for gain, group in groupby(_moves(standing), key=lambda move: tenths(move[0]))
+    ]
+    if len({player for entry in standing for player in entry.match.players}) == 2:
+        moves = [text.dotted(*moves)]
+    footer = text.dotted(*dict.fromkeys(small_print))
+    series = (list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides))
     return Reply(
         "; ".join(numbered(entry) + " (undone)" * entry.undone for entry in entries),
         [
-            text.lines(headlines),
-            text.lines(move(player, gain, ratings[player]) for player, gain in gains.items()),
-            "" if any(correction for _, correction in games) else news,
-            Note(
-                text.dotted(
-                    *small_print, f"reported by {name(first.reporter)}" if first.reporter else ""
-                )
-            ),
-            (
-                *button("Undo", "undo", standing),
-                *button("Restore", "restore", undone),
-                *button("Why?", "why", entries),
-                *button("Rematch", "form rematch", standing[-1:]),
-            ),
+            text.lines(map(_headline, series)),
+            Note(text.lines([*moves, "" if corrections else news, footer])),
+            _controls(entries, standing),
         ],
+        receipt="Recorded",
     )
 
 
-def bonuses(breakdown: Breakdown) -> list[str]:
-    earned = dict.fromkeys(breakdown.bonuses_a + breakdown.bonuses_b)
-    return [f"{bonus.emoji} {bonus.name} ×{times:g}".lstrip() for bonus, times in earned]
+def _headline(games: Sequence[Entry]) -> str:
+    """For one game, or several between the same sides."""
+    standing = [entry.match for entry in games if not entry.undone]
+    counted = standing or [entry.match for entry in games]
+    a, b = counted[0].side_a, counted[0].side_b
+    wins = [
+        sum(m.goals_of(side[0]) > m.goals_of(other[0]) for m in counted)
+        for side, other in ((a, b), (b, a))
+    ]
+    if wins[0] < wins[1]:
+        a, b = b, a
+
+    def score(match: Match) -> str:
+        return f"{match.goals_of(a[0])}-{match.goals_of(b[0])}"
+
+    if games[1:]:
+        verb, total = "beat" if wins[0] != wins[1] else "drew with", f"{max(wins)}-{min(wins)}"
+        each = (f"~{score(e.match)}~" if e.undone and standing else score(e.match) for e in games)
+        detail = f" ({', '.join(each)})"
+    else:
+        verb, total, detail = _verb(counted[0].winners_first()), score(counted[0]), ""
+    if not standing:
+        return f"~{text.side(a)} {verb} {text.side(b)} {total}{detail}~"
+    winners = text.side(a) if wins[0] == wins[1] else f"*{text.side(a)}*"
+    return f"{winners} {verb} {text.side(b)} *{total}*{detail}"
+
+
+def _verb(match: Match) -> str:
+    if match.is_draw:
+        return "drew with"
+    if len(match.side_a) < len(match.side_b):
+        return "won alone against"
+    if not match.goals_b:
+        return "🥚 egged"
+    if match.goals_a - match.goals_b == 1:
+        return "edged"
+    return "crushed" if 3 * match.goals_b <= match.goals_a else "beat"
+
+
+def _moves(standing: Sequence[Entry]) -> list[tuple[float, Player, float]]:
+    """Each player's sum, and their rating after their last game; the best first."""
+    gains: dict[Player, tuple[float, Player, float]] = {}
+    for entry in sorted(standing, key=lambda entry: entry.match.played_at):
+        for player in entry.match.players:
+            so_far = gains[player][0] if player in gains else 0
+            gains[player] = so_far + entry.change_for(player), player, entry.rating_after(player)
+    return sorted(gains.values(), key=lambda move: -tenths(move[0]))
+
+
+def _controls(entries: Sequence[Entry], standing: Sequence[Entry]) -> tuple[Button | Menu, ...]:
+    first, last = entries[0].number, entries[-1].number
+    numbers = f"{first}..{last}" if last > first else str(first)
+    why, restore = Button("Why?", f"why {numbers}"), Button("Restore", f"restore {numbers}")
+    if not standing:
+        return restore, Menu([why])
+    options = [
+        why,
+        *([Button("Edit", f"form edit {first}")] if first == last else []),
+        Button("Undo", f"undo {numbers}"),
+        *([restore] if len(standing) < len(entries) else []),
+    ]
+    return Button("Rematch", f"form rematch {standing[-1].number}"), Menu(options)
+
+
+def bonuses(*breakdowns: Breakdown) -> list[str]:
+    earned: dict[Bonus, dict[str, None]] = {}
+    for bonus, times in (pair for b in breakdowns for pair in b.bonuses_a + b.bonuses_b):
+        earned.setdefault(bonus, {})[f"×{times:g}"] = None
+    return [text.spaced(bonus.emoji, bonus.name, ", ".join(each)) for bonus, each in earned.items()]
 
 
 def numbered(entry: Entry) -> str:
     return f"#{entry.number} {text.result(entry.match)}"
-
-
-def move(player: Player, gain: float, rating: float) -> str:
-    return f"{name(player)}  {points(gain)} → *{text.rating(rating)}*"

@@ -1,95 +1,103 @@
-"""Line charts that can be read on a phone. matplotlib is imported only when one is drawn."""
+"""Line charts that can be read on a phone."""
 
-import io
-import threading
-import warnings
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from bot.context import Context
 from bot.replies import text
 from bot.replies.model import File, Reply
+from bot.replies.pictures import fonts_for, png
 from rating.calendar import Month
 from rating.match import Player
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Curves = Mapping[Player, Sequence[tuple[datetime, float]]]
 
 # Okabe and Ito's colour-blind safe palette. Each line also runs up to its own name.
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"
 MOST_LINES = len(_COLOURS)
-_LEAST_SPAN = timedelta(minutes=10)  # so that a single match is still a line
+_MOST_TICKS = 6
 _LONGEST_LABEL = 16
 _LABEL_GAP = 0.07  # of the chart's height
 
-_drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
+
+def ratings(curves: Curves, period: str, context: Context) -> Reply:
+    return _chart("ratings.png", f"Ratings {period or 'over time'}", curves, context, signed=False)
 
 
-def ratings(curves: Curves, zone: ZoneInfo) -> File:
-    title = "Ratings over time"
-    return File("ratings.png", title, partial(_draw, title, curves, zone, signed=False))
-
-
-def race(month: Month, curves: Curves, zone: ZoneInfo) -> File:
+def race(month: Month, curves: Curves, context: Context) -> Reply:
     title = f"The race for {text.month_name(month)}"
-    return File(f"race-{month}.png", title, partial(_draw, title, curves, zone, signed=True))
+    return _chart(f"race-{month}.png", title, curves, context, signed=True)
 
 
-def captioned(chart: File, curves: Curves) -> Reply:
-    caption = f"{chart.title}: {text.listing([text.name(player) for player in curves])}"
-    return Reply(caption, [caption], file=chart)
+def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: bool) -> Reply:
+    leader = max(curves, key=lambda player: curves[player][-1][1])
+    bold = context.asker if context.asker in curves else leader
 
-
-def _draw(title: str, curves: Curves, zone: ZoneInfo, *, signed: bool) -> bytes:
-    from matplotlib.figure import Figure
-
-    with _drawing, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it: a box
-        figure = Figure(figsize=(6.4, 4.8), dpi=170, layout="constrained")
+    def draw(figure: "Figure") -> None:
         axes = figure.subplots()
         axes.set_title(title, loc="left", fontsize=17, fontweight="bold", pad=12)
         axes.set_ylabel("Points won this month" if signed else "Rating", fontsize=12)
         axes.tick_params(labelsize=12, left=False)
         axes.grid(axis="y", color="#E3E3E3")
         axes.spines[["top", "right", "left"]].set_visible(False)
-        _plot(axes, curves, zone)
-        _label_lines(axes, curves, signed=signed)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png")
-        return picture.getvalue()
+        _plot(axes, curves, bold, context.ladder.zone)
+        _label_lines(axes, curves, bold, signed=signed)
+
+    caption = f"{title}: {text.listing([text.name(player) for player in curves])}"
+    return Reply(caption, [caption], file=File(name, title, partial(png, draw, (6.4, 4.8))))
 
 
-def _plot(axes: "Axes", curves: Curves, zone: ZoneInfo) -> None:
-    first = min(curve[0][0] for curve in curves.values())
-    last = max(curve[-1][0] for curve in curves.values())
-    for curve, colour in zip(curves.values(), _COLOURS, strict=False):
-        # A rating holds until the next match, so each line steps, and runs on to its label.
-        steps = [*curve, (last + _LEAST_SPAN, curve[-1][1])]
-        axes.plot(
-            [moment.timestamp() for moment, _ in steps],
-            [value for _, value in steps],
-            color=colour,
-            linewidth=2 if len(curve) < 100 else 1.2,
-            drawstyle="steps-post",
-        )
-    span = last + _LEAST_SPAN - first
-    axes.set_xlim(first.timestamp(), (first + span * 1.01).timestamp())
-    ticks = [(first + span * share).astimezone(zone) for share in (0, 0.3, 0.6, 0.9)]
-    pattern = "%b %Y" if span.days > 300 else "%d %b" if span.days > 3 else "%d %b\n%H:%M"
-    axes.set_xticks([t.timestamp() for t in ticks], [f"{t:{pattern}}".lstrip("0") for t in ticks])
+def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
+    lines = {player: daily(curve, zone) for player, curve in curves.items()}
+    first, last = min(map(min, lines.values())), max(map(max, lines.values()))
+    for (player, line), colour in zip(lines.items(), _COLOURS, strict=False):
+        days = [min(line) + timedelta(n) for n in range((last - min(line)).days + 1)]
+        # A rating holds until the next match.
+        values = [line[days[0]]]
+        for day in days[1:]:
+            values.append(line.get(day, values[-1]))
+        points = [day.toordinal() for day in days], values
+        width, layer = (3.2, 3) if player == bold else (1.4, 2)
+        axes.plot(*points, color=colour, linewidth=width, zorder=layer)
+    axes.set_xlim(first.toordinal(), last.toordinal() + (last - first).days / 100)
+    marks = ticks(first, last)
+    axes.set_xticks([day.toordinal() for day in marks], list(marks.values()))
 
 
-def _label_lines(axes: "Axes", curves: Curves, *, signed: bool) -> None:
+def daily(curve: Sequence[tuple[datetime, float]], zone: ZoneInfo) -> dict[date, float]:
+    """The value at the end of each day. The opening one belongs to the day before."""
+    (start, opening), *rest = ((moment.astimezone(zone).date(), value) for moment, value in curve)
+    return {start - timedelta(1): opening} | dict(rest)
+
+
+def ticks(first: date, last: date) -> dict[date, str]:
+    """On Mondays, or on the first of months if Mondays are too many."""
+    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    if len(days) <= 9 * 7:
+        marks = [day for day in days if day.weekday() == 0 or len(days) <= _MOST_TICKS]
+        return {day: f"{day.day} {day:%b}" for day in marks[:: -(-len(marks) // _MOST_TICKS)]}
+    for months in count(1):
+        marks = [d for d in days if d.day == 1 and (d.year * 12 + d.month - 1) % months == 0]
+        if len(marks) <= _MOST_TICKS and (12 % months == 0 or months % 12 == 0):
+            break
+    return {day: f"{day:%Y}" if day.month == 1 else f"{day:%b}" for day in marks}
+
+
+def _label_lines(axes: "Axes", curves: Curves, bold: Player, *, signed: bool) -> None:
     """Name each line in the right margin, level with its end but clear of its neighbours."""
     low, high = axes.get_ylim()
     styled = zip(curves.items(), _COLOURS, strict=False)
-    ends = sorted((c[-1][1], p.name, colour) for (p, c), colour in styled)
+    ends = sorted((c[-1][1], p.name, colour, p == bold) for (p, c), colour in styled)
     height = -1.0
-    for index, (value, name, colour) in enumerate(ends):
+    for index, (value, name, colour, is_bold) in enumerate(ends):
         ceiling = 1 - _LABEL_GAP * (len(ends) - index - 0.5)
         height = min(max((value - low) / (high - low), height + _LABEL_GAP), ceiling)
         line_end = (value - low) / (high - low)
@@ -104,25 +112,8 @@ def _label_lines(axes: "Axes", curves: Curves, *, signed: bool) -> None:
             xycoords="axes fraction",
             verticalalignment="center",
             fontsize=12,
-            fontfamily=_fonts_for(name),
+            fontweight="bold" if is_bold else "normal",
+            fontfamily=fonts_for(name),
             parse_math=False,  # or a name with two dollar signs would be read as a formula
         )
     axes.set_ylim(low, high)
-
-
-def _fonts_for(name: str) -> list[str]:
-    """matplotlib's own font, then installed ones for the letters that it lacks."""
-    from matplotlib import font_manager
-
-    default = font_manager.findfont("DejaVu Sans")
-    missing = set(map(ord, name)) - font_manager.get_font(default).get_charmap().keys()
-    families = ["DejaVu Sans"]
-    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: "Sans" not in font.name):
-        if missing and font.weight == 400 and not font.name.startswith("Last Resort"):
-            try:
-                found = missing & font_manager.get_font(font.fname).get_charmap().keys()
-            except (OSError, RuntimeError):
-                continue
-            families += [font.name] if found else []
-            missing -= found
-    return families

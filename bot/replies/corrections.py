@@ -1,18 +1,17 @@
-"""Announcements of corrections: who did what, and whose rating moved."""
+"""Announcements of corrections, in a line or two: who did what, and whose rating moved."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from bot.context import Context
 from bot.replies import news, text
-from bot.replies.card import move, numbered
-from bot.replies.model import Button, Reply, say
+from bot.replies.model import Button, Note, Reply, one_line, say
 from bot.replies.text import name, points
 from rating.entry import Change
 from rating.match import Match
 from rating.rounding import tenths
 
-_MOVERS_SHOWN = 8
+_PLAYERS_SHOWN = 6
 
 
 def undone_or_restored(
@@ -22,35 +21,36 @@ def undone_or_restored(
         ("↩️", "undid", "restore") if action == "undo" else ("↪️", "restored", "undo")
     )
     numbers = [str(entry.number) for entry in change.entries]
-    which = ("match #" if len(numbers) == 1 else "matches #") + ", #".join(numbers)
-    return say(
-        f"{sign} *{name(context.asker)} {verb} {which}*",
-        text.lines(f"> {numbered(entry)}" for entry in change.entries),
-        *_consequences(change, [entry.match for entry in change.entries], context),
-        (Button(opposite.title(), f"{opposite} {' '.join(numbers)}"),),
+    which = (
+        f"es #{', #'.join(numbers)}*"
+        if numbers[1:]
+        else f" #{numbers[0]}*: {text.result(change.entries[0].match)}"
     )
+    line = f"{sign} *{name(context.asker)} {verb} match{which}"
+    button = Button(opposite.title(), f"{opposite} {' '.join(numbers)}")
+    touched = [entry.match for entry in change.entries]
+    return one_line(line, button).plus(*_consequences(change, touched, context))
 
 
 def edited(was: Match, change: Change, context: Context) -> Reply:
     (entry,) = change.entries
+    now, is_redated = entry.match, was.played_at != entry.match.played_at
+    winner = now.winners_first().side_a[0]
+    if was.sides == now.sides:
+        seen = was.seen_by(winner)
+        before = f"{seen.goals_a}-{seen.goals_b}" * (was.result != now.result)
+    else:
+        before = text.result(was)
+    new = text.dotted(text.result(now), text.time(context, now.played_at) * is_redated)
+    old = text.dotted(before, text.time(context, was.played_at) * is_redated)
+    line = f"✏️ *{name(context.asker)} edited match #{entry.number}*: {new} (was {old})"
+    return say(line, *_consequences(change, [was, now], context))
 
-    def version(match: Match) -> str:
-        moved = was.played_at != entry.match.played_at
-        return text.dotted(text.result(match), text.time(context, match.played_at) if moved else "")
 
-    return say(
-        f"✏️ *{name(context.asker)} edited match #{entry.number}*",
-        f"> Was: {version(was)}\n> Now: {version(entry.match)}",
-        *_consequences(change, [was, entry.match], context),
-        (Button("Why?", f"why {entry.number}"),),
-    )
-
-
-def _consequences(change: Change, touched: Sequence[Match], context: Context) -> list[str]:
-    """Whose rating moved: those in the match first, then those it rippled out to."""
+def _consequences(change: Change, touched: Sequence[Match], context: Context) -> tuple[Note, str]:
+    """Those in the match by name, and those it rippled out to in sum."""
     before = {record.player: record.rating for record in change.before}
     after = {record.player: record.rating for record in change.after}
-    involved = {player for entry in change.entries for player in entry.match.players}
     # Someone with no other match is measured from the start value of their first.
     starts = {
         player: context.rulebook.at(match.played_at).start
@@ -58,19 +58,14 @@ def _consequences(change: Change, touched: Sequence[Match], context: Context) ->
         for player in match.players
     }
     old, new = starts | before, starts | after
-    gains = {player: new[player] - old[player] for player in before | after}
-    movers = sorted(
-        (player for player, gain in gains.items() if tenths(gain)),
-        key=lambda player: (player not in involved, -abs(tenths(gains[player])), -gains[player]),
-    )
+    gains = {player: tenths(new[player] - old[player]) for player in before | after}
+    movers = [player for player, gain in gains.items() if gain]
+    named = sorted((p for p in movers if p in starts), key=lambda p: -gains[p])[:_PLAYERS_SHOWN]
     moves = [
-        move(player, gains[player], after[player])
-        if player in after
-        else f"{name(player)}  {points(gains[player])}, and has no matches now"
-        for player in movers[:_MOVERS_SHOWN]
+        f"{name(player)} {points(gains[player])} → "
+        + (text.rating(after[player]) if player in after else "no matches")
+        for player in named
     ]
-    if others := movers[_MOVERS_SHOWN:]:
-        most = max(abs(tenths(gains[player])) for player in others)
-        moves.append(f"…and {text.count(len(others), 'other')}, by up to {most:.1f}")
-    headlines = [*news.leaders(change), *news.crowns(change, context)]
-    return [text.lines(moves) or "No rating moved.", text.lines(headlines)]
+    if others := [abs(gains[player]) for player in movers if player not in named]:
+        moves.append(f"{text.count(len(others), 'other')} moved by up to {max(others):.1f}")
+    return Note(text.dotted(*moves) or "No rating moved."), news.crowns(change)

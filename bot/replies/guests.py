@@ -78,4 +78,4 @@ def respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:
 def _announcement(deed: str, change: Change, undo: str, context: Context) -> Reply:
     moved = text.matches(sum(not entry.undone for entry in change.entries))
     line = f"🔗 *{name(context.asker)} {deed}*, with {moved}."
-    return one_line(line, Button("Undo", undo)).plus(text.lines(news.crowns(change, context)))
+    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))

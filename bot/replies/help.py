@@ -2,8 +2,17 @@
 
 from bot.context import Context
 from bot.replies import text
-from bot.replies.model import Note, Reply, say
+from bot.replies.model import Button, Note, Reply, say
 
+_ESSENTIALS = {
+    "match @a @b vs @c @d 10-7": "report a match",
+    "match beat @b 10-7": "your own",
+    "undo": "take it back",
+    "board": "the ladder",
+    "stats": "your game",
+    "king": "the month's race",
+    "why": "where the points went",
+}
 _REPORTS = {
     "@a vs @b 10-7": "the score reads left to right",
     "@a @b vs @c @d 10-0": "2v2, or 1v2",
@@ -11,6 +20,16 @@ _REPORTS = {
     "@a vs @b 10-7 8-10": "several games",
     "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
 }
+
+
+def welcome(context: Context) -> Reply:
+    return say(
+        "⚽ *I keep the foosball ladder here.* After a match, type "
+        f"{text.code(context, 'match @a @b vs @c @d 10-7')} or "
+        f"{text.code(context, 'match beat @b 10-7')}.",
+        Note(f"{text.code(context, 'help')} shows the rest."),
+        (Button("Report a match", "form", "primary"),),
+    )
 
 
 def how_to_report(context: Context) -> Reply:
@@ -21,16 +40,38 @@ def how_to_report(context: Context) -> Reply:
     return Reply(summary, [text.lines(["*Report a match*", *rows])])
 
 
+def in_short(context: Context) -> Reply:
+    rows = [f"{text.code(context, typed)} – {meaning}" for typed, meaning in _ESSENTIALS.items()]
+    return Reply(
+        f"Report a match with {text.code(context, 'match @a vs @b 10-7')}",
+        [
+            text.lines(rows),
+            (Button("Report a match", "form", "primary"), Button("All commands", "help all")),
+        ],
+    )
+
+
 def manual(groups: dict[str, list[tuple[str, str]]], context: Context) -> Reply:
     """`groups` holds each command's example and purpose, under a title."""
     sections = [
-        text.lines(
-            [f"*{title}*", *(f"{text.code(context, typed)} – {purpose}" for typed, purpose in rows)]
-        )
+        text.lines([f"*{title}*", *(f"{text.code(context, typed)} – {use}" for typed, use in rows)])
         for title, rows in groups.items()
     ]
-    note = f"{text.code(context, 'match')} alone opens a form. Mentions and DMs work too."
-    return how_to_report(context).plus(*sections, Note(note))
+    return how_to_report(context).plus(
+        *sections, Note("You can also mention me or write to me, in Danish too.")
+    )
+
+
+def how_to_join(context: Context) -> Reply:
+    return say(
+        f"There is nothing to sign up for: everyone starts at {context.rules.start:g}, and your "
+        f"first match puts you on the board. Report it with "
+        f"{text.code(context, 'match beat @b 10-7')}."
+    )
+
+
+def thanked() -> Reply:
+    return say("You're welcome. ⚽")
 
 
 def unknown_command(word: str, nearest: str | None, context: Context) -> Reply:

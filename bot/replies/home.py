@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.context import Context
-from bot.replies import players, tables, text
+from bot.replies import board, history, kings, players, text
+from bot.replies.board import Board
 from bot.replies.model import Button, Heading, Part, Reply
-from rating.calendar import Month
 from rating.entry import Entry
 from rating.ladder import Ladder
-from rating.match import Player
 from rating.rules import Rules
 from rating.standings import Gain, Standing, place_of
 from rating.stats import result_letter
@@ -17,29 +16,29 @@ from rating.stats import result_letter
 
 @dataclass(frozen=True)
 class Overview:
-    viewer: Player
     ladders: Sequence[Ladder]
-    rules: Rules
-    board: Sequence[Standing]
-    month: Month
+    board: Board
     race: Sequence[Gain]
     latest: Sequence[Entry]  # the viewer's, newest first
 
 
 def home(view: Overview, context: Context) -> Reply:
-    mine = place_of(view.viewer, view.board)
+    mine = place_of(context.asker, view.board.standings)
     parts: list[Part | None] = [
         _switch(view.ladders, context.ladder),
         Heading("Your game" if mine else "Welcome to the table"),
-        _my_standing(mine, view, context) if mine else _how_to_begin(view.rules, context),
+        _my_standing(mine, view, context) if mine else _how_to_begin(context.rules, context),
         (Button("Report a match", "form", "primary"), Button("How ratings work", "formula")),
     ]
-    if view.board:
-        parts += tables.board(view.board, view.viewer, context, top=10).parts
-        race = tables.race_rows(view.race, 5, view.viewer) or "No matches yet this month."
-        parts.append(f"*The race for {text.month_name(view.month)}*\n{race}")
+    if view.board.standings:
+        parts += [
+            Heading("The board"),
+            *board.rows(view.board, context, top=10),
+            Heading(f"The race for {text.month_name(context.month)}"),
+            kings.race_rows(view.race, 5, context) or "No matches yet this month.",
+        ]
     if view.latest:
-        parts.append(f"*Your last matches*\n{tables.match_rows(view.latest, context, view.viewer)}")
+        parts += [Heading("Your last matches"), history.rows(view.latest, context, context.asker)]
     return Reply("Home", parts, is_home=True)
 
 
@@ -55,16 +54,22 @@ def _my_standing(mine: Standing, view: Overview, context: Context) -> str:
     results = ""
     for match in (entry.match for entry in reversed(view.latest)):
         goals = match.goals_a, match.goals_b
-        results += result_letter(*(goals if view.viewer in match.side_a else goals[::-1]))
-    if mine.penalty:
+        results += result_letter(*(goals if context.asker in match.side_a else goals[::-1]))
+    if board.inactive_since(mine, context):
+        idle = "💤 One match puts you back in the running."
+    elif mine.penalty:
         idle = f"💤 Your idle penalty is {mine.penalty:g}. One match clears it."
-    elif view.rules.idle_penalty:
-        deadline = mine.record.last_played + view.rules.idle_period
+    elif context.rules.idle_penalty:
+        deadline = mine.record.last_played + context.rules.idle_period
         idle = f"Play by {text.time(context, deadline)} to keep clear of the idle penalty."
     else:
         idle = ""
     return text.lines(
-        [players.place(mine, len(view.board)), f"Form {players.form(results)} (latest last)", idle]
+        [
+            players.place(mine, len(view.board.standings), context),
+            f"Form {players.form(results)} (latest last)",
+            idle,
+        ]
     )
 
 

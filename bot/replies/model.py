@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from rating.calendar import Month
+from rating.entry import Entry
 from rating.ladder import Ladder
-from rating.match import Match
+from rating.match import Side
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,14 @@ class Button:
     style: Literal["primary", "danger"] | None = None
     shares: bool = False  # shows the answer to the whole channel
     ladder_id: int | None = None  # if not the reply's own
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Buttons folded away: behind ⋮, or behind a label."""
+
+    options: Sequence[Button]
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ class Row:
     button: Button
 
 
-Part = str | Heading | Note | Row | tuple[Button, ...]
+Part = str | Heading | Note | Row | tuple[Button | Menu, ...]
 
 
 @dataclass(frozen=True)
@@ -51,10 +61,11 @@ class File:
 
 @dataclass(frozen=True)
 class Form:
-    """The report form: empty, with the sides of `match`, or editing the match `number`."""
+    """The report form: with these sides filled in, or editing an entry."""
 
-    match: Match | None = None
-    number: int | None = None
+    side_a: Side = ()
+    side_b: Side = ()
+    editing: Entry | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,7 @@ class Reply:
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
     form: Form | Checklist | None = None  # shown instead of the parts, where a form can open
+    receipt: str = "Done"  # what to tell someone who can't see it in the channel
     is_home: bool = False  # it is the Home tab
     shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
 
@@ -97,8 +109,16 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "race"]
+    kind: Literal["report", "king", "race"]
     number: int
+
+    @classmethod
+    def of_month(cls, kind: Literal["king", "race"], month: Month) -> "Subject":
+        return cls(kind, month.year * 100 + month.number)
+
+    @property
+    def month(self) -> Month:
+        return Month(*divmod(self.number, 100))
 
 
 @dataclass(frozen=True)

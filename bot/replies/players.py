@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 
 from bot.context import Context
-from bot.replies import tables, text
+from bot.replies import history, text
+from bot.replies.board import inactive_since
 from bot.replies.model import Note, Reply, say
 from bot.replies.text import name, points
-from rating.match import Player
+from rating.entry import Entry
+from rating.match import Player, Side
 from rating.matchmaking import Odds
 from rating.standings import Standing
-from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, Career, Rivalry
+from rating.stats import (
+    ENOUGH_GAMES,
+    FORM_LENGTH,
+    Balance,
+    Career,
+    Partnership,
+    Rivalry,
+    result_letter,
+)
 
 _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws")}
 _LINEUPS_SHOWN = 3
+_PAIRS_SHOWN = 10
 
 
 def form(results: str) -> str:
@@ -20,7 +31,9 @@ def form(results: str) -> str:
     return " ".join(results[-FORM_LENGTH:])
 
 
-def place(standing: Standing, players: int) -> str:
+def place(standing: Standing, players: int, context: Context) -> str:
+    if inactive := inactive_since(standing, context):
+        return f"Rating *{text.rating(standing.record.rating)}* · {inactive}"
     real = f" (real {text.rating(standing.record.rating)}, 💤 -{standing.penalty:g})"
     return text.dotted(
         f"Rank *{standing.rank}* of {players:,}",
@@ -33,7 +46,7 @@ def stats(
     player: Player, career: Career, standing: Standing | None, players: int, context: Context
 ) -> Reply:
     where = (
-        place(standing, players)
+        place(standing, players, context)
         if standing
         else f"No longer on the board · rating *{text.rating(career.rating)}*"
     )
@@ -72,19 +85,52 @@ def head_to_head(player: Player, other: Player, rivalry: Rivalry, context: Conte
     if not rivalry.latest:
         return say(f"{title} have not met at the table yet.")
     against, together = rivalry.against, rivalry.together
-    duel = text.dotted(
-        f"{name(player)} *{against.won}-{against.lost}* {name(other)}",
-        f"{against.drawn} drawn" if against.drawn else "",
-        "goals {}-{}".format(*rivalry.goals),
-    )
+    duel = _duel(name(player), name(other), against, rivalry.goals)
     rows = [
         f"Against each other: {duel if against.games else 'never'}",
         f"As partners: {f'*{text.won_lost(*together)}*' if together.games else 'never'}",
     ]
     return Reply(
         f"{title}. {'. '.join(rows)}",
-        [text.lines([f"*{title}*", *rows]), Note(tables.match_rows(rivalry.latest, context))],
+        [text.lines([f"*{title}*", *rows]), history.rows(rivalry.latest, context, player)],
     )
+
+
+def two_sides(side_a: Side, side_b: Side, meetings: Sequence[Entry], context: Context) -> Reply:
+    a, b = text.side(side_a), text.side(side_b)
+    if not meetings:
+        return say(f"{a} have not met {b} at the table yet.")
+    scores = [(e.match.goals_of(side_a[0]), e.match.goals_of(side_b[0])) for e in meetings]
+    balance = Balance.of(result_letter(*score) for score in scores)
+    duel = _duel(a, b, balance, (sum(own for own, _ in scores), sum(other for _, other in scores)))
+    return say(duel, history.rows(meetings[:FORM_LENGTH], context, side_a[0]))
+
+
+def _duel(one: str, other: str, balance: Balance, goals: tuple[int, int]) -> str:
+    return text.dotted(
+        f"{one} *{balance.won}-{balance.lost}* {other}",
+        f"{balance.drawn} drawn" if balance.drawn else "",
+        "goals {}-{}".format(*goals),
+    )
+
+
+def pairs(every: Sequence[Partnership], player: Player | None, context: Context) -> Reply:
+    """The best, and the asker's best; or one player's."""
+    ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]
+    if not ranked:
+        who = f"{name(player)} has not" if player else "Nobody has"
+        return say(f"{who} played in a pair yet.")
+    mine = [row for row in ranked if context.asker in row[1].players][:1]
+    rows = [
+        f"{text.medal(rank) or f'{rank}.'} *{points(pair.points)}* {text.side(pair.players)} · "
+        f"{text.won_lost(*pair.balance)}"
+        for rank, pair in dict(ranked[:_PAIRS_SHOWN] + mine).items()
+    ]
+    title = f"The pairs of {name(player)}" if player else "The best pairs"
+    note = Note(
+        f"Points that each has won in their matches together · {text.count(len(ranked), 'pair')}"
+    )
+    return Reply(f"{title}: {rows[0]}", [text.lines([f"*{title}*", *rows]), note])
 
 
 def odds(odds: Odds) -> Reply:

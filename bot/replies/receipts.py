@@ -7,12 +7,18 @@ from rating.match import Player
 
 
 def posted(announcement: Reply, channel: str) -> Reply:
-    return say(f"✅ {announcement.summary}", Note(f"Recorded, and posted in <#{channel}>."))
+    where = f"{announcement.receipt}, and shown in <#{channel}>."
+    return say(f"✅ {announcement.summary}", Note(where))
 
 
 def not_posted(announcement: Reply, channel: str, remedy: str) -> Reply:
-    news = f"*Recorded*, but I can't post it in <#{channel}> yet. {escape(remedy)} I'll try again."
-    return Reply(f"Recorded: {announcement.summary}", [news, *announcement.parts])
+    news = f"*{announcement.receipt}*, but I can't post it in <#{channel}> yet."
+    parts = [f"{news} {escape(remedy)} I'll try again.", *announcement.parts]
+    return Reply(f"{announcement.receipt}: {announcement.summary}", parts)
+
+
+def taking_time() -> Reply:
+    return say("⏳ One moment, that is on its way.")
 
 
 def sent_directly(reply: Reply) -> Reply:

@@ -3,11 +3,13 @@
 import re
 import textwrap
 
-from bot.replies.model import Button, Heading, Note, Part, Reply, Row
+from bot.replies.model import Button, Heading, Menu, Note, Part, Reply, Row
 from bot.replies.text import plain, typed
 from bot.settings import Settings
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # these could drive the terminal
+_CONTROL = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2007]"
+)  # most of these could drive the terminal
 
 
 def render(reply: Reply, settings: Settings) -> str:
@@ -26,7 +28,8 @@ def _text(part: Part, settings: Settings) -> str:
         case Row():
             return f"{plain(part.text)}  {_button(part.button, settings)}"
         case tuple():
-            usable = [button for button in part if not button.command.startswith("form")]
+            buttons = [b for c in part for b in (c.options if isinstance(c, Menu) else [c])]
+            usable = [button for button in buttons if not button.command.startswith("form")]
             return textwrap.indent("  ".join(_button(button, settings) for button in usable), "  ")
 
 

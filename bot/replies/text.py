@@ -46,6 +46,10 @@ def name(player: Player, longest: int = _LONGEST_NAME) -> str:
     return _name(player.name, longest)
 
 
+def first_name(player: Player) -> str:
+    return _name(player.first_name, _LONGEST_NAME)
+
+
 @lru_cache(maxsize=1024)
 def _name(text: str, longest: int) -> str:
     if len(text) > longest:  # the end is often what tells two long names apart
@@ -96,7 +100,20 @@ def percent(share: float) -> str:
 
 
 def won_lost(won: int, lost: int, drawn: int) -> str:
-    return f"{won}-{lost}" + (f", {drawn} drawn" if drawn else "")
+    return f"{won}W {lost}L" + (f" {drawn}D" if drawn else "")
+
+
+def ordinal(number: int) -> str:
+    endings = {1: "st", 2: "nd", 3: "rd"} if not 11 <= number % 100 <= 13 else {}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def medal(rank: int) -> str:
+    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(rank, "")
+
+
+def spaced(*items: str) -> str:
+    return " ".join(filter(None, items))
 
 
 def result(match: Match) -> str:
@@ -108,6 +125,12 @@ def result(match: Match) -> str:
 
 def month_name(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
+
+
+def period(value: date | Month | int) -> str:
+    if isinstance(value, date):
+        return f"on {long_date(value)}"
+    return f"in {month_name(value) if isinstance(value, Month) else value}"
 
 
 def long_date(day: date) -> str:

@@ -20,8 +20,9 @@ from bot.replies.model import Form, Reply
 from bot.settings import Settings
 from bot.slack.origin import Origin
 from rating.errors import Refused
+from rating.instants import to_micros
 from rating.ladder import Ladder
-from rating.match import MAX_GOALS, Side
+from rating.match import MAX_GOALS, MAX_GUEST_NAME, Side, tidy
 from rating.rulebook import Rulebook
 
 CALLBACK_ID = "match_form"
@@ -40,20 +41,27 @@ class Memo:
     old_date: str | None = None
     thread: str | None = None
     command: str = ""  # a checklist's
+    opened_at: int | None = None
 
     @classmethod
     def of(cls, origin: Origin, context: Context, **more: Any) -> "Memo":
         ladder, from_home = context.ladder, origin.via == "home"
         return cls(
-            ladder.id, ladder.zone.key, origin.channel, from_home, thread=origin.thread, **more
+            ladder.id,
+            ladder.zone.key,
+            origin.channel,
+            from_home,
+            thread=origin.thread,
+            opened_at=to_micros(context.now),
+            **more,
         )
 
 
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
-    match, ladder = form.match, context.ladder
-    old = match if form.number else None
+    ladder, entry = context.ladder, form.editing
+    old, number = (entry.match, entry.number) if entry else (None, None)
     old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
-    memo = Memo.of(origin, context, editing=form.number, old_date=old_date)
+    memo = Memo.of(origin, context, editing=number, old_date=old_date)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
@@ -63,14 +71,14 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
-        "title": plain_text(f"Edit match #{form.number}" if old else "Report a match", 24),
+        "title": plain_text(f"Edit match #{number}" if old else "Report a match", 24),
         "submit": plain_text("Save" if old else "Record"),
         "close": plain_text("Cancel"),
         "private_metadata": json.dumps(asdict(memo)),
         "blocks": [
             *notes,
-            *_side_fields("a", match.side_a if match else (), old.goals_a if old else None),
-            *_side_fields("b", match.side_b if match else (), old.goals_b if old else None),
+            *_side_fields("a", form.side_a, old.goals_a if old else None),
+            *_side_fields("b", form.side_b, old.goals_b if old else None),
             input_block("date", "Played on", date_picker, optional=True),
         ],
     }
@@ -95,13 +103,21 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
     # A people picker can't hold a guest, so a match's guests are ticked below it.
     guests = [{"text": plain_text(p.name, 75), "value": p.name} for p in side if p.is_guest]
     ticks = {"type": "checkboxes", "options": guests, "initial_options": guests}
+    name = {
+        "type": "plain_text_input",
+        "max_length": MAX_GUEST_NAME,
+        "placeholder": plain_text("Someone without an account"),
+    }
     title = f"Side {letter.upper()}"
     return [
-        input_block(f"side_{letter}", title, picker, optional=bool(guests)),
+        input_block(f"side_{letter}", title, picker, optional=True),
         *(
             [input_block(f"guests_{letter}", f"{title}'s guests", ticks, optional=True)]
             if guests
             else []
+        ),
+        input_block(
+            f"guest_{letter}", f"Add a guest to side {letter.upper()}", name, optional=True
         ),
         input_block(f"goals_{letter}", f"{title}'s goals", number),
     ]
@@ -143,9 +159,9 @@ def read(
 
     errors, sides, goals = {}, [], []
     for letter in "ab":
-        guests = [
-            typed_guest(o["value"]) for o in field(f"guests_{letter}", "selected_options") or []
-        ]
+        names = [option["value"] for option in field(f"guests_{letter}", "selected_options") or []]
+        names += filter(None, [tidy(field(f"guest_{letter}", "value") or "")])
+        guests = map(typed_guest, names)
         sides.append(" ".join([*(f"<@{id_}>" for id_ in picked[letter]), *guests]))
         goals.append(str(field(f"goals_{letter}", "value") or "").strip())
         try:

@@ -133,7 +133,8 @@ def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Ori
         refreshes_home=memo.from_home,
     )
     key = f"form:{body['view']['id']}"
-    return Request(route(submission.command), key, memo.channel, memo.ladder_id), origin
+    call, shown_at = route(submission.command), memo.opened_at and from_micros(memo.opened_at)
+    return Request(call, key, memo.channel, memo.ladder_id, shown_at=shown_at or None), origin
 
 
 def _is_spoken_to_us(event: Payload) -> bool:

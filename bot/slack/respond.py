@@ -1,6 +1,7 @@
 """Answering whoever asked with a message, by the next way if one fails."""
 
 import logging
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -116,7 +117,14 @@ class _Responder:
             self.privately(self._with_share_button(receipts.sent_directly(reply), call))
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
-        self.client.retrying(lambda: self.client.upload(channel, file, reply.summary, thread))
+        word = threading.Timer(self.client.timing.silence, self.privately, [receipts.taking_time()])
+        word.start()
+        try:
+            content = file.content()
+        finally:
+            word.cancel()
+        drawn = replace(file, content=lambda: content)
+        self.client.retrying(lambda: self.client.upload(channel, drawn, reply.summary, thread))
 
     def _private_ways(self, replacing: bool) -> list[_Way]:
         origin = self.origin

@@ -12,6 +12,7 @@ class Timing:
     member: float = 8  # for Slack to describe the people in a change
     glance: float = 1  # the same for a look-up, whose form must open within 3
     member_list: float = 2  # at the start
+    silence: float = 0.4  # before someone who waits for a file is told that it is coming
     lock: float = LOCK_WAIT_SECONDS
     ping: float = 3
     tick: float = 10  # between looks at the calendar

@@ -87,7 +87,7 @@ def with_same_sides(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
         db,
         ladder,
         match.played_at - REPEAT_WINDOW,
-        match.played_at + REPEAT_WINDOW,
+        match.played_at + REPEAT_WINDOW + timedelta.resolution,
         match.side_a[0],
     )
     return [entry for entry in near if entry.match.sides == match.sides]
@@ -134,6 +134,7 @@ def rerate_after(
     since = min((match.played_at for match in touched), default=now)
     first_month = Month.of(since, ladder.zone)
     old_leaders = queries.leaders(db, ladder, now)
+    old_month_leaders = queries.month_leaders(db, ladder, now)
     old_kings = queries.kings(db, ladder, now, first_month)
 
     reached = replay.rerate(db, ladder, since, former_players)
@@ -151,6 +152,8 @@ def rerate_after(
         after=ratings.records(db, ladder, reached),
         leaders_before=old_leaders,
         leaders=queries.leaders(db, ladder, now),
+        month_leaders_before=old_month_leaders,
+        month_leaders=queries.month_leaders(db, ladder, now),
         new_kings={
             month: kings.get(month, [])
             for month in sorted(old_kings | kings)

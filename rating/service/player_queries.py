@@ -2,13 +2,16 @@
 
 from collections import Counter
 from datetime import datetime
+from itertools import takewhile
 
 from sqlite_utils import Database
 
-from rating.calendar import Month
+from rating.calendar import FOR_GOOD, Month
+from rating.entry import Entry
 from rating.instants import from_micros
 from rating.ladder import Ladder
-from rating.match import Player
+from rating.match import Player, Side, sides_of
+from rating.rulebook import THE_START
 from rating.service import queries
 from rating.stats import FORM_LENGTH, Balance, Career, Rivalry, result_letter, standout
 from rating.store import matches, people, player_history, ratings
@@ -60,5 +63,24 @@ def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Riva
     )
 
 
-def rating_curve(db: Database, ladder: Ladder, player: Player) -> list[tuple[datetime, float]]:
-    return player_history.ratings(db, ladder, people.row_id(db, ladder, player))
+def rating_curve(
+    db: Database, ladder: Ladder, player: Player, span: tuple[datetime, datetime] | None = None
+) -> list[tuple[datetime, float]]:
+    """Their rating before their first match of the span, and after each."""
+    ids = list(filter(None, [people.row_id(db, ladder, player)]))
+    steps = ratings.steps(db, ladder, ids, *(span or (THE_START, FOR_GOOD)))
+    first = [(from_micros(played_at), before) for played_at, _, _, before, *_ in steps[:1]]
+    return first + [(from_micros(at), before + change) for at, _, _, before, change, _ in steps]
+
+
+def winning_streak(db: Database, ladder: Ladder, player: Player) -> int:
+    leads = player_history.results_newest_first(db, ladder, people.row_id(db, ladder, player))
+    return sum(1 for _ in takewhile(lambda lead: lead > 0, leads))
+
+
+def meetings(db: Database, ladder: Ladder, side_a: Side, side_b: Side) -> list[Entry]:
+    """The matches between exactly these sides, newest first."""
+    ids = (people.row_id(db, ladder, side[0]) or 0 for side in (side_a, side_b))
+    both = matches.numbered(db, ladder, player_history.appearances(db, ladder, *ids).numbers)
+    found = (entry for entry in both if entry.match.sides == sides_of(side_a, side_b))
+    return sorted(found, key=lambda entry: (entry.match.played_at, entry.number), reverse=True)

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from rating import scores, standings, week
-from rating.calendar import FIRST_YEAR, Month
+from rating import scores, standings
+from rating.calendar import FIRST_YEAR, Month, midnight
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.standings import Gain, Standing, crowned, rank
@@ -56,22 +56,6 @@ def leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
     return standings.leaders(ratings.best_first(db, ladder), rules, now)
 
 
-def last_week(db: Database, ladder: Ladder, now: datetime) -> week.Week | None:
-    """None for a ladder that has gone quiet."""
-    newest = matches.latest(db, ladder, 1)
-    if not newest or now - newest[0].match.played_at > week.LONG_IDLE:
-        return None
-    return week.review(
-        board(db, ladder, now),
-        matches.between(db, ladder, now - week.WEEK, now),
-        ratings.gains(db, ladder, Month.of(now, ladder.zone)),
-        people.muted_keys(db),
-        ladders.rulebook(db, ladder).at(now),
-        ladder,
-        now,
-    )
-
-
 def race_curves(
     db: Database, ladder: Ladder, month: Month, leaders: int
 ) -> dict[Player, list[tuple[datetime, float]]]:
@@ -79,10 +63,34 @@ def race_curves(
     start, end = month.span(ladder.zone)
     curves = {gain.player: [(start, 0.0)] for gain in ratings.gains(db, ladder, month)[:leaders]}
     for player, curve in curves.items():
-        for entry in matches.between(db, ladder, start, end - timedelta.resolution, player):
+        for entry in matches.between(db, ladder, start, end, player):
             curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))
     return curves
 
 
 def usual_winning_score(db: Database, ladder: Ladder) -> int | None:
     return scores.usual(matches.winning_scores(db, ladder, scores.SAMPLE))
+
+
+def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
+    month = Month.of(now, ladder.zone)
+    best = ratings.top_gains(db, ladder, month, month.plus(1)).get(month, [])
+    return [gain.player for gain in crowned(best)]
+
+
+def ranks_a_week_ago(db: Database, ladder: Ladder, now: datetime) -> dict[str, int]:
+    """By player's key, as that day began."""
+    then = midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
+    answers, key = memo(db), ("ranks", ladder.id, then)
+    if key not in answers:
+        rules = ladders.rulebook(db, ladder).at(now)
+        rows = rank(ratings.records_at(db, ladder, then), rules, then)
+        answers[key] = {standing.player.key: standing.rank for standing in rows}
+    ranks: dict[str, int] = answers[key]
+    return ranks
+
+
+def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
+    """Last month's."""
+    last_month = Month.of(now, ladder.zone).plus(-1)
+    return [gain.player for gain in kings(db, ladder, now, last_month).get(last_month, [])]

@@ -119,25 +119,43 @@ def standing(db: Database, ladder: Ladder) -> Iterator[Entry]:
 def between(
     db: Database, ladder: Ladder, start: datetime, end: datetime, player: Player | None = None
 ) -> list[Entry]:
-    """The matches that stand from `start` to `end`, both included: all, or one player's."""
-    clauses = f"""{_STANDING} AND played_at BETWEEN :start AND :end
+    """The matches that stand from `start` until `end`: all, or one player's."""
+    clauses = f"""{_STANDING} AND played_at >= :start AND played_at < :end
         AND (:everyone OR :player IN (a1, a2, b1, b2)) ORDER BY played_at, id"""
     who = {"everyone": not player, "player": player and people.row_id(db, ladder, player)}
     return list(_select(db, ladder, clauses, start=to_micros(start), end=to_micros(end), **who))
 
 
-def latest(db: Database, ladder: Ladder, count: int, player: Player | None = None) -> list[Entry]:
-    """The newest matches that stand, newest first: the ladder's, or one player's."""
+def latest(
+    db: Database,
+    ladder: Ladder,
+    count: int,
+    *players: Player,
+    span: tuple[datetime, datetime] | None = None,
+    before: Entry | None = None,
+) -> list[Entry]:
+    """The newest matches that stand, newest first, of those that all these players were in."""
+    values: dict[str, int | None] = {"count": count}
+    wanted = _STANDING
+    if span:
+        wanted += " AND played_at >= :start AND played_at < :end"
+        values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
+    if before:
+        wanted += " AND played_at <= :at AND (played_at, number) < (:at, :number)"
+        values |= {"at": to_micros(before.match.played_at), "number": before.number}
+    for index, player in enumerate(players):
+        wanted += f" AND :player{index} IN (a1, a2, b1, b2)"
+        values[f"player{index}"] = people.row_id(db, ladder, player)
     newest = "ORDER BY played_at DESC, number DESC LIMIT :count"
-    if player is None:
-        return list(_select(db, ladder, f"{_STANDING} {newest}", count=count))
-    by_seat = " UNION ALL ".join(
-        f"SELECT * FROM (SELECT id FROM matches INDEXED BY matches_by_{seat} "
-        f"WHERE {seat} = :player AND {_STANDING} {newest})"
-        for seat in SEATS
-    )
-    row_id = people.row_id(db, ladder, player)
-    return list(_select(db, ladder, f"id IN ({by_seat}) {newest}", count=count, player=row_id))
+    if players:
+        by_seat = " UNION ALL ".join(
+            f"""SELECT * FROM (SELECT id, played_at, number
+            FROM matches INDEXED BY matches_by_{seat}
+            WHERE {seat} = :player0 AND {wanted} {newest})"""
+            for seat in SEATS
+        )
+        wanted = f"id IN (SELECT id FROM ({by_seat} {newest}))"
+    return list(_select(db, ladder, f"{wanted} {newest}", **values))
 
 
 def involving(db: Database, ladder: Ladder, player: Player) -> list[Entry]:

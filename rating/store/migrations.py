@@ -161,6 +161,7 @@ def _first_schema(db: Database) -> None:
 @migrations(name="v2")
 def _live_messages(db: Database) -> None:
     db.executescript("""
+        CREATE INDEX people_by_name ON people (name COLLATE NOCASE);
         CREATE INDEX records_by_rating ON records (ladder_id, rating);
 
         -- These hold all that a career reads, so that it need not visit the table.
@@ -211,8 +212,17 @@ def _live_messages(db: Database) -> None:
             player_id INTEGER NOT NULL REFERENCES people,
             kind TEXT NOT NULL CHECK (kind IN ('retired', 'away')),
             since INTEGER NOT NULL,
-            until INTEGER,
+            until INTEGER, -- for those who are away
             PRIMARY KEY (ladder_id, player_id)
+        ) STRICT, WITHOUT ROWID;
+
+        -- How many weekly posts have mentioned a player since their last match.
+        CREATE TABLE mentions (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            player TEXT NOT NULL,
+            last_played INTEGER NOT NULL,
+            times INTEGER NOT NULL,
+            PRIMARY KEY (ladder_id, player)
         ) STRICT, WITHOUT ROWID;
 
         -- Differs whenever a board could. It is random, as a rollback would repeat a count.

@@ -79,3 +79,14 @@ def link(db: Database, guest_id: int, target_id: int | None) -> None:
 
 def rename(db: Database, id_: int, name: str) -> None:
     db.table("people").update(id_, {"name": name})
+
+
+def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
+    """Whether nobody else on the ladder goes by it."""
+    return not db.execute(
+        """SELECT 1 FROM people INDEXED BY people_by_name
+        CROSS JOIN records ON ladder_id = :ladder AND player_id = id
+        WHERE name COLLATE NOCASE >= :first AND name COLLATE NOCASE < :first || '!'
+            AND key != :key""",
+        {"ladder": ladder.id, "first": player.first_name, "key": player.key},
+    ).fetchone()

@@ -1,12 +1,16 @@
 """Reading the log from one player's side. Rows stay plain numbers, because a career is long."""
 
+import heapq
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from rating.instants import from_micros
+from rating.instants import to_micros
 from rating.ladder import Ladder
+from rating.stats import Balance, Partnership
+from rating.store import people
 
 
 class Appearances(NamedTuple):
@@ -41,8 +45,36 @@ def appearances(
     return Appearances(*list(zip(*rows, strict=True))[1:])
 
 
-def ratings(db: Database, ladder: Ladder, player_id: int | None) -> list[tuple[datetime, float]]:
-    """The player's rating after each match."""
-    select = "before_{own}{seat} + change_{own} FROM matches, ratings WHERE match_id = id"
-    rows = _in_any_seat(db, select, ladder=ladder.id, player=player_id)
-    return [(from_micros(played_at), rating) for played_at, _, rating in rows]
+def results_newest_first(db: Database, ladder: Ladder, player_id: int | None) -> Iterator[int]:
+    """The player's lead in each match, read only as far as it is wanted."""
+    by_seat = (
+        db.execute(
+            f"""SELECT played_at, number, goals_{own} - goals_{other} FROM matches
+            WHERE {own}{seat} = ? AND ladder_id = ? AND NOT undone ORDER BY 1 DESC, 2 DESC""",
+            [player_id, ladder.id],
+        )
+        for own, other in ("ab", "ba")
+        for seat in (1, 2)
+    )
+    return (lead for *_, lead in heapq.merge(*by_seat, reverse=True))
+
+
+def partnerships(
+    db: Database, ladder: Ladder, span: tuple[datetime, datetime] | None = None
+) -> list[Partnership]:
+    """Most points first."""
+    sides = " UNION ALL ".join(
+        f"""SELECT min({own}1, {own}2) AS one, max({own}1, {own}2) AS other,
+            goals_{own} - goals_{other} AS lead, change_{own} AS change
+        FROM matches JOIN ratings ON match_id = id WHERE ladder_id = :ladder AND {own}2
+        {"AND NOT undone AND played_at >= :start AND played_at < :end" if span else ""}"""
+        for own, other in ("ab", "ba")
+    )
+    rows = db.execute(
+        f"""SELECT one, other, sum(lead > 0), sum(lead < 0), sum(lead = 0), sum(change)
+        FROM ({sides}) GROUP BY one, other ORDER BY 6 DESC""",
+        {"ladder": ladder.id}
+        | dict(zip(("start", "end"), map(to_micros, span or ()), strict=False)),
+    ).fetchall()
+    names = people.by_row_id(db, (id_ for row in rows for id_ in row[:2]))
+    return [Partnership((names[row[0]], names[row[1]]), Balance(*row[2:5]), row[5]) for row in rows]

@@ -14,6 +14,7 @@ from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.standings import Gain, Record
+from rating.store import people
 from rating.store.matches import MATCH_COLUMNS, SEATS
 
 # Match id, then `MATCH_COLUMNS`.
@@ -27,7 +28,8 @@ _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_i
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
 _RECORDS = """SELECT key, name, active AND kind IS NOT 'retired',
-        rating, won, lost, drawn, last_played
+        rating, won, lost, drawn, last_played,
+        until
     FROM records r JOIN people ON id = r.player_id AND r.ladder_id = :ladder
     LEFT JOIN absences a ON (a.ladder_id, a.player_id) = (r.ladder_id, id)
         AND since >= last_played"""
@@ -165,11 +167,38 @@ def best_first(db: Database, ladder: Ladder) -> Iterator[Record]:
     return map(_record, db.execute(f"{_RECORDS} ORDER BY rating DESC", {"ladder": ladder.id}))
 
 
-def _record(row: tuple[str, str, int, float, int, int, int, int]) -> Record:
-    key, name, active, rating, won, lost, drawn, last_played = row
+def _record(row: tuple[str, str, int, float, int, int, int, int, int | None]) -> Record:
+    key, name, active, rating, won, lost, drawn, last_played, away = row
+    away_until = from_micros(away) if away else None
     return Record(
-        Player(key, name), bool(active), rating, won, lost, drawn, from_micros(last_played)
+        Player(key, name),
+        bool(active),
+        rating,
+        won,
+        lost,
+        drawn,
+        from_micros(last_played),
+        away_until,
     )
+
+
+def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Record]:
+    """With the rating and the last match of that moment, for those who had played by then."""
+    latest_by_seat = " UNION ALL ".join(
+        f"""SELECT * FROM (SELECT played_at, number, before_{seat} + change_{seat[0]}
+        FROM matches JOIN ratings ON match_id = id
+        WHERE {seat} = :player AND ladder_id = :ladder AND NOT undone AND played_at < :moment
+        ORDER BY played_at DESC, number DESC LIMIT 1)"""
+        for seat in SEATS
+    )
+    values = {"ladder": ladder.id, "moment": to_micros(moment)}
+    for record in records(db, ladder):
+        if record.last_played < moment:
+            yield record
+            continue
+        player_id = people.row_id(db, ladder, record.player)
+        if latest := max(db.execute(latest_by_seat, values | {"player": player_id}), default=None):
+            yield record._replace(rating=latest[2], last_played=from_micros(latest[0]))
 
 
 def gains(db: Database, ladder: Ladder, month: Month) -> list[Gain]:

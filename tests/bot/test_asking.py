@@ -83,7 +83,7 @@ def test_a_date_long_before_the_latest_match(office):
     assert not asks(office, f"{A} vs {B} 10-7")
     assert not asks(office, f"{A} vs {B} 10-7 2025-09-20")
     assert asks(office, f"{A} vs {B} 10-7 2025-09-15")
-    assert "Now: alpha beat bravo 10-8" in office.ask("edit 1 10-8").text
+    assert ": alpha beat bravo 10-8" in office.ask("edit 1 10-8").text
 
 
 def test_the_same_sides_from_someone_else_within_three_minutes(office):
@@ -106,7 +106,7 @@ def test_no_cancels_the_question(office):
 def test_an_edit_without_a_number_means_my_last_report(office):
     office.ask(f"/match {A} vs {B} 10-7")
     office.ask(f"/match {C} vs {D} 10-7 10-2", "UCCC")
-    assert "Now: alpha beat bravo 10-8" in office.ask("edit 10 - 8").text
+    assert ": alpha beat bravo 10-8" in office.ask("edit 10 - 8").text
     assert "games #2 to #3" in office.ask("edit 10-8", "UCCC").text
 
 

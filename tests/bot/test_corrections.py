@@ -11,12 +11,12 @@ def test_undo_restore_and_edit_leave_a_trail(office):
     undone = office.press(card, "Undo", user="UBBB")
     assert (undone.channel, undone.only_for) == (CHANNEL, None)
     assert "bravo undid match #1" in undone.text
-    assert "charlie  -0.7 → 984" in undone.text
+    assert "1 other moved by up to 0.7" in undone.text
     assert "The king of June 2026 is now nobody" in undone.text
     assert office.ratings() == {"UAAA": 1016, "UCCC": 984}
 
     assert "alpha restored match #1" in office.press(undone, "Restore", user="UAAA").text
-    assert "Now: delta beat bravo 10-0" in office.ask(f"/foos edit #1 {B} vs {D} 0-10").text
+    assert ": delta beat bravo 10-0" in office.ask(f"/foos edit #1 {B} vs {D} 0-10").text
     assert office.ratings() == {"UAAA": 1016, "UCCC": 984, "UBBB": 970, "UDDD": 1030}
     trail = office.ask("/foos why 1").text
     for expected in (
@@ -31,12 +31,12 @@ def test_undo_restore_and_edit_leave_a_trail(office):
 def test_an_edit_can_give_only_a_score_or_a_date(office):
     office.ask(f"/match {B} vs {A} 10-3\n{C} vs {D} 7-10")
     assert "Write the players too" in office.ask("/foos edit 2 8-10").text
-    assert "Now: bravo beat alpha 10-8" in office.ask("/foos edit 1 10-8").text
-    assert "Now: bravo beat alpha 10-8 · 14 Jul 12:00" in office.ask("/foos edit 1 yesterday").text
+    assert ": bravo beat alpha 10-8" in office.ask("/foos edit 1 10-8").text
+    assert ": bravo beat alpha 10-8 · 14 Jul 12:00" in office.ask("/foos edit 1 yesterday").text
     assert "already says that" in office.ask("/foos edit 1 10-8").text
     assert "one score" in office.ask("/foos edit 1 10-8 10-2").text
     assert "Is 10:30 a game's score?" in office.ask("/foos edit 1 10:30").text
-    assert "Now: bravo beat alpha 10-6" in office.ask("/foos edit 1 10 6").text
+    assert ": bravo beat alpha 10-6" in office.ask("/foos edit 1 10 6").text
     assert "drew with" in office.press(office.ask("/foos edit 1 9-9"), "Yes, record it").text
 
 
@@ -84,7 +84,7 @@ def test_rules_only_change_forward(office):
         assert "match #1" in office.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
     announced = office.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
     assert (announced.only_for, announced.channel) == (None, CHANNEL)
-    assert "charlie  +13.2" in office.ask(f"/match {C} vs {D} 10-8").text
+    assert "+13.2  charlie" in office.ask(f"/match {C} vs {D} 10-8").text
 
     office.ask(f"/match {A} vs {B} 10-9 2026-07-01")
     office.ask("/foos undo")
@@ -120,7 +120,7 @@ def test_rules_have_bounds(office):
 def test_display_rules_apply_at_once(office):
     office.seed(("UAAA", "UBBB", 10, 9, "2026-07-09 12:00"))
     office.ask("/foos rules set idle-days=3 idle-penalty=10 provisional=0", "UADMIN")
-    assert "1. alpha  996 (💤 -20)" in office.ask("/foos board").text
+    assert "1. 996 🥇 alpha · 1W 0L 💤-20" in office.ask("/foos board").text
 
 
 def test_each_ladder_is_a_pool_of_its_own(office):
@@ -136,9 +136,9 @@ def test_each_ladder_is_a_pool_of_its_own(office):
     assert (london.channel, main.channel) == ("CLONDON", CHANNEL)
     assert "London" not in london.text
     assert "🪜 main" in office.ask("/foos board", channel="CRANDOM").text
-    assert "Match #1" in main.text
+    assert "#1 · " in main.text
     assert "Played 15 Jul 14:00" in office.press(london, "Why?").text
-    assert "1. bravo" in office.ask("/foos board", channel="CRANDOM").text
+    assert "🥇 bravo" in office.ask("/foos board", channel="CRANDOM").text
     assert [row["rating"] for row in board_json("--ladder", "london")] == [1005, 995]
 
     office.press(london, "Undo")
@@ -163,12 +163,12 @@ def test_a_first_match_is_measured_from_the_start_value_of_its_time(office):
     office.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
     office.ask("/foos rules set start=1200", "UADMIN")
 
-    assert "alpha  -16.0, and has no matches now" in office.ask("/foos undo 1").text
-    assert "alpha  +16.0 → 1016" in office.ask("/foos restore 1").text
+    assert "alpha -16.0 → no matches" in office.ask("/foos undo 1").text
+    assert "alpha +16.0 → 1016" in office.ask("/foos restore 1").text
     office.ask(f"/foos link guest:Sam {D}", "UADMIN")
     edited = office.ask(f"/foos edit 1 {B} vs {D} 10-9").text
-    assert "bravo  +16.0 → 1016" in edited
-    assert "alpha  -16.0, and has no matches now" in edited
+    assert "bravo +16.0 → 1016" in edited
+    assert "alpha -16.0 → no matches" in edited
 
 
 def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(office):

@@ -91,7 +91,7 @@ def test_a_lost_socket_comes_back(idle_bot, slack, how):
     else:
         (slack.socket.cut if how == "cut" else slack.socket.go_silent)()
     slack.wait_until(lambda: slack.socket.hellos > 1, 20)
-    assert "Match #1" in slack.ask(report(1)).text
+    assert "#1 · " in slack.ask(report(1)).text
 
 
 @pytest.mark.parametrize("fault", [429, 500, "internal_error"])
@@ -179,7 +179,7 @@ def test_only_the_request_that_needs_a_hanging_lookup_waits(idle_bot, slack):
     slack.ask(f"/match {A} vs {C} 10-1")
     slack.type(f"/match <@UNEW|new> vs {A} 10-2")
     slack.type("/foos undo")
-    assert "alpha beat bravo" in slack.ask(f"/match {A} vs {B} 10-3", "UBBB").text
+    assert "alpha crushed bravo" in slack.ask(f"/match {A} vs {B} 10-3", "UBBB").text
     slack.wait_until(lambda: any("undid match #3" in shown.text for shown in slack.shown))
 
 
@@ -267,7 +267,7 @@ def test_a_locked_database_is_waited_for_but_not_for_ever(idle_bot, slack):
         slack.type(report(1))
         assert "No matches yet" in slack.ask("/foos board").text
         other.rollback()
-        assert "Match #1" in slack.next().text
+        assert "#1 · " in slack.next().text
 
         idle_bot.set_timing(lock=0.3)
         idle_bot.restart()
@@ -343,7 +343,7 @@ def test_a_second_bot_refuses_to_start_and_the_cli_works_meanwhile(bot, slack):
         assert second.wait(30) == 1
     assert "already running" in Path("bot.log").read_text()
     foosking("console", input=f"{A} vs {B} 10-9\n")
-    assert "reported by the console" in slack.next().text
+    assert "by the console" in slack.next().text
     assert foosking("backup", "copy.db").exit_code == 0
     assert [row["rating"] for row in board_json(FOOSKING_DB="copy.db")] == [1016, 984]
 

@@ -55,7 +55,7 @@ def test_a_rematch_keeps_the_sides_guests_too(bot, slack):
 def test_edit_opens_with_the_match_and_keeps_its_time(bot, slack):
     slack.ask(f"/match {A} vs {B} {C} 10-7 yesterday 09:15")
     slack.submit(slack.press(slack.ask("/foos why 1"), "Edit"), goals_b="2")
-    assert "Now: alpha beat bravo & charlie 10-2" in slack.next().text
+    assert ": alpha beat bravo & charlie 10-2" in slack.next().text
     assert "Played 14 Jul 09:15" in slack.ask("/foos why 1").text
 
 
@@ -76,7 +76,7 @@ def test_home(bot, slack):
         "Form W",
         "Play by 21 Jul 12:00",
         "The race for July 2026",
-        "#2 mike beat charlie 10-9 · +16.0",
+        "🟢 10-9 vs charlie · +16.0 · #2",
     ):
         assert expected in home.text
     assert "Your idle penalty is 100" in slack.open_home("UAAA").text
@@ -96,3 +96,8 @@ def test_home_switches_between_ladders(bot, slack):
     assert "Rank 1 of 2" in slack.open_home(last_view=london.payload).text
     slack.submit(slack.press(london, "Report a match"), **FILLED)
     assert "CLONDON" in [slack.next().channel for _ in range(3)]
+
+
+def test_the_form_starts_with_the_reporter_and_takes_a_guest(bot, slack):
+    slack.submit(slack.ask("/match"), guest_b=" Mary  Ann & Co ", goals_a="10", goals_b="3")
+    assert bot.log() == [{"a": ["UMMM"], "b": ["guest:Mary Ann & Co"], "score": [10, 3]}]

@@ -15,7 +15,7 @@ def test_a_look_up_is_private_and_shared_once(bot, slack):
     slack.click(board, "Share")
     shared = slack.next()
     assert (shared.channel, shared.only_for, shared.pings) == ("CRANDOM", None, set())
-    assert "1. alpha 🌱  1016 · 1-0" in shared.text
+    assert "1. 1016 🥇 alpha 🌱 · 1W 0L" in shared.text
     assert "Shared by mike" in shared.text
     bot.restart()
     assert slack.removed == 1
@@ -33,10 +33,10 @@ def test_the_board_shows_the_top_and_the_asker(office):
     assert [line.split(".")[0] for line in lines[1:16]] == ["1"] * 10 + ["11"] * 5
     assert lines[16:19] == [
         "⋮",
-        "22. mike 🌱  884 (💤 -100) · 0-1  👈",
-        "6 more · 2 idle for over 90 days: /foos board all",
+        "22. 884 mike 🌱 · 0W 1L ▼20 💤-100",
+        "8 more: /foos board all",
     ]
-    assert "24. delta" in office.ask("/foos board all").text
+    assert "24. – delta · inactive since January" in office.ask("/foos board all").text
 
 
 def test_kings_go_by_the_offices_months(office):
@@ -48,8 +48,8 @@ def test_kings_go_by_the_offices_months(office):
         "June 2026: echo with +20.0",
         "May 2026: alpha and bravo with +16.0",
     ]
-    assert "👑 echo  +20.0" in office.ask("/foos king last").text
-    assert "3. charlie  -16.0" in office.ask("/foos king 2026-05").text
+    assert "🥇 +20.0 echo" in office.ask("/foos king last").text
+    assert "🥉 -16.0 charlie" in office.ask("/foos king 2026-05").text
     assert "No matches in July 2026 yet" in office.ask("/foos king").text
     assert "can't read that month" in office.ask("/foos king smarch").text
 
@@ -76,11 +76,13 @@ def test_history_why_and_unknown_words(office):
     office.seed(
         ("UAAA", "UMMM", 10, 9, "2026-07-14 12:00"), ("UCCC", "UBBB", 2, 10, "2026-07-13 12:00")
     )
-    assert office.ask("/foos history").text.splitlines()[1:3] == [
-        "#1 alpha beat mike 10-9 · 14 Jul",
-        "#2 bravo beat charlie 10-2 · 13 Jul",
+    assert office.ask("/foos history").text.splitlines()[1:5] == [
+        "Tue 14 Jul",
+        "alpha beat mike 10-9 · #1",
+        "Mon 13 Jul",
+        "bravo beat charlie 10-2 · #2",
     ]
-    assert "#2 bravo beat charlie 10-2 · -24.0" in office.ask(f"/foos history {C}").text
+    assert "🔴 2-10 vs bravo · -24.0 · #2" in office.ask(f"/foos history {C}").text
     assert office.ask("/foos why").text.startswith("Match #1")
     assert office.ask("/foos why #2").text.startswith("Match #2")
     assert "no match #3. The latest is #2" in office.ask("/foos why 3").text
@@ -95,19 +97,19 @@ def test_stats_and_head_to_head_follow_corrections(office):
     )
     stats = office.ask(f"/foos stats {A}").text
     for expected in (
-        "Record 6-5 in 11 matches",
+        "Record 6W 5L in 11 matches",
         "Form L L L L W",
         "Streak: 1 win · longest 5 won, 5 lost",
         "Eggs: 1 given, 1 taken",
-        "Best partner: bravo (5-0 together)",
-        "Nemesis: echo (0-5 against)",
+        "Best partner: bravo (5W 0L together)",
+        "Nemesis: echo (0W 5L against)",
         "on 5 Jun",
         "Crowns: June 2026",
     ):
         assert expected in stats
     duel = office.ask(f"/foos h2h {A}", user="UBBB").text
     assert "bravo 0-1 alpha · goals 3-10" in duel
-    assert "As partners: 5-0" in duel
+    assert "As partners: 5W 0L" in duel
 
     office.ask("/foos undo 1 6")
     stats = office.ask(f"/foos stats {A}").text

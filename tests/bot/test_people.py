@@ -13,7 +13,7 @@ def test_renames_and_deactivations_follow_the_id(bot, slack):
     slack.event({"type": "user_change", "user": slack.add_user("UBBB", "bravo", deleted=True)})
     slack.wait_until(lambda: names() == ["Alfie"])
     assert "Alfie beat bravo" in slack.ask("/foos history").text
-    assert "Alfie  +" in slack.ask(f"/match @alfie vs {C} 10-7").text
+    assert "Alfie beat charlie" in slack.ask(f"/match @alfie vs {C} 10-7").text
     assert "don't know anyone" in slack.ask(f"/match @bravo vs {C} 10-7").text
 
 

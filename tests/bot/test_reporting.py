@@ -26,32 +26,6 @@ def test_every_listed_spelling(office, file):
     assert wrong == []
 
 
-def test_the_card(office):
-    card = office.ask(f"/match {A} {B} vs {C} 0-10")
-    assert (card.channel, card.pings) == (CHANNEL, set())
-    assert card.payload["text"] == "#1 charlie beat alpha &amp; bravo 10-0"
-    assert card.text.splitlines()[:6] == [
-        "charlie beat alpha & bravo 10-0",
-        "charlie  +45.0 → 1045",
-        "alpha  -30.0 → 970",
-        "bravo  -30.0 → 970",
-        "🥇 charlie is the new number one!",
-        "Match #1 · 🥚 egg ×1.25 · margin ×1.5 · solo ×1.5 · reported by mike",
-    ]
-    why = office.press(card, "Why?", user="UEEE")
-    assert why.only_for == "UEEE"
-    assert "32 × (1 − 0.500) × 1.25 × 1.5 × 1.5 = +45.0" in why.text
-    assert "32 × (0 − 0.500) × 1.25 × 1.5 = -30.0 each" in why.text
-
-
-def test_a_comeback_and_a_past_crown_are_news(office):
-    office.seed(("UAAA", "UBBB", 10, 9, "2026-06-30 12:00"))
-    assert "alpha is back: the 100-point" in office.ask(f"/match {A} vs {C} 10-9").text
-    card = office.ask(f"/match {D} vs {C} 10-0 2026-06-20")
-    assert "The king of June 2026 is now delta" in card.text
-    assert "is back" not in card.text
-
-
 def test_a_backdated_match_rerates_what_follows(office):
     office.ask(f"/match {A} vs {B} 10-9")
     office.ask(f"/match {B} vs {A} 10-9 yesterday")
@@ -140,7 +114,7 @@ def test_mentions_and_direct_messages_take_the_same_words(bot, slack):
     asked = slack.mention("board")
     board = slack.next()
     assert (board.thread, board.only_for) == (asked.payload["event"]["ts"], None)
-    assert "1. mike" in board.text
+    assert "1. 1021 🥇 mike" in board.text
 
     for bot_id in (BOT, "USLACKBOT"):
         slack.mention(f"{A} vs <@{bot_id}> 10-7")
@@ -166,7 +140,7 @@ def test_renamed_commands(idle_bot, slack):
     idle_bot.configure(match_command="/kicker", command="/table")
     idle_bot.start()
     assert slack.ask(f"/kicker {A} vs {B} 10-7").only_for is None
-    manual = slack.ask("/table help").text
+    manual = slack.ask("/table help all").text
     assert "/kicker @a vs @b" in manual
     assert "/table board" in manual
     assert "/match" not in manual

@@ -45,26 +45,27 @@ def test_the_weekly_post(idle_bot, slack):
 
     post = slack.next()
     assert (post.channel, post.pings) == (CHANNEL, {"UAAA", "UBBB", "UCCC"})
-    assert post.text.splitlines()[1:11] == [
-        "💤 Idle penalty now",
-        "-50  <@UBBB> and mute",
-        "-100  <@UAAA>",
-        "⏳ Penalty starts on",
-        "Tuesday  <@UCCC> and Zoë",
-        "Friday  fri",
-        "One match clears the penalty · 2 others idle for over 28 days · "
-        "/foos mute stops the mentions",
-        "⚽ The last 7 days: 3 matches",
-        "Top mover: charlie, +16.0",
-        "Biggest upset: sun beat echo 10-0, on a 48% chance",
+    lines = post.text.splitlines()
+    assert lines[1:5] == [
+        "⚽ 3 matches in the last 7 days",
+        "📈 Top mover: charlie and fri, +16.0",
+        "😮 Biggest upset: sun beat echo 10-0, on a 48% chance",
+        "The race for July",
+    ]
+    assert lines[8:] == [
+        "Idle penalty: one match clears it",
+        "💤 -50 for <@UBBB> and mute",
+        "💤 -100 for <@UAAA>",
+        "⏳ From Tuesday: <@UCCC> and Zoë",
+        "2 others idle for over 28 days · On holiday? /foos away · No mentions: /foos mute",
     ]
     preview = slack.ask("/foos week")
     assert preview.pings == set()
-    assert "-100  alpha" in preview.text
+    assert "-100 for alpha" in preview.text
 
     after_a_holiday = post_at(idle_bot, "2026-07-27 09:00")
     assert after_a_holiday.pings == set()
-    assert "Idle penalty now" in after_a_holiday.text
+    assert "Idle penalty" in after_a_holiday.text
 
 
 @pytest.mark.parametrize(
@@ -105,12 +106,16 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
         ("UCCC", "UDDD", 10, 0, "2027-01-01 00:00"),
     )
     assert posts_at(idle_bot, "2027-01-01 08:59") == []
-    post, chart = post_at(idle_bot, "2027-01-01 09:00"), slack.next()
-    assert post.text.splitlines()[:3] == [
-        "👑 alpha is king of December 2026 with +16.0",
-        "Runners-up",
-        "bravo  -16.0",
+    idle_bot.clock.set("2027-01-01 09:00")
+    post, *others = slack.take(3)
+    chart, year = sorted(others, key=lambda shown: shown.kind)
+    assert post.text.splitlines()[:4] == [
+        "👑 The king of December 2026",
+        "alpha is king with +16.0 in 1 match.",
+        "That is alpha's 1st crown, and the ladder's first.",
+        "🥈 bravo -16.0",
     ]
+    assert (year.thread, year.text.splitlines()[0]) == (post.ts, "2026 at the table")
     assert (chart.channel, chart.thread, chart.content[:4]) == (CHANNEL, None, b"\x89PNG")
 
 
@@ -121,7 +126,7 @@ def test_downtime_sends_only_the_latest_and_a_restart_repeats_none(idle_bot, sla
     idle_bot.seed(("UCCC", "UDDD", 10, 9, "2026-06-30 12:00"))
     idle_bot.clock.set("2026-07-08 12:00")
     idle_bot.start()
-    assert "charlie is king of June" in slack.next().text
+    assert "charlie is king with" in slack.next().text
     assert "The week at the table" in slack.next().text
     idle_bot.configure(weekly_at=(1, clock(10)))
     idle_bot.restart()

@@ -1,5 +1,7 @@
 """Every surface on three ladders. The fake itself fails any that breaks Block Kit's limits."""
 
+import re
+
 import pytest
 
 from bot.commands.registry import COMMANDS
@@ -10,6 +12,16 @@ ME = "UP0000"
 P = [f"<@UP{number:04}>" for number in range(8)]
 COMMAND_LINES = [
     *("help", "board", "board all", "king", "king last", "kings", "week", "history", "formula"),
+    *(
+        "year",
+        "pairs",
+        "away",
+        "back",
+        "help all",
+        "help join",
+        "thanks",
+        f"h2h {P[0]} {P[1]} vs {P[2]} {P[3]}",
+    ),
     *("rules", "ladder", "link", "stats", "mute", "unmute", "export", "chart", "chart king"),
     *(f"history {P[1]}", f"h2h {P[1]}", f"elo {P[0]} {P[1]}", f"teams {' '.join(P)}"),
     f"odds {P[0]} {P[1]} vs {P[2]} {P[6]}",
@@ -50,7 +62,7 @@ def test_every_surface(office, kind, matches):
         channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
         shown += [office.ask(f"/foos {line}", ME, channel), *office.new]
         if line == "board all":
-            rows = [row for row in shown[-1].text.splitlines() if row[0].isdigit()]
+            rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)
     assert set().union(*(message.pings for message in shown)) == set()
     assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)

@@ -42,6 +42,9 @@ _ELEMENT_KEYS = {
     "button": "text value style",
     "multi_users_select": "max_selected_items placeholder initial_users",
     "number_input": "is_decimal_allowed min_value max_value initial_value",
+    "plain_text_input": "max_length placeholder",
+    "overflow": "options",
+    "static_select": "options placeholder",
     "datepicker": "placeholder initial_date",
     "checkboxes": "options initial_options",
 }
@@ -53,16 +56,21 @@ def check_element(element):
         check_text(element["text"], 75, plain=True)
         require(length(element["value"]) <= 2000, "button value over 2000")
         require(element.get("style") in (None, "primary", "danger"), "button style")
-    if element["type"] == "checkboxes":
-        require(1 <= len(element["options"]) <= 10, "checkbox count")
+    if "placeholder" in element:
+        check_text(element["placeholder"], 150, plain=True)
+    if most := {"checkboxes": 10, "overflow": 5, "static_select": 100}.get(element["type"]):
+        values = [option["value"] for option in element["options"]]
+        require(1 <= len(set(values)) == len(values) <= most, "option count, or a repeated value")
         for option in element["options"]:
-            check_text(option["text"], 75)
+            check_text(option["text"], 75, plain=True)
+            require(length(option["value"]) <= 150, "option value over 150")
 
 
 def check_block(block):
     match block["type"]:
         case "section":
-            only_keys(block, "block_id text accessory")
+            only_keys(block, "block_id text accessory expand")
+            require(block.get("expand") or block["text"]["text"].count("\n") < 5, "it would fold")
             check_text(block["text"], 3000)
             if "accessory" in block:
                 check_element(block["accessory"])

@@ -72,7 +72,12 @@ class Shown:
     def text(self):
         """The words on the screen."""
         shown = re.sub("[*`\u2060\u2068\u2069]", "", self.markup or self.payload.get("text", ""))
-        return shown.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+        return (
+            shown.replace("\u2007", "")
+            .replace("&lt;", "<")
+            .replace("&gt;", ">")
+            .replace("&amp;", "&")
+        )
 
     @property
     def pings(self):

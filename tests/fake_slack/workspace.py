@@ -185,6 +185,7 @@ class FakeSlack(WebApi):
         keys = {
             "multi_users_select": ("initial_users", "selected_users"),
             "number_input": ("initial_value", "value"),
+            "plain_text_input": ("initial_value", "value"),
             "datepicker": ("initial_date", "selected_date"),
             "checkboxes": ("initial_options", "selected_options"),
         }

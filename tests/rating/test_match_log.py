@@ -241,7 +241,7 @@ class Ladder(RuleBasedStateMachine):
             with self.store.reading() as db:
                 peak = player_queries.career(db, self.pool, standing.player, self.now).peak
                 charted = player_queries.rating_curve(db, self.pool, standing.player)
-            assert [rating for _, rating in charted] == pytest.approx(curve[1:])
+            assert [rating for _, rating in charted] == pytest.approx(curve)
             assert peak == pytest.approx(max(curve[1:]))
 
 

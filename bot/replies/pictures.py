@@ -1,0 +1,42 @@
+"""Drawing a picture. matplotlib is imported only then."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
+
+
+def png(draw: Callable[["Figure"], None], inches: tuple[float, float]) -> bytes:
+    from matplotlib.figure import Figure
+
+    with _drawing, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it: a box
+        figure = Figure(figsize=inches, dpi=170, layout="constrained")
+        draw(figure)
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png")
+        return picture.getvalue()
+
+
+def fonts_for(name: str) -> list[str]:
+    """matplotlib's own font, then installed ones for the letters that it lacks."""
+    from matplotlib import font_manager
+
+    default = font_manager.findfont("DejaVu Sans")
+    missing = set(map(ord, name)) - font_manager.get_font(default).get_charmap().keys()
+    families = ["DejaVu Sans"]
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: "Sans" not in font.name):
+        if missing and font.weight == 400 and not font.name.startswith("Last Resort"):
+            try:
+                found = missing & font_manager.get_font(font.fname).get_charmap().keys()
+            except (OSError, RuntimeError):
+                continue
+            families += [font.name] if found else []
+            missing -= found
+    return families
