@@ -50,6 +50,8 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
     ladder, reply = context.ladder, live.draw(db, context, message.subject, message.news)
     if not ladder.is_connected:
         return Announcement(reply)
+    if message.replaces:
+        outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
     if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):
         return Announcement(reply, ladder.channel, id_, is_update=True)
     id_ = outbox.add_live(db, ladder, message.subject, message.news, context.now)

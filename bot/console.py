@@ -1,12 +1,14 @@
 """The Slack commands in a terminal, as an admin."""
 
 import hashlib
+import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from bot import schedule
 from bot.commands import dispatch
 from bot.commands.routing import route_message
 from bot.installation import Installation
@@ -17,13 +19,14 @@ from bot.replies.model import File, Reply
 from bot.settings import Settings
 from rating.errors import StoreError
 from rating.ladder import Ladder
-from rating.match import fold, tidy
+from rating.match import ACCOUNT_ID, fold, tidy
 from rating.store import people
 
 # It can report and correct, but it is nobody's account, so "me" cannot play.
 _THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
 
 PRACTICE_NAME = "newcomer"
+_AS_SOMEONE = re.compile(r"as +@(\S+) +(.*)", re.IGNORECASE)
 
 
 class PracticeDirectory(Directory):
@@ -34,7 +37,8 @@ class PracticeDirectory(Directory):
         if known or " " in name:
             return known
         id_ = "U" + hashlib.sha256(fold(name).encode()).hexdigest()[:10].upper()
-        return [Member(id_, tidy(name), display_name=tidy(name))]
+        self.add([member := Member(id_, tidy(name), display_name=tidy(name))])
+        return [member]
 
 
 def run_line(installation: Installation, ladder: Ladder, line: str, *, practice: bool) -> str:
@@ -48,18 +52,30 @@ def run_line(installation: Installation, ladder: Ladder, line: str, *, practice:
     with suppress(StoreError), installation.store.reading() as db:  # the command will report it
         directory.add(map(Member.remembered, people.accounts(db)))
 
-    asker = directory.called(PRACTICE_NAME)[0] if practice else _THE_CONSOLE
+    asker, is_admin = _THE_CONSOLE, True
+    if practice:
+        other = _AS_SOMEONE.fullmatch(line)
+        name, line = (other[1], other[2]) if other else (PRACTICE_NAME, line)
+        asker, is_admin = directory.called(name)[0], not other
+    announcements = []
+    with suppress(StoreError):  # no bot may be running to start or lapse a call
+        announcements += schedule.catch_up_games(installation, datetime.now(UTC))
+
     request = dispatch.Request(route_message(line, installation.settings), ladder_id=ladder.id)
-    admin = replace(asker, is_admin=True, is_known=True)
-    outcome = dispatch.run(installation, request, admin, directory, lambda: datetime.now(UTC))
+    member = replace(asker, is_admin=is_admin, is_known=True)
+    outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"
 
-    replies = [*(announcement.reply for announcement in outcome.announcements), outcome.answer]
-    return "\n".join(_show(reply, installation.settings) for reply in replies if reply)
+    replies = [*(one.reply for one in (*announcements, *outcome.announcements)), outcome.answer]
+    return "\n".join(_show(reply, installation.settings, directory) for reply in replies if reply)
 
 
-def _show(reply: Reply, settings: Settings) -> str:
-    shown = terminal.render(reply, settings)
+def _show(reply: Reply, settings: Settings, directory: Directory) -> str:
+    def at_name(mention: re.Match[str]) -> str:
+        member = directory.member(mention[1])
+        return member.at_name if member else mention[0]
+
+    shown = re.sub(f"@({ACCOUNT_ID})", at_name, terminal.render(reply, settings))
     if reply.file:
         try:
             shown += f"\nSaved as {_save(reply.file)}"

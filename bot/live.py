@@ -1,11 +1,16 @@
 """Drawing a live message from what the database says now."""
 
+from collections.abc import Iterable
+
 from sqlite_utils import Database
 
 from bot.context import Context
-from bot.replies import card, charts, kings
+from bot.game import Game
+from bot.replies import card, charts, games, kings
 from bot.replies.model import Reply, Subject
+from bot.store import games as stored_games
 from rating.calendar import Month
+from rating.match import Player
 from rating.service import queries
 from rating.store import corrections, matches, people, ratings
 
@@ -14,6 +19,10 @@ def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Re
     match subject.kind:
         case "report":
             return _card(db, context, subject.number, news)
+        case "call" | "game":
+            game = stored_games.find(db, context.ladder, subject.number)
+            assert game, "a game is never deleted"
+            return _game(db, context, game) if game.side_a else games.call(game, context)
         case "king":
             race = ratings.gains(db, context.ladder, subject.month)
             crowns = queries.kings(db, context.ladder, context.now)
@@ -30,13 +39,22 @@ def _card(db: Database, context: Context, report: int, news: str) -> Reply:
             -1:
         ]
     named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
-    by_first_name = {
+    by_first_name = _by_first_name(db, context, named.union(correction.by for correction in shown))
+    return card.card(entries, shown, by_first_name, news, context)
+
+
+def _game(db: Database, context: Context, game: Game) -> Reply:
+    odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
+    return games.game(game, odds, _by_first_name(db, context, game.players), context)
+
+
+def _by_first_name(db: Database, context: Context, players: Iterable[Player]) -> set[Player]:
+    return {
         player
-        for player in named.union(correction.by for correction in shown)
+        for player in players
         if player.first_name != player.name and player.first_name.istitle()
         if people.has_own_first_name(db, context.ladder, player)
     }
-    return card.card(entries, shown, by_first_name, news, context)
 
 
 def race_chart(db: Database, context: Context, month: Month) -> Reply:

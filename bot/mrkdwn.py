@@ -1,4 +1,9 @@
-"""The three signs that travel to and from Slack as entities."""
+"""Text as it travels to and from Slack: entities for three signs, and players as typed."""
+
+from rating.match import Player, Side
+
+# Each pair of quotes, and the signs that would close it too soon.
+_QUOTES = {'""': '"“”', "«»": "»", "''": "'’"}
 
 
 def encode(text: str) -> str:
@@ -7,3 +12,18 @@ def encode(text: str) -> str:
 
 def decode(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def typed_guest(name: str) -> str:
+    """What to type, as Slack would deliver it, to mean this guest."""
+    quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
+    escaped = encode(name)
+    return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"
+
+
+def typed_player(player: Player) -> str:
+    return typed_guest(player.name) if player.is_guest else f"<@{player.key}>"
+
+
+def typed_sides(side_a: Side, side_b: Side) -> str:
+    return " vs ".join(" ".join(map(typed_player, side)) for side in (side_a, side_b))

@@ -12,7 +12,8 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot import announce, reviews
+from bot import announce, game_steps, reviews
+from bot.announce import Announcement
 from bot.context import Context
 from bot.installation import Installation
 from bot.replies import help
@@ -37,6 +38,22 @@ class _Occasion:
 
 
 def tick(installation: Installation, now: datetime) -> None:
+    _queue_due_posts(installation, now)
+    catch_up_games(installation, now)
+
+
+def catch_up_games(installation: Installation, now: datetime) -> list[Announcement]:
+    with installation.store.reading() as db:
+        contexts = [installation.context(db, ladder, now) for ladder in ladders.every(db)]
+        behind = [context for context in contexts if game_steps.overdue(db, context)]
+    announcements = []
+    for context in behind:
+        with installation.store.writing() as db:
+            announcements += announce.queue(db, context, game_steps.catch_up(db, context))
+    return announcements
+
+
+def _queue_due_posts(installation: Installation, now: datetime) -> None:
     with installation.store.reading() as db:
         due = [
             (ladder, occasion)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 
 from rating.errors import BadPlayerCount
-from rating.match import Player, Side
+from rating.match import Match, Player, Side, sides_of
 from rating.rules import Breakdown, Rules, rate
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
+USUAL_GOALS = 10  # on a ladder that has no usual winning score of its own
 _PLACES = 4
 
 
@@ -18,6 +20,7 @@ class Odds:
 
     side_a: Side
     side_b: Side
+    goals: int  # that the winners score
     a_edges_it: Breakdown
     a_wins_to_nil: Breakdown
     b_edges_it: Breakdown
@@ -28,10 +31,16 @@ class Odds:
         return self.a_edges_it.expected_a
 
 
-def odds(rules: Rules, ratings: Mapping[Player, float], side_a: Side, side_b: Side) -> Odds:
+def odds(
+    rules: Rules,
+    ratings: Mapping[Player, float],
+    side_a: Side,
+    side_b: Side,
+    goals: int = USUAL_GOALS,
+) -> Odds:
     a, b = [ratings[player] for player in side_a], [ratings[player] for player in side_b]
-    scores = (10, 9), (10, 0), (9, 10), (0, 10)
-    return Odds(side_a, side_b, *(rate(rules, a, b, *score) for score in scores))
+    scores = (goals, goals - 1), (goals, 0), (goals - 1, goals), (0, goals)
+    return Odds(side_a, side_b, goals, *(rate(rules, a, b, *score) for score in scores))
 
 
 def fair_lineups(
@@ -54,7 +63,30 @@ def fair_lineups(
     return sorted(lineups, key=lambda lineup: abs(lineup.chance_a - 0.5))
 
 
+def splits(ratings: Mapping[Player, float]) -> list[tuple[Side, Side]]:
+    """Each way to divide two, three or four players, fairest first."""
+
+    def gap(split: tuple[Side, Side]) -> float:
+        a, b = (fmean(ratings[player] for player in side) for side in split)
+        return abs(a - b)
+
+    return sorted(_splits(list(ratings)), key=gap)
+
+
+def rotation(ratings: Mapping[Player, float], newest_first: Sequence[Match]) -> tuple[Side, Side]:
+    """The split that these four have gone longest without, so that three games cover all three."""
+    played = [match.sides for match in newest_first]
+
+    def games_ago(split: tuple[Side, Side]) -> int:
+        return played.index(sides) if (sides := sides_of(*split)) in played else len(played)
+
+    return max(splits(ratings), key=games_ago)
+
+
 def _splits(group: Sequence[Player]) -> Iterator[tuple[Side, Side]]:
+    if len(group) == 2:
+        yield (group[0],), (group[1],)
+        return
     for pair in combinations(group, 2):
         # With four players, each split would otherwise come up once from either side.
         if len(group) < _PLACES or group[0] in pair:

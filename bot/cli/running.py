@@ -26,6 +26,9 @@ Foosking is not connected to Slack yet. To connect it:
 Meanwhile, this is a practice console on practice.db, where any @name is a player, and you
 are @{you}. Try:
   {match} @ann @bo vs @cy @di 10-7
+  {foos} play 1v1
+  as @ann {foos} play 1v1
+  {match} won 10-4
   {foos} board
   {foos} help
 """

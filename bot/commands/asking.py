@@ -8,6 +8,7 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.context import Context
+from bot.game import Game
 from bot.parsing import suggestions
 from bot.parsing.report import Report, read_report
 from bot.replies import doubts
@@ -32,10 +33,11 @@ def ask_first(
     text: str,
     answered: Question | None,
     editing: Entry | None = None,
+    game: Game | None = None,
 ) -> Reply | None:
     """The question to put, unless there is no doubt, or none that has not been answered."""
     typed_at = answered.typed_at if answered else context.typed_at
-    reasons = dict(_reasons(db, context, read, typed_at, editing))
+    reasons = dict(_reasons(db, context, read, typed_at, editing, game))
     if reasons.keys() <= (answered.doubts if answered else set()):
         return None
     readings = [(text, read)]
@@ -58,10 +60,22 @@ def offer_likely_reading(db: Database, context: Context, text: str) -> Reply | N
         with suppress(Refused):
             if line := suggest(text, context):
                 read = read_report(line, context, typed_at)
-                reasons = dict(_reasons(db, context, read, typed_at, None))
+                reasons = dict(_reasons(db, context, read, typed_at))
                 choices = _hold(db, context, "match", [(line, read)], frozenset(reasons), typed_at)
                 return doubts.likely_reading(list(reasons.values()), choices, is_near_miss, context)
     return None
+
+
+def which(db: Database, context: Context, lines: list[str], question: str) -> Reply:
+    """Have the asker choose between whole reports, or confirm the only one."""
+    typed_at = context.typed_at
+    readings = [(line, read_report(line, context, typed_at)) for line in lines]
+    reasons = dict(
+        reason for _, read in readings for reason in _reasons(db, context, read, typed_at)
+    )
+    kinds = frozenset([*reasons, "choice"] if lines[1:] else reasons)
+    choices = _hold(db, context, "match", readings, kinds, typed_at)
+    return doubts.question([question, *reasons.values()], choices, context)
 
 
 def _hold(
@@ -84,7 +98,12 @@ def _hold(
 
 
 def _reasons(
-    db: Database, context: Context, read: Report, typed_at: datetime, editing: Entry | None
+    db: Database,
+    context: Context,
+    read: Report,
+    typed_at: datetime,
+    editing: Entry | None = None,
+    game: Game | None = None,
 ) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
     for doubt in read.doubts:
@@ -99,7 +118,8 @@ def _reasons(
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", doubts.long_ago(match, context)
         for other in match_log.with_same_sides(db, ladder, match):
-            if editing and other.number == editing.number:
+            is_another = game and other.reported_at <= game.made_at  # it was over before this began
+            if is_another or (editing and other.number == editing.number):
                 continue
             if other.match.result == match.result:
                 yield "repeat", doubts.maybe_a_repeat(other, context)

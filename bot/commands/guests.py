@@ -6,8 +6,8 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from bot.context import Context
+from bot.mrkdwn import typed_player
 from bot.parsing.languages import means
-from bot.parsing.markup import typed_player
 from bot.parsing.players import read_player, read_players
 from bot.parsing.report import split_lines
 from bot.parsing.tokens import Kind, Token, tokenize

@@ -43,9 +43,7 @@ def head_to_head(db: Database, context: Context, text: str) -> Reply:
 
 def odds(db: Database, context: Context, text: str) -> Reply:
     lineup = read_lineup(tokenize(text, context.directory), context)
-    everyone = lineup.side_a + lineup.side_b
-    ratings = queries.real_ratings(db, context.ladder, everyone, context.now)
-    return players.odds(matchmaking.odds(context.rules, ratings, lineup.side_a, lineup.side_b))
+    return players.odds(queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now))
 
 
 def teams(db: Database, context: Context, text: str) -> Reply:

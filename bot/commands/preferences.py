@@ -6,8 +6,8 @@ from sqlite_utils import Database
 
 from bot.commands.guards import check_is_admin
 from bot.context import Context
+from bot.mrkdwn import typed_player
 from bot.parsing.languages import means
-from bot.parsing.markup import typed_player
 from bot.parsing.periods import take_until
 from bot.parsing.players import read_one_player
 from bot.refusal import Refusal

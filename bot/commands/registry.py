@@ -10,9 +10,11 @@ from sqlite_utils import Database
 
 from bot.commands import (
     admin,
+    calls,
     charts,
     corrections,
     explaining,
+    games,
     guests,
     ladders,
     players,
@@ -78,6 +80,16 @@ def _edited(db: Database, context: Context, _: str) -> Reply:
 
 
 _GROUPS = {
+    "Playing": [
+        Command("play", calls.play, "1v1 at 14:30 @a", "who's in? Each part is optional", "change"),
+        Command("leave", calls.leave, "", "give up your seat", "change"),
+        Command("start", calls.start, "", "don't wait for a full table", "change"),
+        Command("game shuffle", games.shuffle, "", "the next split", "change"),
+        Command("game cancel", games.cancel, "", "call it off", "change"),
+        Command("rematch", games.rematch, "", "the same sides again", "change"),
+        Command("rotate", games.rotate, "", "new partners", "change"),
+        Command("stay", calls.winners_stay, "", "the winners take on the next two", "change"),
+    ],
     "The ladder": [
         Command("board", standings.board, "", "the top 15 and you; add `all` for everyone"),
         Command("king", standings.king, "june", "a month's race"),
@@ -141,6 +153,9 @@ UNLISTED = [
     Command("confirm", reports.confirm, access="change", if_refused="Nothing was recorded."),
     Command("decline", reports.decline, access="change"),
     Command("form", reports.form, shareable=False),
+    Command("game join", calls.join, access="change"),
+    Command("game score", games.score, access="change", if_refused="Nothing was recorded."),
+    Command("game form", games.form, shareable=False),
     Command("home", standings.home, shareable=False),
     Command("link choose", guests.choose, shareable=False),
     Command("help join", lambda _, context, __: wording.how_to_join(context)),

@@ -1,31 +1,47 @@
 """Reporting a match, and answering a question about one."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
 from sqlite_utils import Database
 
-from bot import mrkdwn
+from bot import game_steps, mrkdwn
 from bot.commands import asking
 from bot.commands.corrections import coronations, correctable, edit
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
+from bot.game import Game
+from bot.mrkdwn import typed_sides
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
+from bot.parsing.play import OwnResult, read_own_result
 from bot.parsing.report import read_report
 from bot.refusal import Misspelt, Refusal, UnknownWord
 from bot.replies import doubts, help, news
-from bot.replies.model import Form, Live, Reply, Result, Subject
-from bot.store import questions
+from bot.replies.model import Form, Live, Output, Refresh, Reply, Result, Subject
+from bot.store import games, questions
 from bot.store.questions import Question
 from rating.errors import Refused
+from rating.match import Match
 from rating.service import match_log, player_queries
+from rating.store import matches
 
 _BARE_ANSWER_LASTS = timedelta(minutes=15)
+_JUST_PLAYED = timedelta(minutes=30)
 
 
-def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Result:
+def report(
+    db: Database,
+    context: Context,
+    text: str,
+    answered: Question | None = None,
+    game: Game | None = None,
+) -> Result:
+    """`game` is the one whose menu the score was picked from."""
+    if own := read_own_result(text):
+        return _own_result(db, context, own)
     typed_at = answered.typed_at if answered else context.typed_at
     try:
         read = read_report(text, context, typed_at)
@@ -39,24 +55,56 @@ def report(db: Database, context: Context, text: str, answered: Question | None 
             read_report(mrkdwn.encode(mended), context, typed_at)
             refusal.instead = f"match {mended}"
         raise
-    if question := asking.ask_first(db, context, read, text, answered):
-        return question
-    change = match_log.record(db, context.ladder, read.matches, context.asker, context.now)
-    winners = {p for match in read.matches for p in match.winners_first().side_a}
-    is_latest = {r.player for r in change.after if r.last_played <= read.matches[-1].played_at}
-    streaks = {
-        player: player_queries.winning_streak(db, context.ladder, player)
-        for player in sorted(winners & is_latest, key=lambda player: player.name)
-    }
-    card = Live(Subject("report", change.entries[0].report), news.best(change, streaks, context))
-    return [card, *coronations(change)]
+    return asking.ask_first(db, context, read, text, answered, game=game) or _record(
+        db, context, read.matches
+    )
+
+
+def _own_result(db: Database, context: Context, own: OwnResult) -> Result:
+    """`won 10-4` is sure of its sides only if one game of the asker's is waiting."""
+    me, ladder, now = context.asker, context.ladder, context.now
+    waiting = [(g.side_a, g.side_b) for g in games.waiting(db, ladder, now) if me in g.players]
+    recent = [
+        e.match
+        for e in matches.latest(db, ladder, 1, me)
+        if now - e.match.played_at <= _JUST_PLAYED
+    ]
+    lineups = waiting[::-1] or [(match.side_a, match.side_b) for match in recent]
+    if not lineups:
+        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
+    sides = [typed_sides(a, b) if me in a else typed_sides(b, a) for a, b in lineups]
+    high, low = own.goals
+    if not own.says_who_won:
+        return asking.which(
+            db, context, [f"{sides[0]} {high}-{low}", f"{sides[0]} {low}-{high}"], doubts.WHO_WON
+        )
+    lines = [f"{each} {high}-{low} {own.draw}" for each in sides[:2]]
+    if len(waiting) == 1:
+        return report(db, context, lines[0])
+    return asking.which(db, context, lines, doubts.WHICH_GAME if waiting else doubts.THE_SAME_SIDES)
+
+
+def _record(db: Database, context: Context, played: Sequence[Match]) -> list[Output]:
+    change = match_log.record(db, context.ladder, played, context.asker, context.now)
+    winners = {player for match in played for player in match.winners_first().side_a}
+    is_latest = {r.player for r in change.after if r.last_played <= played[-1].played_at}
+    streaks = {p: player_queries.winning_streak(db, context.ladder, p) for p in winners & is_latest}
+    settled = game_steps.settle(db, context, change.entries)
+    card = Live(
+        Subject("report", change.entries[0].report),
+        news.best(change, streaks, context),
+        *settled[:1],
+    )
+    return [card, *map(Refresh, settled[1:]), *coronations(change)]
 
 
 def confirm(db: Database, context: Context, text: str) -> Result:
     """Go ahead with a command that was held for a question."""
     question = _close_question(db, context, text, questions.CONFIRMED)
     name, _, held = question.command.partition(" ")
-    return (edit if name == "edit" else report)(db, context, held, question)
+    if name == "edit":
+        return edit(db, context, held, question)
+    return report(db, context, held, question)
 
 
 def decline(db: Database, context: Context, text: str) -> Reply:
@@ -71,6 +119,8 @@ def _close_question(db: Database, context: Context, text: str, answer: int) -> Q
     if question is None or (is_stale and answer == questions.CONFIRMED) or rest.strip(" .!"):
         raise Refusal("I have no such question open for you.")
     check_button_is_current(context, question.typed_at, "that question")
+    if number is None and answer == questions.CONFIRMED and question.doubts & {"choice"}:
+        raise Refusal("Yes does not say which. Press one of the question's buttons.")
     if question.answer == questions.CONFIRMED:
         raise Refusal("You have already confirmed that, and it counts once. Undo takes it back.")
     if question.answer == questions.DECLINED:
@@ -80,7 +130,7 @@ def _close_question(db: Database, context: Context, text: str, answer: int) -> Q
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
-    """`form`, `form rematch N` or `form edit N`. Where no form can open, examples stand in."""
+    """`form`, `form edit N`, or version 1's `form rematch N`."""
     purpose, _, rest = text.partition(" ")
     number, _ = take_match_number(rest)
     if number is None:

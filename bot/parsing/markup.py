@@ -4,14 +4,12 @@ import re
 
 from bot import mrkdwn
 from bot.members import Directory
-from rating.match import ACCOUNT_ID, Player
+from rating.match import ACCOUNT_ID
 
 MENTION = re.compile(rf"<@({ACCOUNT_ID})(?:\|([^<>]*))?>")
 SLACK_TOKEN = re.compile(r"(<(?:[@#!]|[a-z]+:)[^<>]*>)")
 # Slack's apps turn digits and dashes into telephone links.
 _TELEPHONE = re.compile(r"<tel:[^<>|]*\|([^<>]*)>")
-# Each pair of quotes, and the signs that would close it too soon.
-_QUOTES = {'""': '"“”', "«»": "»", "''": "'’"}
 
 
 def pieces(text: str) -> list[str]:
@@ -36,14 +34,3 @@ def readable(text: str, directory: Directory) -> str:
         return member.at_name if member else label(token)
 
     return "".join(shown(piece) if i % 2 else piece for i, piece in enumerate(pieces(text)))
-
-
-def typed_guest(name: str) -> str:
-    """What to type, as Slack would deliver it, to mean this guest."""
-    quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
-    escaped = mrkdwn.encode(name)
-    return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"
-
-
-def typed_player(player: Player) -> str:
-    return typed_guest(player.name) if player.is_guest else f"<@{player.key}>"

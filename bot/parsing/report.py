@@ -94,6 +94,12 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
 def looks_like_a_report(text: str) -> bool:
     tokens = tokenize(text)
     kinds, dividers = {token.kind for token in tokens}, {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+    if [token.kind for token in tokens] in (
+        [Kind.SCORE],
+        [Kind.SCORE, Kind.DRAW],
+        [Kind.DRAW, Kind.SCORE],
+    ):
+        return True
     if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or kinds & dividers):
         return True
     openers = PLAYER_KINDS - {Kind.ME} | dividers

@@ -124,7 +124,7 @@ def untokenize(tokens: Iterable[Token]) -> str:
         if token.kind is Kind.GUEST:
             is_bare = not token.enclosed and " " not in token.text
             return (
-                f"guest:{mrkdwn.encode(token.text)}" if is_bare else markup.typed_guest(token.text)
+                f"guest:{mrkdwn.encode(token.text)}" if is_bare else mrkdwn.typed_guest(token.text)
             )
         if token.kind in (Kind.MENTION, Kind.NOT_A_PERSON):
             return token.text

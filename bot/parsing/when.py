@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, Month, played_at
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
-_EARLIEST_HOUR = 7  # at which anyone plays
+EARLIEST_HOUR = 7  # at which anyone plays
 LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
 
@@ -38,7 +38,7 @@ def take_when(
     clock = read_clock(tokens[clock_at[0]]) if clock_at else None
     if clock and (later := in_the_afternoon(tokens[clock_at[0]])):
         is_today = day == now.date()
-        is_too_early = clock.hour < _EARLIEST_HOUR and (not is_today or now.hour >= 12)
+        is_too_early = clock.hour < EARLIEST_HOUR and (not is_today or now.hour >= 12)
         clock = later if is_too_early or (is_today and later <= now.time()) else clock
     return played_at(day, clock, zone, typed_at), rest
 

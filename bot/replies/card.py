@@ -121,7 +121,10 @@ def _controls(entries: Sequence[Entry], standing: Sequence[Entry]) -> tuple[Butt
         Button("Undo", f"undo {numbers}"),
         *([restore] if len(standing) < len(entries) else []),
     ]
-    return Button("Rematch", f"form rematch {standing[-1].number}"), Menu(options)
+    number, match = standing[-1].number, standing[-1].match
+    stay = [] if match.is_draw else [Button("Winners stay", f"stay {number}")]
+    rotate = [Button("Rotate", f"rotate {number}")] if len(match.players) == 4 else []
+    return Button("Rematch", f"rematch {number}"), *rotate, Menu([*options, *stay])
 
 
 def bonuses(*breakdowns: Breakdown) -> list[str]:

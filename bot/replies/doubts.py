@@ -10,6 +10,9 @@ from bot.replies.text import escape, name
 from rating.entry import Entry
 from rating.match import Match
 
+WHO_WON = "Who won?"
+WHICH_GAME = "Which of your games was that?"
+THE_SAME_SIDES = "No game of yours is waiting. Was it these sides again?"
 _ABOUT_THE_TEXT = {
     "level": "{} is level. Was it a draw? Add the word `draw` next time, and I won't ask.",
     "time": "Is {} a game's score? If you meant a time or a date, try again with `at 14:30` or "
@@ -44,7 +47,12 @@ def _asking(opening: str, choices: Sequence[Choice], context: Context) -> Reply:
 
     readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
     if choices[1:]:
+        first, second = (choice.matches[0].winners_first() for choice in choices)
         labels = ["Record the first", "Record the second"]
+        if first.side_a == second.side_b:
+            labels = [
+                f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)
+            ]
         readings.insert(1, "or")
     else:
         labels = ["Yes, record them all" if choices[0].matches[1:] else "Yes, record it"]

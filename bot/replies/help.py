@@ -7,6 +7,7 @@ from bot.replies.model import Button, Note, Reply, say
 _ESSENTIALS = {
     "match @a @b vs @c @d 10-7": "report a match",
     "match beat @b 10-7": "your own",
+    "play": "who's in?",
     "undo": "take it back",
     "board": "the ladder",
     "stats": "your game",
@@ -16,6 +17,7 @@ _ESSENTIALS = {
 _REPORTS = {
     "@a vs @b 10-7": "the score reads left to right",
     "@a @b vs @c @d 10-0": "2v2, or 1v2",
+    "won 10-4": "your game that is waiting",
     "beat @b 10-7": "you; also “lost to”, “with”",
     "@a vs @b 10-7 8-10": "several games",
     "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
@@ -28,7 +30,7 @@ def welcome(context: Context) -> Reply:
         f"{text.code(context, 'match @a @b vs @c @d 10-7')} or "
         f"{text.code(context, 'match beat @b 10-7')}.",
         Note(f"{text.code(context, 'help')} shows the rest."),
-        (Button("Report a match", "form", "primary"),),
+        (Button("Who's in?", "play", "primary"), Button("Report a match", "form")),
     )
 
 

@@ -28,7 +28,11 @@ def home(view: Overview, context: Context) -> Reply:
         _switch(view.ladders, context.ladder),
         Heading("Your game" if mine else "Welcome to the table"),
         _my_standing(mine, view, context) if mine else _how_to_begin(context.rules, context),
-        (Button("Report a match", "form", "primary"), Button("How ratings work", "formula")),
+        (
+            Button("Who's in?", "play", "primary"),
+            Button("Report a match", "form"),
+            Button("How ratings work", "formula"),
+        ),
     ]
     if view.board.standings:
         parts += [

@@ -109,7 +109,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "king", "race"]
+    kind: Literal["report", "call", "game", "king", "race"]
     number: int
 
     @classmethod
@@ -136,6 +136,7 @@ class Live:
 
     subject: Subject
     news: str = ""  # what the database will not be able to tell later
+    replaces: Subject | None = None  # whose message it takes over
 
 
 @dataclass(frozen=True)

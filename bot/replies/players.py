@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.context import Context
+from bot.mrkdwn import typed_sides
 from bot.replies import history, text
 from bot.replies.board import inactive_since
-from bot.replies.model import Note, Reply, say
+from bot.replies.model import Button, Note, Reply, Row, say
 from bot.replies.text import name, points
 from rating.entry import Entry
 from rating.match import Player, Side
@@ -142,7 +143,7 @@ def odds(odds: Odds) -> Reply:
         )
 
     a_wins, b_wins = (odds.a_edges_it, odds.a_wins_to_nil), (odds.b_edges_it, odds.b_wins_to_nil)
-    a, b = text.side(odds.side_a), text.side(odds.side_b)
+    a, b, goals = text.side(odds.side_a), text.side(odds.side_b), odds.goals
     return Reply(
         _lineup(odds),
         [
@@ -150,7 +151,11 @@ def odds(odds: Odds) -> Reply:
             stakes(
                 b, 1 - odds.chance_a, [w.change_b for w in b_wins], [w.change_b for w in a_wins]
             ),
-            Note("Points for each player, from a 10-9 to a 10-0. Idle penalties don't count."),
+            Note(
+                f"Points for each player, from {goals}-{goals - 1} to {goals}-0. "
+                "Idle penalties don't count."
+            ),
+            (_play(odds),),
         ],
     )
 
@@ -164,11 +169,15 @@ def teams(lineups: Sequence[Odds], players: Sequence[Player]) -> Reply:
     return Reply(
         f"Fairest: {_lineup(best)}",
         [
-            f"⚖️ *Fairest*\n{described(best)}",
-            text.lines(["*Or*", *map(described, others)]),
+            Row(f"⚖️ *Fairest*\n{described(best)}", _play(best)),
+            *(Row(described(other), _play(other)) for other in others),
             Note("Those who have played least today go first.") if len(players) > 4 else None,
         ],
     )
+
+
+def _play(lineup: Odds) -> Button:
+    return Button("Play", f"play {typed_sides(lineup.side_a, lineup.side_b)}")
 
 
 def _lineup(odds: Odds) -> str:

@@ -31,7 +31,7 @@ def week(
 ) -> Reply:
     def people(standings: Sequence[Standing]) -> str:
         """Everyone who is mentioned. A long list of the others is cut short."""
-        due = [f"<@{s.player.key}>" for s in standings if s.player in mentioned]
+        due = [text.mention(s.player) for s in standings if s.player in mentioned]
         rest = [
             name(s.player) + " 🌴" * s.record.is_away(context.now)
             for s in standings

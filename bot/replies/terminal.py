@@ -2,7 +2,9 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
+from bot import mrkdwn
 from bot.replies.model import Button, Heading, Menu, Note, Part, Reply, Row
 from bot.replies.text import plain, typed
 from bot.settings import Settings
@@ -28,10 +30,23 @@ def _text(part: Part, settings: Settings) -> str:
         case Row():
             return f"{plain(part.text)}  {_button(part.button, settings)}"
         case tuple():
-            buttons = [b for c in part for b in (c.options if isinstance(c, Menu) else [c])]
-            usable = [button for button in buttons if not button.command.startswith("form")]
+            buttons = [button for control in part for button in _unfolded(control)]
+            usable = [button for button in buttons if "form" not in button.command.split()[:2]]
             return textwrap.indent("  ".join(_button(button, settings) for button in usable), "  ")
 
 
+def _unfolded(control: Button | Menu) -> Sequence[Button]:
+    """The first option stands for a menu of scores."""
+    if isinstance(control, Button):
+        return [control]
+    first = control.options[0]
+    return (
+        [Button(f"{control.label} {first.label}", first.command)]
+        if control.label
+        else control.options
+    )
+
+
 def _button(button: Button, settings: Settings) -> str:
-    return f"[{button.label}: {typed(settings, button.command)}]"
+    plain_command = mrkdwn.decode(re.sub(r"<(@\w+)>", r"\1", typed(settings, button.command)))
+    return f"[{button.label}: {plain_command}]"

@@ -61,6 +61,10 @@ def _name(text: str, longest: int) -> str:
     return shown
 
 
+def mention(player: Player) -> str:
+    return name(player) if player.is_guest else f"<@{player.key}>"
+
+
 def side(players: Iterable[Player]) -> str:
     return " &amp; ".join(map(name, players))
 
@@ -157,4 +161,8 @@ def day(context: Context, moment: datetime) -> str:
 
 
 def time(context: Context, moment: datetime) -> str:
-    return f"{day(context, moment)} {moment.astimezone(context.ladder.zone):%H:%M}"
+    return f"{day(context, moment)} {clock(context, moment)}"
+
+
+def clock(context: Context, moment: datetime) -> str:
+    return f"{moment.astimezone(context.ladder.zone):%H:%M}"

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable
 from datetime import datetime
+from typing import TypeVar
 
 from bot import live
 from bot.installation import Installation
@@ -16,6 +17,8 @@ from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.store import ladders
 from rating.store.database import Store
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -40,13 +43,13 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
             context = installation.context(db, ladder, now)
             reply = live.draw(db, context, Subject(message.kind, message.number), message.news)
             content, file = blockkit.message(reply, blockkit.Stamp.of(context)), reply.file
-    ts = (
-        _update(client, message, content)
-        if message.ts
-        else _post(client, store, message, content, file)
-    )
+    ts = message.ts or _post(client, store, message, content, file)
+    is_gone = message.ts and not _update(client, message, content)
     with store.writing() as db:
-        outbox.mark_shown(db, message, ts)
+        if is_gone and not message.shown:  # a new subject, such as a result, must be seen
+            outbox.forget_place(db, id_)
+        else:
+            outbox.mark_shown(db, message, ts)
 
 
 def _post(
@@ -79,27 +82,20 @@ def _count_copy(store: Store, message: Waiting, step: int) -> None:
         outbox.count_copy(db, message.id, step)
 
 
-def _update(client: Client, message: Waiting, content: Message) -> str | None:
-    def update(shown: Message) -> str:
-        place: Message = {
-            "channel": message.channel,
-            "ts": message.ts,
-            "parse": "none",
-            "blocks": [],
-        }
-        client.chat_update(**place | shown)
-        return message.ts or ""
-
+def _update(client: Client, message: Waiting, content: Message) -> bool:
+    """False if the message can never be changed again."""
+    place: Message = {"channel": message.channel, "ts": message.ts, "parse": "none", "blocks": []}
     try:
-        _or_summary(update, content)
+        _or_summary(lambda shown: client.chat_update(**place | shown), content)
     except SlackError as error:
         if error.code not in _FINAL_CODES:
             raise
         logger.info("A message in %s stays as it is: %s", message.channel, error.code)
-    return message.ts
+        return False
+    return True
 
 
-def _or_summary(send: Callable[[Message], str], content: Message) -> str:
+def _or_summary(send: Callable[[Message], T], content: Message) -> T:
     """Should Slack ever reject the layout, the summary alone still tells the result."""
     try:
         return send(content)

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.context import Context
 from bot.members import Directory, Member
-from bot.parsing.markup import typed_guest
+from bot.mrkdwn import typed_guest
 from bot.parsing.players import read_players
 from bot.parsing.report import read_report
 from bot.replies import blockkit

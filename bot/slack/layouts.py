@@ -27,7 +27,7 @@ _SAMPLES = (
         "board",
         "why 1",
     ),
-    *("week", "link choose", "form edit 1", "home", "undo 1"),
+    *("week", "link choose", "form edit 1", "home", "rematch 1", "undo 1"),
 )
 _INVALID = "invalid_blocks", "invalid_message", "invalid_view"
 

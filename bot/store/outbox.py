@@ -61,6 +61,18 @@ def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) ->
     return next((id_ for (id_,) in rows.fetchall()), None)
 
 
+def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: str) -> None:
+    """The message goes on with a subject that nobody has seen yet."""
+    db.execute(
+        f"UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0, copies = 0 WHERE {_ABOUT}",
+        [*new, news, ladder.id, *old],
+    )
+
+
+def forget_place(db: Database, id_: int) -> None:
+    db.execute("UPDATE outbox SET channel = NULL, ts = NULL, copies = 0 WHERE id = ?", [id_])
+
+
 def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
     """All, oldest first, or the one with this id. A reply waits for its thread to be posted."""
     rows = db.execute(
@@ -81,9 +93,11 @@ def count_copy(db: Database, id_: int, step: int) -> None:
 
 
 def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
+    """A subject that took the message over while it was on its way has still not been seen."""
     db.execute(
-        "UPDATE outbox SET shown = ?, channel = ?, ts = ? WHERE id = ?",
-        [message.version, message.channel, ts, message.id],
+        """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts
+        WHERE id = :id""",
+        message._asdict() | {"ts": ts},
     )
 
 

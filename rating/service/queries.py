@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from rating import scores, standings
+from rating import matchmaking, scores, standings
 from rating.calendar import FIRST_YEAR, Month, midnight
 from rating.ladder import Ladder
-from rating.match import Player
+from rating.match import Player, Side
+from rating.matchmaking import Odds
 from rating.standings import Gain, Standing, crowned, rank
 from rating.store import ladders, matches, people, ratings
 from rating.store.database import memo
@@ -94,3 +95,13 @@ def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
     """Last month's."""
     last_month = Month.of(now, ladder.zone).plus(-1)
     return [gain.player for gain in kings(db, ladder, now, last_month).get(last_month, [])]
+
+
+def odds(db: Database, ladder: Ladder, side_a: Side, side_b: Side, now: datetime) -> Odds:
+    """For a game to the ladder's usual winning score."""
+    rules, known = (
+        ladders.rulebook(db, ladder).at(now),
+        real_ratings(db, ladder, side_a + side_b, now),
+    )
+    goals = usual_winning_score(db, ladder) or matchmaking.USUAL_GOALS
+    return matchmaking.odds(rules, known, side_a, side_b, goals)

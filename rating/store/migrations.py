@@ -225,6 +225,26 @@ def _live_messages(db: Database) -> None:
             PRIMARY KEY (ladder_id, player)
         ) STRICT, WITHOUT ROWID;
 
+        -- Calls for players, and line-ups that wait for their score.
+        CREATE TABLE games (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            state TEXT NOT NULL,
+            opened_by INTEGER NOT NULL REFERENCES people,
+            made_at INTEGER NOT NULL,
+            lapses_at INTEGER,
+            seats INTEGER NOT NULL,
+            seated TEXT NOT NULL, -- this, the invited and the sides are JSON lists of people
+            invited TEXT NOT NULL,
+            starts_at INTEGER,
+            keeps_pair INTEGER NOT NULL,
+            side_a TEXT NOT NULL,
+            side_b TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            match INTEGER
+        ) STRICT;
+        CREATE INDEX games_by_state ON games (ladder_id, state);
+
         -- Differs whenever a board could. It is random, as a rollback would repeat a count.
         CREATE TABLE revision (value INTEGER NOT NULL) STRICT;
         INSERT INTO revision VALUES (random());

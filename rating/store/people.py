@@ -1,12 +1,12 @@
 """Accounts and guests. Other tables refer to them by row id."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sqlite_utils import Database
 
 from rating.ladder import Ladder
-from rating.match import Account, Player
+from rating.match import Account, Player, Side
 
 
 def row_id(
@@ -48,6 +48,12 @@ def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
 
 def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
     return (player.is_guest and find(db, ladder, player)) or player
+
+
+def side(db: Database, ladder: Ladder, ids: Sequence[int]) -> Side:
+    """These rows' players, or whoever they have been linked to since."""
+    names = by_row_id(db, ids) if ids else {}
+    return tuple(as_known(db, ladder, names[id_]) for id_ in ids)
 
 
 def accounts(db: Database) -> list[Account]:

@@ -45,8 +45,9 @@ def test_the_form_asks_the_same_questions(bot, slack):
     assert "drew with" in slack.press(slack.next(), "Yes, record it").text
 
 
-def test_a_rematch_keeps_the_sides_guests_too(bot, slack):
+def test_version_1s_rematch_opens_the_form_with_the_sides_guests_too(bot, slack):
     card = slack.ask(f"/match {A} guest:'Jo \"&amp;\" Co' vs guest:Zoë 10-7")
+    card.buttons["Rematch"]["value"] = '{"run": "form rematch 1", "ladder": 1}'
     slack.submit(slack.press(card, "Rematch"), goals_a="4", goals_b="10")
     slack.next()
     assert bot.log()[1] == {"a": ["UAAA", 'guest:Jo "&" Co'], "b": ["guest:Zoë"], "score": [4, 10]}

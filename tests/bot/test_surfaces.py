@@ -38,6 +38,15 @@ COMMAND_LINES = [
     "ladder new &lt;!everyone&gt;",
     *("ladder rename &lt;!everyone&gt; *&amp;*", "ladder close &amp;", "ladder move &amp;"),
     "&lt;!here&gt; @channel",
+    *(f"play {P[1]} {P[6]} guest:&lt;!here&gt;", "leave", "play guest:*a*", "start", "game join 2"),
+    *(
+        "game form 2",
+        "game score 2 v0 10-3",
+        "stay",
+        "leave",
+        f"play {P[0]} {P[6]} vs {P[2]} {P[7]}",
+    ),
+    *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
 
@@ -64,7 +73,7 @@ def test_every_surface(office, kind, matches):
         if line == "board all":
             rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)
-    assert set().union(*(message.pings for message in shown)) == set()
+    assert set().union(*(m.pings for m in shown if not m.thread)) == set()
     assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
 
     _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")

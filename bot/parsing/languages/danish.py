@@ -3,6 +3,9 @@ from bot.parsing.languages.language import Language
 DANISH = Language(
     words={
         "me": "jeg|mig",
+        "we": "vi",
+        "singles": "single",
+        "doubles": "double",
         "versus": "i?mod",
         "played": "spillede",
         "beat": "slog|slår|vandt|vinder|vundet|sejr|besejrede|bankede|tævede|smadrede|knuste",
@@ -63,6 +66,13 @@ DANISH = Language(
         "link": "forbind kobl",
         "unlink": "adskil frakobl",
         "pairs": "par makkere",
+        "play": "spil",
+        "leave": "forlad afmeld",
+        "rematch": "revanche",
+        "rotate": "roter rotér",
+        "stay": "bliv",
+        "shuffle": "bland",
+        "cancel": "aflys",
         "year": "år året",
         "away": "væk ferie",
         "retire": "pensioner pensionér",

@@ -4,6 +4,9 @@ from rating.calendar import MONTHS, WEEKDAYS
 ENGLISH = Language(
     words={
         "me": "i|me|myself",
+        "we": "we",
+        "singles": "1v1|singles?",
+        "doubles": "2v2|doubles?",
         "versus": "vs|v|versus|against|x",
         "played": "played",
         "beat": "beats?|defeated|defeats|def|won|wins?|over|crushed|destroyed|egged|edged",

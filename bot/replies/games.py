@@ -1,0 +1,117 @@
+"""A call for players, and a game that waits for its score."""
+
+from collections.abc import Collection, Sequence
+
+from bot.context import Context
+from bot.game import Game
+from bot.replies import text
+from bot.replies.card import numbered
+from bot.replies.model import Button, Menu, Note, Reply, say
+from bot.replies.text import name, points
+from rating.entry import Entry
+from rating.match import Player, Side
+from rating.matchmaking import Odds
+
+
+def call(game: Game, context: Context) -> Reply:
+    kind = "1v1" if game.seats == 2 else "2v2"
+    when = f" at {text.clock(context, game.starts_at)}" if game.starts_at else ""
+    if game.state != "call" or game.has_run_out(context.now):
+        fate = "was called off" if game.state == "cancelled" else "has lapsed"
+        return _shrunk(f"The call for a {kind}{when} {fate}.")
+
+    free = game.seats - len(game.seated)
+    title = f"Who's in? {kind}{when}" if free else f"{kind}{when}"
+    seats = text.dotted(*map(name, game.seated))
+    if game.keeps_pair:
+        seats = text.dotted(f"{text.side(game.seated[:2])} stay on", *map(name, game.seated[2:]))
+    invited = [name(player) for player in game.invited if player not in game.seated]
+    small_print = text.dotted(
+        f"Invited: {text.listing(invited)}" if invited else "",
+        f"Open until {text.clock(context, game.lapses_at)}" if free and game.lapses_at else "",
+    )
+    status = f"{text.count(free, 'seat')} left" if free else "full, and everyone is pinged then"
+    return Reply(
+        f"{title}: {seats}, {status}",
+        [
+            f"⚽ *{title}* · {status}\n{seats}",
+            Note(small_print),
+            (
+                Button("I'm in", f"game join {game.id}", "primary"),
+                Button("Leave", f"leave {game.id}"),
+                *([Button("Start", f"start {game.id}")] if game.seated[1:] else []),
+            ),
+        ],
+    )
+
+
+def game(game: Game, odds: Odds, by_first_name: Collection[Player], context: Context) -> Reply:
+    a, b = text.side(game.side_a), text.side(game.side_b)
+    if game.state != "waiting" or game.has_run_out(context.now):
+        fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
+        return _shrunk(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
+
+    def short(side: Side) -> str:
+        return " & ".join(p.first_name if p in by_first_name else p.name for p in side)
+
+    def stakes(side: Side, chance: float, least: float, most: float) -> str:
+        who = text.escape(text.shortened(short(side), 60))
+        return f"{who}: *{text.percent(chance)}* · a win gives {points(least)} to {points(most)}"
+
+    def menu(side: Side, direction: int) -> Menu:
+        scores = [(odds.goals, conceded) for conceded in reversed(range(odds.goals))]
+        pick = f"game score {game.id} v{game.version}"
+        options = [
+            Button("{}-{}".format(*s), "{} {}-{}".format(pick, *s[::direction])) for s in scores
+        ]
+        other = Button("Other score", f"game form {game.id}")
+        return Menu([*options, other], f"{text.shortened(short(side), 60)} won")
+
+    can_shuffle = len(game.players) > 2 and not game.keeps_pair
+    return Reply(
+        f"{a} vs {b}: waiting for the score",
+        [
+            f"⚽ *{a}* vs *{b}*",
+            Note(
+                stakes(
+                    game.side_a,
+                    odds.chance_a,
+                    odds.a_edges_it.change_a,
+                    odds.a_wins_to_nil.change_a,
+                )
+                + "\n"
+                + stakes(
+                    game.side_b,
+                    1 - odds.chance_a,
+                    odds.b_edges_it.change_b,
+                    odds.b_wins_to_nil.change_b,
+                )
+            ),
+            (menu(game.side_a, 1), menu(game.side_b, -1)),
+            (
+                *([Button("Shuffle", f"game shuffle {game.id} v{game.version}")] * can_shuffle),
+                Button("Cancel", f"game cancel {game.id}"),
+            ),
+        ],
+    )
+
+
+def _shrunk(line: str) -> Reply:
+    return Reply(line, [Note(line)])
+
+
+def ping(players: Sequence[Player], words: str) -> Reply:
+    """In a thread, because a mention that an update adds notifies nobody."""
+    return say(
+        f"{text.listing([text.mention(player) for player in players], len(players))}: {words}"
+    )
+
+
+def invitation(players: Sequence[Player], context: Context) -> Reply:
+    return ping(players, f"{name(context.asker)} invites you to the table.")
+
+
+def already_scored(entry: Entry) -> Reply:
+    by = f" by {name(entry.reporter)}" if entry.reporter else ""
+    fate = "It has been undone since." if entry.undone else "That stands, and its card can edit it."
+    return say(f"That game was already scored{by}: {numbered(entry)}. {fate}")
