@@ -30,6 +30,7 @@ class Game:
     side_b: Side = ()
     version: int = 0  # counts its changes, so that a score can't go to the wrong one
     match: int | None = None  # its number, once it is scored
+    cup_id: int | None = None
 
     @property
     def players(self) -> Side:

@@ -66,15 +66,19 @@ def end(
     return subject(games.save(db, context.ladder, replace(game, state=state)))
 
 
-def settle(db: Database, context: Context, entries: Sequence[Entry]) -> list[Subject]:
+def settle(
+    db: Database, context: Context, entries: Sequence[Entry], cup_id: int | None
+) -> list[Subject]:
     """Close the games that these matches are the results of."""
     waiting, settled = (
-        {game.sides: game for game in games.waiting(db, context.ladder, context.now)},
+        {game.sides: game for game in games.waiting(db, context.ladder, context.now, cup_id)},
         [],
     )
     for entry in entries:
         game = waiting.get(entry.match.sides)
-        if game and entry.match.played_at > game.made_at - GAME_LASTS:  # not yesterday's
+        if game and (
+            cup_id or entry.match.played_at > game.made_at - GAME_LASTS
+        ):  # not yesterday's
             games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
             settled.append(subject(waiting.pop(game.sides)))
     return settled
@@ -84,7 +88,7 @@ def overdue(db: Database, context: Context) -> list[Game]:
     """Those that time has caught up with."""
     return [
         game
-        for game in games.unfinished(db, context.ladder)
+        for game in games.on_the_clock(db, context.ladder)
         if game.has_run_out(context.now)
         or (game.state == "call" and game.is_full and not game.time(context.now))
     ]

@@ -6,13 +6,14 @@ from sqlite_utils import Database
 
 from bot.context import Context
 from bot.game import Game
-from bot.replies import card, charts, games, kings
+from bot.replies import card, charts, cup_picture, cups, games, kings
 from bot.replies.model import Reply, Subject
 from bot.store import games as stored_games
 from rating.calendar import Month
 from rating.match import Player
-from rating.service import queries
+from rating.service import cup_queries, queries
 from rating.store import corrections, matches, people, ratings
+from rating.store import cups as stored_cups
 
 
 def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Reply:
@@ -23,6 +24,13 @@ def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Re
             game = stored_games.find(db, context.ladder, subject.number)
             assert game, "a game is never deleted"
             return _game(db, context, game) if game.side_a else games.call(game, context)
+        case "cup" | "bracket":
+            cup = stored_cups.find(db, context.ladder, subject.number)
+            assert cup, "a cup is never deleted"
+            standing = cup_queries.standing(db, context.ladder, cup) if cup.sides else None
+            if subject.kind == "bracket" and standing:
+                return cup_picture.picture(cup, standing)
+            return cups.message(cup, standing, context)
         case "king":
             race = ratings.gains(db, context.ladder, subject.month)
             crowns = queries.kings(db, context.ladder, context.now)
@@ -40,12 +48,14 @@ def _card(db: Database, context: Context, report: int, news: str) -> Reply:
         ]
     named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
     by_first_name = _by_first_name(db, context, named.union(correction.by for correction in shown))
-    return card.card(entries, shown, by_first_name, news, context)
+    played_for = stored_cups.of_matches(db, context.ladder, (entry.number for entry in entries))
+    return card.card(entries, shown, played_for, by_first_name, news, context)
 
 
 def _game(db: Database, context: Context, game: Game) -> Reply:
     odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
-    return games.game(game, odds, _by_first_name(db, context, game.players), context)
+    cup = stored_cups.find(db, context.ladder, game.cup_id) if game.cup_id else None
+    return games.game(game, odds, cup, _by_first_name(db, context, game.players), context)
 
 
 def _by_first_name(db: Database, context: Context, players: Iterable[Player]) -> set[Player]:

@@ -1,7 +1,7 @@
 """The board, inactivity, and the month's king."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -53,9 +53,9 @@ class Standing(NamedTuple):
         return self.record.rating - self.penalty
 
 
-def shared_ranks(descending: Iterable[float]) -> list[int]:
+def shared_ranks(descending: Iterable[Hashable]) -> list[int]:
     """Equal values share a rank, and the next rank is skipped: 1, 2, 2, 4."""
-    first_place: dict[float, int] = {}
+    first_place: dict[Hashable, int] = {}
     return [first_place.setdefault(value, place) for place, value in enumerate(descending, 1)]
 
 

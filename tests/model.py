@@ -53,3 +53,48 @@ def kings(months):
         month: {p for p, gain in sums.items() if rounded(gain, 1) == rounded(max(sums.values()), 1)}
         for month, sums in months.items()
     }
+
+
+def knockout(sides, games):
+    """Who is due to meet, and the champions. A game is (name, name, goals, goals), oldest first."""
+    size = 2
+    while size < len(sides):
+        size *= 2
+
+    def winner(seed, width):
+        """Of the part of the bracket whose best seed this is, in a field of `width`."""
+        if width == size:
+            return sides[seed] if seed < len(sides) else "bye"
+        pair = {winner(seed, 2 * width), winner(2 * width - 1 - seed, 2 * width)}
+        if "bye" in pair or None in pair:
+            return None if None in pair else (pair - {"bye"}).pop()
+        for a, b, goals_a, goals_b in games:
+            if {a, b} == pair and goals_a != goals_b:
+                return a if goals_a > goals_b else b
+        due.append(pair)
+        return None
+
+    due = []
+    champion = winner(0, 1)
+    return due, {champion} - {None}
+
+
+def league(sides, games):
+    first = {}
+    for a, b, goals_a, goals_b in games:
+        first.setdefault(frozenset((a, b)), {a: goals_a, b: goals_b})
+    due = [{a, b} for a in sides for b in sides if a < b and frozenset((a, b)) not in first]
+
+    def totals(side, others):
+        scores = [
+            (g[side], g[o]) for o in others if o != side and (g := first.get(frozenset((side, o))))
+        ]
+        wins = sum(1 if own > other else 0.5 * (own == other) for own, other in scores)
+        return wins, sum(own - other for own, other in scores), sum(own for own, _ in scores)
+
+    merits = {}
+    for side in sides:
+        wins, *goals = totals(side, sides)
+        level = [other for other in sides if totals(other, sides)[0] == wins]
+        merits[side] = wins, totals(side, level)[0], *goals
+    return due, {side for side in sides if not due and merits[side] == max(merits.values())}

@@ -34,6 +34,7 @@ def ask_first(
     answered: Question | None,
     editing: Entry | None = None,
     game: Game | None = None,
+    suffix: str = "",
 ) -> Reply | None:
     """The question to put, unless there is no doubt, or none that has not been answered."""
     typed_at = answered.typed_at if answered else context.typed_at
@@ -45,12 +46,12 @@ def ask_first(
         with suppress(Refused):
             likelier = suggestions.without_doubtful_parts(text, context)
             readings.insert(0, (likelier, read_report(likelier, context, typed_at)))
-    command = f"edit {editing.number}" if editing else "match"
+    command = f"edit {editing.number} {{}}" if editing else "match {}" + suffix
     choices = _hold(db, context, command, readings, frozenset(reasons), typed_at)
     return doubts.question(list(reasons.values()), choices, context)
 
 
-def offer_likely_reading(db: Database, context: Context, text: str) -> Reply | None:
+def offer_likely_reading(db: Database, context: Context, text: str, suffix: str) -> Reply | None:
     typed_at = context.typed_at
     for suggest, is_near_miss in (
         (partial(suggestions.with_names, exactly=True), False),
@@ -61,12 +62,14 @@ def offer_likely_reading(db: Database, context: Context, text: str) -> Reply | N
             if line := suggest(text, context):
                 read = read_report(line, context, typed_at)
                 reasons = dict(_reasons(db, context, read, typed_at))
-                choices = _hold(db, context, "match", [(line, read)], frozenset(reasons), typed_at)
+                choices = _hold(
+                    db, context, "match {}" + suffix, [(line, read)], frozenset(reasons), typed_at
+                )
                 return doubts.likely_reading(list(reasons.values()), choices, is_near_miss, context)
     return None
 
 
-def which(db: Database, context: Context, lines: list[str], question: str) -> Reply:
+def which(db: Database, context: Context, lines: list[str], question: str, suffix: str) -> Reply:
     """Have the asker choose between whole reports, or confirm the only one."""
     typed_at = context.typed_at
     readings = [(line, read_report(line, context, typed_at)) for line in lines]
@@ -74,7 +77,7 @@ def which(db: Database, context: Context, lines: list[str], question: str) -> Re
         reason for _, read in readings for reason in _reasons(db, context, read, typed_at)
     )
     kinds = frozenset([*reasons, "choice"] if lines[1:] else reasons)
-    choices = _hold(db, context, "match", readings, kinds, typed_at)
+    choices = _hold(db, context, "match {}" + suffix, readings, kinds, typed_at)
     return doubts.question([question, *reasons.values()], choices, context)
 
 
@@ -86,13 +89,14 @@ def _hold(
     kinds: frozenset[str],
     typed_at: datetime,
 ) -> list[doubts.Choice]:
+    """`command` has a place for each reading's text."""
     choices = []
     for text, read in reversed(readings):  # a bare `yes` means the one that is stored last
         # The answer may come after a restart, or in another console, when only these are known.
         for account in {p for match in read.matches for p in match.players if not p.is_guest}:
             people.enrol(db, context.ladder, account)
         asker = context.asker.key
-        id_ = questions.ask(db, context.ladder, asker, f"{command} {text}", kinds, typed_at)
+        id_ = questions.ask(db, context.ladder, asker, command.format(text), kinds, typed_at)
         choices.append(doubts.Choice(id_, read.matches))
     return choices[::-1]
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from bot import cup_steps
 from bot.commands import asking
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
@@ -38,7 +39,7 @@ def edit(db: Database, context: Context, text: str, answered: Question | None = 
         return question
     (match,) = read.matches
     change = match_log.edit(db, context.ladder, number, match, context.asker, context.now)
-    return _announce(corrections.edited(entry.match, change, context), change)
+    return _announce(db, context, corrections.edited(entry.match, change, context), change)
 
 
 def undo(db: Database, context: Context, text: str) -> Result:
@@ -74,19 +75,20 @@ def _undo_or_restore(
     correctable(db, context, numbers)
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
-    return _announce(corrections.undone_or_restored(action, change, context), change)
+    return _announce(db, context, corrections.undone_or_restored(action, change, context), change)
 
 
 def coronations(change: Change) -> list[Refresh]:
     return [Refresh(Subject.of_month("king", month)) for month in change.new_kings]
 
 
-def _announce(correction: Reply, change: Change) -> Result:
+def _announce(db: Database, context: Context, correction: Reply, change: Change) -> Result:
     reports = sorted({entry.report for entry in change.entries})
     return [
         Post(correction),
         *(Refresh(Subject("report", report)) for report in reports),
         *coronations(change),
+        *cup_steps.after_correction(db, context, (e.number for e in change.entries)),
     ]
 
 

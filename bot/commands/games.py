@@ -71,20 +71,26 @@ def score(db: Database, context: Context, text: str) -> Result:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = _check_is_as_shown(context, game, rest)
     return reports.report(
-        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}", game=game
+        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{_suffix(game)}", game=game
     )
+
+
+def _suffix(game: Game) -> str:
+    return f" cup #{game.cup_id}" if game.cup_id else ""
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
     game = _waiting_game(db, context, text, "give its score")
-    return replace(help.how_to_report(context), form=Form(game.side_a, game.side_b))
+    return replace(
+        help.how_to_report(context), form=Form(game.side_a, game.side_b, suffix=_suffix(game))
+    )
 
 
 def shuffle(db: Database, context: Context, text: str) -> Result:
     game = _waiting_game(db, context, text, "shuffle it")
     splits = game_steps.splits(db, context, game.players)
-    if not splits[1:]:
-        raise Refusal("There is only one way to split two players.")
+    if game.cup_id or not splits[1:]:
+        raise Refusal("That game has only one line-up.")
     current = [sides_of(*split) for split in splits].index(game.sides)
     side_a, side_b = splits[(current + 1) % len(splits)]
     shuffled = replace(game, side_a=side_a, side_b=side_b, version=game.version + 1)
@@ -92,9 +98,10 @@ def shuffle(db: Database, context: Context, text: str) -> Result:
 
 
 def cancel(db: Database, context: Context, text: str) -> Result:
-    return Live(
-        game_steps.end(db, context, _waiting_game(db, context, text, "cancel it"), "cancelled")
-    )
+    game = _waiting_game(db, context, text, "cancel it")
+    if not game.lapses_at:
+        raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
+    return Live(game_steps.end(db, context, game, "cancelled"))
 
 
 def _waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:

@@ -13,7 +13,7 @@ from bot.replies import history, players
 from bot.replies.model import Reply
 from rating import matchmaking, standings
 from rating.calendar import midnight
-from rating.service import player_queries, queries
+from rating.service import cup_queries, player_queries, queries
 from rating.store import matches
 
 
@@ -23,7 +23,14 @@ def stats(db: Database, context: Context, text: str) -> Reply:
     if found is None:
         return history.has_not_played(player)
     board = queries.board(db, context.ladder, context.now)
-    return players.stats(player, found, standings.place_of(player, board), len(board), context)
+    return players.stats(
+        player,
+        found,
+        cup_queries.titles(db, context.ladder, player),
+        standings.place_of(player, board),
+        len(board),
+        context,
+    )
 
 
 def head_to_head(db: Database, context: Context, text: str) -> Reply:

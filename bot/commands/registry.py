@@ -13,6 +13,8 @@ from bot.commands import (
     calls,
     charts,
     corrections,
+    cup_entry,
+    cups,
     explaining,
     games,
     guests,
@@ -90,6 +92,26 @@ _GROUPS = {
         Command("rotate", games.rotate, "", "new partners", "change"),
         Command("stay", calls.winners_stay, "", "the winners take on the next two", "change"),
     ],
+    "Cups": [
+        Command("cup", cups.show, "", "the standing, and your next games"),
+        Command(
+            "cup new", cup_entry.new, "NAME league singles", "or `knockout`, `pairs`", "change"
+        ),
+        Command("cup join", cup_entry.join, "with @b", "a partner only for `pairs`", "change"),
+        Command("cup leave", cup_entry.leave, "", "before the draw", "change"),
+        Command("cup play", cups.play, "@b", "your game against them", "change"),
+        Command("cup count", cups.count, "12", "a friendly that should count", "change"),
+        Command("cup chart", cups.chart, "", "the picture"),
+        Command("cups", cups.every, "", "past cups and their winners"),
+    ],
+    "For a cup's organiser": [
+        Command("cup add", cup_entry.add, "@a", "others, and guests", "change"),
+        Command("cup remove", cup_entry.remove, "@a", "before the draw", "change"),
+        Command("cup start", cup_entry.start, "", "make the draw", "change"),
+        Command("cup walkover", cups.walkover, "@a", "they give up their next game", "change"),
+        Command("cup swap", cups.swap, "@out @in", "a substitute", "change"),
+        Command("cup cancel", cups.cancel, "", "end it", "change"),
+    ],
     "The ladder": [
         Command("board", standings.board, "", "the top 15 and you; add `all` for everyone"),
         Command("king", standings.king, "june", "a month's race"),
@@ -156,6 +178,7 @@ UNLISTED = [
     Command("game join", calls.join, access="change"),
     Command("game score", games.score, access="change", if_refused="Nothing was recorded."),
     Command("game form", games.form, shareable=False),
+    Command("cup reinstate", cups.reinstate, access="change"),
     Command("home", standings.home, shareable=False),
     Command("link choose", guests.choose, shareable=False),
     Command("help join", lambda _, context, __: wording.how_to_join(context)),

@@ -95,4 +95,6 @@ def _call(command: Command, text: str) -> Call:
     text = text.strip()
     if command.name == "board" and names_a_player(tokenize(text[:100])):
         command = COMMANDS["stats"]  # `rank @a`
+    if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
+        command, text = REPORT, f"{text} cup"
     return Call(command if text else BARE.get(command.name, command), text)

@@ -9,6 +9,7 @@ from bot.replies import text
 from bot.replies.model import Button, Menu, Note, Reply
 from bot.replies.text import name, points
 from rating.bonuses import Bonus
+from rating.cups import Cup
 from rating.entry import Correction, Entry
 from rating.match import Match, Player
 from rating.rounding import tenths
@@ -20,6 +21,7 @@ _BACKDATED = timedelta(minutes=2)
 def card(
     entries: Sequence[Entry],
     corrections: Sequence[Correction],
+    cups: Sequence[Cup],
     by_first_name: Collection[Player],
     news: str,
     context: Context,
@@ -35,6 +37,7 @@ def card(
     verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
     small_print = [
         f"#{first.number}" + f"–{last.number}" * (last is not first),
+        *(f"🏆 {text.escape(cup.name)}" for cup in cups),
         *bonuses(*(entry.breakdown(context.rulebook) for entry in standing)),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",

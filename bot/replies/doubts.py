@@ -11,6 +11,8 @@ from rating.entry import Entry
 from rating.match import Match
 
 WHO_WON = "Who won?"
+WHO_WON_THE_CUP_GAME = "Who won your cup game?"
+THE_CUP_GAME = "Was that your cup game?"
 WHICH_GAME = "Which of your games was that?"
 THE_SAME_SIDES = "No game of yours is waiting. Was it these sides again?"
 _ABOUT_THE_TEXT = {

@@ -8,6 +8,7 @@ from bot.replies import text
 from bot.replies.card import numbered
 from bot.replies.model import Button, Menu, Note, Reply, say
 from bot.replies.text import name, points
+from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import Player, Side
 from rating.matchmaking import Odds
@@ -45,7 +46,9 @@ def call(game: Game, context: Context) -> Reply:
     )
 
 
-def game(game: Game, odds: Odds, by_first_name: Collection[Player], context: Context) -> Reply:
+def game(
+    game: Game, odds: Odds, cup: Cup | None, by_first_name: Collection[Player], context: Context
+) -> Reply:
     a, b = text.side(game.side_a), text.side(game.side_b)
     if game.state != "waiting" or game.has_run_out(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
@@ -67,11 +70,11 @@ def game(game: Game, odds: Odds, by_first_name: Collection[Player], context: Con
         other = Button("Other score", f"game form {game.id}")
         return Menu([*options, other], f"{text.shortened(short(side), 60)} won")
 
-    can_shuffle = len(game.players) > 2 and not game.keeps_pair
+    can_shuffle = len(game.players) > 2 and not (game.keeps_pair or cup)
     return Reply(
         f"{a} vs {b}: waiting for the score",
         [
-            f"⚽ *{a}* vs *{b}*",
+            f"{f'🏆 {text.escape(cup.name)}:' if cup else '⚽'} *{a}* vs *{b}*",
             Note(
                 stakes(
                     game.side_a,
@@ -90,7 +93,7 @@ def game(game: Game, odds: Odds, by_first_name: Collection[Player], context: Con
             (menu(game.side_a, 1), menu(game.side_b, -1)),
             (
                 *([Button("Shuffle", f"game shuffle {game.id} v{game.version}")] * can_shuffle),
-                Button("Cancel", f"game cancel {game.id}"),
+                *([Button("Cancel", f"game cancel {game.id}")] if game.lapses_at else []),
             ),
         ],
     )

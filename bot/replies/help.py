@@ -12,6 +12,7 @@ _ESSENTIALS = {
     "board": "the ladder",
     "stats": "your game",
     "king": "the month's race",
+    "cup": "tournaments",
     "why": "where the points went",
 }
 _REPORTS = {

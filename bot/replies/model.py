@@ -66,6 +66,7 @@ class Form:
     side_a: Side = ()
     side_b: Side = ()
     editing: Entry | None = None
+    suffix: str = ""  # for the report that it becomes
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "call", "game", "king", "race"]
+    kind: Literal["report", "call", "game", "king", "race", "cup", "bracket"]
     number: int
 
     @classmethod

@@ -4,11 +4,13 @@ import io
 import threading
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_MOST_PIXELS = 8_000_000
 _drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
 
 
@@ -17,13 +19,15 @@ def png(draw: Callable[["Figure"], None], inches: tuple[float, float]) -> bytes:
 
     with _drawing, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it: a box
-        figure = Figure(figsize=inches, dpi=170, layout="constrained")
+        dpi = min(170, (_MOST_PIXELS / (inches[0] * inches[1])) ** 0.5)
+        figure = Figure(figsize=inches, dpi=dpi, layout="constrained")
         draw(figure)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
         return picture.getvalue()
 
 
+@lru_cache(maxsize=256)
 def fonts_for(name: str) -> list[str]:
     """matplotlib's own font, then installed ones for the letters that it lacks."""
     from matplotlib import font_manager

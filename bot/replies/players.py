@@ -8,6 +8,7 @@ from bot.replies import history, text
 from bot.replies.board import inactive_since
 from bot.replies.model import Button, Note, Reply, Row, say
 from bot.replies.text import name, points
+from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import Player, Side
 from rating.matchmaking import Odds
@@ -44,7 +45,12 @@ def place(standing: Standing, players: int, context: Context) -> str:
 
 
 def stats(
-    player: Player, career: Career, standing: Standing | None, players: int, context: Context
+    player: Player,
+    career: Career,
+    titles: Sequence[Cup],
+    standing: Standing | None,
+    players: int,
+    context: Context,
 ) -> Reply:
     where = (
         place(standing, players, context)
@@ -54,6 +60,7 @@ def stats(
     balance = Balance.of(career.results)
     streak = text.count(len(career.streak), *_STREAKS[career.streak[0]])
     crowns = [text.month_name(month) for month in reversed(career.crowns)]
+    cups = [text.escape(cup.name) for cup in reversed(titles)]
     company = [
         f"{title}: {name(found[0])} ({text.won_lost(*found[1])} {how})"
         for title, how, found in (
@@ -72,7 +79,11 @@ def stats(
             f"Streak: {streak} · longest {career.longest('W')} won, {career.longest('L')} lost\n"
             f"🥚 Eggs: {career.eggs_given} given, {career.eggs_taken} taken",
             text.lines(
-                [*company, f"👑 Crowns: {text.listing(crowns, 4)}" if crowns else "👑 No crown yet"]
+                [
+                    *company,
+                    f"👑 Crowns: {text.listing(crowns, 4)}" if crowns else "👑 No crown yet",
+                    f"🏆 Cups: {text.listing(cups, 4)}" if titles else "",
+                ]
             ),
             None
             if len(company) == 2

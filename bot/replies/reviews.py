@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from bot.context import Context
-from bot.replies import kings, text
+from bot.replies import cups, kings, text
 from bot.replies.model import Heading, Note, Reply, say
 from bot.replies.text import name, points
 from rating import highlights
+from rating.cups import Cup
 from rating.entry import Entry
 from rating.highlights import Best
 from rating.idle import Idle
@@ -25,6 +26,7 @@ def quiet() -> Reply:
 def week(
     played: Sequence[Entry],
     race: Sequence[Gain],
+    leagues: Sequence[str],
     idle: Idle,
     mentioned: Collection[Player],
     context: Context,
@@ -56,6 +58,7 @@ def week(
         f"⚽ *{text.matches(len(played))}* in the last 7 days",
         f"📈 Top mover: {_who(climb)}, {points(climb.figure)}" if climb else "",
         _upset(played),
+        *leagues,
     ]
     return Reply(
         f"The week at the table: {text.matches(len(played))}",
@@ -72,7 +75,11 @@ def week(
 
 
 def year(
-    number: int, played: Sequence[Entry], crowns: kings.Crowns, pair: Partnership | None
+    number: int,
+    played: Sequence[Entry],
+    crowns: kings.Crowns,
+    pair: Partnership | None,
+    won: Sequence[Cup],
 ) -> Reply:
     if not played:
         return say(f"There are no matches in {number}.")
@@ -102,6 +109,7 @@ def year(
             Heading(f"{number} at the table"),
             text.lines(facts),
             text.lines(["👑 *Kings*", *reigns]) if reigns else "",
+            text.lines(f"{cups.title(cup)}: {cups.winners(cup)}" for cup in won),
         ],
     )
 

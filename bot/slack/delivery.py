@@ -64,6 +64,9 @@ def _post(
     try:
         if file:
             client.upload(message.channel, file, content["text"], message.thread)
+            _count_copy(
+                store, message, -1
+            )  # a file can't be updated, so a new version is sent anew
             return None
         return _or_summary(
             lambda shown: client.post(message.channel, shown, message.thread), content

@@ -40,7 +40,7 @@ class Memo:
     editing: int | None = None
     old_date: str | None = None
     thread: str | None = None
-    command: str = ""  # a checklist's
+    command: str = ""  # a checklist's, or what follows a report
     opened_at: int | None = None
 
     @classmethod
@@ -61,7 +61,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     ladder, entry = context.ladder, form.editing
     old, number = (entry.match, entry.number) if entry else (None, None)
     old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
-    memo = Memo.of(origin, context, editing=number, old_date=old_date)
+    memo = Memo.of(origin, context, editing=number, command=form.suffix, old_date=old_date)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
@@ -182,5 +182,7 @@ def read(
         except Refused as refusal:
             errors[refusal.part or "side_a"] = cause(refusal)
     return Submission(
-        memo, f"{f'edit {memo.editing}' if memo.editing else 'match'} {report}", errors
+        memo,
+        f"{f'edit {memo.editing}' if memo.editing else 'match'} {report} {memo.command}",
+        errors,
     )

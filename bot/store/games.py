@@ -30,17 +30,18 @@ def find(db: Database, ladder: Ladder, id_: int) -> Game | None:
     return next(iter(_select(db, ladder, "id = ?", id_)), None)
 
 
-def unfinished(db: Database, ladder: Ladder) -> list[Game]:
-    """Oldest first, with any that have run out since the last tick."""
-    return _select(db, ladder, "state IN ('call', 'waiting')")
+def on_the_clock(db: Database, ladder: Ladder) -> list[Game]:
+    """Those that can lapse, with any that have run out since the last tick."""
+    return _select(db, ladder, "state IN ('call', 'waiting') AND lapses_at IS NOT NULL")
 
 
 def calls(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     return _in_time(_select(db, ladder, "state = 'call'"), now)
 
 
-def waiting(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
-    return _in_time(_select(db, ladder, "state = 'waiting'"), now)
+def waiting(db: Database, ladder: Ladder, now: datetime, cup_id: int | None = None) -> list[Game]:
+    """One cup's, or else the friendlies."""
+    return _in_time(_select(db, ladder, "state = 'waiting' AND cup_id IS ?", cup_id), now)
 
 
 def _in_time(games: Iterable[Game], now: datetime) -> list[Game]:

@@ -225,6 +225,35 @@ def _live_messages(db: Database) -> None:
             PRIMARY KEY (ladder_id, player)
         ) STRICT, WITHOUT ROWID;
 
+        CREATE TABLE cups (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            name TEXT NOT NULL,
+            format TEXT NOT NULL,
+            entry TEXT NOT NULL,
+            organiser INTEGER NOT NULL REFERENCES people,
+            made_at INTEGER NOT NULL,
+            state TEXT NOT NULL,
+            entrants TEXT NOT NULL, -- this and the draw are JSON lists of lists of people
+            sides TEXT NOT NULL,
+            counted TEXT NOT NULL, -- derived from the draw and the log, as the next two are
+            winners TEXT NOT NULL,
+            ended_at INTEGER
+        ) STRICT;
+
+        -- The matches that were played for a cup, and its walkovers. a and b are seeds.
+        CREATE TABLE cup_results (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            cup_id INTEGER NOT NULL REFERENCES cups,
+            a INTEGER NOT NULL,
+            b INTEGER NOT NULL,
+            match INTEGER, -- its number; none for a walkover
+            players TEXT NOT NULL, -- who a and b were then, as substitutes may follow
+            made_at INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX cup_results_by_cup ON cup_results (cup_id);
+        CREATE INDEX cup_results_by_match ON cup_results (match);
+
         -- Calls for players, and line-ups that wait for their score.
         CREATE TABLE games (
             id INTEGER PRIMARY KEY,
@@ -241,7 +270,8 @@ def _live_messages(db: Database) -> None:
             side_a TEXT NOT NULL,
             side_b TEXT NOT NULL,
             version INTEGER NOT NULL,
-            match INTEGER
+            match INTEGER,
+            cup_id INTEGER REFERENCES cups
         ) STRICT;
         CREATE INDEX games_by_state ON games (ladder_id, state);
 
@@ -249,7 +279,7 @@ def _live_messages(db: Database) -> None:
         CREATE TABLE revision (value INTEGER NOT NULL) STRICT;
         INSERT INTO revision VALUES (random());
     """)
-    for table in ("records", "people", "rules", "absences"):
+    for table in ("records", "people", "rules", "absences", "cups"):
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")

@@ -47,6 +47,15 @@ COMMAND_LINES = [
         f"play {P[0]} {P[6]} vs {P[2]} {P[7]}",
     ),
     *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
+    *("cups", "cup new &lt;!here&gt; x", "cup new x&lt;!here&gt; singles", "cup join", "cup leave"),
+    *(f"cup add {' '.join(P)}", f"cup remove {P[7]}", "cup start", "cup", "cup chart", "cup play"),
+    *(
+        f"cup walkover {P[3]}",
+        "cup reinstate 1",
+        f"cup swap {P[1]} {P[7]}",
+        "cup count 1",
+        "cup cancel",
+    ),
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
 
@@ -73,7 +82,10 @@ def test_every_surface(office, kind, matches):
         if line == "board all":
             rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)
-    assert set().union(*(m.pings for m in shown if not m.thread)) == set()
+    assert (
+        set().union(*(m.pings for m in shown if not m.thread and "takes the place" not in m.text))
+        == set()
+    )
     assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
 
     _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")

@@ -1,0 +1,65 @@
+"""Recording a report that has passed its checks, with all that follows from it."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot import cup_steps, game_steps
+from bot.commands.corrections import coronations
+from bot.context import Context
+from bot.refusal import Refusal
+from bot.replies import cup_news, news
+from bot.replies.model import Live, Output, Refresh, Subject
+from rating.cups import Cup
+from rating.entry import Entry
+from rating.match import Match
+from rating.service import cup_queries, match_log, player_queries
+from rating.store import cups
+
+
+def record(
+    db: Database, context: Context, played: Sequence[Match], cup: Cup | None
+) -> list[Output]:
+    ladder = context.ladder
+    change = match_log.record(db, ladder, played, context.asker, context.now)
+    winners = {player for match in played for player in match.winners_first().side_a}
+    is_latest = {r.player for r in change.after if r.last_played <= played[-1].played_at}
+    streaks = {p: player_queries.winning_streak(db, ladder, p) for p in winners & is_latest}
+
+    settled = game_steps.settle(db, context, change.entries, cup.id if cup else None)
+    report = Subject("report", change.entries[0].report)
+    card = Live(report, news.best(change, streaks, context), *settled[:1])
+    outputs: list[Output] = [card, *map(Refresh, settled[1:]), *coronations(change)]
+    if cup:
+        count_for(db, context, cup, change.entries)
+        return outputs + cup_steps.advance(db, context, cup)
+    could_count = [
+        (running, entry.number)
+        for running in cups.in_state(db, ladder, "running")
+        for entry in change.entries
+        if cup_queries.due_fixture(db, ladder, running, entry.match)
+    ]
+    return [*outputs, cup_news.could_count(could_count)] if could_count else outputs
+
+
+def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        fixture = cup_queries.due_fixture(db, context.ladder, cup, entry.match)
+        if not fixture:
+            raise Refusal(f"Not every game there is due in {cup.name}, where two sides meet once.")
+        cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now)
+
+
+def cup_for(db: Database, context: Context, match: Match, named: Cup | None) -> Cup:
+    """The cup in which this match is due."""
+    running = [named] if named else cups.in_state(db, context.ladder, "running")
+    due = [
+        c
+        for c in running
+        if c.state == "running" and cup_queries.due_fixture(db, context.ladder, c, match)
+    ]
+    if not due:
+        raise Refusal("No cup game between those sides is due. Without “cup”, it is a friendly.")
+    if due[1:]:
+        raise Refusal(f"Say which cup, after that word: {' or '.join(cup.name for cup in due)}.")
+    return due[0]

@@ -1,0 +1,35 @@
+"""Questions about cups."""
+
+from sqlite_utils import Database
+
+from rating import cups
+from rating.cups import Cup, Standing
+from rating.ladder import Ladder
+from rating.match import Match, Player
+from rating.store import cups as stored
+from rating.store.database import memo
+
+
+def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
+    return cups.standing(cup.format, len(cup.sides), stored.results(db, ladder, cup))
+
+
+def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[int, int] | None:
+    """The seeds of the match's sides, if a game between them is due."""
+    seeds = {frozenset(side): seed for seed, side in enumerate(cup.sides)}
+    wanted = {seeds.get(side) for side in match.sides}
+    due = standing(db, ladder, cup).due if None not in wanted else []
+    return next((fixture for fixture in due if set(fixture) == wanted), None)
+
+
+def finished(db: Database, ladder: Ladder) -> list[Cup]:
+    """In the order that they ended."""
+    answers, key = memo(db), ("cups", ladder.id)
+    if key not in answers:
+        cups_over = stored.in_state(db, ladder, "finished")
+        answers[key] = sorted(cups_over, key=lambda cup: cup.ended_at or cup.made_at)
+    return list(answers[key])
+
+
+def titles(db: Database, ladder: Ladder, player: Player) -> list[Cup]:
+    return [cup for cup in finished(db, ladder) if any(player in cup.sides[s] for s in cup.winners)]

@@ -1,0 +1,228 @@
+import random
+
+import pytest
+
+from rating.service import cup_queries
+from rating.store import cups
+from tests import model, offices
+from tests.harness import A, B, C, D, E
+
+
+def start(office, kind="knockout singles", players=f"{A} {B} {C} {D}", name="Jul"):
+    """With equal ratings, the seeds are in the order of entry."""
+    message = office.ask(f"cup new {name} {kind}")
+    office.ask(f"cup add {name} {players}")
+    office.press(message, "Start")
+    return message
+
+
+def report(office, text, user="UMMM"):
+    office.clock.advance(minutes=11)
+    return office.ask(f"/match {text}", user)
+
+
+def said(office):
+    return "\n".join(post.text for post in office.new)
+
+
+def pick(game, score="10-5"):
+    return next(label for label in game.buttons if label.endswith(f"won: {score}"))
+
+
+def test_thirteen_drawn_players_run_to_the_end_across_a_restart(idle_bot, slack):
+    crowd = [slack.add_user(f"UP{n:02}", f"p{n:02}")["id"] for n in range(13)]
+    idle_bot.start()
+    cup = slack.ask("/foos cup new Christmas Cup", "UADMIN")
+    for user in crowd:
+        slack.click(cup, "Join", user)
+    slack.click(cup, "Start", "UADMIN")
+
+    def waiting():
+        return [s for s in slack.shown if any("won: " in label for label in s.buttons)]
+
+    for number in range(1, 6):
+        game = slack.wait_until(waiting)[0]
+        slack.click(game, pick(game), "UADMIN")
+        slack.updated(game, f"#{number} · 🏆 Christmas Cup")
+        if number == 3:
+            idle_bot.restart()
+    picture = slack.wait_until(lambda: [s for s in slack.shown if s.kind == "file"])[0]
+    slack.updated(cup, "won by")
+    idle_bot.stop()
+
+    assert picture.content[:4] == b"\x89PNG"
+    assert sum("win Christmas Cup, 10-5 in the final" in s.text for s in slack.shown) == 1
+    reserve, *games = sorted((s for s in slack.shown if s.pings), key=lambda s: len(s.pings))
+    assert (reserve.pings, reserve.thread) == ({"UP12"}, cup.ts)
+    assert [len(ping.pings) for ping in games] == [4] * 5
+    assert len(idle_bot.log()) == 5
+
+
+def test_a_league_of_five_pairs_runs_to_the_end_across_a_restart(idle_bot, slack):
+    crowd = [slack.add_user(f"UP{n}", f"p{n}")["id"] for n in range(10)]
+    idle_bot.start()
+    cup = slack.ask("/foos cup new Summer league pairs")
+    for captain, partner in zip(crowd[::2], crowd[1::2], strict=True):
+        slack.type(f"/foos cup join with <@{partner}>", captain)
+        assert set().union(*(shown.pings for shown in slack.take(2))) == {partner}
+    slack.click(cup, "Start")
+    slack.updated(cup, "0 of 10 played")
+    for index, captain in enumerate(crowd[::2]):
+        for _ in range(4 - index):
+            slack.click(slack.press(cup, "My next games", captain), "Play", captain)
+            (game,) = (shown for shown in slack.take(2) if shown.only_for is None)
+            slack.click(game, f"p{2 * index} & p{2 * index + 1} won: 10-5", captain)
+        if index == 1:
+            idle_bot.restart()
+    assert "p0 & p1 win Summer, with 4W 0L" in slack.next().text
+    assert slack.updated(cup, "won by").text.splitlines()[1:6] == [
+        "🥇 p0 & p1 · 4W 0L · 40-20",
+        "🥈 p2 & p3 · 3W 1L · 35-25",
+        "🥉 p4 & p5 · 2W 2L · 30-30",
+        "4. p6 & p7 · 1W 3L · 25-35",
+        "5. p8 & p9 · 0W 4L · 20-40",
+    ]
+
+
+def test_the_sign_up(office):
+    cup = office.ask("cup new Doubles Trouble pairs", "UAAA")
+    assert "already a cup" in office.ask("cup new doubles trouble").text
+    assert "as a pair" in office.press(cup, "Join", "UBBB").text
+    office.ask(f"cup join with {C}", "UBBB")
+    assert "already in" in office.ask(f"cup join med {C}", "UDDD").text
+    assert "Only its organiser" in office.ask(f"cup add {D} {E}").text
+    office.ask(f"cup add {D} guest:Zoë", "UAAA")
+    assert "2 pairs: bravo & charlie, delta & Zoë" in cup.text
+    office.press(cup, "Leave", "UCCC")
+    assert office.new[0].pings == {"UBBB"}
+    assert "takes 2 sides" in office.press(cup, "Start", "UAAA").text
+    office.ask("cup remove guest:zoë", "UADMIN")
+    office.ask("cup cancel", "UAAA")
+    assert (cup.text, cup.buttons) == ("🏆 Doubles Trouble was cancelled.", {})
+
+
+def test_seeds_are_real_ratings_and_the_top_gets_the_bye(office):
+    office.seed(("UCCC", "UAAA", 10, 9, "2026-01-01 12:00"))
+    cup = start(office, players=f"{A} {B} {C}")
+    assert cup.text.splitlines()[:5] == [
+        "🏆 Jul · 0 of 2 played", "Semi-finals", "⏳ bravo vs alpha", "Final", "charlie vs …",
+    ]  # fmt: skip
+    game, ping = office.new
+    assert (ping.pings, ping.thread) == ({"UAAA", "UBBB"}, game.ts)
+    office.tick("2026-07-19 12:00")
+    assert pick(office.press(office.ask("cup", "UAAA"), "Play", "UAAA")) == pick(game)
+
+
+def test_only_a_cup_game_counts_for_the_cup(office):
+    cup = start(office)
+    game = office.new[0]
+    assert "No cup game" in report(office, f"{A} vs {B} 10-5 cup").text
+    assert "meet once" in report(office, f"{A} vs {D} 10-5 10-6 cup").text
+    offer = report(office, f"{A} vs {D} 10-5")
+    assert ("0 of 3" in cup.text, bool(game.buttons)) == (True, True)
+    office.press(offer, "Count #1 for Jul")
+    assert ("1 of 3" in cup.text, game.text) == (True, "alpha vs delta was recorded as #1.")
+    assert "counts for a cup already" in office.press(offer, "Count #1 for Jul").text
+
+    office.press(report(office, f"{B} vs {C} 5-5 cup"), "Yes, record it")
+    assert "1 of 3" in cup.text
+    assert "your cup game?" in report(office, "won 10-2", "UCCC").text
+    office.ask("yes", "UCCC")
+    assert "alpha vs charlie" in cup.text
+    report(office, "lost 10-9 cup", "UAAA")
+    assert "charlie wins Jul, 10-9 in the final!\n🥈 alpha\n🥉 delta\n🥉 bravo" in said(office)
+    for look_up in ("cups", f"stats {C}", "year"):
+        assert "Jul" in office.ask(look_up).text.replace("July", "").replace("15 Jul", "")
+
+
+def test_a_correction_takes_back_what_depended_on_it(office):
+    cup = start(office)
+    for text in (f"{A} vs {D} 10-1", f"{B} vs {C} 10-2", f"{A} vs {B} 10-3"):
+        report(office, f"{text} cup")
+    office.ask("undo 1")
+    assert "takes back #3" in said(office)
+    assert "The title of alpha is taken back" in said(office)
+    assert ("1 of 3" in cup.text, len(office.log())) == (True, 2)
+    replay = next(post for post in office.new if post.buttons and "alpha vs delta" in post.text)
+    assert "Cups:" not in office.ask(f"stats {A}").text
+
+    office.ask("restore 1")
+    assert ("Counting again: #1 and #3" in said(office), replay.buttons) == (True, {})
+    assert "won by alpha" in cup.text
+    office.ask(f"edit 2 {C} vs {B} 10-2")
+    assert "⏳ alpha vs charlie" in cup.text
+
+
+def test_walkovers_substitutes_and_links_keep_the_draw(office):
+    cup = start(office, players=f"{A} {B} {C} guest:Zoë")
+    first, _, second, _ = office.new
+    report(office, f"guest:Zoë vs {A} 10-1 cup")
+    office.ask(f"link guest:Zoë {D}", "UADMIN")
+    office.ask(f"cup swap {B} {E}")
+    assert ("delta 10-1 alpha" in cup.text, "echo vs charlie" in second.text) == (True, True)
+    walkover = office.ask(f"cup walkover {C}")
+    assert "delta vs echo" in said(office)
+    office.ask("unlink guest:Zoë", "UADMIN")
+    assert "⏳ Zoë vs echo" in office.ask("cup").text
+    office.press(walkover, "Undo")
+    assert ("⏳ echo vs charlie" in cup.text, len(office.log())) == (True, 1)
+    assert "Zoë crushed alpha" in first.text
+
+
+def test_the_name_is_needed_only_when_several_fit(office):
+    start(office, "league singles", f"{A} {B} {C}", "Summer")
+    start(office, "singles", f"{A} {B}", "Quick one")
+    assert "Summer or Quick one" in report(office, f"{A} vs {B} 10-1 cup").text
+    assert "Summer or Quick one" in office.ask("cup", "UAAA").text
+    assert "🏆 Summer" in report(office, f"{A} vs {C} 10-1 cup").text
+    assert "🏆 Quick one" in report(office, f"{A} vs {B} 10-1 cup quick").text
+    assert "🏆 Summer: led by alpha, 2 games left" in office.tick("2026-07-20 09:00")[-1].text
+
+
+@pytest.mark.parametrize(
+    ("format_", "size"), [("knockout", 2), ("knockout", 6), ("knockout", 11), ("league", 4)]
+)
+def test_after_any_corrections_the_standing_equals_one_from_scratch(office, format_, size):
+    dice, names = random.Random(size), [f"g{n:02}" for n in range(size)]
+    start(office, f"{format_} singles", " ".join(f"guest:{name}" for name in names))
+    log, undone = [], set()
+    for _ in range(50):
+        due, champions = getattr(model, format_)(
+            names, [g for n, g in enumerate(log) if n not in undone]
+        )
+        with office.database() as (db, ladder):
+            cup = cups.find(db, ladder, 1)
+            standing = cup_queries.standing(db, ladder, cup)
+        assert {frozenset(names[seed] for seed in pair) for pair in standing.due} == set(
+            map(frozenset, due)
+        )
+        assert {names[seed] for seed in cup.winners} == champions
+        menus = [post for post in office.posts.values() if any("won: " in b for b in post.buttons)]
+        assert len(menus) == (len(due) if format_ == "knockout" else 0)
+
+        goals = dice.sample([10, dice.choice([3, 8, 10])], 2)
+        score = f"{goals[0]}-{goals[1]}" + " draw" * (goals[0] == goals[1])
+        place = dice.randrange(len(log) or 1)
+        if due and (not log or dice.random() < 0.6):
+            a, b = dice.sample(sorted(dice.choice(due)), 2)
+            report(office, f"guest:{a} vs guest:{b} {score} cup")
+            log.append((a, b, *goals))
+        elif place in undone or dice.random() < 0.5:
+            office.ask(f"{'restore' if place in undone else 'undo'} {place + 1}")
+            undone ^= {place}
+        else:
+            b, a, *_ = log[place]
+            office.ask(f"edit {place + 1} guest:{a} vs guest:{b} {score}")
+            log[place] = (a, b, *goals)
+
+
+def test_sixty_four_sides_with_long_names_fit(office):
+    players = offices.crowded(office)
+    cup = office.ask(f"cup new {'&amp;' * 40}")
+    office.ask("cup add " + " ".join(f"<@{player.key}>" for player in players[:129]))
+    assert "is full" in office.press(cup, "Join").text
+    office.press(cup, "Start")
+    assert cup.text.count("⏳") == 32
+    for player in players[:40]:
+        office.ask(f"cup walkover <@{player.key}>")
+    assert "Round of 32" in cup.text

@@ -1,0 +1,92 @@
+import csv
+import random
+from itertools import combinations
+
+import pytest
+
+from rating import cups
+from rating.match import Player
+from tests.harness import DATA, at
+
+BRACKETS = list(csv.DictReader((DATA / "brackets.tsv").read_text().splitlines(), delimiter="\t"))
+NOW = at("2026-07-15 15:00")
+
+
+def results(*games):
+    return [cups.Result(number, *game, NOW, number) for number, game in enumerate(games, 1)]
+
+
+@pytest.mark.parametrize("case", BRACKETS, ids=lambda case: case["entries"])
+def test_standard_seeding(case):
+    pairs = cups.first_round(int(case["entries"]))
+    assert (
+        " ".join(f"{a + 1}-{b + 1 if b else 'bye'}" for a, b in pairs)
+        == case["first_round_by_seed"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("format_", "sides"),
+    [("knockout", n) for n in range(2, 65)] + [("league", n) for n in range(3, 17)],
+)
+def test_every_size_plays_out(format_, sides):
+    dice, games = random.Random(sides), []
+    while due := (standing := cups.standing(format_, sides, results(*games))).due:
+        assert not standing.winners
+        games += [
+            (a, b, *dice.sample([10, dice.randrange(10)], 2))
+            for a, b in dice.sample(due, (len(due) + 1) // 2)
+        ]
+    if format_ == "knockout":
+        placed = [seed for f in standing.rounds[0] for seed in (f.a, f.b) if seed is not None]
+        losers = [b if goals_a > goals_b else a for a, b, goals_a, goals_b in games]
+        assert len(games) == sides - 1
+        assert sorted([*losers, *standing.winners]) == list(range(sides))
+    else:
+        placed = [row.seed for row in standing.table]
+        assert sorted(game[:2] for game in games) == list(combinations(range(sides), 2))
+    assert sorted(placed) == list(range(sides))
+
+
+@pytest.mark.parametrize(
+    ("games", "ranks"),
+    [
+        # 0 and 1 have two wins, and 1 won their game, for all 0's goals. So too for 2 and 3.
+        (
+            [
+                (1, 0, 10, 9),
+                (0, 2, 10, 0),
+                (0, 3, 10, 0),
+                (1, 2, 10, 9),
+                (3, 1, 10, 0),
+                (2, 3, 10, 9),
+            ],
+            [2, 1, 3, 4],
+        ),
+        ([(0, 1, 10, 9), (1, 2, 10, 0), (2, 0, 10, 5)], [2, 1, 3]),  # a circle: goal difference
+        ([(0, 1, 5, 5), (0, 2, 10, 8), (1, 2, 12, 10)], [2, 1, 3]),  # goals scored
+        ([(0, 1, 5, 5), (0, 2, 10, 8), (1, 2, 10, 8)], [1, 1, 3]),
+    ],
+)
+def test_a_leagues_tie_breaks(games, ranks):
+    standing = cups.standing("league", len(ranks), results(*games))
+    assert [row.rank for row in sorted(standing.table, key=lambda row: row.seed)] == ranks
+    assert sorted(standing.winners) == [seed for seed, rank in enumerate(ranks) if rank == 1]
+
+
+def test_a_draw_settles_nothing_in_a_knockout():
+    assert cups.standing("knockout", 2, results((0, 1, 5, 5))).due == [(0, 1)]
+    assert cups.standing("knockout", 2, results((0, 1, 5, 5), (1, 0, 10, 5))).winners == (1,)
+
+
+@pytest.mark.parametrize("count", range(4, 130, 5))
+def test_drawn_pairs_have_a_stronger_and_a_weaker_half(count):
+    dice = random.Random(count)
+    ratings = {Player(f"U{n}", ""): dice.uniform(800, 1200) for n in range(count)}
+    sides = cups.draw([(player,) for player in ratings], "drawn", ratings, dice)
+    assert sorted(p.key for side in sides for p in side) == sorted(
+        f"U{n}" for n in range(count // 2 * 2)
+    )
+    assert min(ratings[a] for a, _ in sides) > max(ratings[b] for _, b in sides)
+    means = [ratings[a] + ratings[b] for a, b in sides]
+    assert means == sorted(means, reverse=True)
