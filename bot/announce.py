@@ -54,5 +54,8 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
         outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
     if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):
         return Announcement(reply, ladder.channel, id_, is_update=True)
-    id_ = outbox.add_live(db, ladder, message.subject, message.news, context.now)
+    content = (
+        None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
+    )
+    id_ = outbox.add_live(db, ladder, message.subject, message.news, content, context.now)
     return Announcement(reply, ladder.channel, id_)

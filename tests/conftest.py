@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from bot.settings import SETTINGS
 from tests.fake_slack import FakeSlack
-from tests.harness import Bot
+from tests.harness import Bot, empty_database
 from tests.offline import Office
 
 settings.register_profile(
@@ -30,9 +30,15 @@ def isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def office(tmp_path):
+def database(tmp_path):
+    (tmp_path / "foosking.db").write_bytes(empty_database())
+    return tmp_path / "foosking.db"
+
+
+@pytest.fixture
+def office(database):
     """The commands and their wording, without Slack."""
-    with closing(Office(tmp_path / "foosking.db")) as office:
+    with closing(Office(database)) as office:
         yield office
 
 
@@ -46,9 +52,9 @@ def slack(isolated, monkeypatch):
 
 
 @pytest.fixture
-def idle_bot(slack, tmp_path):
+def idle_bot(slack, database):
     """Not started yet, so that a test can arrange things first."""
-    bot = Bot(slack, tmp_path / "foosking.db")
+    bot = Bot(slack, database)
     yield bot
     bot.stop()
 

@@ -5,9 +5,11 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -21,6 +23,7 @@ from bot.slack.timing import Timing
 from rating.match import Match, Player, guest
 from rating.service import match_log
 from rating.store import matches, ratings
+from rating.store.files import open_store
 from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +43,14 @@ A, B, C, D, E, M = (f"<@U{letter * 3}>" for letter in "ABCDEM")
 
 def at(text, zone=OFFICE_ZONE):
     return datetime.fromisoformat(text).replace(tzinfo=zone).astimezone(UTC)
+
+
+@cache
+def empty_database():
+    """As bytes to copy, which is many times quicker than running the migrations for each test."""
+    with tempfile.TemporaryDirectory() as folder:
+        open_store(Path(folder, "empty.db")).close()
+        return Path(folder, "empty.db").read_bytes()
 
 
 class Clock:

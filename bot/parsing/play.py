@@ -67,6 +67,8 @@ class OwnResult:
 
 def read_own_result(text: str) -> OwnResult | None:
     """`won 10-4`, `4-10 lost` or a bare score. None for anything more."""
+    if "@" in text:  # as in nearly every report, which need not be read twice
+        return None
     tokens = [
         t for t in tokenize(text) if t.kind not in (Kind.ME, Kind.WITH) and not means("we", t.text)
     ]

@@ -81,7 +81,7 @@ def _post(
 
 
 def _count_copy(store: Store, message: Waiting, step: int) -> None:
-    with store.writing() as db:
+    with store.writing(sync=False) as db:
         outbox.count_copy(db, message.id, step)
 
 

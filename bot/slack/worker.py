@@ -139,7 +139,10 @@ class Worker:
             # Only now, so that a look-up never waits for the disk. A change is noted as it commits.
             if request.key and outcome and (outcome.failed or not request.call.command.writes):
                 store = self._installation.store
-                with suppress(StoreError), store.writing(_BRIEF_LOCK_WAIT_SECONDS) as db:
+                with (
+                    suppress(StoreError),
+                    store.writing(_BRIEF_LOCK_WAIT_SECONDS, sync=False) as db,
+                ):
                     requests.mark_handled(db, request.key, self._clock())
         except Exception:
             logger.exception("A request was left unfinished")

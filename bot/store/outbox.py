@@ -19,7 +19,7 @@ class Waiting(NamedTuple):
     channel: str
     ts: str | None  # None until it is posted
     thread: str | None
-    content: str | None  # None for a live message, which has a subject instead
+    content: str | None  # None if it has to be drawn from its subject
     kind: Any
     number: int
     news: str
@@ -44,10 +44,14 @@ def add_post(
     return cursor.lastrowid or 0
 
 
-def add_live(db: Database, ladder: Ladder, subject: Subject, news: str, now: datetime) -> int:
+def add_live(
+    db: Database, ladder: Ladder, subject: Subject, news: str, content: str | None, now: datetime
+) -> int:
+    """`content` is how it looks now, which saves drawing it again unless it changes first."""
     cursor = db.execute(
-        "INSERT INTO outbox (ladder_id, kind, number, news, made_at) VALUES (?, ?, ?, ?, ?)",
-        [ladder.id, *subject, news, to_micros(now)],
+        """INSERT INTO outbox (ladder_id, kind, number, news, content, made_at)
+        VALUES (?, ?, ?, ?, ?, ?)""",
+        [ladder.id, *subject, news, content, to_micros(now)],
     )
     return cursor.lastrowid or 0
 
@@ -55,7 +59,8 @@ def add_live(db: Database, ladder: Ladder, subject: Subject, news: str, now: dat
 def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) -> int | None:
     """Returns the id of the subject's live message, if it has one."""
     rows = db.execute(
-        f"UPDATE outbox SET version = version + 1, made_at = ? WHERE {_ABOUT} RETURNING id",
+        f"""UPDATE outbox SET version = version + 1, content = NULL, made_at = ?
+        WHERE {_ABOUT} RETURNING id""",
         [to_micros(now), ladder.id, *subject],
     )
     return next((id_ for (id_,) in rows.fetchall()), None)
@@ -95,7 +100,8 @@ def count_copy(db: Database, id_: int, step: int) -> None:
 def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
     """A subject that took the message over while it was on its way has still not been seen."""
     db.execute(
-        """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts
+        """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts,
+            content = NULL
         WHERE id = :id""",
         message._asdict() | {"ts": ts},
     )

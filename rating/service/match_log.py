@@ -88,7 +88,7 @@ def with_same_sides(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
         ladder,
         match.played_at - REPEAT_WINDOW,
         match.played_at + REPEAT_WINDOW + timedelta.resolution,
-        match.side_a[0],
+        *match.players,
     )
     return [entry for entry in near if entry.match.sides == match.sides]
 

@@ -93,14 +93,17 @@ class Store:
             yield db
 
     @contextmanager
-    def writing(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[Database]:
-        """All or nothing, and on the disk once the block ends."""
+    def writing(self, wait: float = LOCK_WAIT_SECONDS, *, sync: bool = True) -> Iterator[Database]:
+        """All or nothing, and on the disk once the block ends.
+
+        Without `sync` it is quicker, and outlasts a crash but perhaps not a power cut.
+        """
         deadline = time.monotonic() + wait
         if not self._writer.acquire(timeout=wait):
             raise StoreError("locked", self.path)
         try:
             # A deferred transaction that reads first fails, rather than waits, when it writes.
-            with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic()) as db:
+            with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic(), sync) as db:
                 yield db
         finally:
             self._writer.release()
@@ -110,7 +113,7 @@ class Store:
             self._spare.pop().close()
 
     @contextmanager
-    def _transaction(self, begin: str, wait: float) -> Iterator[Database]:
+    def _transaction(self, begin: str, wait: float, sync: bool = True) -> Iterator[Database]:
         with plain_faults(self.path):
             try:
                 db = self._spare.pop()
@@ -118,6 +121,7 @@ class Store:
                 db = connect(self.path)
             try:
                 db.execute(f"PRAGMA busy_timeout = {max(0, int(wait * 1000))}")
+                db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
                 db.execute(begin)
                 yield db
                 db.commit()

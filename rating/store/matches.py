@@ -117,13 +117,22 @@ def standing(db: Database, ladder: Ladder) -> Iterator[Entry]:
 
 
 def between(
-    db: Database, ladder: Ladder, start: datetime, end: datetime, player: Player | None = None
+    db: Database, ladder: Ladder, start: datetime, end: datetime, *players: Player
 ) -> list[Entry]:
-    """The matches that stand from `start` until `end`: all, or one player's."""
-    clauses = f"""{_STANDING} AND played_at >= :start AND played_at < :end
-        AND (:everyone OR :player IN (a1, a2, b1, b2)) ORDER BY played_at, id"""
-    who = {"everyone": not player, "player": player and people.row_id(db, ladder, player)}
-    return list(_select(db, ladder, clauses, start=to_micros(start), end=to_micros(end), **who))
+    """The matches that stand from `start` until `end`, of those that all these players were in."""
+    wanted, values = _wanted(db, ladder, players, (start, end))
+    return list(_select(db, ladder, f"{wanted} ORDER BY played_at, id", **values))
+
+
+def _wanted(
+    db: Database, ladder: Ladder, players: Sequence[Player], span: tuple[datetime, datetime] | None
+) -> tuple[str, dict[str, int | None]]:
+    values = {f"player{n}": people.row_id(db, ladder, player) for n, player in enumerate(players)}
+    conditions = [_STANDING, *(f":{player} IN (a1, a2, b1, b2)" for player in values)]
+    if span:
+        conditions.append("played_at >= :start AND played_at < :end")
+        values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
+    return " AND ".join(conditions), values
 
 
 def latest(
@@ -135,17 +144,10 @@ def latest(
     before: Entry | None = None,
 ) -> list[Entry]:
     """The newest matches that stand, newest first, of those that all these players were in."""
-    values: dict[str, int | None] = {"count": count}
-    wanted = _STANDING
-    if span:
-        wanted += " AND played_at >= :start AND played_at < :end"
-        values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
+    wanted, values = _wanted(db, ladder, players, span)
     if before:
         wanted += " AND played_at <= :at AND (played_at, number) < (:at, :number)"
         values |= {"at": to_micros(before.match.played_at), "number": before.number}
-    for index, player in enumerate(players):
-        wanted += f" AND :player{index} IN (a1, a2, b1, b2)"
-        values[f"player{index}"] = people.row_id(db, ladder, player)
     newest = "ORDER BY played_at DESC, number DESC LIMIT :count"
     if players:
         by_seat = " UNION ALL ".join(
@@ -155,7 +157,7 @@ def latest(
             for seat in SEATS
         )
         wanted = f"id IN (SELECT id FROM ({by_seat} {newest}))"
-    return list(_select(db, ladder, f"{wanted} {newest}", **values))
+    return list(_select(db, ladder, f"{wanted} {newest}", count=count, **values))
 
 
 def involving(db: Database, ladder: Ladder, player: Player) -> list[Entry]:

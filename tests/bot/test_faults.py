@@ -360,9 +360,9 @@ def test_a_second_bot_refuses_to_start_and_the_cli_works_meanwhile(bot, slack):
 )
 def test_a_wrong_setting_is_one_sentence_and_no_database(slack, environment, lost_scope, sentence):
     slack.scopes.discard(lost_scope)
-    with process(slack, connects=False, **environment) as child:
-        assert child.wait(30) == 2
-    (line,) = Path("bot.log").read_text().splitlines()
+    result = foosking("run", **slack_environment(slack) | environment)
+    assert result.exit_code == 2
+    (line,) = result.stderr.splitlines()
     assert sentence in line
     assert "secret" not in line
     assert not Path("foosking.db").exists()

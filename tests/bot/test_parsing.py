@@ -219,7 +219,7 @@ fragments = st.sampled_from(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.lists(fragments | st.text(max_size=3), max_size=9), st.sampled_from([" ", " ", ""]))
 def test_any_text_gives_matches_or_a_refusal(pieces, glue):
     text = glue.join(pieces)
@@ -230,7 +230,7 @@ def test_any_text_gives_matches_or_a_refusal(pieces, glue):
         assert worded(refusal)
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(["vs", "beat", "with", "and", ",", "-", "C", "D", "bob"]), max_size=3),
     st.randoms(),

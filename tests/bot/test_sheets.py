@@ -18,6 +18,8 @@ from rating.match import Match, Player, guest, tidy
 from rating.service import match_log
 from tests.harness import DATA, OFFICE_ZONE, board_json, foosking
 
+pytestmark = pytest.mark.usefixtures("database")
+
 SHEETS = DATA / "sheets"
 EXPECTED = {"Çelik": 1025.3337, "Bravo": 1022.2079, "Alpha": 994.4911, "Delta": 947.5260}
 PLAIN = (SHEETS / "plain.csv").read_text("utf-8")
@@ -323,7 +325,8 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(("flags", "typed"), [(["--dry-run"], None), ([], "n\n"), ([], "")])
-def test_the_preview_changes_nothing(flags, typed):
+def test_the_preview_changes_nothing(database, flags, typed):
+    database.unlink()
     result = foosking("import", SHEETS / "plain.csv", *flags, input=typed)
     assert "Side A: side_a_1, side_a_2" in result.stdout
     assert "2026-06-09 12:00  Alpha & Bravo beat Çelik & Delta 10-7" in result.stdout

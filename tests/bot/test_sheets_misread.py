@@ -18,6 +18,8 @@ from tests.bot.test_sheets import (
 )
 from tests.harness import foosking
 
+pytestmark = pytest.mark.usefixtures("database")
+
 MORE = SHEETS / "more"
 CASES = [json.loads(line) for line in (MORE / "expected.jsonl").read_text("utf-8").splitlines()]
 

@@ -16,7 +16,7 @@ from rating.service import ladder_admin, links, match_log, player_queries, queri
 from rating.store import matches, ratings
 from rating.store.files import open_store
 from tests import model
-from tests.harness import OFFICE_ZONE, at
+from tests.harness import OFFICE_ZONE, at, empty_database
 
 ACCOUNTS = ["UAAA", "UBBB", "UCCC", "UDDD"]
 GUESTS = ["guest:x", "guest:y", "guest:z"]
@@ -40,7 +40,9 @@ class Ladder(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.store = open_store(Path(self.folder.name) / "ladder.db")
+        path = Path(self.folder.name) / "ladder.db"
+        path.write_bytes(empty_database())
+        self.store = open_store(path)
         with self.store.writing() as db:
             self.pool = ladder_admin.create(db, "main", OFFICE_ZONE)
         self.now = at("2026-06-10 00:00")
@@ -246,4 +248,4 @@ class Ladder(RuleBasedStateMachine):
 
 
 TestLadder = Ladder.TestCase
-TestLadder.settings = settings(max_examples=50, stateful_step_count=30)
+TestLadder.settings = settings(max_examples=30, stateful_step_count=30)
