@@ -48,12 +48,12 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
 
 def _live(db: Database, context: Context, message: Live) -> Announcement:
     ladder, reply = context.ladder, live.draw(db, context, message.subject, message.news)
-    if not ladder.is_connected:
-        return Announcement(reply)
     if message.replaces:
         outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
     if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):
         return Announcement(reply, ladder.channel, id_, is_update=True)
+    if not ladder.is_connected:
+        return Announcement(reply)
     content = (
         None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
     )

@@ -47,7 +47,13 @@ def start(db: Database, context: Context, call: Game) -> list[Output]:
         lapses_at=context.now + GAME_LASTS,
     )
     message = replace(show(db, context, game), replaces=subject(call))
-    return [message, Post(ping(game.players, "your game is on."), thread=message.subject)]
+    # A call for later becomes one for now when its time comes, so they may be in another.
+    others = [
+        Refresh(unseat(db, context, other, game.players))
+        for other in games.calls(db, context.ladder, context.now)
+        if not other.time(context.now) and {*other.seated} & {*game.players}
+    ]
+    return [message, Post(ping(game.players, "your game is on."), thread=message.subject), *others]
 
 
 def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Side]]:
@@ -67,21 +73,37 @@ def end(
 
 
 def settle(
-    db: Database, context: Context, entries: Sequence[Entry], cup_id: int | None
+    db: Database,
+    context: Context,
+    entries: Sequence[Entry],
+    cup_id: int | None,
+    meant: Game | None = None,
 ) -> list[Subject]:
-    """Close the games that these matches are the results of."""
-    waiting, settled = (
-        {game.sides: game for game in games.waiting(db, context.ladder, context.now, cup_id)},
-        [],
-    )
+    """Close the games that these matches are the results of: the one meant, or else the oldest."""
+    waiting, settled = games.waiting(db, context.ladder, context.now, cup_id), []
+    waiting.sort(key=lambda game: game != meant)
     for entry in entries:
-        game = waiting.get(entry.match.sides)
-        if game and (
-            cup_id or entry.match.played_at > game.made_at - GAME_LASTS
-        ):  # not yesterday's
-            games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
-            settled.append(subject(waiting.pop(game.sides)))
+        for game in waiting:
+            is_in_time = (
+                cup_id or entry.match.played_at > game.made_at - GAME_LASTS
+            )  # not yesterday's
+            if game.sides == entry.match.sides and is_in_time:
+                games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
+                settled.append(subject(game))
+                waiting.remove(game)
+                break
     return settled
+
+
+def unseat(db: Database, context: Context, call: Game, players: Side) -> Subject:
+    """The call is off once nobody is left who can tap a button."""
+    seated = tuple(player for player in call.seated if player not in players)
+    if all(player.is_guest for player in seated):
+        return end(db, context, call, "cancelled")
+    keeps_pair = call.keeps_pair and seated[:2] == call.seated[:2]
+    return subject(
+        games.save(db, context.ladder, replace(call, seated=seated, keeps_pair=keeps_pair))
+    )
 
 
 def overdue(db: Database, context: Context) -> list[Game]:
@@ -96,7 +118,8 @@ def overdue(db: Database, context: Context) -> list[Game]:
 
 def catch_up(db: Database, context: Context) -> list[Output]:
     outputs: list[Output] = []
-    for game in overdue(db, context):
+    while due := overdue(db, context):  # anew each time, as starting one may unseat another's
+        game = due[0]
         if game.has_run_out(context.now):
             outputs.append(Refresh(end(db, context, game, "lapsed")))
         else:

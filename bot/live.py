@@ -48,7 +48,7 @@ def _card(db: Database, context: Context, report: int, news: str) -> Reply:
         ]
     named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
     by_first_name = _by_first_name(db, context, named.union(correction.by for correction in shown))
-    played_for = stored_cups.of_matches(db, context.ladder, (entry.number for entry in entries))
+    played_for = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
     return card.card(entries, shown, played_for, by_first_name, news, context)
 
 

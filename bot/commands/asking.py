@@ -41,12 +41,12 @@ def ask_first(
     reasons = dict(_reasons(db, context, read, typed_at, editing, game))
     if reasons.keys() <= (answered.doubts if answered else set()):
         return None
-    readings = [(text, read)]
+    readings = [(text + suffix, read)]
     if not editing and reasons.keys() & {"bracket", "guest"}:
         with suppress(Refused):
             likelier = suggestions.without_doubtful_parts(text, context)
-            readings.insert(0, (likelier, read_report(likelier, context, typed_at)))
-    command = f"edit {editing.number} {{}}" if editing else "match {}" + suffix
+            readings.insert(0, (likelier + suffix, read_report(likelier, context, typed_at)))
+    command = f"edit {editing.number}" if editing else "match"
     choices = _hold(db, context, command, readings, frozenset(reasons), typed_at)
     return doubts.question(list(reasons.values()), choices, context)
 
@@ -63,21 +63,21 @@ def offer_likely_reading(db: Database, context: Context, text: str, suffix: str)
                 read = read_report(line, context, typed_at)
                 reasons = dict(_reasons(db, context, read, typed_at))
                 choices = _hold(
-                    db, context, "match {}" + suffix, [(line, read)], frozenset(reasons), typed_at
+                    db, context, "match", [(line + suffix, read)], frozenset(reasons), typed_at
                 )
                 return doubts.likely_reading(list(reasons.values()), choices, is_near_miss, context)
     return None
 
 
-def which(db: Database, context: Context, lines: list[str], question: str, suffix: str) -> Reply:
-    """Have the asker choose between whole reports, or confirm the only one."""
+def which(db: Database, context: Context, lines: list[tuple[str, str]], question: str) -> Reply:
+    """Have the asker choose between reports, each with its suffix, or confirm the only one."""
     typed_at = context.typed_at
-    readings = [(line, read_report(line, context, typed_at)) for line in lines]
+    readings = [(line + suffix, read_report(line, context, typed_at)) for line, suffix in lines]
     reasons = dict(
         reason for _, read in readings for reason in _reasons(db, context, read, typed_at)
     )
     kinds = frozenset([*reasons, "choice"] if lines[1:] else reasons)
-    choices = _hold(db, context, "match {}" + suffix, readings, kinds, typed_at)
+    choices = _hold(db, context, "match", readings, kinds, typed_at)
     return doubts.question([question, *reasons.values()], choices, context)
 
 
@@ -89,14 +89,13 @@ def _hold(
     kinds: frozenset[str],
     typed_at: datetime,
 ) -> list[doubts.Choice]:
-    """`command` has a place for each reading's text."""
     choices = []
     for text, read in reversed(readings):  # a bare `yes` means the one that is stored last
         # The answer may come after a restart, or in another console, when only these are known.
         for account in {p for match in read.matches for p in match.players if not p.is_guest}:
             people.enrol(db, context.ladder, account)
         asker = context.asker.key
-        id_ = questions.ask(db, context.ladder, asker, command.format(text), kinds, typed_at)
+        id_ = questions.ask(db, context.ladder, asker, f"{command} {text}", kinds, typed_at)
         choices.append(doubts.Choice(id_, read.matches))
     return choices[::-1]
 

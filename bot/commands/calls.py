@@ -38,7 +38,9 @@ def join(db: Database, context: Context, text: str) -> Result:
     wish = Wish(call.seats, call.time(now))
     if call.state == "call" and not call.is_full:
         return _seat(db, context, wish, call)
-    waiting = [game for game in games.waiting(db, context.ladder, now) if game.seats]
+    waiting = [
+        game for game in games.waiting(db, context.ladder, now) if game.seats and not wish.starts_at
+    ]
     if context.asker in call.players or any(context.asker in game.players for game in waiting):
         raise Refusal("You are in already.")
     return _seat(db, context, wish)
@@ -109,11 +111,7 @@ def leave(db: Database, context: Context, text: str) -> Result:
     call = _my_call(db, context, text)
     if context.asker not in call.seated:
         raise Refusal("You are not in that call.")
-    seated = tuple(player for player in call.seated if player != context.asker)
-    if all(player.is_guest for player in seated):
-        return Live(game_steps.end(db, context, call, "cancelled"))
-    keeps_pair = call.keeps_pair and context.asker not in call.seated[:2]
-    return game_steps.show(db, context, replace(call, seated=seated, keeps_pair=keeps_pair))
+    return Live(game_steps.unseat(db, context, call, (context.asker,)))
 
 
 def start(db: Database, context: Context, text: str) -> Result:

@@ -23,8 +23,8 @@ from rating.store import cups
 def new(db: Database, context: Context, text: str) -> Result:
     title, format_, entry = read_new_cup(text)
     for cup in cups.in_state(db, context.ladder, "open", "running"):
-        if fold(cup.name) == fold(title):
-            raise Refusal(f"There is already a cup called {cup.name}.")
+        if fold(cup.name) in (fold(title), fold(f"new {title}")):  # `cup New Year` is a look-up
+            raise Refusal(f"There is already a cup called {cup.name}.", instead=f"cup #{cup.id}")
     return _show(db, context, Cup(title, format_, entry, context.asker, context.now))
 
 

@@ -83,7 +83,7 @@ def count(db: Database, context: Context, text: str) -> Result:
     if len(entries) != 1:
         raise Refusal("I need one match's number.", instead="cup count N")
     (entry,) = entries
-    if entry.undone or cups.of_matches(db, context.ladder, [entry.number]):
+    if entry.undone or cup_queries.played_for(db, context.ladder, [entry.number]):
         raise Refusal(f"Match #{entry.number} is undone, or counts for a cup already.")
     recording.count_for(db, context, cup, entries)
     settled = game_steps.settle(db, context, entries, cup.id)

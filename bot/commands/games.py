@@ -6,12 +6,17 @@ from sqlite_utils import Database
 
 from bot import game_steps
 from bot.commands import reports
-from bot.commands.guards import check_button_is_current, check_plays_in, find_game
+from bot.commands.guards import (
+    check_button_is_current,
+    check_line_up_is_current,
+    check_plays_in,
+    find_game,
+)
+from bot.commands.occasions import Occasion
 from bot.context import Context
 from bot.game import Game
 from bot.mrkdwn import typed_sides
 from bot.parsing.arguments import read_match_numbers
-from bot.parsing.play import take_version
 from bot.refusal import Refusal
 from bot.replies import help
 from bot.replies.games import already_scored
@@ -71,18 +76,15 @@ def score(db: Database, context: Context, text: str) -> Result:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = _check_is_as_shown(context, game, rest)
     return reports.report(
-        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{_suffix(game)}", game=game
+        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{Occasion.of(game).suffix}"
     )
-
-
-def _suffix(game: Game) -> str:
-    return f" cup #{game.cup_id}" if game.cup_id else ""
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
     game = _waiting_game(db, context, text, "give its score")
     return replace(
-        help.how_to_report(context), form=Form(game.side_a, game.side_b, suffix=_suffix(game))
+        help.how_to_report(context),
+        form=Form(game.side_a, game.side_b, suffix=Occasion.of(game).suffix),
     )
 
 
@@ -121,11 +123,8 @@ def _waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
 
 def _check_is_as_shown(context: Context, game: Game, text: str) -> str:
     """Returns what follows the version in the text."""
-    version, rest = take_version(text)
     if game.match:
         raise Refusal(f"That game is over: it is match #{game.match}.")
     if game.state != "waiting" or game.has_run_out(context.now):
         raise Refusal("That game is not waiting for a score any more. If it was played, report it.")
-    if version not in (None, game.version):
-        raise Refusal("The line-up has changed since you saw it. Look again.")
-    return rest
+    return check_line_up_is_current(game, text)

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from bot.context import Context
 from bot.game import Game
 from bot.parsing.arguments import take_match_number
+from bot.parsing.play import take_version
 from bot.refusal import Refusal
 from bot.store import games
 from rating.match import Side
@@ -41,3 +42,11 @@ def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
         raise Refusal("I know of no such game.")
     check_button_is_current(context, game.made_at, "that game")
     return game, rest
+
+
+def check_line_up_is_current(game: Game, text: str) -> str:
+    """Returns what follows the version that the text may open with."""
+    version, rest = take_version(text)
+    if version not in (None, game.version):
+        raise Refusal("The line-up has changed since you saw it. Look again.")
+    return rest

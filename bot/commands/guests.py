@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
+from bot import game_steps
 from bot.context import Context
 from bot.mrkdwn import typed_player
 from bot.parsing.languages import means
@@ -14,11 +15,12 @@ from bot.parsing.tokens import Kind, Token, tokenize
 from bot.refusal import Refusal
 from bot.replies import guests
 from bot.replies.blockkit import OPTION_VALUE_LIMIT
-from bot.replies.model import Post, Reply, Result
+from bot.replies.model import Post, Refresh, Reply, Result, Subject
+from bot.store import games
 from rating.match import Player
 from rating.service import links
 from rating.standings import Record
-from rating.store import people, player_history, ratings
+from rating.store import cups, people, player_history, ratings
 
 
 def offer(db: Database, context: Context, _: str) -> Reply:
@@ -67,7 +69,7 @@ def link(db: Database, context: Context, text: str) -> Result:
         return Post(guests.respelt(was, target, f"link {_as_typed([(target, was)])}", context))
     pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
     undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
-    return Post(guests.linked(pairs, change, undo, context))
+    return [Post(guests.linked(pairs, change, undo, context)), *_renamed(db, context, pairs)]
 
 
 def unlink(db: Database, context: Context, text: str) -> Result:
@@ -75,7 +77,28 @@ def unlink(db: Database, context: Context, text: str) -> Result:
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
     pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
-    return Post(guests.unlinked(pairs, change, f"link {_as_typed(pairs)}", context))
+    announcement = guests.unlinked(pairs, change, f"link {_as_typed(pairs)}", context)
+    return [Post(announcement), *_renamed(db, context, pairs)]
+
+
+def _renamed(db: Database, context: Context, pairs: links.Pairs) -> list[Refresh]:
+    """The cups, calls and games that now show another name. Nobody may be in one twice."""
+    ladder, now = context.ladder, context.now
+    every_cup = cups.in_state(db, ladder, "open", "running", "finished")
+    every_game = games.calls(db, ladder, now) + [
+        game
+        for cup_id in (None, *(cup.id for cup in every_cup))
+        for game in games.waiting(db, ladder, now, cup_id)
+    ]
+    places = {Subject("cup", cup.id): cup.players for cup in every_cup}
+    places |= {game_steps.subject(game): game.players for game in every_game}
+    named = {player for pair in pairs for player in pair}
+    for subject, players in places.items():
+        if twice := [player.name for player in named if players.count(player) > 1]:
+            raise Refusal(
+                f"Both are in one {subject.kind}, which would then have {twice[0]} twice."
+            )
+    return [Refresh(subject) for subject, players in places.items() if named.intersection(players)]
 
 
 def _joins(token: Token) -> bool:

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from bot import cup_steps, game_steps
 from bot.commands.corrections import coronations
 from bot.context import Context
+from bot.game import Game
 from bot.refusal import Refusal
 from bot.replies import cup_news, news
 from bot.replies.model import Live, Output, Refresh, Subject
@@ -18,7 +19,7 @@ from rating.store import cups
 
 
 def record(
-    db: Database, context: Context, played: Sequence[Match], cup: Cup | None
+    db: Database, context: Context, played: Sequence[Match], cup: Cup | None, game: Game | None
 ) -> list[Output]:
     ladder = context.ladder
     change = match_log.record(db, ladder, played, context.asker, context.now)
@@ -26,7 +27,7 @@ def record(
     is_latest = {r.player for r in change.after if r.last_played <= played[-1].played_at}
     streaks = {p: player_queries.winning_streak(db, ladder, p) for p in winners & is_latest}
 
-    settled = game_steps.settle(db, context, change.entries, cup.id if cup else None)
+    settled = game_steps.settle(db, context, change.entries, cup.id if cup else None, game)
     report = Subject("report", change.entries[0].report)
     card = Live(report, news.best(change, streaks, context), *settled[:1])
     outputs: list[Output] = [card, *map(Refresh, settled[1:]), *coronations(change)]
@@ -48,18 +49,3 @@ def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]
         if not fixture:
             raise Refusal(f"Not every game there is due in {cup.name}, where two sides meet once.")
         cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now)
-
-
-def cup_for(db: Database, context: Context, match: Match, named: Cup | None) -> Cup:
-    """The cup in which this match is due."""
-    running = [named] if named else cups.in_state(db, context.ladder, "running")
-    due = [
-        c
-        for c in running
-        if c.state == "running" and cup_queries.due_fixture(db, context.ladder, c, match)
-    ]
-    if not due:
-        raise Refusal("No cup game between those sides is due. Without “cup”, it is a friendly.")
-    if due[1:]:
-        raise Refusal(f"Say which cup, after that word: {' or '.join(cup.name for cup in due)}.")
-    return due[0]

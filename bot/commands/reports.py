@@ -7,102 +7,55 @@ from datetime import timedelta
 from sqlite_utils import Database
 
 from bot import mrkdwn
-from bot.commands import asking, recording
+from bot.commands import asking, occasions, recording
 from bot.commands.corrections import correctable, edit
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
-from bot.game import Game
-from bot.mrkdwn import typed_sides
 from bot.parsing.arguments import take_match_number
-from bot.parsing.cups import split_at_cup, take_cup
 from bot.parsing.markup import readable
-from bot.parsing.play import OwnResult, read_own_result
+from bot.parsing.play import read_own_result
 from bot.parsing.report import read_report
 from bot.refusal import Misspelt, Refusal, UnknownWord
 from bot.replies import doubts, help
+from bot.replies.games import already_scored
 from bot.replies.model import Form, Reply, Result
-from bot.store import games, questions
+from bot.store import questions
 from bot.store.questions import Question
 from rating.errors import Refused
-from rating.match import Side
 from rating.service import match_log
-from rating.store import cups, matches
 
 _BARE_ANSWER_LASTS = timedelta(minutes=15)
-_JUST_PLAYED = timedelta(minutes=30)
 
 
-def report(
-    db: Database,
-    context: Context,
-    text: str,
-    answered: Question | None = None,
-    game: Game | None = None,
-) -> Result:
-    """`game` is the one whose menu the score was picked from."""
-    named, suffix = None, ""
-    if around := split_at_cup(text):
-        named, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-        text, suffix = f"{around[0]} {after}", f" cup #{named.id}" if named else " cup"
+def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Result:
+    text, occasion = occasions.take(db, context, text)
+    if occasion.game and occasion.game.match:
+        return already_scored(*match_log.find(db, context.ladder, [occasion.game.match]))
     if own := read_own_result(text):
-        return _own_result(db, context, own, suffix)
+        lines, question = occasions.readings_of(db, context, own, occasion)
+        return (
+            asking.which(db, context, lines, question)
+            if question
+            else report(db, context, "".join(lines[0]))
+        )
+
     typed_at = answered.typed_at if answered else context.typed_at
     try:
         read = read_report(text, context, typed_at)
     except UnknownWord:
-        if question := asking.offer_likely_reading(db, context, text, suffix):
-            return question
+        if offer := asking.offer_likely_reading(db, context, text, occasion.suffix):
+            return offer
         raise
     except Misspelt as refusal:
         mended = refusal.mend(readable(text, context.directory))
         with suppress(Refused):  # a line is suggested only if it would be accepted
             read_report(mrkdwn.encode(mended), context, typed_at)
-            refusal.instead = f"match {mended}{suffix}"
+            refusal.instead = f"match {mended}{occasion.suffix}"
         raise
-    cup = recording.cup_for(db, context, read.matches[0], named) if suffix else None
-    question = asking.ask_first(db, context, read, text, answered, game=game, suffix=suffix)
-    return question or recording.record(db, context, read.matches, cup)
-
-
-def _own_result(db: Database, context: Context, own: OwnResult, suffix: str) -> Result:
-    """`won 10-4` is sure of its sides only if one game of the asker's is waiting."""
-    me, ladder, now = context.asker, context.ladder, context.now
-
-    def waiting(cup_id: int | None) -> list[tuple[Side, Side]]:
-        return [
-            (g.side_a, g.side_b)
-            for g in games.waiting(db, ladder, now, cup_id)[::-1]
-            if me in g.players
-        ]
-
-    in_cups = [lineup for cup in cups.in_state(db, ladder, "running") for lineup in waiting(cup.id)]
-    lineups, question = in_cups if suffix else waiting(None), doubts.WHICH_GAME
-    is_sure = len(lineups) == 1
-    if not lineups and not suffix:
-        recent = [
-            e.match
-            for e in matches.latest(db, ladder, 1, me)
-            if now - e.match.played_at <= _JUST_PLAYED
-        ]
-        lineups, question = (
-            [(match.side_a, match.side_b) for match in recent],
-            doubts.THE_SAME_SIDES,
-        )
-        # A knockout's game waits for days, so only the word or a tap makes a result count for it.
-        if in_cups:
-            lineups, question, suffix = in_cups, doubts.THE_CUP_GAME, " cup"
-    if not lineups:
-        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
-
-    sides = [typed_sides(a, b) if me in a else typed_sides(b, a) for a, b in lineups]
-    high, low = own.goals
-    lines = [f"{each} {high}-{low} {own.draw}" for each in sides[:2]]
-    if not own.says_who_won:
-        lines = [lines[0], f"{sides[0]} {low}-{high}"]
-        question = doubts.WHO_WON_THE_CUP_GAME if suffix else doubts.WHO_WON
-    elif is_sure:
-        return report(db, context, lines[0] + suffix)
-    return asking.which(db, context, lines, question, suffix)
+    cup = occasions.cup_for(db, context, read.matches[0], occasion)
+    picked = occasion.game if context.shown_at else None
+    doubt = asking.ask_first(db, context, read, text, answered, game=picked, suffix=occasion.suffix)
+    return doubt or recording.record(db, context, read.matches, cup, occasion.game)
 
 
 def confirm(db: Database, context: Context, text: str) -> Result:

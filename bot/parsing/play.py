@@ -87,3 +87,9 @@ def read_own_result(text: str) -> OwnResult | None:
 def take_version(text: str) -> tuple[int | None, str]:
     found = re.match(r"\s*v(\d{1,9})\b\s*", text)
     return (int(found[1]), text[found.end() :]) if found else (None, text)
+
+
+def split_at_game(text: str) -> tuple[str, str] | None:
+    """A report, and the game's number and version after it."""
+    found = re.search(r" game (\d{1,9} v\d{1,9})\s*$", text)
+    return (text[: found.start()], found[1]) if found else None

@@ -99,3 +99,7 @@ def maybe_a_repeat(entry: Entry, context: Context) -> str:
         f"Match #{entry.number} ({text.time(context, entry.match.played_at)}{reported}) "
         "has the same players and score. Was this another game?"
     )
+
+
+def the_next_game(last: Entry) -> str:
+    return f"#{last.number} has just been recorded with that score. Was this the next game?"

@@ -1,5 +1,7 @@
 """Questions about cups."""
 
+from collections.abc import Sequence
+
 from sqlite_utils import Database
 
 from rating import cups
@@ -33,3 +35,12 @@ def finished(db: Database, ladder: Ladder) -> list[Cup]:
 
 def titles(db: Database, ladder: Ladder, player: Player) -> list[Cup]:
     return [cup for cup in finished(db, ladder) if any(player in cup.sides[s] for s in cup.winners)]
+
+
+def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Cup]:
+    """The cups that any of these matches is a result in, as the match stands now."""
+    return [
+        cup
+        for cup in stored.of_matches(db, ladder, numbers)
+        if any(result.match in numbers for result in stored.results(db, ladder, cup))
+    ]

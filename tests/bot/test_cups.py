@@ -226,3 +226,15 @@ def test_sixty_four_sides_with_long_names_fit(office):
     for player in players[:40]:
         office.ask(f"cup walkover <@{player.key}>")
     assert "Round of 32" in cup.text
+
+
+def test_a_short_result_keeps_to_the_cup_that_it_names(office):
+    start(office, players=f"{A} {B}")
+    start(office, players=f"{A} {C}", name="Nyt")
+    assert "several cups" in report(office, "won 10-4 cup", "UAAA").text
+    card = report(office, "won 10-4 cup nyt", "UAAA")
+    assert ("alpha beat charlie" in card.text, "🏆 Nyt" in card.text) == (True, True)
+    office.ask(f"edit 1 {A} vs {B} 10-4", "UAAA")
+    assert "🏆" not in card.text
+    office.ask("cup count Jul 1", "UAAA")
+    assert "🏆 Jul" in card.text

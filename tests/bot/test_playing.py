@@ -255,3 +255,45 @@ def test_the_round_in_the_practice_console():
     ):
         assert expected in shown
     assert (shown.count("Only its players"), shown.count(" 10-4\n  +")) == (1, 1)
+
+
+def test_a_result_typed_just_after_its_tap_is_not_taken_for_the_next_game(office):
+    game = gather(office)
+    office.press(game, FIRST_WON, "UBBB")
+    office.press(game, "Rotate", "UBBB")
+    assert "Was this the next game?" in office.ask("/match won 10-7", "UAAA").text
+    assert len(office.log()) == 1
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "answer"), [(FIRST_WON, "already scored"), ("Shuffle", "has changed")]
+)
+def test_a_late_answer_keeps_to_the_game_that_was_asked_about(office, meanwhile, answer):
+    game = gather(office)
+    question = office.ask("/match 10-4", "UAAA")
+    office.clock.advance(minutes=11)
+    office.press(game, meanwhile, "UBBB")
+    assert answer in office.press(question, "alpha & bravo won", "UAAA").text
+    assert [10, 4] not in [match["score"] for match in office.log()]
+
+
+def test_a_pick_settles_its_own_game_among_several_alike(office):
+    first, second, third = gather(office), gather(office), gather(office)
+    assert office.press(second, FIRST_WON, "UAAA") is second
+    assert office.ask(f"/match {A} {B} vs {C} {D} 10-1", "UAAA") is first
+    assert FIRST_WON in third.buttons
+
+
+def test_a_game_that_starts_takes_its_players_out_of_other_calls_for_now(office):
+    timed = office.ask("play 1v1 at 15:10", "UAAA")
+    untimed = office.ask("play 1v1", "UAAA")
+    office.clock.advance(minutes=11)
+    office.press(timed, "I'm in", "UBBB")
+    assert ("alpha vs bravo" in timed.text, untimed.buttons) == (True, {})
+
+
+def test_a_link_seats_nobody_twice_and_renames_what_is_shown(office):
+    call = office.ask("play guest:Bob", "UBBB")
+    assert "bravo twice" in office.ask(f"link guest:Bob {B}", "UADMIN").text
+    office.ask(f"link guest:Bob {C}", "UADMIN")
+    assert "bravo · charlie" in call.text
