@@ -57,5 +57,7 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
     content = (
         None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
     )
-    id_ = outbox.add_live(db, ladder, message.subject, message.news, content, context.now)
+    id_ = outbox.add_live(
+        db, ladder, message.subject, message.news, content, message.thread, context.now
+    )
     return Announcement(reply, ladder.channel, id_)

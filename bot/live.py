@@ -4,16 +4,20 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
+from bot import reviews
 from bot.context import Context
 from bot.game import Game
 from bot.replies import card, charts, cup_picture, cups, games, kings
-from bot.replies.model import Reply, Subject
+from bot.replies.model import Refresh, Reply, Subject
 from bot.store import games as stored_games
 from rating.calendar import Month
+from rating.entry import Change
 from rating.match import Player
 from rating.service import cup_queries, queries
 from rating.store import corrections, matches, people, ratings
 from rating.store import cups as stored_cups
+
+_MONTHS_KEPT_TRUE = 12  # older coronations change only with their crown, to spare Slack's rate
 
 
 def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Reply:
@@ -35,6 +39,8 @@ def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Re
             race = ratings.gains(db, context.ladder, subject.month)
             crowns = queries.kings(db, context.ladder, context.now)
             return kings.coronation(subject.month, race, crowns, context)
+        case "year":
+            return reviews.year(db, context, subject.number)
         case "race":
             return race_chart(db, context, subject.month)
 
@@ -70,3 +76,15 @@ def _by_first_name(db: Database, context: Context, players: Iterable[Player]) ->
 def race_chart(db: Database, context: Context, month: Month) -> Reply:
     curves = queries.race_curves(db, context.ladder, month, charts.MOST_LINES)
     return charts.race(month, curves, context) if curves else kings.race(month, [], context)
+
+
+def stale_reviews(change: Change, context: Context) -> list[Refresh]:
+    """The coronations and years in review that a change to the past may have made untrue."""
+    recent = (context.month.plus(-ago) for ago in range(1, _MONTHS_KEPT_TRUE + 1))
+    months = sorted(
+        {*change.new_kings, *(month for month in recent if month >= change.first_month)}
+    )
+    return [
+        *(Refresh(Subject.of_month("king", month)) for month in months),
+        *(Refresh(Subject("year", month.year)) for month in months if month.number == 12),
+    ]

@@ -34,7 +34,7 @@ def week(db: Database, context: Context, *, mentioning: bool) -> Reply | None:
                 or standing.record.is_away(now)
             )
         ]
-        mentioned = mentions.take(db, ladder, due)
+        mentioned = mentions.take(db, ladder, due, now)
     leagues = [
         league_line(cup, cup_queries.standing(db, ladder, cup))
         for cup in cups.in_state(db, ladder, "running")

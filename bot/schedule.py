@@ -117,5 +117,5 @@ def _king(month: Month, db: Database, context: Context) -> list[Output]:
     king = Subject.of_month("king", month)
     posts: list[Output] = [Live(king), Live(Subject.of_month("race", month))]
     if month.number == 12:
-        posts.append(Post(reviews.year(db, context, month.year), thread=king))
+        posts.append(Live(Subject("year", month.year), thread=king))
     return posts

@@ -54,6 +54,7 @@ class Change:
     """What recording or correcting did to the ladder."""
 
     entries: list[Entry]
+    first_month: Month  # that was rated again
     before: list[Record]  # of those who were rated again
     after: list[Record]
     leaders_before: list[Player]

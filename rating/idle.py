@@ -17,6 +17,7 @@ class Idle:
     penalised: list[Standing]
     soon: list[tuple[Standing, datetime]]  # with when their penalty starts, soonest first
     long_idle: int  # these are only counted
+    long_idle_days: int
 
 
 def review(board: Sequence[Standing], rules: Rules, now: datetime) -> Idle:
@@ -30,4 +31,5 @@ def review(board: Sequence[Standing], rules: Rules, now: datetime) -> Idle:
         penalised=[standing for standing in recent if standing.penalty],
         soon=sorted((d for d in deadlines if now <= d[1] <= now + WARN_AHEAD), key=lambda d: d[1]),
         long_idle=len(board) - len(recent),
+        long_idle_days=(now - cutoff).days,
     )

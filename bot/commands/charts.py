@@ -15,6 +15,7 @@ from bot.replies import board, charts, history, text
 from bot.replies.model import Reply
 from rating.match import Player
 from rating.service import player_queries, queries
+from rating.store import ratings
 
 _LEADERS = 4
 
@@ -27,19 +28,32 @@ def chart(db: Database, context: Context, words: str) -> Reply:
     named, period = read_players_and_period(words, context)
     if len(named) > charts.MOST_LINES:
         raise Refusal(f"A chart has room for {charts.MOST_LINES} players, not {len(named)}.")
-    curves: dict[Player, list[tuple[datetime, float]]] = {}
-    for player in named or (s.player for s in queries.board(db, context.ladder, context.now)):
-        if named or len(curves) < _LEADERS or player == context.asker:
-            curve = player_queries.rating_curve(
-                db, context.ladder, player, period.span if period else None
-            )
-            if curve:
-                curves[player] = curve
-            elif named and not period:
-                return history.has_not_played(player)
+    ladder, span = context.ladder, period.span if period else None
+    shown = named or _leaders(db, context, span)
+    curves = {
+        p: curve for p in shown if (curve := player_queries.rating_curve(db, ladder, p, span))
+    }
+    if not period and (missing := [player for player in named if player not in curves]):
+        return history.has_not_played(missing[0])
     label = text.period(period.value) if period else ""
     if not curves:
         return (
             history.history([], named, label, "", context) if period else board.nothing_yet(context)
         )
     return charts.ratings(curves, label, context)
+
+
+def _leaders(
+    db: Database, context: Context, span: tuple[datetime, datetime] | None
+) -> list[Player]:
+    """The top of the board, now or as the span ended; and the asker."""
+    if span:
+        records = (
+            r for r in ratings.records_at(db, context.ladder, span[1]) if r.last_played >= span[0]
+        )
+        ranked = [record.player for record in sorted(records, key=lambda record: -record.rating)]
+    else:
+        ranked = [standing.player for standing in queries.board(db, context.ladder, context.now)]
+    return [
+        player for place, player in enumerate(ranked) if place < _LEADERS or player == context.asker
+    ]

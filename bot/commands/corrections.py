@@ -5,7 +5,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from bot import cup_steps
+from bot import cup_steps, live
 from bot.commands import asking
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
@@ -78,16 +78,12 @@ def _undo_or_restore(
     return _announce(db, context, corrections.undone_or_restored(action, change, context), change)
 
 
-def coronations(change: Change) -> list[Refresh]:
-    return [Refresh(Subject.of_month("king", month)) for month in change.new_kings]
-
-
 def _announce(db: Database, context: Context, correction: Reply, change: Change) -> Result:
     reports = sorted({entry.report for entry in change.entries})
     return [
         Post(correction),
         *(Refresh(Subject("report", report)) for report in reports),
-        *coronations(change),
+        *live.stale_reviews(change, context),
         *cup_steps.after_correction(db, context, (e.number for e in change.entries)),
     ]
 

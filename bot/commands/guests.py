@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from bot import game_steps
+from bot import game_steps, live
 from bot.context import Context
 from bot.mrkdwn import typed_player
 from bot.parsing.languages import means
@@ -69,7 +69,11 @@ def link(db: Database, context: Context, text: str) -> Result:
         return Post(guests.respelt(was, target, f"link {_as_typed([(target, was)])}", context))
     pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
     undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
-    return [Post(guests.linked(pairs, change, undo, context)), *_renamed(db, context, pairs)]
+    return [
+        Post(guests.linked(pairs, change, undo, context)),
+        *live.stale_reviews(change, context),
+        *_renamed(db, context, pairs),
+    ]
 
 
 def unlink(db: Database, context: Context, text: str) -> Result:
@@ -78,7 +82,7 @@ def unlink(db: Database, context: Context, text: str) -> Result:
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
     pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
     announcement = guests.unlinked(pairs, change, f"link {_as_typed(pairs)}", context)
-    return [Post(announcement), *_renamed(db, context, pairs)]
+    return [Post(announcement), *live.stale_reviews(change, context), *_renamed(db, context, pairs)]
 
 
 def _renamed(db: Database, context: Context, pairs: links.Pairs) -> list[Refresh]:

@@ -14,10 +14,11 @@ from bot.refusal import Refusal
 from bot.replies import admin
 from bot.replies.model import Post, Reply, Result
 from rating.calendar import FOR_GOOD, midnight
+from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import queries
 from rating.standings import place_of
-from rating.store import absences, people
+from rating.store import absences, ladders, people
 
 
 def mute(db: Database, context: Context, text: str, *, muted: bool) -> Reply:
@@ -42,12 +43,14 @@ def away(db: Database, context: Context, text: str) -> Result:
     if means("all", words):
         check_is_admin(context)
         for standing in standings:
-            absences.begin(db, context.ladder, standing.player, "away", context.now, until)
+            if (standing.record.away_until or context.now) < until:  # a longer holiday stands
+                absences.begin(db, context.ladder, standing.player, "away", context.now, until)
         return Post(admin.away(None, day))
     player = _self_or_by_admin(context, words)
     if not place_of(player, standings):
         raise Refusal(f"{player.name} is not on the board, so is never mentioned.")
-    absences.begin(db, context.ladder, player, "away", context.now, until)
+    for ladder in _places(db, context, player):
+        absences.begin(db, ladder, player, "away", context.now, until)
     return admin.away(player, day)
 
 
@@ -63,10 +66,18 @@ def back(db: Database, context: Context, text: str) -> Result:
     was = place_of(player, standings)
     absences.end(db, ladder, player)
     if was and was.record.is_away(now):
+        for other in _places(db, context, player):
+            absences.end(db, other, player)
         return admin.no_longer_away(player)
     if was or not place_of(player, queries.board(db, ladder, now)):
         raise Refusal(f"{player.name} has not retired, and is not away.")
     return Post(admin.back(player, f"retire {typed_player(player)}"))
+
+
+def _places(db: Database, context: Context, player: Player) -> list[Ladder]:
+    """The ladders that have the player on their board: a holiday is from all of them."""
+    every = [context.ladder] if player.is_guest else ladders.every(db)
+    return [one for one in every if place_of(player, queries.board(db, one, context.now))]
 
 
 def _self_or_by_admin(context: Context, text: str) -> Player:

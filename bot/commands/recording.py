@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from bot import cup_steps, game_steps
-from bot.commands.corrections import coronations
+from bot import cup_steps, game_steps, live
 from bot.context import Context
 from bot.game import Game
 from bot.refusal import Refusal
@@ -30,7 +29,7 @@ def record(
     settled = game_steps.settle(db, context, change.entries, cup.id if cup else None, game)
     report = Subject("report", change.entries[0].report)
     card = Live(report, news.best(change, streaks, context), *settled[:1])
-    outputs: list[Output] = [card, *map(Refresh, settled[1:]), *coronations(change)]
+    outputs: list[Output] = [card, *map(Refresh, settled[1:]), *live.stale_reviews(change, context)]
     if cup:
         count_for(db, context, cup, change.entries)
         return outputs + cup_steps.advance(db, context, cup)

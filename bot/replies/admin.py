@@ -81,7 +81,7 @@ def away(player: Player | None, until: date | None) -> Reply:
     """For one player, or everyone."""
     end = f"through {text.long_date(until)}, or " if until else ""
     return say(
-        f"🌴 {name(player) if player else 'Everyone'} is away: no mentions "
+        f"🌴 {name(player) if player else 'Everyone'} is away: no idle warnings "
         f"{end}until the next match or `back`.",
         Note("The idle penalty still runs."),
     )

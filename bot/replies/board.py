@@ -34,7 +34,7 @@ def nothing_yet(context: Context) -> Reply:
 def inactive_since(standing: Standing, context: Context) -> str:
     """Said instead of a rating that the penalty has made meaningless."""
     last = standing.record.last_played
-    if context.now - last <= _INACTIVE_AFTER:
+    if not standing.penalty or context.now - last <= _INACTIVE_AFTER:
         return ""
     is_recent = context.now - last < timedelta(days=330)
     return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
@@ -57,7 +57,11 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
     shown, mine, left_out = list(everyone), None, ""
     if top and len(everyone) > _ALL_UP_TO:
         cutoff = now - _INACTIVE_AFTER
-        active = [standing for standing in everyone if standing.record.last_played >= cutoff]
+        active = [
+            standing
+            for standing in everyone
+            if not standing.penalty or standing.record.last_played >= cutoff
+        ]
         shown = (active or shown)[:top]
         mine = None if place_of(context.asker, shown) else place_of(context.asker, everyone)
         shown += filter(None, [mine])

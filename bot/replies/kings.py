@@ -62,12 +62,11 @@ def coronation(month: Month, gains: Sequence[Gain], crowns: Crowns, context: Con
         return race(month, gains, context)
     kings = crowned(gains)
     verb = "share the crown" if kings[1:] else "is king"
-    runners_up = gains[len(kings) :]
-    ranks = shared_ranks(tenths(gain.points) for gain in runners_up)
+    ranks = shared_ranks(tenths(gain.points) for gain in gains)
     podium = [
-        f"{text.medal(rank + 1)} {name(gain.player)} {points(gain.points)}"
-        for rank, gain in list(zip(ranks, runners_up, strict=True))[: 2 * _PODIUM]
-        if rank < _PODIUM
+        f"{text.medal(rank)} {name(gain.player)} {points(gain.points)}"
+        for rank, gain in zip(ranks, gains, strict=True)
+        if 1 < rank <= _PODIUM
     ]
     played = "" if kings[1:] else f" in {text.matches(kings[0].matches)}"
     return Reply(
@@ -93,5 +92,8 @@ def _succession(month: Month, kings: Sequence[Gain], crowns: Crowns) -> str:
         return f"That is {text.listing(counts)} crown, and the ladder's first."
     last = crowns[max(m for m in crowns if m < month)]
     deposed = [gain for gain in last if all(gain.player != king.player for king in kings)]
-    origin = f"taken from {names(deposed)}" if len(deposed) == len(last) else "defended"
-    return f"That is {text.listing(counts)} crown, {origin}."
+    if len(deposed) == len(last):
+        return f"That is {text.listing(counts)} crown, taken from {names(last)}."
+    holders = [gain for gain in last if gain not in deposed]
+    by = f" by {names(holders)}" if len(holders) < len(kings) else ""
+    return f"That is {text.listing(counts)} crown, defended{by}."

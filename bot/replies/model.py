@@ -110,7 +110,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "call", "game", "king", "race", "cup", "bracket"]
+    kind: Literal["report", "call", "game", "king", "race", "year", "cup", "bracket"]
     number: int
 
     @classmethod
@@ -138,6 +138,7 @@ class Live:
     subject: Subject
     news: str = ""  # what the database will not be able to tell later
     replaces: Subject | None = None  # whose message it takes over
+    thread: Subject | None = None
 
 
 @dataclass(frozen=True)

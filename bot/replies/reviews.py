@@ -49,7 +49,9 @@ def week(
     ]
     small_print = text.dotted(
         "Nobody is close to an idle penalty" if context.rules.idle_penalty and not warnings else "",
-        f"{text.count(idle.long_idle, 'other')} idle for over 28 days" if idle.long_idle else "",
+        f"{text.count(idle.long_idle, 'other')} idle for over {idle.long_idle_days} days"
+        if idle.long_idle
+        else "",
         f"On holiday? {text.code(context, 'away')}" if mentioned else "",
         f"No mentions: {text.code(context, 'mute')}" if mentioned else "",
     )

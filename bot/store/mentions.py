@@ -1,6 +1,7 @@
 """How often the weekly post has mentioned each player since their last match."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from sqlite_utils import Database
 
@@ -12,20 +13,16 @@ from rating.standings import Record
 _MOST_FOR_ONE_ABSENCE = 2
 
 
-def take(db: Database, ladder: Ladder, due: Iterable[Record]) -> set[Player]:
-    """Those who may be mentioned once more, which is counted."""
-    table = db.table("mentions")
-    so_far = {
-        (row["player"], row["last_played"]): row["times"]
-        for row in table.rows_where("ladder_id = ?", [ladder.id])
+def take(db: Database, ladder: Ladder, due: Iterable[Record], now: datetime) -> set[Player]:
+    """Those who may be mentioned once more, which is noted."""
+    table, since = db.table("mentions"), "ladder_id = ? AND player = ? AND made_at > ?"
+    allowed = {
+        record.player
+        for record in due
+        if table.count_where(since, [ladder.id, record.player.key, to_micros(record.last_played)])
+        < _MOST_FOR_ONE_ABSENCE
     }
-    allowed, rows = set(), []
-    for record in due:
-        key, last_played = record.player.key, to_micros(record.last_played)
-        if (times := so_far.get((key, last_played), 0) + 1) <= _MOST_FOR_ONE_ABSENCE:
-            allowed.add(record.player)
-            rows.append(
-                {"ladder_id": ladder.id, "player": key, "last_played": last_played, "times": times}
-            )
-    table.insert_all(rows, replace=True)
+    table.insert_all(
+        {"ladder_id": ladder.id, "player": p.key, "made_at": to_micros(now)} for p in allowed
+    )
     return allowed

@@ -45,13 +45,19 @@ def add_post(
 
 
 def add_live(
-    db: Database, ladder: Ladder, subject: Subject, news: str, content: str | None, now: datetime
+    db: Database,
+    ladder: Ladder,
+    subject: Subject,
+    news: str,
+    content: str | None,
+    thread: Subject | None,
+    now: datetime,
 ) -> int:
     """`content` is how it looks now, which saves drawing it again unless it changes first."""
     cursor = db.execute(
-        """INSERT INTO outbox (ladder_id, kind, number, news, content, made_at)
-        VALUES (?, ?, ?, ?, ?, ?)""",
-        [ladder.id, *subject, news, content, to_micros(now)],
+        f"""INSERT INTO outbox (ladder_id, kind, number, news, content, made_at, thread_of)
+        VALUES (?, ?, ?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
+        [ladder.id, *subject, news, content, to_micros(now), ladder.id, *(thread or (None, None))],
     )
     return cursor.lastrowid or 0
 

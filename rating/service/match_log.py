@@ -148,6 +148,7 @@ def rerate_after(
     kings = queries.kings(db, ladder, now, first_month)
     return Change(
         entries=matches.numbered(db, ladder, numbers),
+        first_month=first_month,
         before=before,
         after=ratings.records(db, ladder, reached),
         leaders_before=old_leaders,

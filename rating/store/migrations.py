@@ -216,14 +216,13 @@ def _live_messages(db: Database) -> None:
             PRIMARY KEY (ladder_id, player_id)
         ) STRICT, WITHOUT ROWID;
 
-        -- How many weekly posts have mentioned a player since their last match.
+        -- When a weekly post mentioned a player.
         CREATE TABLE mentions (
             ladder_id INTEGER NOT NULL REFERENCES ladders,
             player TEXT NOT NULL,
-            last_played INTEGER NOT NULL,
-            times INTEGER NOT NULL,
-            PRIMARY KEY (ladder_id, player)
-        ) STRICT, WITHOUT ROWID;
+            made_at INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX mentions_by_player ON mentions (ladder_id, player);
 
         CREATE TABLE cups (
             id INTEGER PRIMARY KEY,

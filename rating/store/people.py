@@ -89,10 +89,13 @@ def rename(db: Database, id_: int, name: str) -> None:
 
 def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
     """Whether nobody else on the ladder goes by it."""
-    return not db.execute(
-        """SELECT 1 FROM people INDEXED BY people_by_name
+    sql = """SELECT 1 FROM people INDEXED BY people_by_name
         CROSS JOIN records ON ladder_id = :ladder AND player_id = id
         WHERE name COLLATE NOCASE >= :first AND name COLLATE NOCASE < :first || '!'
-            AND key != :key""",
-        {"ladder": ladder.id, "first": player.first_name, "key": player.key},
-    ).fetchone()
+            AND key != :key"""
+    first = player.first_name
+    spellings = [first] if first.isascii() else [first, first.lower(), first.upper()]  # for NOCASE
+    return not any(
+        db.execute(sql, {"ladder": ladder.id, "first": spelling, "key": player.key}).fetchone()
+        for spelling in spellings
+    )

@@ -39,6 +39,7 @@ def test_one_absence_is_mentioned_twice_at_most(office):
     assert [weekly_pings(office, day) for day in ("2026-07-20", "2026-07-27")] == [
         {"UAAA", "UBBB"}
     ] * 2
+    office.ask("edit 1 2026-07-13")
     office.seed(("UAAA", "Zoë", 10, 9, "2026-07-28 12:00"))
     assert weekly_pings(office, "2026-08-03") == {"UAAA"}
     assert "-100 for bravo" in office.new[-1].text
@@ -51,6 +52,7 @@ def test_nobody_who_is_away_is_mentioned(office):
     assert "expect a date" in office.ask("away until whenever").text
     assert office.ask("ferie alle til 22. juli", "UADMIN").only_for is None
     office.ask(f"away {A}", "UADMIN")
+    office.ask("away all until 2026-07-21", "UADMIN")  # which cuts nobody's holiday short
     office.ask("back")
     assert weekly_pings(office, "2026-07-20") == {"UMMM"}
     assert weekly_pings(office, "2026-07-27") == {"UBBB", "UCCC", "UMMM"}
@@ -72,6 +74,8 @@ def test_a_coronation_names_the_crown_and_follows_corrections(office):
         "🥈 charlie +16.0",
         "🥉 delta -16.0",
     ]
+    office.ask("edit 4 10-1")
+    assert "alpha is king with +22.9" in king.text
     office.ask("undo 4")
     assert "charlie is king with +16.0" in king.text
 
@@ -174,3 +178,31 @@ def test_a_slow_chart_is_announced_at_once(idle_bot, slack):
     shown = slack.take(3)
     assert any("One moment" in message.text for message in shown)
     assert any(message.kind == "file" and "in July 2026" in message.text for message in shown)
+
+
+def test_a_shared_crown_and_the_years_review_stay_true(office):
+    office.seed(
+        ("UAAA", "UBBB", 10, 9, "2026-11-14 12:00"),
+        ("UAAA UEEE", "UCCC UDDD", 10, 9, "2026-12-14 12:00"),  # 32 × (1 − 0.512) = 15.6
+        ("UMMM", "UBBB", 10, 9, "2026-12-14 13:00"),  # 32 × (1 − 0.523) = 15.3
+    )
+    _welcome, king, _chart, year, *_ = office.tick("2027-01-01 09:00")
+    assert king.text.splitlines()[2].endswith("crown, defended by alpha.")
+    assert king.text.splitlines()[3:] == [
+        "🥉 mike +15.3",
+        "Ratings carry on, and a new race has begun.",
+    ]
+    office.ask("undo 2")
+    assert "December: mike" in year.text
+
+
+def test_a_past_months_chart_shows_its_own_leaders(office):
+    office.seed(
+        ("UAAA", "UBBB", 10, 0, "2026-03-10 12:00"),
+        *(
+            (f"w{n}", f"l{n}", 10, 9, f"2026-0{month}-14 12:00")
+            for n in range(4)
+            for month in (3, 7)
+        ),
+    )
+    assert office.ask("chart march").text.startswith("Ratings in March 2026: alpha, ")
