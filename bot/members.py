@@ -46,17 +46,16 @@ class Directory:
     def __init__(self, members: Iterable[Member] = (), *, complete: bool = True) -> None:
         self.complete = complete  # False while there may be members that it has not seen
         self._members: dict[str, Member] = {}
-        self._aliases: dict[str, tuple[str, str]] = {}
+        self._by_alias: dict[str, tuple[str, ...]] = {}
         self._names: NameIndex | None = None
         self.add(members)
 
     def add(self, members: Iterable[Member]) -> None:
         for member in members:
             self._members[member.id] = member
-            if member.active:
-                self._aliases[member.id] = fold(member.display_name), fold(member.handle)
-            else:
-                self._aliases.pop(member.id, None)
+            for alias in {fold(member.display_name), fold(member.handle)} - {""}:
+                if member.id not in (ids := self._by_alias.get(alias, ())):
+                    self._by_alias[alias] = *ids, member.id
             self._names = None
 
     def add_missing(self, members: Iterable[Member]) -> None:
@@ -70,9 +69,10 @@ class Directory:
     def called(self, name: str) -> list[Member]:
         """The active members with this handle or display name, case aside."""
         wanted = fold(name)
-        # A copy, because another thread may be adding members.
-        aliases = self._aliases.copy()
-        return [self._members[id_] for id_, names in aliases.items() if wanted in names]
+        once_called = (self._members[id_] for id_ in self._by_alias.get(wanted, ()))
+        return [
+            m for m in once_called if m.active and wanted in map(fold, (m.display_name, m.handle))
+        ]
 
     @property
     def names(self) -> "NameIndex":

@@ -9,6 +9,7 @@ from bot import cup_steps, live
 from bot.commands import asking
 from bot.commands.guards import check_button_is_current
 from bot.context import Context
+from bot.parsing import suggestions
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.parsing.markup import readable
 from bot.parsing.players import names_a_player
@@ -104,7 +105,9 @@ def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[
 
 def remove(db: Database, context: Context, text: str) -> Reply:
     """People reach for this word, which could mean two things."""
-    typed = readable(text, context.directory)
-    if names_a_player(tokenize(text)):
-        raise Refusal("To take a player off the board, retire them.", instead=f"retire {typed}")
-    raise Refusal("To take a match back, undo it.", instead=f"undo {typed or 'N'}")
+    named = suggestions.with_names(text, context) or ""
+    if names_a_player(tokenize(named)):
+        who = readable(named, context.directory)
+        raise Refusal("To take a player off the board, retire them.", instead=f"retire {who}")
+    number, _ = take_match_number(text)
+    raise Refusal("To take a match back, undo it.", instead=f"undo {number or 'N'}")

@@ -113,7 +113,7 @@ def _explain(error: Exception, request: Request, context: Context | None) -> Rep
 
     typed = readable(request.call.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""
-    if isinstance(error, UnknownWord) and not command.writes:
+    if isinstance(error, UnknownWord) and not command.always_teaches:
         members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
         named = suggestions.with_names(request.call.text, members_only)
         instead = f"{command.name} {readable(named, context.directory)}" if named else ""

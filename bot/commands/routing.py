@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot import mrkdwn
 from bot.commands.registry import BARE, COMMANDS, EDITED, REPORT, UNKNOWN, Command
-from bot.parsing.languages import COMMAND_WORDS, means
+from bot.parsing.languages import COMMAND_WORDS, means, pattern
 from bot.parsing.markup import MENTION
 from bot.parsing.players import names_a_player
 from bot.parsing.questions import answering_command, is_a_sentence
@@ -39,7 +39,7 @@ def is_too_long(text: str) -> bool:
 
 def route_report(text: str) -> Call:
     """What was typed after the match command: a report, unless it opens with a command's name."""
-    return route(text) if means("no", text) else _by_name(text) or _call(REPORT, text)
+    return _yes_or_no(text) or _by_name(text) or _call(REPORT, text)
 
 
 def route(text: str) -> Call:
@@ -48,8 +48,8 @@ def route(text: str) -> Call:
         return Call(COMMANDS["help"], "")
     if is_too_long(text):
         return Call(REPORT, text)  # to be refused, without being read
-    if means("no", text):
-        return Call(COMMANDS["decline"], "")
+    if answer := _yes_or_no(text):
+        return answer
     named = _by_name(text)
     if named and not is_a_sentence(text):
         return named
@@ -68,6 +68,13 @@ def route_message(text: str, settings: Settings) -> Call:
 
 def route_edited(call: Call) -> Call:
     return Call(EDITED, "") if call.command.writes else call
+
+
+def _yes_or_no(text: str) -> Call | None:
+    word = re.sub(rf"\W+{pattern('please')}\W*$", "", text[:100].strip(" .!").lower())
+    if means("no", word):
+        return Call(COMMANDS["decline"], "")
+    return Call(COMMANDS["confirm"], "") if COMMAND_WORDS.get(word) == "confirm" else None
 
 
 def _asks(text: str) -> bool:
@@ -93,7 +100,11 @@ def _unless_asking(call: Call, text: str) -> Call:
 
 def _call(command: Command, text: str) -> Call:
     text = text.strip()
-    if command.name == "board" and names_a_player(tokenize(text[:100])):
+    if (
+        command.name == "board"
+        and (text.istitle() or names_a_player(tokenize(text[:100])))
+        and not means("all", text)
+    ):
         command = COMMANDS["stats"]  # `rank @a`
     if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
         command, text = REPORT, f"{text} cup"

@@ -17,6 +17,7 @@ _MATCH_NUMBER = rf"#\d+|\b{pattern('match')} \d+"
 _ANSWERS = [
     ("mistake", "help", ""),
     ("join", "help join", ""),
+    ("own figure", "stats", _PLAYERS),
     ("unanswerable", None, ""),
     ("idle", "week", ""),
     ("rule", "formula", ""),
@@ -48,6 +49,9 @@ def answering_command(text: str) -> str | None:
     for topic, command, arguments in _ANSWERS:
         marks = "|".join(language.topics[topic] for language in LANGUAGES)
         if re.search(rf"\b(?:{marks.replace('MONTH', _MONTH)})(?!\w)", words, re.IGNORECASE):
+            # The board is today's, and everyone's.
+            if topic == "board" and re.search(rf"{_MONTH}|\w['’]s rating", words, re.IGNORECASE):
+                return None
             found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()
             return command and " ".join([command, *(argument[0] for argument in found)])
     return None

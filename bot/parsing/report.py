@@ -18,7 +18,7 @@ from bot.parsing.scores import (
     refuse_odd_numbers,
     scores_aside,
 )
-from bot.parsing.sides import Lineup, read_lineup
+from bot.parsing.sides import Lineup, read_lineup, with_subject_first
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
 from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
 from bot.refusal import Refusal, UnknownWord
@@ -47,6 +47,7 @@ def read_report(
     matches, doubts = [], []
     for number, tokens in enumerate(lines, 1):
         try:
+            tokens = with_subject_first(tokens)
             played_at, tokens = take_when(
                 tokens, context.ladder.zone, typed_at, default_time or typed_at
             )

@@ -7,9 +7,11 @@ divider = "vs" | "beat" | "lost to" | "drew" | "played" | a score | a dash
 """
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.context import Context
+from bot.parsing.languages import means
 from bot.parsing.players import read_player, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
 from bot.refusal import Refusal
@@ -57,6 +59,24 @@ def read_lineup(tokens: list[Token], context: Context) -> Lineup:
     check_sides(tuple(left), tuple(right))
     verb = next((token for token in tokens if token.kind in _VERBS), None)
     return Lineup(tuple(left), tuple(right), verb)
+
+
+def with_subject_first(tokens: list[Token]) -> list[Token]:
+    """Danish puts the verb first after a date: “i går slog jeg @b”. This puts it back."""
+    first = next((i for i, token in enumerate(tokens) if token.kind in PLAYER_KINDS), 0)
+    if not first or not means("verb before subject", tokens[first - 1].text):
+        return tokens
+    before, verb, rest = tokens[: first - 1], tokens[first - 1], tokens[first:]
+    named = len(list(takewhile(lambda token: token.kind in {Kind.AND, *PLAYER_KINDS}, rest)))
+    if any(token.kind in (Kind.VERSUS, Kind.BEAT) for token in rest[named:]):
+        subject = named
+    elif rest[0].kind is Kind.ME:
+        subject = 3 if rest[1:] and rest[1].kind is Kind.AND else 1
+    elif means("verb without object", verb.text) or (before and named > 1):
+        raise Refusal(f"I can't tell who “{verb.text}” is said of. Write them before it.")
+    else:
+        return tokens
+    return [*before, *rest[:subject], verb, *rest[subject:]]
 
 
 def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kind]]:

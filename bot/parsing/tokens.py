@@ -59,6 +59,7 @@ _KEYWORDS = {
 _LONGEST_NAME = 5  # words
 
 # A name runs to the next space, or to a joining sign that is followed by another player.
+_LINKS = "(?:{})".format("|".join(map(pattern, ("versus", "beat", "lost", "and", "with"))))
 _GUEST = pattern("guest")
 _NAME = rf"(?:(?![&+/](?:{_GUEST}:|@|\s|$))[^\s,;@])+"
 _NAME_ENDS = ".!?:*_~`)]\"'”’"
@@ -74,10 +75,10 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.LINE_BREAK, r"[\r\n;\u2028\u2029]"),
     (Kind.VERSUS, r":vs:|🆚|v/s\b"),
     (Kind.FILLER, r":[\w+'-]*[a-z][\w+'-]*:|(?<!\d):(?:[-+]1|100):|(?<!\S)/match\b"),
-    (Kind.GUEST, rf"{_GUEST} ?:(?: *(?:{_QUOTED})|(?: +(?!vs?\b)(?=[^\W\d]))?{_NAME}|)"),
+    (Kind.GUEST, rf"{_GUEST} ?:(?: *(?:{_QUOTED})|(?: +(?!{_LINKS}\b)(?=[^\W\d]))?{_NAME}|)"),
     (Kind.AT_NAME, rf"@{_NAME}"),
     (Kind.DATE, r"\d{4}(?:DASH|[/.])\d\d?(?:DASH|[/.])\d\d?(?!\d)(?:T(?=\d))?"),
-    (Kind.DATE, rf"\d\d?(?:\.|st|nd|rd|th)? ?{_MONTH}(?: \d{{4}}\b)?"),
+    (Kind.DATE, rf"(?:{pattern('the')} ?)?\d\d?(?:\.|st|nd|rd|th)? ?{_MONTH}(?: \d{{4}}\b)?"),
     (Kind.DATE, rf"{_MONTH} \d\d?(?:st|nd|rd|th)?\b{_NOT_A_SCORE}(?:,? \d{{4}}\b)?"),
     (Kind.DAY, rf"(?:{pattern('last')} +)?(?:{'|'.join(WEEKDAYS)})s?\b"),
     (Kind.DAY, rf"(?:{pattern('today')}|{pattern('yesterday')}|{pattern('tomorrow')})\b"),
@@ -95,7 +96,10 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.AND, r"[&+]"),
     (Kind.DASH, "DASH"),
     (Kind.WORD, r"~[^~\n]*~?"),  # what is struck through must not count, nor vanish unseen
-    (Kind.WORD, rf"(?:{pattern('draw')}|{pattern('with')})(?![\w'’-])"),  # some are two words
+    (
+        Kind.WORD,
+        rf"(?:{pattern('draw')}|{pattern('with')}|{pattern('versus')})(?![\w'’-])",
+    ),  # some are two words
     (Kind.WORD, r"[^\W\d_](?:[^\W_]|['’_-](?=[^\W_]))*"),
     (Kind.FILLER, r"(?s:.)"),  # spaces, punctuation, emoji
 ]
@@ -156,7 +160,7 @@ def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
     """Settle what each word means, which may depend on its neighbours."""
     settled: list[Token] = []
     for token in _with_whole_names(tokens, directory):
-        kinds_before = [earlier.kind for earlier in settled[-2:]]
+        kinds_before = [earlier.kind for earlier in settled[-3:]]
         kind = (
             _keyword(token.text, kinds_before, directory) if token.kind is Kind.WORD else token.kind
         )

@@ -10,7 +10,7 @@ from rating.errors import AlreadyLinked, NoSuchGuest, NotLinked, PlayedInOneMatc
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service.match_log import rerate_after
-from rating.store import corrections, matches, people
+from rating.store import absences, corrections, matches, people
 
 Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
 
@@ -36,6 +36,7 @@ def link(
         corrections.keep_trail(db, ladder, numbers, "link", by, now)
         corrections.replace_player(db, ladder, numbers, guest_id, target_id)
         people.link(db, guest_id, target_id)
+        absences.pass_on(db, ladder, guest_id, target_id)
         linked.append((guest, target))
         moved.update(numbers)
         ids.add(guest_id)
@@ -52,7 +53,9 @@ def unlink(
         target_id, target = people.enrol(db, ladder, guest), people.as_known(db, ladder, guest)
         if target == guest:
             raise NotLinked(guest.name)
-        numbers = corrections.moved_by_link(db, guest_id, target_id)
+        numbers = corrections.moved_by_link(
+            db, guest_id, target_id, people.fellow_guests(db, guest_id)
+        )
         corrections.keep_trail(db, ladder, numbers, "unlink", by, now)
         corrections.replace_player(db, ladder, numbers, target_id, guest_id)
         people.link(db, guest_id, None)

@@ -26,3 +26,13 @@ def begin(
 def end(db: Database, ladder: Ladder, player: Player) -> None:
     theirs = [ladder.id, people.row_id(db, ladder, player)]
     db.table("absences").delete_where("ladder_id = ? AND player_id = ?", theirs)
+
+
+def pass_on(db: Database, ladder: Ladder, from_id: int, to_id: int) -> None:
+    """To someone with no match of their own, who is the same player under a new name."""
+    db.execute(
+        """REPLACE INTO absences SELECT ladder_id, :to, kind, since, until FROM absences
+        WHERE ladder_id = :ladder AND player_id = :from
+            AND NOT EXISTS (SELECT 1 FROM records WHERE ladder_id = :ladder AND player_id = :to)""",
+        {"ladder": ladder.id, "from": from_id, "to": to_id},
+    )

@@ -1,6 +1,7 @@
 """Changing matches in the log. Nothing is deleted: a correction keeps what the match said."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from sqlite_utils import Database
@@ -55,17 +56,23 @@ def replace_player(
     )
 
 
-def moved_by_link(db: Database, guest_id: int, target_id: int) -> list[int]:
-    """The numbers of the matches that the guest's link moved, and that its target still has."""
+def moved_by_link(db: Database, guest_id: int, target_id: int, others: Iterable[int]) -> list[int]:
+    """The numbers of the matches that the guest's link moved, and that its target still has.
+
+    `others` are guests with links of their own to the target, which may have moved a match since.
+    """
     rows = db.execute(
         """WITH moved AS (
             SELECT number, made_at, :target IN (m.a1, m.a2, m.b1, m.b2) AS is_kept
             FROM corrections c JOIN matches m ON m.id = match_id
             WHERE action = 'link' AND :guest IN (c.a1, c.a2, c.b1, c.b2)
-                AND (:guest IN (m.a1, m.a2, m.b1, m.b2)) IS NOT TRUE)
+                AND (:guest IN (m.a1, m.a2, m.b1, m.b2)) IS NOT TRUE
+                AND NOT EXISTS (SELECT 1 FROM corrections later, json_each(:others)
+                    WHERE later.match_id = m.id AND later.id > c.id AND later.action = 'link'
+                    AND value IN (later.a1, later.a2, later.b1, later.b2)))
         SELECT DISTINCT number FROM moved
         WHERE is_kept AND made_at = (SELECT max(made_at) FROM moved)""",
-        {"guest": guest_id, "target": target_id},
+        {"guest": guest_id, "target": target_id, "others": json.dumps(list(others))},
     )
     return [number for (number,) in rows]
 

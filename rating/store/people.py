@@ -99,3 +99,14 @@ def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
         db.execute(sql, {"ladder": ladder.id, "first": spelling, "key": player.key}).fetchone()
         for spelling in spellings
     )
+
+
+def fellow_guests(db: Database, guest_id: int) -> list[int]:
+    """The others whose links end where this guest's do, less those that these pass through."""
+    links = dict(db.execute("SELECT id, linked_to FROM people WHERE linked_to").fetchall())
+
+    def path(id_: int) -> list[int]:
+        return [id_, *path(links[id_])] if id_ in links else [id_]
+
+    own = path(guest_id)
+    return [id_ for id_ in links if id_ not in own and path(id_)[-1] == own[-1]]

@@ -7,7 +7,12 @@ from tests.harness import A, B, C, D
 
 @pytest.fixture
 def office(office):
-    for id_, name in {"UFH": "Freja Holm", "UTB": "Tom Baker", "UTL": "Tom Li"}.items():
+    for id_, name in {
+        "UFH": "Freja Holm",
+        "UTB": "Tom Baker",
+        "UTL": "Tom Li",
+        "UWC": "Win Chen",
+    }.items():
         office.add_user(id_, name, id_.lower())
     return office
 
@@ -22,6 +27,7 @@ def asks(office, text, user="UMMM"):
         ("Freja Holm vs Tom Baker 10-3", ["UFH"], ["UTB"]),
         ("freja tom b slog alpha 10-3", ["UFH", "UTB"], ["UAAA"]),
         ("@Freja Hlom vs @bravvo 10-3", ["UFH"], ["UBBB"]),
+        ("Win vs @bravo 10-3", ["UWC"], ["UBBB"]),
         ("@alpha bravo vs charlie 10-3 gg charlie", ["UAAA", "UBBB"], ["UCCC"]),
         (f"{A} vs {B} 10-3 and I loved it", ["UAAA"], ["UBBB"]),
         ("beat zoë 10-3", ["UMMM"], ["guest:Zoë"]),
@@ -116,6 +122,10 @@ def test_an_edit_without_a_number_means_my_last_report(office):
         ("remove 12", "Try /foos undo 12"),
         (f"slet {A}", "Try /foos retire @alpha"),
         ("stats Freja Holm", "Try /foos stats @Freja Holm"),
+        ("remove Freja", "Try /foos retire @Freja Holm"),
+        ("retire Freja", "Try /foos retire @Freja Holm"),
+        ("rank Freja", "Try /foos stats @Freja Holm"),
+        ("what was the board in june?", "can't answer"),
         ("mute off", "like this: /foos mute"),
         ("history pizza", "like this: /foos history"),
         ("who has the longest streak?", "can't answer"),

@@ -107,3 +107,22 @@ def test_a_ladder_is_moved_renamed_closed_and_reopened(office):
 @pytest.mark.parametrize("verb", ["move", "close"])
 def test_the_main_ladders_channel_stays_a_setting(office, verb):
     assert "FOOSKING_CHANNEL" in office.ask(f"ladder {verb} main", "UADMIN", "CLONDON").text
+
+
+def test_an_unlink_leaves_what_another_guests_link_has_moved_since(office):
+    office.seed(
+        ("Ann", "UBBB", 10, 9, "2026-07-01 12:00"), ("Anne", "UCCC", 10, 9, "2026-07-02 12:00")
+    )
+    for line in (
+        *("link guest:Ann guest:Anne", f"link guest:Anne {A}", "unlink guest:Ann"),
+        *(f"link guest:Ann {A}", "unlink guest:Anne", "unlink guest:Ann"),
+    ):
+        office.ask(line, "UADMIN")
+    assert [match["a"] for match in office.log()] == [["guest:Ann"], ["guest:Anne"]]
+
+
+def test_a_renamed_guest_stays_retired(office):
+    office.seed(("Ann", "UBBB", 10, 9, "2026-07-01 12:00"))
+    office.ask("retire guest:Ann", "UADMIN")
+    office.ask("link guest:Ann guest:Bea", "UADMIN")
+    assert [row["name"] for row in board_json()] == ["bravo"]

@@ -190,7 +190,11 @@ class Ladder(RuleBasedStateMachine):
             self.attempt(
                 True, lambda db: links.unlink(db, self.pool, [player(name)], ADMIN, self.now)
             )
-            self.swap(self.moved[name], self.meant_by(name), name)
+            returned, onward = self.swap(self.moved[name], self.meant_by(name), name), name
+            while (onward := self.links[onward]) in self.links:
+                self.moved[onward] = [
+                    place for place in self.moved[onward] if place not in returned
+                ]
             del self.links[name]
 
     @rule(

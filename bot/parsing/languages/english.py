@@ -16,6 +16,10 @@ ENGLISH = Language(
         "played": "played",
         "beat": "beats?|defeated|defeats|def|won|wins?|over|crushed|destroyed|egged|edged",
         "lost": "lost|loses?|loss",
+        "verb before subject": "(?!)",  # English has none
+        "verb without object": "(?!)",
+        "please": "please|thanks|thank you",
+        "the": "the",
         "beaten by": "(?:(?:was|were|got) )?(?:beaten|defeated|beat) by",
         "to": "to",
         "draw": "(?:a )?draw|drew|drawn|tied?",
@@ -59,7 +63,9 @@ ENGLISH = Language(
         "thanks": "thanks?|thx|cheers",
         "join": "join|sign up|get started|take part|register",
         "mistake": "undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)",
-        "unanswerable": "most|fewest|least|worst|longest|biggest|goals|ever|average|last place",
+        "own figure": "(?:my|SOMEONE) (?:longest|best|worst)",
+        "unanswerable": r"(?:most|fewest|least|worst|longest|biggest)(?! bonus| penalty| margin)|"
+        "goals(?! for an? )|ever|average|last place",
         "idle": r"who\b.*\b(?:inactive|idle|penali[sz]ed)",
         "rule": r"eggs?|k|margin|bonus\w*|solo|penal\w+|inactiv\w+|provisional|formula|rules?",
         "odds": "odds|chances?",
@@ -77,7 +83,8 @@ ENGLISH = Language(
         "week": "(?:this|the|last) week",
         "board": r"\w*board|rank\w*|standings?|number one|ratings?|"
         r"who\W*(?:s |is )?(?:the |on |in (?:the )?)?(?:lead\w*|top|best|first|winning)"
-        r"(?: player| place| right now| now)?\W*$",
+        r"(?: (?:player|place|right|now|today|at|in|on|the|moment|office|ladder|here))*"
+        r"\W*$|top \d+",
         "help": "help|hi|hello|hey|commands?|can you do",
     },
 )
