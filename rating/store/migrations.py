@@ -159,7 +159,7 @@ def _first_schema(db: Database) -> None:
 
 
 @migrations(name="v2")
-def _live_messages(db: Database) -> None:
+def _second_schema(db: Database) -> None:
     db.executescript("""
         CREATE INDEX people_by_name ON people (name COLLATE NOCASE);
         CREATE INDEX records_by_rating ON records (ladder_id, rating);

@@ -46,6 +46,27 @@ def test_a_version_1_database_still_knows_the_rows_that_it_imported(version_1):
     assert "0 new, 6 already" in result.stdout
 
 
+def test_a_version_2_database_opens_whole(idle_bot, slack):
+    """Frozen at 14:55 on the tests' day, with a game, a call and a league under way."""
+    shutil.copy(DATA / "version-2.db", DATABASE)
+    assert "differ" not in foosking("doctor").stdout
+    # Three wins by 10-9 between equals, at 16 each. The fourth match is undone.
+    assert idle_bot.ratings() == {"UAAA": 1032, "UBBB": 984, "UCCC": 1000, "UDDD": 984}
+    assert sql("SELECT player FROM mentions ORDER BY 1") == [("UBBB",), ("UDDD",)]
+
+    idle_bot.start(welcome=False)
+    board = slack.ask("/foos board").text
+    assert ("🌴" in board, "delta" in board) == (True, False)
+    assert "Edited by" in slack.ask("/foos why 1").text
+    assert "It is undone" in slack.ask("/foos why 2").text
+    assert "Guest linked by" in slack.ask("/foos why 3").text
+    assert "Spring · charlie" in slack.ask("/foos cups").text
+    assert "2 of 3 played" in slack.ask("/foos cup").text
+    assert "alpha edged bravo 10-9" in slack.ask("/match won 10-9", "UAAA").text
+    slack.type("/foos play 1v1", "UEEE")
+    slack.wait_until(lambda: any(shown.pings == {"UCCC", "UEEE"} for shown in slack.shown))
+
+
 def with_next_migration(monkeypatch, migration):
     monkeypatch.setattr(migrations, "_migrations", [*migrations._migrations])
     migrations(name="next")(migration)
