@@ -22,7 +22,7 @@ features:
       should_escape: true
     - command: /foos
       description: The foosball ladder
-      usage_hint: board, stats, why, undo, help
+      usage_hint: play, board, stats, why, undo, cup, help
       should_escape: true
 oauth_config:
   scopes:
