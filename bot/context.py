@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 
 from bot.members import Directory, Member
 from bot.settings import Settings
@@ -37,7 +38,7 @@ class Context:
     def rules(self) -> Rules:
         return self.rulebook.at(self.now)
 
-    @property
+    @cached_property
     def today(self) -> date:
         return self.now.astimezone(self.ladder.zone).date()
 

@@ -13,12 +13,14 @@ from rating.match import Player
 
 def rows(entries: Sequence[Entry], context: Context, player: Player | None = None) -> str:
     """Grouped by day, and from the player's side if there is one."""
-    zone, lines = context.ladder.zone, []
-    for _, (first, *rest) in groupby(entries, lambda e: e.match.played_at.astimezone(zone).date()):
-        when = first.match.played_at
-        lines.append(f"*{when.astimezone(zone):%a} {text.day(context, when)}*")
-        lines += (_row(entry, player) for entry in (first, *rest))
+    lines = []
+    for day, group in groupby(entries, lambda entry: _day(entry, context)):
+        lines += [f"*{day}*", *(_row(entry, player) for entry in group)]
     return text.lines(lines)
+
+
+def _day(entry: Entry, context: Context) -> str:
+    return text.day(context, entry.match.played_at, with_weekday=True)
 
 
 def _row(entry: Entry, player: Player | None) -> str:

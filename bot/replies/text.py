@@ -153,11 +153,11 @@ def code(context: Context, command: str) -> str:
     return f"`{escape(typed(context.settings, command))}`"
 
 
-def day(context: Context, moment: datetime) -> str:
+def day(context: Context, moment: datetime, *, with_weekday: bool = False) -> str:
     local = moment.astimezone(context.ladder.zone)
-    return f"{local.day} {local:%b}" + (
-        "" if local.year == context.month.year else f" {local.year}"
-    )
+    weekday = "%a " if with_weekday else ""
+    year = "" if local.year == context.today.year else f" {local.year}"
+    return local.date().strftime(f"{weekday}{local.day} %b{year}")
 
 
 def time(context: Context, moment: datetime) -> str:
