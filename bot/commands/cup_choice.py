@@ -42,7 +42,8 @@ def choose(
     current = [cup for cup in eligible if cup.state != "finished"] or eligible[-1:]
     fitting = [cup for cup in current if fits(cup, rest)] or current
     if fitting[1:]:
-        raise Refusal(f"Say which cup, after the verb: {' or '.join(cup.name for cup in fitting)}.")
+        names = " or ".join(cup.name for cup in fitting)
+        raise Refusal(f"Say which cup, straight after the command: {names}.")
     return fitting[0], rest
 
 

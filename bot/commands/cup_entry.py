@@ -71,8 +71,15 @@ def _enter(db: Database, context: Context, cup: Cup, players: list[Player], exam
 
 
 def leave(db: Database, context: Context, text: str) -> Result:
-    cup, rest = choose(db, context, text, "open", fits=lambda cup, _: context.asker in cup.players)
+    def fits(cup: Cup, _: str) -> bool:
+        return context.asker in cup.players and cup.state == "open"
+
+    cup, rest = choose(db, context, text, "open", "running", fits=fits)
     check_nothing_follows(rest)
+    if cup.state == "running":
+        raise Refusal(
+            f"{cup.name} has started. {cup.organiser.name} can give a walkover, or swap someone in."
+        )
     return _withdraw(db, context, cup, [context.asker])
 
 
@@ -104,8 +111,10 @@ def start(db: Database, context: Context, text: str) -> Result:
     check_nothing_follows(rest)
     check_runs(context, cup)
     if _sides(cup) < (fewest := SIDES[cup.format].start):
+        players = fewest * (1 if cup.entry == "singles" else 2)
         raise Refusal(
-            f"A {cup.format} takes {fewest} sides, and {cup.name} has {_sides(cup)} so far."
+            f"A {cup.format} takes {fewest} sides, so {cup.name} needs {players} players. "
+            f"It has {len(cup.players)}."
         )
     ratings = queries.real_ratings(db, context.ladder, cup.players, context.now)
     drawn = replace(cup, sides=tuple(draw(cup.entrants, cup.entry, ratings, SystemRandom())))

@@ -88,12 +88,18 @@ def readings_of(
         return f"{sides} {goals[0]}-{goals[1]} {own.draw}"
 
     friendlies = [] if occasion.is_for_a_cup else mine(None)
-    waiting = friendlies or [game for cup in _cups(db, context, occasion) for game in mine(cup.id)]
+    # A cup game waits for days, so a friendly that was made after it is the one being played.
+    waiting = friendlies + [
+        game
+        for cup in _cups(db, context, occasion)
+        for game in mine(cup.id)
+        if not any(friendly.made_at > game.made_at for friendly in friendlies)
+    ]
     last = next(
         (e for e in matches.latest(db, ladder, 1, me) if now - e.match.played_at <= _JUST_PLAYED),
         None,
     )
-    if len({game.cup_id for game in waiting}) > 1:
+    if len({game.cup_id for game in waiting if game.cup_id}) > 1:
         raise Refusal("You have games in several cups. Add “cup” and its name, or use its menu.")
     if waiting[2:] or (waiting[1:] and not own.says_who_won):
         raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")

@@ -66,7 +66,9 @@ def _help(db: Database, context: Context, text: str) -> Reply:
 def _unknown(db: Database, context: Context, text: str) -> Reply:
     typed = undecorated(readable(text, context.directory))
     words = [*(command.name for group in _GROUPS.values() for command in group), *COMMAND_WORDS]
-    near = get_close_matches(typed.lower().partition(" ")[0], words, n=1, cutoff=0.65)
+    first = typed.lower().partition(" ")[0]
+    longer = [word for word in words if word.startswith(f"{first} ")]
+    near = longer or get_close_matches(first, words, n=1, cutoff=0.65)
     if "?" in typed or is_a_sentence(typed) or len(typed.split()) > 3:
         return wording.unanswerable(context)
     return wording.unknown_command(
@@ -179,6 +181,7 @@ UNLISTED = [
     Command("game score", games.score, access="change", if_refused="Nothing was recorded."),
     Command("game form", games.form, shareable=False),
     Command("cup reinstate", cups.reinstate, access="change"),
+    Command("cup help", lambda db, context, _: _help(db, context, "all")),
     Command("home", standings.home, shareable=False),
     Command("link choose", guests.choose, shareable=False),
     Command("help join", lambda _, context, __: wording.how_to_join(context)),

@@ -68,8 +68,8 @@ def confirm(db: Database, context: Context, text: str) -> Result:
 
 
 def decline(db: Database, context: Context, text: str) -> Reply:
-    _close_question(db, context, text, questions.DECLINED)
-    return doubts.declined()
+    question = _close_question(db, context, text, questions.DECLINED)
+    return doubts.declined(readable(question.command, context.directory), context)
 
 
 def _close_question(db: Database, context: Context, text: str, answer: int) -> Question:
@@ -82,7 +82,7 @@ def _close_question(db: Database, context: Context, text: str, answer: int) -> Q
     if number is None and answer == questions.CONFIRMED and question.doubts & {"choice"}:
         raise Refusal("Yes does not say which. Press one of the question's buttons.")
     if question.answer == questions.CONFIRMED:
-        raise Refusal("You have already confirmed that, and it counts once. Undo takes it back.")
+        raise Refusal("You have already confirmed that, and it counts once. Its card has Undo.")
     if question.answer == questions.DECLINED:
         raise Refusal("You have already said no to that. Report it again if it should count.")
     questions.close(db, question, answer)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
+from typing import TypeVar, get_args
 
 from bot import mrkdwn
 from bot.parsing.arguments import undecorated
@@ -11,10 +11,13 @@ from bot.refusal import Refusal
 from rating.cups import MAX_NAME, Cup, EntryRule, Format
 from rating.match import fold, tidy
 
+Word = TypeVar("Word", bound=str)
+
 _QUOTES = "\"“”'"
+_ANY_KIND = "|".join(map(pattern, ("cup", *get_args(Format))))
 # The first two alternatives only step over places where the word would be part of a name.
 _THE_WORD = re.compile(
-    rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(]){pattern("cup")}(?![^\s).,!]))""",
+    rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,!]))""",
     re.IGNORECASE,
 )
 
@@ -23,24 +26,24 @@ def read_new_cup(text: str) -> tuple[str, Format, EntryRule]:
     words = undecorated(text).split()
     format_: Format | None = None
     entry: EntryRule | None = None
+    kept = ""
     while words:
-        if (
-            not format_
-            and (format_ := next((f for f in get_args(Format) if means(f, words[-1])), None))
-        ) or (
-            not entry
-            and (entry := next((e for e in get_args(EntryRule) if means(e, words[-1])), None))
-        ):
-            words.pop()
-        else:
+        if not format_ and (format_ := _meaning(words[-1], get_args(Format))):
+            kept = words[-1] * words[-1].istitle()  # "Office League" is its name as well
+        elif entry or not (entry := _meaning(words[-1], get_args(EntryRule))):
             break
-    name = tidy(" ".join(words)).strip(_QUOTES + " ")
+        words.pop()
+    name = tidy(" ".join([*words, kept])).strip(_QUOTES + " ")
     if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
         raise Refusal(
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",
             instead="cup new Summer Cup league singles",
         )
     return name, format_ or "knockout", entry or "drawn"
+
+
+def _meaning(word: str, meanings: Sequence[Word]) -> Word | None:
+    return next((meaning for meaning in meanings if means(meaning, word)), None)
 
 
 def take_cup(text: str, cups: Sequence[Cup]) -> tuple[Cup | None, str]:

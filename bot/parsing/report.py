@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Literal
 
 from bot.context import Context
+from bot.parsing.languages import means
 from bot.parsing.players import is_about_time, names_a_player
 from bot.parsing.scores import (
     agree_with_verb,
@@ -79,7 +80,7 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
     elif rest:
         if old.goals_a < old.goals_b:
             raise Refusal(
-                "That match was reported with the losers first and is shown with the winners "
+                "That match was last written with the losers first, and is shown with the winners "
                 "first, so a score alone could be read either way. Write the players too."
             )
         report = _games(rest, Lineup(old.side_a, old.side_b, None), played_at)
@@ -127,6 +128,8 @@ def split_lines(tokens: list[Token]) -> list[list[Token]]:
 def _advice(word: str) -> str:
     if is_about_time(word):
         return " Write a date as yesterday, monday or 2026-12-20."
+    if means("we", word):
+        return " Name your partner: with @partner."
     return ' Someone without an account is guest:Name, and a space needs quotes: guest:"Mary Ann".'
 
 

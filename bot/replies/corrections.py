@@ -36,7 +36,7 @@ def edited(was: Match, change: Change, context: Context) -> Reply:
     (entry,) = change.entries
     now, is_redated = entry.match, was.played_at != entry.match.played_at
     winner = now.winners_first().side_a[0]
-    if was.sides == now.sides:
+    if was.sides == now.sides and winner in was.winners_first().side_a:
         seen = was.seen_by(winner)
         before = f"{seen.goals_a}-{seen.goals_b}" * (was.result != now.result)
     else:

@@ -67,8 +67,9 @@ def _asking(opening: str, choices: Sequence[Choice], context: Context) -> Reply:
     )
 
 
-def declined() -> Reply:
-    return say("All right, that report is dropped.")
+def declined(command: str, context: Context) -> Reply:
+    """It is named, as a bare `no` or `cancel` may have been meant for something else."""
+    return say(f"All right, this is dropped: {text.code(context, command)}")
 
 
 def about_the_text(kind: str, about: str) -> str:

@@ -69,7 +69,8 @@ def how_to_join(context: Context) -> Reply:
     return say(
         f"There is nothing to sign up for: everyone starts at {context.rules.start:g}, and your "
         f"first match puts you on the board. Report it with "
-        f"{text.code(context, 'match beat @b 10-7')}."
+        f"{text.code(context, 'match beat @b 10-7')}. To find a game, or join the open call, type "
+        f"{text.code(context, 'play')}."
     )
 
 

@@ -142,3 +142,20 @@ def test_advice_fits_the_command(office, line, advice):
 def test_a_rule_change_names_the_later_values_that_it_replaces(office):
     assert "replaces" not in office.ask("rules set k=20 from 2027-01-01", "UADMIN").text
     assert "replaces k = 20 from 1 January 2027" in office.ask("rules set k=24", "UADMIN").text
+
+
+def test_a_bare_cancel_names_what_it_dropped(office):
+    office.ask(f"/match {A} vs {B} 5-5")
+    assert "/match @alpha vs @bravo 5-5" in office.ask("cancel").text
+
+
+@pytest.mark.parametrize(
+    ("line", "pointer"),
+    [
+        ("game", "/foos game shuffle"),
+        ("join", "/foos play"),
+        (f"/match we beat {A} {B} 10-3", "with @partner"),
+    ],
+)
+def test_a_newcomers_guess_is_pointed_to_the_real_thing(office, line, pointer):
+    assert pointer in office.ask(line).text

@@ -181,3 +181,8 @@ def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(office
     assert "on America/New_York time" in start("team singapore America/New York")
     office.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
     assert "already a ladder" in start("Team Singapore Asia/Singapore")
+
+
+def test_a_reversed_result_says_who_had_won(office):
+    office.ask(f"/match {A} vs {B} 10-4")
+    assert "bravo beat alpha 10-4 (was alpha beat bravo 10-4)" in office.ask("edit 4-10").text

@@ -238,3 +238,30 @@ def test_a_short_result_keeps_to_the_cup_that_it_names(office):
     assert "🏆" not in card.text
     office.ask("cup count Jul 1", "UAAA")
     assert "🏆 Jul" in card.text
+
+
+def test_a_short_result_asks_if_a_cup_game_fell_due_during_a_friendly(office):
+    office.ask(f"play {A} vs {E}")
+    start(office, players=f"{A} {B}")
+    question = office.ask("/match won 10-4", "UAAA")
+    assert ("Which of your games" in question.text, office.log()) == (True, [])
+    office.press(question, "Record the second", "UAAA")
+    assert "alpha wins Jul" in said(office)
+
+
+def test_a_short_result_is_for_the_friendly_that_began_while_a_cup_game_waited(office):
+    start(office, players=f"{A} {B}")
+    office.ask(f"play {A} vs {E}")
+    assert "alpha beat echo 10-4" in office.ask("/match won 10-4", "UAAA").text
+
+
+def test_a_league_is_called_a_league_in_its_name_and_in_a_report(office):
+    cup = office.ask("cup new Office League singles")
+    office.ask(f"cup add {A} {B}")
+    assert "Office League needs 3 players. It has 2." in office.ask("cup start").text
+    office.ask(f"cup add {C}")
+    office.ask("cup start")
+    report(office, f"{A} vs {B} 10-5 league")
+    assert "1 of 3 played" in cup.text
+    assert "mike can give a walkover" in office.ask("cup leave", "UAAA").text
+    assert "cup walkover" in office.ask("cup help").text

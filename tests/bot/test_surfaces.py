@@ -54,6 +54,7 @@ COMMAND_LINES = [
         "cup reinstate 1",
         f"cup swap {P[1]} {P[7]}",
         "cup count 1",
+        "cup help",
         "cup cancel",
     ),
     *("form", "form edit 1", "form rematch 2", "home"),
