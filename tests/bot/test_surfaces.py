@@ -49,14 +49,8 @@ COMMAND_LINES = [
     *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
     *("cups", "cup new &lt;!here&gt; x", "cup new x&lt;!here&gt; singles", "cup join", "cup leave"),
     *(f"cup add {' '.join(P)}", f"cup remove {P[7]}", "cup start", "cup", "cup chart", "cup play"),
-    *(
-        f"cup walkover {P[3]}",
-        "cup reinstate 1",
-        f"cup swap {P[1]} {P[7]}",
-        "cup count 1",
-        "cup help",
-        "cup cancel",
-    ),
+    *(f"cup walkover {P[3]}", "cup reinstate 1", f"cup swap {P[1]} {P[7]}", "cup count 1"),
+    *("cup help", "cup cancel"),
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
 
