@@ -31,7 +31,7 @@ _MEMORY = timedelta(days=7)  # of requests handled, questions asked and posts un
 
 
 @dataclass(frozen=True)
-class _Occasion:
+class _DuePost:
     kind: str
     period: str
     word: Callable[[Database, Context], list[Output]]  # empty if there is nothing to say
@@ -56,21 +56,21 @@ def catch_up_games(installation: Installation, now: datetime) -> list[Announceme
 def _queue_due_posts(installation: Installation, now: datetime) -> None:
     with installation.store.reading() as db:
         due = [
-            (ladder, occasion)
+            (ladder, post)
             for ladder in ladders.every(db)
-            for occasion in _latest_occasions(ladder, installation.settings, now)
-            if not scheduled_posts.is_settled(db, ladder, occasion.kind, occasion.period)
+            for post in _latest_posts(ladder, installation.settings, now)
+            if not scheduled_posts.is_settled(db, ladder, post.kind, post.period)
         ]
-    for ladder, occasion in due:
+    for ladder, post in due:
         try:
             with installation.store.writing() as db:
                 context = installation.context(db, ladder, now)
-                announce.queue(db, context, occasion.word(db, context))
-                scheduled_posts.settle(db, ladder, occasion.kind, occasion.period)
+                announce.queue(db, context, post.word(db, context))
+                scheduled_posts.settle(db, ladder, post.kind, post.period)
         except StoreError:
             raise
         except Exception:  # which must not cost the other posts
-            logger.exception("The %s post failed", occasion.kind)
+            logger.exception("The %s post failed", post.kind)
 
 
 def forget_old(installation: Installation, now: datetime) -> None:
@@ -79,23 +79,23 @@ def forget_old(installation: Installation, now: datetime) -> None:
             table.forget_before(db, now - _MEMORY)
 
 
-def _latest_occasions(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_Occasion]:
+def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_DuePost]:
     if not (ladder.channel and ladder.connected_at):
         return
-    yield _Occasion("welcome", "once", lambda _, context: [Post(help.welcome(context))])
+    yield _DuePost("welcome", "once", lambda _, context: [Post(help.welcome(context))])
 
     if settings.king_at is not None:
         month = Month.of(now, ladder.zone)
         if instant(month.first_day, settings.king_at, ladder.zone) > now:
             month = month.plus(-1)
         if instant(month.first_day, settings.king_at, ladder.zone) >= ladder.connected_at:
-            yield _Occasion("king", str(month.plus(-1)), partial(_king, month.plus(-1)))
+            yield _DuePost("king", str(month.plus(-1)), partial(_king, month.plus(-1)))
 
     if settings.weekly_at is not None:
         due_at = _latest_weekly(ladder, *settings.weekly_at, now)
         if due_at >= ladder.connected_at:
             # Keyed by week, so that moving the day or the hour repeats nothing.
-            yield _Occasion("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
+            yield _DuePost("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
 
 
 def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> datetime:

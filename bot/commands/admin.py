@@ -26,5 +26,5 @@ def export(db: Database, context: Context, _: str) -> Reply:
     if context.member.is_outsider:
         raise Refusal("Only members of this workspace can export its matches.")
     content, count = as_csv(matches.standing(db, context.ladder), context.ladder.zone)
-    name = f"matches-{context.now.astimezone(context.ladder.zone):%Y-%m-%d}.csv"
+    name = f"matches-{context.today}.csv"
     return admin.export(count, File(name, f"Matches of {context.ladder.name}", lambda: content))

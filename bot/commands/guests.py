@@ -70,7 +70,7 @@ def link(db: Database, context: Context, text: str) -> Result:
     pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
     undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
     return [
-        Post(guests.linked(pairs, change, undo, context)),
+        Post(guests.linked_or_unlinked("link", pairs, change, undo, context)),
         *live.stale_reviews(change, context),
         *_renamed(db, context, pairs),
     ]
@@ -81,7 +81,9 @@ def unlink(db: Database, context: Context, text: str) -> Result:
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
     pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
-    announcement = guests.unlinked(pairs, change, f"link {_as_typed(pairs)}", context)
+    announcement = guests.linked_or_unlinked(
+        "unlink", pairs, change, f"link {_as_typed(pairs)}", context
+    )
     return [Post(announcement), *live.stale_reviews(change, context), *_renamed(db, context, pairs)]
 
 

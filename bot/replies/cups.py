@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.context import Context
 from bot.mrkdwn import typed_player
 from bot.replies import text
-from bot.replies.model import Button, Note, Part, Reply, Row, say
+from bot.replies.model import Button, Note, Part, Reply, Row, in_small_print, say
 from bot.replies.text import escape, name
 from rating.cups import SIDES, Cup, Fixture, Standing
 from rating.match import Side
@@ -40,8 +40,7 @@ def round_name(fixtures: int) -> str:
 def message(cup: Cup, standing: Standing | None, context: Context) -> Reply:
     """`standing` is None before the draw."""
     if cup.state == "cancelled":
-        line = f"🏆 {escape(cup.name)} was cancelled."
-        return Reply(line, [Note(line)])
+        return in_small_print(f"🏆 {escape(cup.name)} was cancelled.")
     if standing is None:
         return _sign_up(cup, context)
     games = len(cup.sides) - 1 if cup.format == "knockout" else len(standing.rounds[0])

@@ -6,7 +6,7 @@ from bot.context import Context
 from bot.game import Game
 from bot.replies import text
 from bot.replies.card import numbered
-from bot.replies.model import Button, Menu, Note, Reply, say
+from bot.replies.model import Button, Menu, Note, Reply, in_small_print, say
 from bot.replies.text import name, points
 from rating.cups import Cup
 from rating.entry import Entry
@@ -19,7 +19,7 @@ def call(game: Game, context: Context) -> Reply:
     when = f" at {text.clock(context, game.starts_at)}" if game.starts_at else ""
     if game.state != "call" or game.has_run_out(context.now):
         fate = "was called off" if game.state == "cancelled" else "has lapsed"
-        return _shrunk(f"The call for a {kind}{when} {fate}.")
+        return in_small_print(f"The call for a {kind}{when} {fate}.")
 
     free = game.seats - len(game.seated)
     title = f"Who's in? {kind}{when}" if free else f"{kind}{when}"
@@ -52,7 +52,7 @@ def game(
     a, b = text.side(game.side_a), text.side(game.side_b)
     if game.state != "waiting" or game.has_run_out(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
-        return _shrunk(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
+        return in_small_print(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
 
     def short(side: Side) -> str:
         return " & ".join(p.first_name if p in by_first_name else p.name for p in side)
@@ -97,10 +97,6 @@ def game(
             ),
         ],
     )
-
-
-def _shrunk(line: str) -> Reply:
-    return Reply(line, [Note(line)])
 
 
 def ping(players: Sequence[Player], words: str) -> Reply:

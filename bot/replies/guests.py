@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.context import Context
 from bot.replies import news, text
@@ -54,28 +54,21 @@ def checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
     return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
 
 
-def linked(
-    pairs: Sequence[tuple[Player, Player]], change: Change, undo: str, context: Context
+def linked_or_unlinked(
+    action: Literal["link", "unlink"],
+    pairs: Sequence[tuple[Player, Player]],
+    change: Change,
+    undo: str,
+    context: Context,
 ) -> Reply:
     guest, target = map(name, pairs[0])
-    what = f"{len(pairs)} guests" if pairs[1:] else f"the guest {guest} to {target}"
-    return _announcement(f"linked {what}", change, undo, context)
-
-
-def unlinked(
-    pairs: Sequence[tuple[Player, Player]], change: Change, undo: str, context: Context
-) -> Reply:
-    guest, target = map(name, pairs[0])
-    what = f"{len(pairs)} guests" if pairs[1:] else f"the guest {guest} from {target}"
-    return _announcement(f"unlinked {what}", change, undo, context)
+    preposition = "to" if action == "link" else "from"
+    whom = f"{len(pairs)} guests" if pairs[1:] else f"the guest {guest} {preposition} {target}"
+    moved = text.matches(sum(not entry.undone for entry in change.entries))
+    line = f"🔗 *{name(context.asker)} {action}ed {whom}*, with {moved}."
+    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))
 
 
 def respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:
     line = f"🔗 *{name(context.asker)} renamed the guest {name(was)} to {name(guest)}.*"
     return one_line(line, Button("Undo", undo))
-
-
-def _announcement(deed: str, change: Change, undo: str, context: Context) -> Reply:
-    moved = text.matches(sum(not entry.undone for entry in change.entries))
-    line = f"🔗 *{name(context.asker)} {deed}*, with {moved}."
-    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))

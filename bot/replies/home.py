@@ -55,10 +55,8 @@ def _switch(ladders: Sequence[Ladder], current: Ladder) -> tuple[Button, ...]:
 
 
 def _my_standing(mine: Standing, view: Overview, context: Context) -> str:
-    results = ""
-    for match in (entry.match for entry in reversed(view.latest)):
-        goals = match.goals_a, match.goals_b
-        results += result_letter(*(goals if context.asker in match.side_a else goals[::-1]))
+    seen = (entry.match.seen_by(context.asker) for entry in reversed(view.latest))
+    results = "".join(result_letter(match.goals_a, match.goals_b) for match in seen)
     if board.inactive_since(mine, context):
         idle = "💤 One match puts you back in the running."
     elif mine.penalty:

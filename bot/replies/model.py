@@ -103,6 +103,10 @@ def say(text: str, *more: Part | None) -> Reply:
     return Reply(text, [text, *more])
 
 
+def in_small_print(text: str) -> Reply:
+    return Reply(text, [Note(text)])
+
+
 def one_line(text: str, button: Button) -> Reply:
     return Reply(text, [Row(text, button)])
 

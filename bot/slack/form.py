@@ -174,7 +174,7 @@ def read(
 
     day = field("date", "selected_date")
     # Today means now, and an edit that leaves the date alone keeps the time of day too.
-    implied = memo.old_date or now.astimezone(context.ladder.zone).date().isoformat()
+    implied = memo.old_date or context.today.isoformat()
     report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != implied else ''}"
     if not errors:
         try:

@@ -9,7 +9,7 @@ from rating.cups import Cup, Standing
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import cups as stored
-from rating.store.database import memo
+from rating.store.database import remembered
 
 
 def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
@@ -26,11 +26,8 @@ def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[i
 
 def finished(db: Database, ladder: Ladder) -> list[Cup]:
     """In the order that they ended."""
-    answers, key = memo(db), ("cups", ladder.id)
-    if key not in answers:
-        cups_over = stored.in_state(db, ladder, "finished")
-        answers[key] = sorted(cups_over, key=lambda cup: cup.ended_at or cup.made_at)
-    return list(answers[key])
+    over = remembered(db, ("cups", ladder.id), lambda: stored.in_state(db, ladder, "finished"))
+    return sorted(over, key=lambda cup: cup.ended_at or cup.made_at)
 
 
 def titles(db: Database, ladder: Ladder, player: Player) -> list[Cup]:

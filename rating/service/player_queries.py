@@ -54,12 +54,11 @@ def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Riva
     scores = list(zip(games.scored, games.conceded, games.partners, strict=True))
     against = [(own, other) for own, other, partner in scores if partner != other_id]
     together = [(own, other) for own, other, partner in scores if partner == other_id]
-    latest = matches.numbered(db, ladder, games.numbers[-FORM_LENGTH:])
     return Rivalry(
         against=Balance.of(result_letter(*score) for score in against),
         together=Balance.of(result_letter(*score) for score in together),
         goals=(sum(own for own, _ in against), sum(other for _, other in against)),
-        latest=sorted(latest, key=lambda e: (e.match.played_at, e.number), reverse=True),
+        latest=_newest_first(db, ladder, games.numbers[-FORM_LENGTH:]),
     )
 
 
@@ -81,6 +80,10 @@ def winning_streak(db: Database, ladder: Ladder, player: Player) -> int:
 def meetings(db: Database, ladder: Ladder, side_a: Side, side_b: Side) -> list[Entry]:
     """The matches between exactly these sides, newest first."""
     ids = (people.row_id(db, ladder, side[0]) or 0 for side in (side_a, side_b))
-    both = matches.numbered(db, ladder, player_history.appearances(db, ladder, *ids).numbers)
-    found = (entry for entry in both if entry.match.sides == sides_of(side_a, side_b))
+    both = _newest_first(db, ladder, player_history.appearances(db, ladder, *ids).numbers)
+    return [entry for entry in both if entry.match.sides == sides_of(side_a, side_b)]
+
+
+def _newest_first(db: Database, ladder: Ladder, numbers: tuple[int, ...]) -> list[Entry]:
+    found = matches.numbered(db, ladder, numbers)
     return sorted(found, key=lambda entry: (entry.match.played_at, entry.number), reverse=True)

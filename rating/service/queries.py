@@ -12,7 +12,7 @@ from rating.match import Player, Side
 from rating.matchmaking import Odds
 from rating.standings import Gain, Standing, crowned, rank
 from rating.store import ladders, matches, people, ratings
-from rating.store.database import memo
+from rating.store.database import memo, remembered
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
 
@@ -45,11 +45,12 @@ def kings(
     current = Month.of(now, ladder.zone)
     if since >= current:
         return {}
-    answers, key = memo(db), ("kings", ladder.id, since, current)
-    if key not in answers:
+
+    def work_out() -> dict[Month, list[Gain]]:
         months = ratings.top_gains(db, ladder, since, current)
-        answers[key] = {month: crowned(best) for month, best in months.items()}
-    return dict(answers[key])
+        return {month: crowned(best) for month, best in months.items()}
+
+    return dict(remembered(db, ("kings", ladder.id, since, current), work_out))
 
 
 def leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
@@ -82,13 +83,13 @@ def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
 def ranks_a_week_ago(db: Database, ladder: Ladder, now: datetime) -> dict[str, int]:
     """By player's key, as that day began."""
     then = midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
-    answers, key = memo(db), ("ranks", ladder.id, then)
-    if key not in answers:
+
+    def work_out() -> dict[str, int]:
         rules = ladders.rulebook(db, ladder).at(now)
         rows = rank(ratings.records_at(db, ladder, then), rules, then)
-        answers[key] = {standing.player.key: standing.rank for standing in rows}
-    ranks: dict[str, int] = answers[key]
-    return ranks
+        return {standing.player.key: standing.rank for standing in rows}
+
+    return remembered(db, ("ranks", ladder.id, then), work_out)
 
 
 def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:

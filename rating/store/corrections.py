@@ -98,7 +98,7 @@ def as_imported(db: Database, ladder: Ladder) -> Iterator[tuple[datetime, Match]
         WHERE ladder_id = ? AND fingerprint IS NOT NULL ORDER BY number""",
         [ladder.id],
     )
-    names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
+    names = people.everyone(db)
     return ((from_micros(row[7]), decode(row, names)) for row in rows)
 
 
@@ -112,5 +112,5 @@ def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | Non
         WHERE ladder_id = :ladder AND action IN ('edit', 'link', 'unlink')""",
         {"ladder": ladder.id},
     )
-    names = people.by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
+    names = people.everyone(db)
     return ((row[7], row[8], decode(row, names)) for row in rows)

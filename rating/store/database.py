@@ -4,11 +4,11 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlite_utils import Database
 
@@ -17,6 +17,8 @@ from rating.errors import StoreError, StoreProblem
 LOCK_WAIT_SECONDS = 15.0
 _CACHE_KIB = 512  # small, as each thread has a connection and the system caches the file anyway
 _BULK_CACHE_KIB = 64 * 1024
+
+T = TypeVar("T")
 
 OLDEST_SQLITE = 3, 37  # for STRICT tables
 
@@ -139,6 +141,14 @@ class Store:
 def memo(db: Database) -> dict[Hashable, Any]:
     """A place for answers that hold until a rating, a person or a rule changes."""
     return _memo(db.execute("SELECT value FROM revision").fetchone()[0])
+
+
+def remembered(db: Database, key: Hashable, work_out: Callable[[], T]) -> T:
+    """The answer in the memo, worked out first if it is not there."""
+    answers: dict[Hashable, T] = memo(db)
+    if key not in answers:
+        answers[key] = work_out()
+    return answers[key]
 
 
 @lru_cache(maxsize=1)

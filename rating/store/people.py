@@ -40,6 +40,10 @@ def by_row_id(db: Database, ids: Iterable[int | None]) -> dict[int, Player]:
     return {id_: Player(key, name) for id_, key, name in rows}
 
 
+def everyone(db: Database) -> dict[int, Player]:
+    return by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
+
+
 def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
     """A guest in their first spelling, or whoever they were linked to."""
     id_ = row_id(db, ladder, player)
