@@ -58,6 +58,7 @@ def test_a_deleted_card_is_left_alone(bot, slack):
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_old_button_spares_the_match_that_took_its_number(bot, slack, version):
+    bot.restart()  # so that the backup knows of the welcome, and a restore does not repeat it
     foosking("backup", "backup.db")
     card = slack.ask(f"/match {A} vs {B} 10-9")
     if version == 1:
