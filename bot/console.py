@@ -8,15 +8,14 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from bot import schedule
-from bot.commands import dispatch
-from bot.commands.routing import route_message
-from bot.installation import Installation
-from bot.members import Directory, Member
+from bot.app import dispatch, schedule
+from bot.app.installation import Installation
+from bot.app.routing import route_message
+from bot.base.members import Directory, Member
+from bot.base.reply import File, Reply
+from bot.base.settings import Settings
 from bot.parsing.markup import MENTION
 from bot.replies import terminal
-from bot.replies.model import File, Reply
-from bot.settings import Settings
 from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.match import ACCOUNT_ID, fold, tidy

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.settings import SETTINGS
+from bot.base.settings import SETTINGS
 from tests.fake_slack import FakeSlack
 from tests.harness import Bot, empty_database
 from tests.offline import Office

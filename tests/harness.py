@@ -15,9 +15,9 @@ from zoneinfo import ZoneInfo
 
 from click.testing import CliRunner
 
+from bot.app.installation import open_installation
+from bot.base.settings import Settings
 from bot.cli import main
-from bot.installation import open_installation
-from bot.settings import Settings
 from bot.slack.app import serving
 from bot.slack.timing import Timing
 from rating.match import Match, Player, guest

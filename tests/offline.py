@@ -4,13 +4,12 @@ import json
 from contextlib import ExitStack
 from dataclasses import replace
 
-from bot import live, schedule
-from bot.commands import dispatch
-from bot.commands.routing import route, route_message
-from bot.installation import open_installation
-from bot.members import Directory, Member
+from bot.app import dispatch, live, schedule
+from bot.app.installation import open_installation
+from bot.app.routing import route, route_message
+from bot.base.members import Directory, Member
+from bot.base.reply import Subject
 from bot.replies import blockkit
-from bot.replies.model import Subject
 from bot.store import outbox
 from rating.instants import from_micros
 from rating.store import ladders

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from bot.app.registry import COMMANDS, UNLISTED
+from bot.base.settings import SETTINGS
 from bot.cli import main
-from bot.commands.registry import COMMANDS, UNLISTED
-from bot.settings import SETTINGS
 from bot.slack import manifest
 from rating.rulebook import RULE_KINDS
 from tests.fake_slack.web_api import MANIFEST, SCOPE_OF_METHOD

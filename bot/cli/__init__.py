@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from bot import settings
+from bot.base import settings
+from bot.base.settings import SettingError
 from bot.cli import data, doctor, importing, logs, running, setup
 from bot.replies.errors import cause
-from bot.settings import SettingError
 from rating.errors import Refused, StoreError
 
 

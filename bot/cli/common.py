@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from bot.installation import Installation, open_installation
-from bot.settings import Settings
+from bot.app.installation import Installation, open_installation
+from bot.base.settings import Settings
 from rating.store import files
 
 ladder_option = click.option(

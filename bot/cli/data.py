@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from bot import settings
+from bot.base import settings
+from bot.base.refusal import Refusal
 from bot.cli.common import installation_to_read, ladder_option
-from bot.commands import standings
-from bot.refusal import Refusal
+from bot.ladder import board as the_board
 from bot.replies import terminal, text
 from bot.sheets.export import as_csv
 from rating.service import queries
@@ -26,7 +26,7 @@ def board(as_json: bool, ladder_name: str | None) -> None:
         ladder = installation.ladder(ladder_name)
         with installation.store.reading() as db:
             if not as_json:
-                reply = standings.board(db, installation.context(db, ladder, now), "all")
+                reply = the_board.board(db, installation.context(db, ladder, now), "all")
                 click.echo(terminal.render(reply, installation.settings))
                 return
             rows = queries.board(db, ladder, now)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import click
 
-from bot import settings
+from bot.app.installation import open_installation
+from bot.base import settings
+from bot.base.settings import SettingError, Settings
 from bot.cli.common import scratch_installation
-from bot.installation import open_installation
 from bot.replies.errors import cause
-from bot.settings import SettingError, Settings
 from rating.errors import StoreError
 from rating.service import replay
 from rating.store import files, ladders, matches, ratings

@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 import click
 from tqdm import tqdm
 
-from bot import settings
+from bot.app.installation import Installation, open_installation
+from bot.base import settings
+from bot.base.refusal import Refusal
 from bot.cli.common import ladder_option, scratch_installation
-from bot.installation import Installation, open_installation
-from bot.refusal import Refusal
 from bot.replies import text
 from bot.sheets import importing
 from bot.sheets.layout import Hints

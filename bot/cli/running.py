@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from bot import settings
+from bot.app.installation import Installation, open_installation
+from bot.base import settings
 from bot.cli.common import ladder_option
 from bot.console import PRACTICE_NAME, run_line
-from bot.installation import Installation, open_installation
 
 logger = logging.getLogger(__name__)
 

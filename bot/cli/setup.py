@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from bot import settings
-from bot.installation import machine_zone
-from bot.settings import ENV_FILE, SettingError
+from bot.app.installation import machine_zone
+from bot.base import settings
+from bot.base.settings import ENV_FILE, SettingError
 
 _STEPS = """\
 1. Create the Slack app by opening this link, and choose your workspace:

@@ -1,1 +1,1 @@
-"""Text to values. No I/O."""
+"""Text to values, as far as several features share it. No I/O."""

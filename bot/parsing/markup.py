@@ -2,8 +2,8 @@
 
 import re
 
-from bot import mrkdwn
-from bot.members import Directory
+from bot.base import mrkdwn
+from bot.base.members import Directory
 from rating.match import ACCOUNT_ID
 
 MENTION = re.compile(rf"<@({ACCOUNT_ID})(?:\|([^<>]*))?>")

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from bot.context import Context
+from bot.base.context import Context
+from bot.base.refusal import Refusal
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
 from bot.parsing.players import is_about_time, read_players, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
 from bot.parsing.when import read_day, read_month
-from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, Month, midnight, year_span
 from rating.match import Player
 

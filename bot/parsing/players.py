@@ -1,11 +1,11 @@
 """Tokens to players. A name is matched exactly or refused: never guessed, never dropped."""
 
-from bot.context import Context
-from bot.members import Directory, Member
+from bot.base.context import Context
+from bot.base.members import Directory, Member
+from bot.base.refusal import Refusal, UnknownWord
 from bot.parsing import markup
 from bot.parsing.languages import MONTHS, WEEKDAYS, means
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
-from bot.refusal import Refusal, UnknownWord
 from rating.match import Player, guest
 
 _PICK = "Pick players from the @ menu."

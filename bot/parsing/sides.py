@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.context import Context
+from bot.base.context import Context
+from bot.base.refusal import Refusal
 from bot.parsing.languages import means
 from bot.parsing.players import read_player, stray
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
-from bot.refusal import Refusal
 from rating.match import Player, Side, check_sides
 
 _VERBS = {Kind.BEAT, Kind.LOST}

@@ -8,8 +8,8 @@ from enum import Enum, auto
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bot import mrkdwn
-from bot.members import Directory
+from bot.base import mrkdwn
+from bot.base.members import Directory
 from bot.parsing import markup
 from bot.parsing.languages import MONTHS, WEEKDAYS, means, pattern
 

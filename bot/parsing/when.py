@@ -4,9 +4,9 @@ import re
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.base.refusal import Refusal
 from bot.parsing.languages import MONTHS, WEEKDAYS, means
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
-from bot.refusal import Refusal
 from rating.calendar import FIRST_YEAR, Month, played_at
 
 _DAY_KINDS = Kind.DATE, Kind.DAY

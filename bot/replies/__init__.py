@@ -1,1 +1,1 @@
-"""Values to what people read, each worded once for Slack and the console."""
+"""Wording and layout that several features share."""

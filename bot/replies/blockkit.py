@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bot.context import Context
-from bot.replies.model import Button, Heading, Menu, Note, Part, Reply, Row
+from bot.base.context import Context
+from bot.base.reply import Button, Heading, Menu, Note, Part, Reply, Row
 from bot.replies.text import shortened
 from rating.instants import to_micros
 

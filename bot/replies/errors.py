@@ -2,10 +2,10 @@
 
 import sqlite3
 
-from bot.context import Context
-from bot.refusal import Refusal
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Note, Reply, say
 from bot.replies import text
-from bot.replies.model import Note, Reply, say
 from bot.replies.text import escape
 from rating import errors
 from rating.calendar import FIRST_YEAR

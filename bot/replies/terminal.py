@@ -4,10 +4,10 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from bot import mrkdwn
-from bot.replies.model import Button, Heading, Menu, Note, Part, Reply, Row
+from bot.base import mrkdwn
+from bot.base.reply import Button, Heading, Menu, Note, Part, Reply, Row
+from bot.base.settings import Settings
 from bot.replies.text import plain, typed
-from bot.settings import Settings
 
 _CONTROL = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2007]"

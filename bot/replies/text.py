@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import lru_cache
 
-from bot import mrkdwn
-from bot.context import Context
-from bot.settings import Settings
+from bot.base import mrkdwn
+from bot.base.context import Context
+from bot.base.reply import Reply, say
+from bot.base.settings import Settings
 from rating.calendar import Month
+from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths, whole
 
@@ -166,3 +168,12 @@ def time(context: Context, moment: datetime) -> str:
 
 def clock(context: Context, moment: datetime) -> str:
     return f"{moment.astimezone(context.ladder.zone):%H:%M}"
+
+
+def numbered(entry: Entry) -> str:
+    return f"#{entry.number} {result(entry.match)}"
+
+
+def ping(players: Sequence[Player], words: str) -> Reply:
+    """In a thread, because a mention that an update adds notifies nobody."""
+    return say(f"{listing([mention(player) for player in players], len(players))}: {words}")

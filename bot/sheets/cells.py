@@ -2,7 +2,7 @@
 
 import re
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from rating.match import tidy
 
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets import dates, export
 from bot.sheets.dates import Order
 from bot.sheets.layout import Hints, Layout

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from rating.calendar import MONTHS
 
 Order = Literal["dmy", "mdy", "ymd"]

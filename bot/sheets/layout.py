@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import Order, is_a_date
 from bot.sheets.export import SEATS

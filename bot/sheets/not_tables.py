@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets.table import ROOM_FOR_TITLES, Row
 
 _OPENINGS = {

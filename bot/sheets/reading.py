@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.replies.errors import cause
 from bot.sheets.date_column import DateColumn, read_date_column
 from bot.sheets.layout import Hints, Layout, find_layout

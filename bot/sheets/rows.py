@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets import cells, dates, export
 from bot.sheets.dates import Order, Written
 from bot.sheets.layout import Layout, Source

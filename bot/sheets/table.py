@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 
 MAX_ROWS = 500_000
 MAX_FILE_BYTES = 200_000_000

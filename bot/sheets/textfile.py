@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from bot.encoding import decode
-from bot.refusal import Refusal
+from bot.base.encoding import decode
+from bot.base.refusal import Refusal
 from bot.sheets.dates import is_a_date
 from bot.sheets.not_tables import check_opening
 from bot.sheets.table import Row, Table, check_length

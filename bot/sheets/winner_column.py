@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets import cells
 from bot.sheets.layout import Layout
 from bot.sheets.recognition import Columns

@@ -9,7 +9,7 @@ import sys
 import zipfile
 import zlib
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

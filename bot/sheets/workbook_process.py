@@ -12,7 +12,7 @@ from datetime import datetime, time, timedelta
 
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from bot.refusal import Refusal
+from bot.base.refusal import Refusal
 from bot.sheets.table import Row, check_length
 from rating.match import fold
 

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 
 from slack_bolt import App
 
-from bot import schedule
-from bot.installation import Installation, open_installation
-from bot.settings import SettingError, Settings
+from bot.app import schedule
+from bot.app.installation import Installation, open_installation
+from bot.base.settings import SettingError, Settings
 from bot.slack import checks, jobs
 from bot.slack.checks import Workspace
 from bot.slack.client import Client

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from bot.context import Context
+from bot.base.context import Context
+from bot.base.reply import Checklist
 from bot.replies.blockkit import Block, plain_text
-from bot.replies.model import Checklist
 from bot.slack.form import Memo, Submission, input_block
 from bot.slack.origin import Origin
 

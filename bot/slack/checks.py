@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.settings import SettingError, Settings
+from bot.base.settings import SettingError, Settings
 from bot.slack import manifest, socket
 from bot.slack.client import Client
 from bot.slack.errors import TOKEN_CODES, SlackError, header

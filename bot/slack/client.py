@@ -13,10 +13,10 @@ from slack_sdk import WebClient, WebhookClient
 from slack_sdk.proxy_env_variable_loader import load_http_proxy_from_env
 from slack_sdk.web import SlackResponse
 
+from bot.base.reply import File
+from bot.base.settings import Settings
 from bot.replies.blockkit import Message
-from bot.replies.model import File
 from bot.replies.text import escape
-from bot.settings import Settings
 from bot.slack.errors import SlackError, from_response, translated
 from bot.slack.timing import Timing
 

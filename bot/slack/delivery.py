@@ -6,11 +6,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
-from bot import live
-from bot.installation import Installation
+from bot.app import live
+from bot.app.installation import Installation
+from bot.base.reply import File, Subject
 from bot.replies import blockkit
 from bot.replies.blockkit import Message
-from bot.replies.model import File, Subject
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, SlackError
 from bot.store import outbox

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from bot.members import Directory, Member
+from bot.base.members import Directory, Member
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.errors import SlackError

@@ -8,16 +8,16 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.context import Context
-from bot.members import Directory, Member
-from bot.mrkdwn import typed_guest
+from bot.base.context import Context
+from bot.base.members import Directory, Member
+from bot.base.mrkdwn import typed_guest
+from bot.base.reply import Form, Reply
+from bot.base.settings import Settings
+from bot.matches.parsing import read_report
 from bot.parsing.players import read_players
-from bot.parsing.report import read_report
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, plain_text
 from bot.replies.errors import cause
-from bot.replies.model import Form, Reply
-from bot.settings import Settings
 from bot.slack.origin import Origin
 from rating.errors import Refused
 from rating.instants import to_micros

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bot.commands import dispatch
-from bot.commands.routing import route
-from bot.installation import open_installation
-from bot.members import Directory, Member
+from bot.app import dispatch
+from bot.app.installation import open_installation
+from bot.app.routing import route
+from bot.base.members import Directory, Member
+from bot.base.settings import Settings
 from bot.replies import blockkit
-from bot.settings import Settings
 from bot.slack import views
 from bot.slack.client import Client
 from bot.slack.errors import SlackError

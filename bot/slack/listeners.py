@@ -8,9 +8,9 @@ from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
-from bot.commands.dispatch import Request
-from bot.commands.routing import route, route_edited, route_message, route_report
-from bot.settings import Settings
+from bot.app.dispatch import Request
+from bot.app.routing import route, route_edited, route_message, route_report
+from bot.base.settings import Settings
 from bot.slack import checklist, form
 from bot.slack.checks import Workspace
 from bot.slack.directory import SlackDirectory

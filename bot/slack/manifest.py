@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from bot.settings import Settings
+from bot.base.settings import Settings
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime
 from typing import NamedTuple
 
-from bot.installation import Installation
+from bot.app.installation import Installation
 from bot.replies.errors import cause
 from bot.slack.client import Client
 from bot.slack.delivery import deliver

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.announce import Announcement
-from bot.commands.dispatch import Outcome
-from bot.commands.routing import Call
-from bot.replies import blockkit, errors, receipts
+from bot.app.announce import Announcement
+from bot.app.dispatch import Outcome
+from bot.app.routing import Call
+from bot.base.reply import Button, File, Reply
+from bot.replies import blockkit, errors
 from bot.replies.blockkit import Message, Stamp
-from bot.replies.model import Button, File, Reply
-from bot.slack import views
+from bot.slack import receipts, views
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin

@@ -2,10 +2,10 @@
 
 import logging
 
-from bot.context import Context
+from bot.base.context import Context
+from bot.base.reply import Checklist, Reply
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, Stamp
-from bot.replies.model import Checklist, Reply
 from bot.slack import checklist, form
 from bot.slack.client import Client
 from bot.slack.errors import SlackError

@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
-from bot.commands import dispatch
-from bot.commands.dispatch import Outcome, Request
-from bot.commands.routing import LONGEST_DELIVERY, route
-from bot.installation import Installation
-from bot.members import Member
+from bot.app import dispatch
+from bot.app.dispatch import Outcome, Request
+from bot.app.installation import Installation
+from bot.app.routing import LONGEST_DELIVERY, route
+from bot.app.store import mark_handled
+from bot.base.members import Member
 from bot.parsing.markup import MENTION
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
@@ -23,7 +24,6 @@ from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
 from bot.slack.outbox import Outbox
 from bot.slack.respond import show
-from bot.store import requests
 from rating.errors import StoreError
 
 logger = logging.getLogger(__name__)
@@ -143,7 +143,7 @@ class Worker:
                     suppress(StoreError),
                     store.writing(_BRIEF_LOCK_WAIT_SECONDS, sync=False) as db,
                 ):
-                    requests.mark_handled(db, request.key, self._clock())
+                    mark_handled(db, request.key, self._clock())
         except Exception:
             logger.exception("A request was left unfinished")
         finally:

@@ -1,1 +1,1 @@
-"""The bot's own tables: what it has heard, asked, and still has to say."""
+"""The tables that several folders share."""

@@ -1,0 +1,1 @@
+"""Ladders, rules, guests, preferences and the export."""

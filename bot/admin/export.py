@@ -1,0 +1,27 @@
+"""The export, as a file in Slack."""
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import File, Reply
+from bot.replies import text
+from bot.sheets.export import as_csv
+from rating.store import matches
+
+
+def export(db: Database, context: Context, _: str) -> Reply:
+    if not context.member.is_known:
+        raise Refusal(
+            "Slack has not told me yet whether you are of this workspace. Please try again."
+        )
+    if context.member.is_outsider:
+        raise Refusal("Only members of this workspace can export its matches.")
+    content, count = as_csv(matches.standing(db, context.ladder), context.ladder.zone)
+    name = f"matches-{context.today}.csv"
+    return _worded(count, File(name, f"Matches of {context.ladder.name}", lambda: content))
+
+
+def _worded(matches: int, file: File) -> Reply:
+    summary = f"{text.matches(matches)}, as a CSV file."
+    return Reply(summary, [summary], file=file)

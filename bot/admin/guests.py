@@ -1,0 +1,193 @@
+"""Linking guests to accounts or to each other, and taking that back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.mrkdwn import typed_player
+from bot.base.refusal import Refusal
+from bot.base.reply import (
+    Button,
+    Checklist,
+    Note,
+    Post,
+    Refresh,
+    Reply,
+    Result,
+    Subject,
+    one_line,
+    say,
+)
+from bot.matches import after_change, news
+from bot.matches.parsing import split_lines
+from bot.parsing.languages import means
+from bot.parsing.players import read_player, read_players
+from bot.parsing.tokens import Kind, Token, tokenize
+from bot.play import steps as game_steps
+from bot.play import store as games
+from bot.replies import text
+from bot.replies.blockkit import OPTION_VALUE_LIMIT
+from bot.replies.text import name
+from rating.entry import Change
+from rating.match import Player
+from rating.service import links
+from rating.standings import Record
+from rating.store import cups, people, player_history, ratings
+
+MOST_OFFERS = 40
+_OTHER_GUESTS_NAMED = 100
+
+
+class Offer(NamedTuple):
+    guest: Record
+    account: Player
+    argument: str  # for `link`
+
+
+def offer(db: Database, context: Context, _: str) -> Reply:
+    return _listed(*_offers(db, context), context)
+
+
+def choose(db: Database, context: Context, _: str) -> Reply:
+    every, offered = _offers(db, context)
+    return _checklist(offered, _listed(every, offered, context))
+
+
+def _offers(db: Database, context: Context) -> tuple[list[Record], list[Offer]]:
+    ladder, directory = context.ladder, context.directory
+    every = [record for record in ratings.records(db, ladder) if record.player.is_guest]
+    every.sort(key=lambda record: -record.matches)
+    offered: list[Offer] = []
+    for record in every if directory.complete else ():
+        if len(offered) < MOST_OFFERS and (near := directory.names.nearest(record.player.name)):
+            ids = (
+                people.row_id(db, ladder, player) or 0 for player in (record.player, near.player)
+            )
+            argument = _as_typed([(record.player, near.player)])
+            have_met = player_history.appearances(db, ladder, *ids).numbers
+            if not have_met and len(argument) < OPTION_VALUE_LIMIT:
+                offered.append(Offer(record, near.player, argument))
+    return every, offered
+
+
+def link(db: Database, context: Context, text: str) -> Result:
+    """A pair a line, or with semicolons between them."""
+    as_written = replace(context, known_guest=lambda _: None)
+    pairs = []
+    for line in split_lines(tokenize(text, context.directory)):
+        named = [read_player(token, as_written) for token in line if not _joins(token)]
+        if len(named) != 2 or not any(player.is_guest for player in named):
+            raise Refusal(
+                "I need a guest, and an account or a guest.", instead="link guest:Name @a"
+            )
+        guest, target = sorted(named, key=lambda player: not player.is_guest)
+        pairs.append((guest, target))
+    guest, target = pairs[0]
+    if guest == target and not pairs[1:]:
+        was = links.respell(db, context.ladder, target)
+        return Post(_respelt(was, target, f"link {_as_typed([(target, was)])}", context))
+    pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
+    undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
+    return [
+        Post(_linked_or_unlinked("link", pairs, change, undo, context)),
+        *after_change.stale_reviews(change, context),
+        *_renamed(db, context, pairs),
+    ]
+
+
+def unlink(db: Database, context: Context, text: str) -> Result:
+    named = read_players(text, replace(context, known_guest=lambda _: None))
+    if not named or not all(player.is_guest for player in named):
+        raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
+    pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
+    announcement = _linked_or_unlinked("unlink", pairs, change, f"link {_as_typed(pairs)}", context)
+    return [
+        Post(announcement),
+        *after_change.stale_reviews(change, context),
+        *_renamed(db, context, pairs),
+    ]
+
+
+def _renamed(db: Database, context: Context, pairs: links.Pairs) -> list[Refresh]:
+    """The cups, calls and games that now show another name. Nobody may be in one twice."""
+    ladder, now = context.ladder, context.now
+    every_cup = cups.in_state(db, ladder, "open", "running", "finished")
+    every_game = games.calls(db, ladder, now) + [
+        game
+        for cup_id in (None, *(cup.id for cup in every_cup))
+        for game in games.waiting(db, ladder, now, cup_id)
+    ]
+    places = {Subject("cup", cup.id): cup.players for cup in every_cup}
+    places |= {game_steps.subject(game): game.players for game in every_game}
+    named = {player for pair in pairs for player in pair}
+    for subject, players in places.items():
+        if twice := [player.name for player in named if players.count(player) > 1]:
+            raise Refusal(
+                f"Both are in one {subject.kind}, which would then have {twice[0]} twice."
+            )
+    return [Refresh(subject) for subject, players in places.items() if named.intersection(players)]
+
+
+def _joins(token: Token) -> bool:
+    return token.kind in (Kind.AND, Kind.WITH, Kind.VERSUS, Kind.DASH) or (
+        token.kind is Kind.WORD and means("to", token.text)
+    )
+
+
+def _as_typed(pairs: Sequence[tuple[Player, Player]]) -> str:
+    return "; ".join(" ".join(map(typed_player, pair)) for pair in pairs)
+
+
+def _listed(every: Sequence[Record], offered: Sequence[Offer], context: Context) -> Reply:
+    if not every:
+        return say("There are no guests on this ladder.")
+    rows = [
+        f"{name(guest.player)} → *{name(account)}* · {text.matches(guest.matches)}"
+        for guest, account, _ in offered
+    ]
+    others = [name(g.player) for g in every if not any(g == offer.guest for offer in offered)]
+    label = "Still to come" if len(offered) == MOST_OFFERS else "No one account fits"
+    moving = text.matches(sum(offer.guest.matches for offer in offered))
+    buttons = (
+        Button(f"Link all ({moving})", "link " + "; ".join(o.argument for o in offered), "primary"),
+        Button("Choose which", "link choose"),
+    )
+    return say(
+        f"*{text.count(len(every), 'guest')}*",
+        text.lines(rows),
+        buttons if offered else None,
+        f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
+        Note(f"For anyone else: {text.code(context, 'link guest:Name @a')}. Links can be undone."),
+    )
+
+
+def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
+    labels = {
+        argument: f"{text.shortened(guest.player.name, 28)} → {text.shortened(account.name, 28)}, "
+        f"{text.matches(guest.matches)}"
+        for guest, account, argument in offered
+    }
+    return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
+
+
+def _linked_or_unlinked(
+    action: Literal["link", "unlink"],
+    pairs: Sequence[tuple[Player, Player]],
+    change: Change,
+    undo: str,
+    context: Context,
+) -> Reply:
+    guest, target = map(name, pairs[0])
+    preposition = "to" if action == "link" else "from"
+    whom = f"{len(pairs)} guests" if pairs[1:] else f"the guest {guest} {preposition} {target}"
+    moved = text.matches(sum(not entry.undone for entry in change.entries))
+    line = f"🔗 *{name(context.asker)} {action}ed {whom}*, with {moved}."
+    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))
+
+
+def _respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:
+    line = f"🔗 *{name(context.asker)} renamed the guest {name(was)} to {name(guest)}.*"
+    return one_line(line, Button("Undo", undo))

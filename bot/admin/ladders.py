@@ -1,0 +1,167 @@
+"""Listing, starting, moving, renaming and closing ladders."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from sqlite_utils import Database
+
+from bot.base import mrkdwn
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, Note, Post, Reply, Result, one_line, say
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import means
+from bot.replies import text
+from bot.replies.text import name
+from rating.calendar import zone_named
+from rating.ladder import Ladder
+from rating.match import Player, fold
+from rating.service import ladder_admin
+from rating.store import ladders, matches
+
+# Only Area/City and abbreviations count, so that "Team Singapore" stays a name.
+_ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|ces?t)|[A-Z][SDE]T)$")
+_QUOTES = "\"“”'"
+
+
+def list_ladders(db: Database, context: Context, text: str) -> Reply:
+    if text:
+        raise Refusal(
+            "After “ladder” comes new, move, rename or close.",
+            instead="ladder new London Europe/London",
+        )
+    return _listed(ladders.every(db), context)
+
+
+def new(db: Database, context: Context, text: str) -> Result:
+    channel = context.channel
+    name, zone = read_new_ladder(text)
+    if channel and channel.startswith("D"):
+        raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
+    made = ladder_admin.named(db, name)
+    if not (made and channel and _is_unfinished(db, context, made, zone)):
+        made = ladder_admin.create(db, name, zone or context.ladder.zone)
+    elif zone:
+        made = ladder_admin.move_to_zone(db, made, zone)
+    if channel:
+        made = ladder_admin.move_to_channel(db, replace(made, connected_at=context.now), channel)
+    return Post(_started(made, context.asker), ladder=made)
+
+
+def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
+    """Made in the console and waiting for a channel, or just started here in the wrong zone."""
+    if not made.channel:
+        return True
+    is_new_here = made.channel == context.channel and not matches.last_number(db, made)
+    return is_new_here and not made.is_main and zone not in (None, made.zone)
+
+
+def move(db: Database, context: Context, text: str) -> Result:
+    was = _other_than_main(db, text)
+    if not context.channel or context.channel.startswith("D"):
+        raise Refusal("Type this in the channel that will be the ladder's home.")
+    if was.channel == context.channel:
+        raise Refusal(f"This is already the home of {was.name}.")
+    # A ladder that reopens owes no posts from while it was closed.
+    connected_at = was.connected_at if was.is_connected else context.now
+    moved = ladder_admin.move_to_channel(
+        db, replace(was, connected_at=connected_at), context.channel
+    )
+    return Post(_moved(was, context), ladder=moved)
+
+
+def close(db: Database, context: Context, text: str) -> Result:
+    ladder = _other_than_main(db, text)
+    if not ladder.channel:
+        raise Refusal(f"{ladder.name} has no channel, so it is closed already.")
+    ladders.save(db, replace(ladder, channel=None))
+    return Post(_closed(ladder, context), ladder=ladder)
+
+
+def rename(db: Database, context: Context, text: str) -> Result:
+    was, name = read_ladder_names(text, ladders.every(db))
+    renamed = ladder_admin.rename(db, was, name)
+    return Post(_renamed(was, renamed, context), ladder=renamed)
+
+
+def _other_than_main(db: Database, text: str) -> Ladder:
+    ladder, rest = read_ladder_names(text, ladders.every(db))
+    if rest:
+        raise Refusal(f"There is no ladder called {ladder.name} {rest}.")
+    if ladder.is_main:
+        raise Refusal("The main ladder's channel is a setting: FOOSKING_CHANNEL.")
+    return ladder
+
+
+def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
+    """A name, then perhaps a time zone."""
+    words = undecorated(text)
+    found = _ZONE_AT_END.search(words)
+    if found is None:
+        return words.strip(_QUOTES), None
+    name, zone = words[: found.start()].strip().strip(_QUOTES), zone_named(found[0])
+    if not (name and zone):
+        raise Refusal(
+            f"I expected a name and then a time zone, and can't make that of “{found[0]}”.",
+            instead="ladder new London Europe/London",
+        )
+    return name, zone
+
+
+def read_ladder_names(text: str, ladders: Sequence[Ladder]) -> tuple[Ladder, str]:
+    """The ladder whose name the text opens with, and the name that follows, if any."""
+    words = [word.strip(_QUOTES) for word in undecorated(text).split()]
+    for count in range(len(words), 0, -1):
+        for ladder in ladders:
+            if fold(ladder.name) == fold(" ".join(words[:count])):
+                rest = words[count:]
+                return ladder, " ".join(rest[1:] if rest[1:] and means("to", rest[0]) else rest)
+    raise Refusal(f"Name one of the ladders: {', '.join(ladder.name for ladder in ladders)}.")
+
+
+def _listed(every: Iterable[Ladder], context: Context) -> Reply:
+    rows = [
+        text.dotted(
+            f"*{text.escape(ladder.name)}*",
+            f"<#{ladder.channel}>"
+            if ladder.channel
+            else "closed"
+            if ladder.is_closed
+            else "no channel yet",
+            text.escape(ladder.zone.key),
+        )
+        for ladder in every
+    ]
+    note = (
+        "A command means the ladder whose channel it is typed in; anywhere else, the first. "
+        f"An admin starts one with {text.code(context, 'ladder new NAME')} in its channel."
+    )
+    return say(text.lines(rows), Note(note))
+
+
+def _started(ladder: Ladder, by: Player) -> Reply:
+    return say(
+        f"🪜 *{name(by)} started the ladder {text.escape(ladder.name)}*, with its own ratings, "
+        f"rules and king, on {text.escape(ladder.zone.key)} time."
+    )
+
+
+def _moved(was: Ladder, context: Context) -> Reply:
+    where = f" from <#{was.channel}>. The same command there moves it back" if was.channel else ""
+    verb = "moved" if was.channel else "opened"
+    return say(f"🪜 *{name(context.asker)} {verb} the ladder {text.escape(was.name)} here*{where}.")
+
+
+def _renamed(was: Ladder, ladder: Ladder, context: Context) -> Reply:
+    old, new = text.escape(was.name), text.escape(ladder.name)
+    undo = Button("Undo", mrkdwn.encode(f"ladder rename {ladder.name} to {was.name}"))
+    return one_line(f"🪜 *{name(context.asker)} renamed the ladder {old} to {new}.*", undo)
+
+
+def _closed(ladder: Ladder, context: Context) -> Reply:
+    return one_line(
+        f"🪜 *{name(context.asker)} closed the ladder {text.escape(ladder.name)}.* Its data stays.",
+        Button("Reopen", mrkdwn.encode(f"ladder move {ladder.name}")),
+    )

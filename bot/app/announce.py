@@ -1,0 +1,63 @@
+"""Queueing what is for the channel, in the transaction that it announces."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from bot.app import live
+from bot.base.context import Context
+from bot.base.reply import Live, Output, Post, Refresh, Reply
+from bot.replies import blockkit
+from bot.store import outbox
+
+
+class Announcement(NamedTuple):
+    reply: Reply
+    channel: str | None = None  # None while the ladder is not connected: then nothing is queued
+    outbox_id: int | None = None
+    is_update: bool = False  # of a message that may have scrolled out of sight
+
+
+def queue(db: Database, context: Context, outputs: Iterable[Output]) -> list[Announcement]:
+    announcements = []
+    for output in outputs:
+        match output:
+            case Post():
+                announcements.append(_post(db, context, output))
+            case Live():
+                announcements.append(_live(db, context, output))
+            case Refresh():
+                outbox.mark_stale(db, context.ladder, output.subject, context.now)
+    return announcements
+
+
+def _post(db: Database, context: Context, post: Post) -> Announcement:
+    ladder = post.ladder or context.ladder
+    if not ladder.is_connected:
+        return Announcement(post.reply)
+    stamp = blockkit.Stamp.of(context)._replace(ladder_id=ladder.id)
+    channel = ladder.channel if post.ladder else None  # or wherever it is when this is sent
+    ids = [
+        outbox.add_post(db, ladder, json.dumps(page), post.thread, channel, context.now)
+        for page in blockkit.messages(post.reply, stamp)
+    ]
+    return Announcement(post.reply, ladder.channel, ids[0])
+
+
+def _live(db: Database, context: Context, message: Live) -> Announcement:
+    ladder, reply = context.ladder, live.draw(db, context, message.subject, message.news)
+    if message.replaces:
+        outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
+    if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):
+        return Announcement(reply, ladder.channel, id_, is_update=True)
+    if not ladder.is_connected:
+        return Announcement(reply)
+    content = (
+        None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
+    )
+    id_ = outbox.add_live(
+        db, ladder, message.subject, message.news, content, message.thread, context.now
+    )
+    return Announcement(reply, ladder.channel, id_)

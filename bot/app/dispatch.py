@@ -1,0 +1,130 @@
+"""Running a command: one transaction, once, inside the one error boundary."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from sqlite_utils import Database
+
+from bot.app import announce
+from bot.app.announce import Announcement
+from bot.app.installation import Installation
+from bot.app.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call, is_too_long
+from bot.app.store import mark_handled, was_handled
+from bot.base.context import Context
+from bot.base.guards import check_is_admin
+from bot.base.members import Directory, Member
+from bot.base.refusal import Refusal, UnknownWord
+from bot.base.reply import Note, Reply
+from bot.matches import suggestions
+from bot.parsing.markup import readable
+from bot.replies import errors, text
+from rating.errors import Refused, StoreError
+from rating.ladder import Ladder
+from rating.store import ladders, people
+from rating.store.database import LOCK_WAIT_SECONDS
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    call: Call
+    key: str | None = None  # the same for every delivery of one request
+    channel: str | None = None
+    ladder_id: int | None = None  # overrides the channel: a button knows its ladder
+    sent_at: datetime | None = None
+    shown_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    context: Context | None  # None if the database could not even be read
+    answer: Reply | None  # for the asker
+    announcements: Sequence[Announcement] = ()
+    failed: bool = False
+
+
+def run(
+    installation: Installation,
+    request: Request,
+    member: Member,
+    directory: Directory,
+    clock: Callable[[], datetime],
+    lock_wait: float = LOCK_WAIT_SECONDS,
+) -> Outcome | None:
+    """None if this request was handled before. It never raises."""
+    store, writes = installation.store, request.call.command.writes
+    context = None
+    try:
+        with store.writing(lock_wait) if writes else store.reading() as db:
+            if request.key and was_handled(db, request.key):
+                return None
+            every = ladders.every(db)
+            ladder = _choose(every, request)
+            context = replace(
+                installation.context(db, ladder, clock()),
+                member=member,
+                directory=directory,
+                known_guest=partial(people.find, db, ladder),
+                channel=request.channel,
+                sent_at=request.sent_at,
+                shown_at=request.shown_at,
+            )
+            outcome = _run(db, context, request.call)
+            if writes and request.key:
+                mark_handled(db, request.key, context.now)
+    except Exception as error:
+        return Outcome(context, _explain(error, request, context), failed=True)
+    if outcome.answer and every[1:] and request.channel != ladder.channel:
+        return replace(outcome, answer=_on_ladder(outcome.answer, ladder))
+    return outcome
+
+
+def _choose(every: list[Ladder], request: Request) -> Ladder:
+    wanted = [ladder for ladder in every if ladder.id == request.ladder_id]
+    here = [ladder for ladder in every if request.channel and ladder.channel == request.channel]
+    return (wanted or here or every)[0]
+
+
+def _run(db: Database, context: Context, call: Call) -> Outcome:
+    if is_too_long(call.text):
+        raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
+    if call.command.access == "admin":
+        check_is_admin(context)
+    result = call.command.run(db, context, call.text)
+    outputs = result if isinstance(result, list) else [result]
+    answer = next((output for output in outputs if isinstance(output, Reply)), None)
+    return Outcome(context, answer, announce.queue(db, context, outputs))
+
+
+def _explain(error: Exception, request: Request, context: Context | None) -> Reply:
+    command = request.call.command
+    outcome = command.if_refused if command.writes else ""
+    if isinstance(error, StoreError):
+        logger.error("%s", errors.cause(error))
+        return errors.fault(outcome, errors.cause(error))
+    if not isinstance(error, Refused) or context is None:
+        logger.error("The command %r failed", command.name, exc_info=error)
+        return errors.fault(outcome)
+
+    typed = readable(request.call.line[:LONGEST_DELIVERY], context.directory)
+    instead = error.instead if isinstance(error, Refusal) else ""
+    if isinstance(error, UnknownWord) and not command.always_teaches:
+        members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
+        named = suggestions.with_names(request.call.text, members_only)
+        instead = f"{command.name} {readable(named, context.directory)}" if named else ""
+    if request.shown_at:  # nobody typed a button's command
+        return errors.refusal(errors.cause(error), outcome, context)
+    example = command.example if isinstance(error, UnknownWord) or command.always_teaches else ""
+    return errors.refusal(errors.cause(error), outcome, context, typed, instead, example)
+
+
+def _on_ladder(reply: Reply, ladder: Ladder) -> Reply:
+    """Where there are several ladders, a reply names its own."""
+    label = text.escape(ladder.name)
+    return replace(
+        reply, summary=f"{reply.summary} ({label})", parts=[Note(f"🪜 {label}"), *reply.parts]
+    )

@@ -1,0 +1,83 @@
+"""One installation: its settings, and its database brought in line with them."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.settings import SettingError, Settings
+from bot.replies.errors import cause
+from rating.errors import ChannelTaken
+from rating.ladder import Ladder
+from rating.service import ladder_admin
+from rating.store import ladders
+from rating.store.database import Store
+from rating.store.files import open_store
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Installation:
+    settings: Settings
+    store: Store
+
+    def ladder(self, name: str | None = None) -> Ladder:
+        """The ladder with this name, or else the main one."""
+        with self.store.reading() as db:
+            every = ladders.every(db)
+            ladder = ladder_admin.named(db, name) if name else every[0]
+        if ladder is None:
+            names = ", ".join(ladder.name for ladder in every)
+            raise Refusal(f"There is no ladder called {name}. The ladders are: {names}.")
+        return ladder
+
+    def context(self, db: Database, ladder: Ladder, now: datetime) -> Context:
+        """With nobody asking."""
+        return Context(self.settings, ladder, ladders.rulebook(db, ladder), now)
+
+
+@contextmanager
+def open_installation(settings: Settings) -> Iterator[Installation]:
+    with closing(open_store(settings.database)) as store:
+        with store.reading() as db:
+            every = ladders.every(db)
+        # Write only if there is something to change, so that a read-only file can still be read.
+        if not every or not _agrees(every[0], settings):
+            with store.writing() as db:
+                _apply(db, settings)
+        yield Installation(settings, store)
+
+
+def machine_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (LookupError, ValueError):
+        logger.warning(
+            "This machine's time zone has no name, so UTC is used: set FOOSKING_TIMEZONE."
+        )
+        return ZoneInfo("UTC")
+
+
+def _agrees(main: Ladder, settings: Settings) -> bool:
+    # An unset zone keeps the stored one, so that moving to another machine moves no month.
+    return settings.zone in (None, main.zone) and settings.channel in ("", main.channel)
+
+
+def _apply(db: Database, settings: Settings) -> None:
+    every = ladders.every(db)
+    main = every[0] if every else ladder_admin.create(db, "main", settings.zone or machine_zone())
+    if settings.zone and settings.zone != main.zone:
+        main = ladder_admin.move_to_zone(db, main, settings.zone)
+    if settings.channel:
+        try:
+            ladder_admin.move_to_channel(db, main, settings.channel)
+        except ChannelTaken as refusal:
+            raise SettingError(f"FOOSKING_CHANNEL: {cause(refusal)}") from refusal

@@ -1,0 +1,124 @@
+"""Queueing what the calendar calls for.
+
+Nothing is remembered but a table of settled posts. Each tick works out the latest due time from
+the calendar, so downtime, restarts and clock changes need no cases of their own.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from functools import partial
+
+from sqlite_utils import Database
+
+from bot.app import announce, help, store
+from bot.app import store as requests
+from bot.app.announce import Announcement
+from bot.app.installation import Installation
+from bot.base.context import Context
+from bot.base.reply import Live, Output, Post, Subject
+from bot.base.settings import Settings
+from bot.ladder import weekly_post
+from bot.matches import store as questions
+from bot.play import steps as game_steps
+from bot.store import outbox
+from rating.calendar import Month, instant
+from rating.errors import StoreError
+from rating.ladder import Ladder
+from rating.store import ladders, ratings
+
+logger = logging.getLogger(__name__)
+
+_MEMORY = timedelta(days=7)  # of requests handled, questions asked and posts undelivered
+
+
+@dataclass(frozen=True)
+class _DuePost:
+    kind: str
+    period: str
+    word: Callable[[Database, Context], list[Output]]  # empty if there is nothing to say
+
+
+def tick(installation: Installation, now: datetime) -> None:
+    _queue_due_posts(installation, now)
+    catch_up_games(installation, now)
+
+
+def catch_up_games(installation: Installation, now: datetime) -> list[Announcement]:
+    with installation.store.reading() as db:
+        contexts = [installation.context(db, ladder, now) for ladder in ladders.every(db)]
+        behind = [context for context in contexts if game_steps.overdue(db, context)]
+    announcements = []
+    for context in behind:
+        with installation.store.writing() as db:
+            announcements += announce.queue(db, context, game_steps.catch_up(db, context))
+    return announcements
+
+
+def _queue_due_posts(installation: Installation, now: datetime) -> None:
+    with installation.store.reading() as db:
+        due = [
+            (ladder, post)
+            for ladder in ladders.every(db)
+            for post in _latest_posts(ladder, installation.settings, now)
+            if not store.is_settled(db, ladder, post.kind, post.period)
+        ]
+    for ladder, post in due:
+        try:
+            with installation.store.writing() as db:
+                context = installation.context(db, ladder, now)
+                announce.queue(db, context, post.word(db, context))
+                store.settle(db, ladder, post.kind, post.period)
+        except StoreError:
+            raise
+        except Exception:  # which must not cost the other posts
+            logger.exception("The %s post failed", post.kind)
+
+
+def forget_old(installation: Installation, now: datetime) -> None:
+    with installation.store.writing() as db:
+        for table in (requests, questions, outbox):
+            table.forget_before(db, now - _MEMORY)
+
+
+def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_DuePost]:
+    if not (ladder.channel and ladder.connected_at):
+        return
+    yield _DuePost("welcome", "once", lambda _, context: [Post(help.welcome(context))])
+
+    if settings.king_at is not None:
+        month = Month.of(now, ladder.zone)
+        if instant(month.first_day, settings.king_at, ladder.zone) > now:
+            month = month.plus(-1)
+        if instant(month.first_day, settings.king_at, ladder.zone) >= ladder.connected_at:
+            yield _DuePost("king", str(month.plus(-1)), partial(_king, month.plus(-1)))
+
+    if settings.weekly_at is not None:
+        due_at = _latest_weekly(ladder, *settings.weekly_at, now)
+        if due_at >= ladder.connected_at:
+            # Keyed by week, so that moving the day or the hour repeats nothing.
+            yield _DuePost("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
+
+
+def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> datetime:
+    today = now.astimezone(ladder.zone).date()
+    day = today - timedelta(days=(today.weekday() - weekday) % 7)
+    if instant(day, clock, ladder.zone) > now:
+        day -= timedelta(days=7)
+    return instant(day, clock, ladder.zone)
+
+
+def _weekly(db: Database, context: Context) -> list[Output]:
+    post = weekly_post.weekly_post(db, context, mentioning=True)
+    return [Post(post)] if post else []
+
+
+def _king(month: Month, db: Database, context: Context) -> list[Output]:
+    if not ratings.gains(db, context.ladder, month):
+        return []
+    king = Subject.of_month("king", month)
+    posts: list[Output] = [Live(king), Live(Subject.of_month("race", month))]
+    if month.number == 12:
+        posts.append(Live(Subject("year", month.year), thread=king))
+    return posts

@@ -1,0 +1,1 @@
+"""What every other folder stands on: the context, members, settings, replies and refusals."""

@@ -1,0 +1,51 @@
+"""Who is asking, where and when: all that reading their words and wording a reply depend on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+
+from bot.base.members import Directory, Member
+from bot.base.settings import Settings
+from rating.calendar import Month
+from rating.ladder import Ladder
+from rating.match import Player
+from rating.rulebook import Rulebook
+from rating.rules import Rules
+
+_NOBODY = Member("nobody", "nobody", active=False, is_bot=True)
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    ladder: Ladder
+    rulebook: Rulebook
+    now: datetime
+    # The rest is left out for what the bot says unasked.
+    member: Member = _NOBODY
+    directory: Directory = field(default_factory=Directory)
+    known_guest: Callable[[Player], Player | None] = lambda _: None
+    channel: str | None = None  # where it was typed
+    sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
+    shown_at: datetime | None = None  # when the button that was clicked was drawn
+
+    @property
+    def asker(self) -> Player:
+        return self.member.player
+
+    @property
+    def rules(self) -> Rules:
+        return self.rulebook.at(self.now)
+
+    @cached_property
+    def today(self) -> date:
+        return self.now.astimezone(self.ladder.zone).date()
+
+    @property
+    def month(self) -> Month:
+        return Month.of(self.now, self.ladder.zone)
+
+    @property
+    def typed_at(self) -> datetime:
+        return min(self.sent_at or self.now, self.now)

@@ -1,0 +1,167 @@
+"""Settings: from the environment, then `.env`."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import time
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from dotenv.parser import parse_stream
+
+from bot.base.encoding import decode
+from rating.calendar import WEEKDAYS, zone_named
+from rating.match import ACCOUNT_ID
+
+ENV_FILE = Path(".env")
+
+
+class SettingError(Exception):
+    """Its message names the setting. It never repeats the value, which may be a token."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    bot_token: str = field(default="", repr=False)
+    app_token: str = field(default="", repr=False)
+    channel: str = ""
+    zone: ZoneInfo | None = None
+    database: Path = Path("foosking.db")
+    admins: frozenset[str] = frozenset()
+    weekly_at: tuple[int, time] | None = (0, time(9))  # Monday is 0
+    king_at: time | None = time(9)
+    match_command: str = "/match"
+    command: str = "/foos"
+    api_url: str = "https://slack.com/api/"
+
+
+def _matching(pattern: str, text: str) -> re.Match[str]:
+    if found := re.fullmatch(pattern, text):
+        return found
+    raise ValueError
+
+
+def _channel(text: str) -> str:
+    return _matching(r"(?:\S*[/#=])?([CG][A-Z0-9]{2,})(?:[/?&|>].*)?", text)[1]
+
+
+def _zone(text: str) -> ZoneInfo:
+    if zone := zone_named(text):
+        return zone
+    raise ValueError
+
+
+def _admins(text: str) -> frozenset[str]:
+    ids = re.findall(r"[^\s,;]+", text)
+    return frozenset(_matching(rf"<?@?({ACCOUNT_ID})(?:\|.*)?>?", id_)[1] for id_ in ids)
+
+
+def _clock(text: str) -> time | None:
+    if text.lower() == "off":
+        return None
+    hour, minute = _matching(r"(\d\d?)[:.](\d\d)(?::00)?", text).groups()
+    return time(int(hour), int(minute))
+
+
+def _weekly(text: str) -> tuple[int, time] | None:
+    if text.lower() == "off":
+        return None
+    day, clock = _matching(r"([a-z]{3,}),?\s+(?:at\s+)?(\d.*)", text.lower()).groups()
+    weekday = [name.startswith(day) for name in WEEKDAYS].index(True)
+    return weekday, _clock(clock) or time()
+
+
+def _slash(text: str) -> str:
+    return "/" + _matching(r"/?([\w-]{1,31})", text.lower())[1]
+
+
+@dataclass(frozen=True)
+class Setting:
+    field: str
+    read: Callable[[str], Any]
+    expected: str
+
+
+SETTINGS = {
+    "SLACK_BOT_TOKEN": Setting(
+        "bot_token",
+        lambda text: _matching(r"xoxb-[!-~]+", text)[0],
+        "the Bot User OAuth Token, which starts with xoxb-",
+    ),
+    "SLACK_APP_TOKEN": Setting(
+        "app_token",
+        lambda text: _matching(r"xapp-[!-~]+", text)[0],
+        "an App-Level Token, which starts with xapp-",
+    ),
+    "FOOSKING_CHANNEL": Setting(
+        "channel", _channel, "a channel's id (C0123ABCD) or a link to the channel, not its name"
+    ),
+    "FOOSKING_TIMEZONE": Setting("zone", _zone, "a time zone such as Europe/Copenhagen"),
+    "FOOSKING_DB": Setting("database", lambda text: Path(text).expanduser(), "a file's path"),
+    "FOOSKING_ADMINS": Setting("admins", _admins, "member ids (U0123ABCD), separated by commas"),
+    "FOOSKING_WEEKLY_AT": Setting("weekly_at", _weekly, "a day and a time (mon 09:00), or off"),
+    "FOOSKING_KING_AT": Setting("king_at", _clock, "a time (09:00), or off"),
+    "FOOSKING_MATCH_COMMAND": Setting("match_command", _slash, "one word, such as /match"),
+    "FOOSKING_COMMAND": Setting("command", _slash, "one word, such as /foos"),
+    "SLACK_API_URL": Setting(
+        "api_url", lambda text: _matching(r"https?://[!-~]+", text)[0], "an http(s) address"
+    ),
+}
+NEEDED_FOR_SLACK = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "FOOSKING_CHANNEL")
+
+
+def env_file_text() -> str:
+    """`.env` as its author sees it, whatever their editor added."""
+    if not ENV_FILE.is_file():
+        return ""
+    try:
+        text, _ = decode(ENV_FILE.read_bytes())
+    except (OSError, UnicodeError) as error:
+        raise SettingError(f"{ENV_FILE} can't be read: check that it is readable text.") from error
+    return "\n".join(text.replace("\xa0", " ").replace("\u200b", "").splitlines())
+
+
+def given_values() -> dict[str, str]:
+    """The settings that are set, as text. An empty value counts as unset."""
+    from_file = {}
+    for binding in parse_stream(io.StringIO(env_file_text())):
+        name = (binding.key or "").upper()
+        if binding.error or (name and binding.value is None):
+            raise SettingError(f"Line {binding.original.line} of {ENV_FILE} is not NAME=value.")
+        from_file[name] = binding.value or ""
+    values = {
+        name: os.environ.get(name, "").strip() or from_file.get(name, "") for name in SETTINGS
+    }
+    return {name: bare for name, value in values.items() if (bare := unquoted(value))}
+
+
+def unquoted(value: str) -> str:
+    return value.strip().strip("\"'“”‘’").strip()
+
+
+def read_setting(name: str, text: str) -> Any:
+    try:
+        return SETTINGS[name].read(text)
+    except (ValueError, RuntimeError):
+        raise SettingError(f"{name} must be {SETTINGS[name].expected}.") from None
+
+
+def parse(values: Mapping[str, str], *, for_slack: bool = False) -> Settings:
+    """Without `for_slack`, the tokens are neither needed nor looked at."""
+    if not for_slack:
+        values = {name: text for name, text in values.items() if not name.endswith("_TOKEN")}
+    elif missing := [name for name in NEEDED_FOR_SLACK if name not in values]:
+        raise SettingError(f"{', '.join(missing)} must be set: `foosking setup` does it with you.")
+    settings = Settings(
+        **{SETTINGS[name].field: read_setting(name, text) for name, text in values.items()}
+    )
+    if settings.command == settings.match_command:
+        raise SettingError("FOOSKING_COMMAND and FOOSKING_MATCH_COMMAND must differ.")
+    return settings
+
+
+def load(*, for_slack: bool = False) -> Settings:
+    return parse(given_values(), for_slack=for_slack)

@@ -1,0 +1,59 @@
+"""Which cup a command means, and who may run it."""
+
+from collections.abc import Callable
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.guards import check_button_is_current
+from bot.base.refusal import Refusal
+from bot.cups.parsing import take_cup
+from rating.cups import Cup
+from rating.store import cups
+
+_STATES = {
+    "open": "has not started",
+    "running": "has started",
+    "finished": "is over",
+    "cancelled": "was cancelled",
+}
+
+
+def choose(
+    db: Database,
+    context: Context,
+    text: str,
+    *states: str,
+    fits: Callable[[Cup, str], object] = lambda *_: True,
+) -> tuple[Cup, str]:
+    """The cup that the text names, or the only one in these states that fits; and the rest."""
+    every = cups.in_state(db, context.ladder, *_STATES)
+    eligible = [cup for cup in every if cup.state in states]
+    every.sort(key=lambda cup: cup in eligible)  # of two with one name, the last is taken
+    cup, rest = take_cup(text, every)
+    if cup:
+        check_button_is_current(context, cup.made_at, "that cup")
+        if cup.state not in states:
+            raise Refusal(f"{cup.name} {_STATES[cup.state]}.")
+        return cup, rest
+    if not eligible:
+        which = "open for entries" if states == ("open",) else "under way"
+        raise Refusal(f"No cup is {which}.", instead="cups")
+    current = [cup for cup in eligible if cup.state != "finished"] or eligible[-1:]
+    fitting = [cup for cup in current if fits(cup, rest)] or current
+    if fitting[1:]:
+        names = " or ".join(cup.name for cup in fitting)
+        raise Refusal(f"Say which cup, straight after the command: {names}.")
+    return fitting[0], rest
+
+
+def check_runs(context: Context, cup: Cup) -> None:
+    if context.asker != cup.organiser and not context.member.is_admin:
+        raise Refusal(
+            f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."
+        )
+
+
+def check_nothing_follows(rest: str) -> None:
+    if rest.strip():
+        raise Refusal(f"There is no cup called “{rest.strip()}”.", instead="cups")

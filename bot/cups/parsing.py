@@ -1,0 +1,73 @@
+"""A new cup, which cup is meant, and the word `cup` in a report."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar, get_args
+
+from bot.base import mrkdwn
+from bot.base.refusal import Refusal
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import means, pattern
+from rating.cups import MAX_NAME, Cup, EntryRule, Format
+from rating.match import fold, tidy
+
+Word = TypeVar("Word", bound=str)
+
+_QUOTES = "\"“”'"
+_ANY_KIND = "|".join(map(pattern, ("cup", *get_args(Format))))
+# The first two alternatives only step over places where the word would be part of a name.
+_THE_WORD = re.compile(
+    rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,!]))""",
+    re.IGNORECASE,
+)
+
+
+def read_new_cup(text: str) -> tuple[str, Format, EntryRule]:
+    words = undecorated(text).split()
+    format_: Format | None = None
+    entry: EntryRule | None = None
+    kept = ""
+    while words:
+        if not format_ and (format_ := _meaning(words[-1], get_args(Format))):
+            kept = words[-1] * words[-1].istitle()  # "Office League" is its name as well
+        elif entry or not (entry := _meaning(words[-1], get_args(EntryRule))):
+            break
+        words.pop()
+    name = tidy(" ".join([*words, kept])).strip(_QUOTES + " ")
+    if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
+        raise Refusal(
+            f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",
+            instead="cup new Summer Cup league singles",
+        )
+    return name, format_ or "knockout", entry or "drawn"
+
+
+def _meaning(word: str, meanings: Sequence[Word]) -> Word | None:
+    return next((meaning for meaning in meanings if means(meaning, word)), None)
+
+
+def take_cup(text: str, cups: Sequence[Cup]) -> tuple[Cup | None, str]:
+    """The cup whose name or `#id` the text opens with, and the rest. A name's start will do."""
+    first, *rest = text.split(maxsplit=1) or [""]
+    if re.fullmatch(r"#\d+", first):
+        if cup := next((cup for cup in cups if f"#{cup.id}" == first), None):
+            return cup, "".join(rest)
+        raise Refusal("I know of no such cup.")
+    words = text.split()
+    typed = [fold(mrkdwn.decode(word).strip(_QUOTES + "*")) for word in words]
+    for count in range(min(len(words), MAX_NAME), 0, -1):
+        fitting = [cup for cup in cups if [*_words(cup), cup.format][:count] == typed[:count]]
+        whole = [cup for cup in fitting if len(_words(cup)) <= count]
+        if whole or len(fitting) == 1:
+            return (whole or fitting)[-1], " ".join(words[count:])
+    return None, text
+
+
+def _words(cup: Cup) -> list[str]:
+    return [word.strip(_QUOTES + "*") for word in fold(cup.name).split()]
+
+
+def split_at_cup(text: str) -> tuple[str, str] | None:
+    """What stands before and after the word, if a report has it."""
+    found = next((found for found in _THE_WORD.finditer(text) if found["cup"]), None)
+    return (text[: found.start()], text[found.end() :]) if found else None

@@ -1,0 +1,134 @@
+"""The board."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Note, Reply, say
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import means
+from bot.replies import text
+from bot.replies.text import name
+from rating.match import Player
+from rating.service import queries
+from rating.standings import Standing, place_of
+
+TOP = 15
+_ALL_UP_TO = 20
+_FULL_NAME = 100  # Slack allows 80
+_INACTIVE_AFTER = timedelta(days=90)
+_DIGIT_SPACE = "\u2007"  # Slack would drop an ordinary one
+
+
+@dataclass(frozen=True)
+class Board:
+    standings: Sequence[Standing]
+    ranks_a_week_ago: Mapping[str, int]
+    kings: Collection[Player]
+
+
+def board(db: Database, context: Context, words: str) -> Reply:
+    scope = undecorated(words).rstrip("?!.")
+    if scope and not means("all", scope):
+        raise Refusal("The board takes only the word “all”.", instead="board all")
+    return _worded(read_board(db, context), context, top=None if scope else TOP)
+
+
+def read_board(db: Database, context: Context) -> Board:
+    ladder, now = context.ladder, context.now
+    return Board(
+        queries.board(db, ladder, now),
+        queries.ranks_a_week_ago(db, ladder, now),
+        queries.reigning_kings(db, ladder, now),
+    )
+
+
+def nothing_yet(context: Context) -> Reply:
+    return say(
+        f"No matches yet. Play one, then type {text.code(context, 'match beat @someone 10-7')}."
+    )
+
+
+def inactive_since(standing: Standing, context: Context) -> str:
+    """Said instead of a rating that the penalty has made meaningless."""
+    last = standing.record.last_played
+    if not standing.penalty or context.now - last <= _INACTIVE_AFTER:
+        return ""
+    is_recent = context.now - last < timedelta(days=330)
+    return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
+
+
+def _worded(view: Board, context: Context, *, top: int | None) -> Reply:
+    if not view.standings:
+        return nothing_yet(context)
+    leader = view.standings[0]
+    figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
+    lines, note = rows(view, context, top=top)
+    return Reply(
+        f"The board: {name(leader.player)} leads, {figure}", [f"*The board*\n{lines}", note]
+    )
+
+
+def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
+    """The first `top` and the asker, or everyone; and the small print."""
+    everyone, now = view.standings, context.now
+    shown, mine, left_out = list(everyone), None, ""
+    if top and len(everyone) > _ALL_UP_TO:
+        cutoff = now - _INACTIVE_AFTER
+        active = [
+            standing
+            for standing in everyone
+            if not standing.penalty or standing.record.last_played >= cutoff
+        ]
+        shown = (active or shown)[:top]
+        mine = None if place_of(context.asker, shown) else place_of(context.asker, everyone)
+        shown += filter(None, [mine])
+        left_out = f"{len(everyone) - len(shown):,} more: {text.code(context, 'board all')}"
+
+    width = len(str(shown[-1].rank))
+    lines = [_row(standing, view, context, width, in_full=not top) for standing in shown]
+    if mine:
+        lines.insert(-1, "⋮")
+    joined = text.lines(lines)
+    key = {
+        "▲▼ places in a week": "▲" in joined or "▼" in joined,
+        "👑 king": "👑" in joined,
+        "💤 idle penalty, taken off": "💤" in joined,
+        "🌴 away": "🌴" in joined,
+        "🌱 provisional": "🌱" in joined,
+    }
+    return joined, Note(
+        text.lines([left_out, text.dotted(*(k for k, used in key.items() if used))])
+    )
+
+
+def _row(standing: Standing, view: Board, context: Context, width: int, *, in_full: bool) -> str:
+    record, player = standing.record, standing.record.player
+    inactive = inactive_since(standing, context)
+    rating = "–" if inactive else text.rating(standing.shown)
+    who = name(player, _FULL_NAME) if in_full else name(player)
+    if player.key == context.member.id:
+        who = f"*{who}*"
+    if player.is_guest and any(
+        not other.player.is_guest and other.player.name.casefold() == player.name.casefold()
+        for other in view.standings
+    ):
+        who += " (guest)"
+    climbed = view.ranks_a_week_ago.get(player.key, standing.rank) - standing.rank
+    place = f"{standing.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
+    marks = (
+        "👑" * (player in view.kings)
+        + "🌴" * record.is_away(context.now)
+        + "🌱" * (standing.provisional and not inactive)
+    )
+    figures = inactive or text.spaced(
+        text.won_lost(record.won, record.lost, record.drawn),
+        f"{'▲' if climbed > 0 else '▼'}{abs(climbed)}" if climbed else "",
+        f"💤-{standing.penalty:g}" if standing.penalty else "",
+    )
+    medal = "" if inactive else text.medal(standing.rank)
+    return f"{text.spaced(f'`{place}`', medal, who, marks)} · {figures}"

@@ -1,0 +1,174 @@
+"""Line charts that can be read on a phone."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import File, Reply
+from bot.ladder import board, history, kings
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import COMMAND_WORDS
+from bot.parsing.periods import read_players_and_period
+from bot.parsing.when import read_month
+from bot.replies import text
+from bot.replies.pictures import fonts_for, png
+from rating.calendar import Month
+from rating.match import Player
+from rating.service import player_queries, queries
+from rating.store import ratings
+
+_LEADERS = 4
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Curves = Mapping[Player, Sequence[tuple[datetime, float]]]
+# Okabe and Ito's colour-blind safe palette. Each line also runs up to its own name.
+_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"
+MOST_LINES = len(_COLOURS)
+_MOST_TICKS = 6
+_LONGEST_LABEL = 16
+_LABEL_GAP = 0.07  # of the chart's height
+
+
+def chart(db: Database, context: Context, words: str) -> Reply:
+    word, _, rest = undecorated(words).lower().partition(" ")
+    if COMMAND_WORDS.get(word, word) == "king":
+        return race_chart(db, context, read_month(rest, context.month))
+
+    named, period = read_players_and_period(words, context)
+    if len(named) > MOST_LINES:
+        raise Refusal(f"A chart has room for {MOST_LINES} players, not {len(named)}.")
+    ladder, span = context.ladder, period.span if period else None
+    shown = named or _leaders(db, context, span)
+    curves = {
+        p: curve for p in shown if (curve := player_queries.rating_curve(db, ladder, p, span))
+    }
+    if not period and (missing := [player for player in named if player not in curves]):
+        return history.has_not_played(missing[0])
+    label = text.period(period.value) if period else ""
+    if not curves:
+        return (
+            history.listed([], named, label, "", context) if period else board.nothing_yet(context)
+        )
+    return _ratings_chart(curves, label, context)
+
+
+def _leaders(
+    db: Database, context: Context, span: tuple[datetime, datetime] | None
+) -> list[Player]:
+    """The top of the board, now or as the span ended; and the asker."""
+    if span:
+        records = (
+            r for r in ratings.records_at(db, context.ladder, span[1]) if r.last_played >= span[0]
+        )
+        ranked = [record.player for record in sorted(records, key=lambda record: -record.rating)]
+    else:
+        ranked = [standing.player for standing in queries.board(db, context.ladder, context.now)]
+    return [
+        player for place, player in enumerate(ranked) if place < _LEADERS or player == context.asker
+    ]
+
+
+def race_chart(db: Database, context: Context, month: Month) -> Reply:
+    curves = queries.race_curves(db, context.ladder, month, MOST_LINES)
+    return _race_chart(month, curves, context) if curves else kings.race(month, [], context)
+
+
+def _ratings_chart(curves: Curves, period: str, context: Context) -> Reply:
+    return _chart("ratings.png", f"Ratings {period or 'over time'}", curves, context, signed=False)
+
+
+def _race_chart(month: Month, curves: Curves, context: Context) -> Reply:
+    title = f"The race for {text.month_name(month)}"
+    return _chart(f"race-{month}.png", title, curves, context, signed=True)
+
+
+def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: bool) -> Reply:
+    leader = max(curves, key=lambda player: curves[player][-1][1])
+    bold = context.asker if context.asker in curves else leader
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        axes.set_title(title, loc="left", fontsize=17, fontweight="bold", pad=12)
+        axes.set_ylabel("Points won this month" if signed else "Rating", fontsize=12)
+        axes.tick_params(labelsize=12, left=False)
+        axes.grid(axis="y", color="#E3E3E3")
+        axes.spines[["top", "right", "left"]].set_visible(False)
+        _plot(axes, curves, bold, context.ladder.zone)
+        _label_lines(axes, curves, bold, signed=signed)
+
+    caption = f"{title}: {text.listing([text.name(player) for player in curves])}"
+    return Reply(caption, [caption], file=File(name, title, partial(png, draw, (6.4, 4.8))))
+
+
+def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
+    lines = {player: daily(curve, zone) for player, curve in curves.items()}
+    first, last = min(map(min, lines.values())), max(map(max, lines.values()))
+    for (player, line), colour in zip(lines.items(), _COLOURS, strict=False):
+        days = [min(line) + timedelta(n) for n in range((last - min(line)).days + 1)]
+        # A rating holds until the next match.
+        values = [line[days[0]]]
+        for day in days[1:]:
+            values.append(line.get(day, values[-1]))
+        points = [day.toordinal() for day in days], values
+        width, layer = (3.2, 3) if player == bold else (1.4, 2)
+        axes.plot(*points, color=colour, linewidth=width, zorder=layer)
+    axes.set_xlim(first.toordinal(), last.toordinal() + (last - first).days / 100)
+    marks = ticks(first, last)
+    axes.set_xticks([day.toordinal() for day in marks], list(marks.values()))
+
+
+def daily(curve: Sequence[tuple[datetime, float]], zone: ZoneInfo) -> dict[date, float]:
+    """The value at the end of each day. The opening one belongs to the day before."""
+    (start, opening), *rest = ((moment.astimezone(zone).date(), value) for moment, value in curve)
+    return {start - timedelta(1): opening} | dict(rest)
+
+
+def ticks(first: date, last: date) -> dict[date, str]:
+    """On Mondays, or on the first of months if Mondays are too many."""
+    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    if len(days) <= 9 * 7:
+        marks = [day for day in days if day.weekday() == 0 or len(days) <= _MOST_TICKS]
+        return {day: f"{day.day} {day:%b}" for day in marks[:: -(-len(marks) // _MOST_TICKS)]}
+    for months in count(1):
+        marks = [d for d in days if d.day == 1 and (d.year * 12 + d.month - 1) % months == 0]
+        if len(marks) <= _MOST_TICKS and (12 % months == 0 or months % 12 == 0):
+            break
+    return {day: f"{day:%Y}" if day.month == 1 else f"{day:%b}" for day in marks}
+
+
+def _label_lines(axes: "Axes", curves: Curves, bold: Player, *, signed: bool) -> None:
+    """Name each line in the right margin, level with its end but clear of its neighbours."""
+    low, high = axes.get_ylim()
+    styled = zip(curves.items(), _COLOURS, strict=False)
+    ends = sorted((c[-1][1], p.name, colour, p == bold) for (p, c), colour in styled)
+    height = -1.0
+    for index, (value, name, colour, is_bold) in enumerate(ends):
+        ceiling = 1 - _LABEL_GAP * (len(ends) - index - 0.5)
+        height = min(max((value - low) / (high - low), height + _LABEL_GAP), ceiling)
+        line_end = (value - low) / (high - low)
+        leader = [0.99, 1.05], [line_end, height]
+        axes.plot(
+            *leader, "-o", color=colour, markevery=[1], transform=axes.transAxes, clip_on=False
+        )
+        figure = text.points(value) if signed else text.rating(value)
+        axes.annotate(
+            f"\u200e{figure} {text.shortened(name, _LONGEST_LABEL)}",
+            (1.08, height),
+            xycoords="axes fraction",
+            verticalalignment="center",
+            fontsize=12,
+            fontweight="bold" if is_bold else "normal",
+            fontfamily=fonts_for(name),
+            parse_math=False,  # or a name with two dollar signs would be read as a formula
+        )
+    axes.set_ylim(low, high)

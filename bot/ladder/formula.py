@@ -1,0 +1,136 @@
+"""The rules in words. Every figure comes from the ladder's stored rules, through `rate`."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Note, Reply, say
+from bot.replies import text
+from bot.replies.text import points
+from rating.bonuses import Bonus, Outing
+from rating.calendar import midnight
+from rating.rulebook import RULE_KINDS, THE_START, RuleValue
+from rating.rules import Rules, idle_penalty, rate
+
+_CLOSE_WIN = Outing(10, 9)
+
+
+def formula(db: Database, context: Context, _: str) -> Reply:
+    return _formula(context)
+
+
+def list_rules(db: Database, context: Context, text: str) -> Reply:
+    if "=" in text:
+        raise Refusal("To change a rule, say “set”.", instead=f"rules set {text}")
+    return _rules_over_time(context)
+
+
+def _formula(context: Context) -> Reply:
+    rules = context.rules
+
+    def dates(rule: str) -> str:
+        """When today's value began, and any that are still to come."""
+        values = context.rulebook.history(rule)
+        current = [value for value in values if value.since <= context.now][-1]
+        coming = [f"{_numbers(v)} {_since(v, context)}" for v in values if v.since > context.now]
+        return "; ".join([_since(current, context), *coming])
+
+    def moves(side: Outing, gap: float = 0) -> str:
+        own, other = [rules.start] * side.players, [rules.start + gap] * side.opponents
+        return points(rate(rules, own, other, side.scored, side.conceded).change_a)
+
+    def explained(bonus: Bonus, steps: tuple[float, ...]) -> str:
+        title, example = f"{bonus.emoji} {bonus.name.title()}".lstrip(), bonus.example
+        if set(steps) == {1}:
+            return f"*{title}* ({dates(bonus.name)})\nOff."
+        return (
+            f"*{title} {', '.join(f'×{step:g}' for step in steps)}* ({dates(bonus.name)})\n"
+            f"{bonus.applies}. Between equals, {example.scored}-{example.conceded} gives "
+            f"{moves(example)}."
+        )
+
+    return Reply(
+        f"Ratings are classic Elo with K = {rules.k:g}, times the house bonuses.",
+        [
+            "*How ratings work*\n"
+            "`expected = 1 / (1 + 10^((opponent − own) / 400))`\n"
+            "`change = K × (actual − expected) × bonuses`\n"
+            "Actual is 1 for a win, 0.5 for a draw and 0 for a loss. A pair is rated as the mean "
+            "of its players, and each of them moves by the whole change. Bonuses multiply.",
+            f"*Everyone starts at {rules.start:g}* ({dates('start')})\n"
+            f"*K = {rules.k:g}* ({dates('k')})\n"
+            f"Winning 10-9 gives {moves(_CLOSE_WIN)} against an equal, "
+            f"{moves(_CLOSE_WIN, gap=200)} against one rated 200 higher, and "
+            f"{moves(_CLOSE_WIN, gap=-200)} against one 200 lower.",
+            *(explained(bonus, steps) for bonus, steps in rules.multipliers.items()),
+            _inactivity(rules),
+            "*👑 King of the month*\nWhoever gains the most points in a calendar month.",
+            Note(
+                f"A rating is provisional (🌱) below {rules.provisional:g} matches. A match "
+                "keeps the rules it was played under: "
+                f"{text.code(context, 'rules')} lists them all."
+            ),
+        ],
+    )
+
+
+def _inactivity(rules: Rules) -> str:
+    if not rules.idle_penalty:
+        return "*💤 Idle penalty*\nOff."
+    example = 2 * rules.idle_period
+    return (
+        f"*💤 Idle penalty*\nAfter {rules.idle_days:g} days without a match, the board shows you "
+        f"{rules.idle_penalty:g} lower for every full {rules.idle_days:g} days: "
+        f"{idle_penalty(rules, example):g} after {example.days}. Your real rating is untouched, "
+        "and one match clears it."
+    )
+
+
+def _rules_over_time(context: Context) -> Reply:
+    rows = [
+        f"*{rule}*  "
+        + "; ".join(_dated(value, context) for value in context.rulebook.history(rule))
+        for rule in RULE_KINDS
+    ]
+    return Reply(
+        "The rules over time: " + "; ".join(rows),
+        [
+            text.lines(["*The rules over time*", *rows]),
+            Note(
+                f"{text.code(context, 'formula')} explains them. "
+                f"An admin changes one with {text.code(context, 'rules set k=24')}."
+            ),
+        ],
+    )
+
+
+def rules_changed(
+    values: Sequence[RuleValue], replaced: Sequence[RuleValue], context: Context
+) -> Reply:
+    def listed(some: Sequence[RuleValue]) -> str:
+        return text.listing([f"{value.name} = {_dated(value, context)}" for value in some])
+
+    return say(
+        f"📐 *{text.name(context.asker)} changed the rules:* {listed(values)}",
+        f"This replaces {listed(replaced)}." if replaced else "",
+        Note(f"No recorded match moves. {text.code(context, 'formula')} has the details."),
+    )
+
+
+def _dated(value: RuleValue, context: Context) -> str:
+    is_dated = RULE_KINDS[value.name].dated
+    return _numbers(value) + (f" {_since(value, context)}" if is_dated else "")
+
+
+def _numbers(value: RuleValue) -> str:
+    return ", ".join(f"{number:g}" for number in value.numbers)
+
+
+def _since(value: RuleValue, context: Context) -> str:
+    if value.since == THE_START:
+        return "from the start"
+    local = value.since.astimezone(context.ladder.zone)
+    at_midnight = value.since == midnight(local.date(), context.ladder.zone)
+    return f"from {text.long_date(local)}" + ("" if at_midnight else f" {local:%H:%M}")

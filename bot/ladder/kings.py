@@ -1,0 +1,112 @@
+"""The month's race, its coronation, and past kings."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.reply import Heading, Note, Reply, say
+from bot.parsing.when import read_month
+from bot.replies import text
+from bot.replies.text import name, points
+from rating.calendar import Month
+from rating.rounding import tenths
+from rating.service import queries
+from rating.standings import Gain, crowned, shared_ranks
+from rating.store import ratings
+
+Crowns = Mapping[Month, Sequence[Gain]]
+_RACE_SHOWN = 15
+_PODIUM = 3
+
+
+def king(db: Database, context: Context, words: str) -> Reply:
+    month = read_month(words, context.month)
+    return race(month, ratings.gains(db, context.ladder, month), context)
+
+
+def past_kings(db: Database, context: Context, _: str) -> Reply:
+    return _past(queries.kings(db, context.ladder, context.now), context)
+
+
+def race_rows(gains: Sequence[Gain], top: int, context: Context) -> str:
+    ranks = shared_ranks(tenths(gain.points) for gain in gains)
+    return text.lines(
+        f"{text.medal(rank) or f'{rank}.'} *{points(gain.points)}* {name(gain.player)} · "
+        f"{text.matches(gain.matches)}"
+        for index, (rank, gain) in enumerate(zip(ranks, gains, strict=True))
+        if index < top or gain.player.key == context.member.id
+    )
+
+
+def names(crown: Sequence[Gain]) -> str:
+    return text.listing([name(king.player) for king in crown])
+
+
+def race(month: Month, gains: Sequence[Gain], context: Context) -> Reply:
+    is_over = month < context.month
+    if not gains:
+        tail = ", so it has no king." if is_over else " yet. The crown is up for grabs."
+        return say(f"No matches in {text.month_name(month)}{tail}")
+    title = f"King of {text.month_name(month)}" + ("" if is_over else ": the race so far")
+    return Reply(
+        f"{title}: {names(crowned(gains))} with {points(gains[0].points)}",
+        [
+            f"👑 *{title}*\n{race_rows(gains, _RACE_SHOWN, context)}",
+            Note(f"Points won minus points lost in the month · {text.count(len(gains), 'player')}"),
+        ],
+    )
+
+
+def _past(crowns: Crowns, context: Context) -> Reply:
+    if not crowns:
+        return say(
+            f"No month has ended with a king yet. {text.code(context, 'king')} shows the race."
+        )
+    rows = [
+        f"{text.month_name(month)}: {names(crown)} with {points(crown[0].points)}"
+        for month, crown in reversed(list(crowns.items()))
+    ]
+    return Reply(f"Kings of the month. {rows[0]}", [text.lines(["👑 *Kings of the month*", *rows])])
+
+
+def coronation(month: Month, gains: Sequence[Gain], crowns: Crowns, context: Context) -> Reply:
+    if not gains:
+        return race(month, gains, context)
+    kings = crowned(gains)
+    verb = "share the crown" if kings[1:] else "is king"
+    ranks = shared_ranks(tenths(gain.points) for gain in gains)
+    podium = [
+        f"{text.medal(rank)} {name(gain.player)} {points(gain.points)}"
+        for rank, gain in zip(ranks, gains, strict=True)
+        if 1 < rank <= _PODIUM
+    ]
+    played = "" if kings[1:] else f" in {text.matches(kings[0].matches)}"
+    return Reply(
+        f"👑 {names(kings)} {verb} of {text.month_name(month)} with {points(kings[0].points)}",
+        [
+            Heading(f"👑 The king of {text.month_name(month)}"),
+            f"*{names(kings)}* {verb} with "
+            f"*{points(kings[0].points)}*{played}.\n{_succession(month, kings, crowns)}",
+            text.lines(podium),
+            Note("Ratings carry on, and a new race has begun."),
+        ],
+    )
+
+
+def _succession(month: Month, kings: Sequence[Gain], crowns: Crowns) -> str:
+    """Which crown this is, and whose it was."""
+    earlier = [{gain.player for gain in crown} for m, crown in crowns.items() if m < month]
+    counts = [
+        f"{name(king.player)}'s {text.ordinal(1 + sum(king.player in crown for crown in earlier))}"
+        for king in kings[:4]
+    ]
+    if not earlier:
+        return f"That is {text.listing(counts)} crown, and the ladder's first."
+    last = crowns[max(m for m in crowns if m < month)]
+    deposed = [gain for gain in last if all(gain.player != king.player for king in kings)]
+    if len(deposed) == len(last):
+        return f"That is {text.listing(counts)} crown, taken from {names(last)}."
+    holders = [gain for gain in last if gain not in deposed]
+    by = f" by {names(holders)}" if len(holders) < len(kings) else ""
+    return f"That is {text.listing(counts)} crown, defended{by}."

@@ -1,0 +1,88 @@
+"""Matches not yet played: the odds, and the fairest teams."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.mrkdwn import typed_sides
+from bot.base.reply import Button, Note, Reply, Row
+from bot.parsing.players import read_players
+from bot.parsing.sides import read_lineup
+from bot.parsing.tokens import tokenize
+from bot.replies import text
+from bot.replies.text import name, points
+from rating import matchmaking
+from rating.calendar import midnight
+from rating.match import Player
+from rating.matchmaking import Odds
+from rating.service import queries
+from rating.store import matches
+
+_LINEUPS_SHOWN = 3
+
+
+def odds(db: Database, context: Context, text: str) -> Reply:
+    lineup = read_lineup(tokenize(text, context.directory), context)
+    return _stakes(queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now))
+
+
+def teams(db: Database, context: Context, text: str) -> Reply:
+    ladder, now = context.ladder, context.now
+    present = read_players(text, context)
+    today = matches.between(db, ladder, midnight(context.today, ladder.zone), now)
+    played = Counter(player for entry in today for player in entry.match.players)
+    ratings = queries.real_ratings(db, ladder, present, now)
+    return _fairest(matchmaking.fair_lineups(context.rules, ratings, played), present)
+
+
+def _stakes(odds: Odds) -> Reply:
+    def stakes(who: str, chance: float, wins: Sequence[float], losses: Sequence[float]) -> str:
+        return (
+            f"*{who}: {text.percent(chance)} to win*\n"
+            f"Win {points(wins[0])} to {points(wins[1])} · "
+            f"lose {points(losses[0])} to {points(losses[1])}"
+        )
+
+    a_wins, b_wins = (odds.a_edges_it, odds.a_wins_to_nil), (odds.b_edges_it, odds.b_wins_to_nil)
+    a, b, goals = text.side(odds.side_a), text.side(odds.side_b), odds.goals
+    return Reply(
+        _lineup(odds),
+        [
+            stakes(a, odds.chance_a, [w.change_a for w in a_wins], [w.change_a for w in b_wins]),
+            stakes(
+                b, 1 - odds.chance_a, [w.change_b for w in b_wins], [w.change_b for w in a_wins]
+            ),
+            Note(
+                f"Points for each player, from {goals}-{goals - 1} to {goals}-0. "
+                "Idle penalties don't count."
+            ),
+            (_play(odds),),
+        ],
+    )
+
+
+def _fairest(lineups: Sequence[Odds], players: Sequence[Player]) -> Reply:
+    def described(lineup: Odds) -> str:
+        waiting = [name(p) for p in players if p not in lineup.side_a + lineup.side_b]
+        return _lineup(lineup) + (f"\nNext up: {text.listing(waiting)}" if waiting else "")
+
+    best, *others = lineups[:_LINEUPS_SHOWN]
+    return Reply(
+        f"Fairest: {_lineup(best)}",
+        [
+            Row(f"⚖️ *Fairest*\n{described(best)}", _play(best)),
+            *(Row(described(other), _play(other)) for other in others),
+            Note("Those who have played least today go first.") if len(players) > 4 else None,
+        ],
+    )
+
+
+def _play(lineup: Odds) -> Button:
+    return Button("Play", f"play {typed_sides(lineup.side_a, lineup.side_b)}")
+
+
+def _lineup(odds: Odds) -> str:
+    chances = f"{text.percent(odds.chance_a)} to {text.percent(1 - odds.chance_a)}"
+    return f"{text.side(odds.side_a)} *vs* {text.side(odds.side_b)} · {chances}"

@@ -1,0 +1,106 @@
+"""`why`: a match's points, step by step."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, Note, Part, Reply
+from bot.ladder import history
+from bot.matches.card import bonuses
+from bot.parsing.arguments import read_match_numbers
+from bot.parsing.players import names_a_player, read_one_player
+from bot.parsing.tokens import tokenize
+from bot.replies import text
+from bot.replies.text import name, points
+from rating.elo import DRAW, LOSS, WIN
+from rating.entry import Correction, Entry
+from rating.rounding import tenths
+from rating.rules import Breakdown
+from rating.service import match_log
+from rating.store import corrections, matches
+
+RESULT_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
+_TRAIL_SHOWN = 20
+
+
+def why(db: Database, context: Context, text: str) -> Reply:
+    ladder = context.ladder
+    if names_a_player(tokenize(text)) and (player := read_one_player(text, context)):
+        if not (found := matches.latest(db, ladder, 1, player)):
+            return history.has_not_played(player)
+    elif numbers := read_match_numbers(text, "why"):
+        found = match_log.find(db, ladder, numbers)
+    else:
+        found = matches.latest(db, ladder, 1, context.asker)
+        found = found or matches.last_report(db, ladder, context.asker)
+    if not found:
+        raise Refusal("You have no match yet. Give the number of one.", instead="why 12")
+    trails = [(entry, corrections.trail(db, ladder, entry.number)) for entry in found]
+    return _worded(trails, context)
+
+
+def _worded(matches: Sequence[tuple[Entry, Sequence[Correction]]], context: Context) -> Reply:
+    parts: list[Part] = []
+    for entry, trail in matches:
+        number = entry.number
+        parts.append(f"*Match #{number}: {text.result(entry.match)}*")
+        if entry.undone:
+            parts.append("It is undone, so it moves no points.")
+            buttons = [Button("Restore", f"restore {number}")]
+        else:
+            parts += _steps(entry, entry.breakdown(context.rulebook))
+            buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
+        parts += [Note(_trail(entry, trail, context)), tuple(buttons)]
+    first = matches[0][0]
+    numbers = " ".join(str(entry.number) for entry, _ in matches)
+    summary = f"Match #{first.number} explained: {text.result(first.match)}"
+    return Reply(summary, parts, shared_as=f"why {numbers}")
+
+
+def _steps(entry: Entry, b: Breakdown) -> list[str]:
+    match = entry.match
+    sides = [
+        (match.side_a, entry.before_a, b.mean_a, b.expected_a, b.actual_a, b.bonuses_a),
+        (match.side_b, entry.before_b, b.mean_b, 1 - b.expected_a, 1 - b.actual_a, b.bonuses_b),
+    ]
+    steps = []
+    for players, ratings, mean, expected, actual, earned in sorted(
+        sides, key=lambda side: -side[4]
+    ):
+        both = " and ".join(f"{tenths(rating):.1f}" for rating in ratings)
+        multipliers = "".join(f" × {m:g}" for _, m in earned)
+        is_pair = len(players) == 2
+        steps.append(
+            f"*{text.side(players)}*\n"
+            f"Rated {both}{f', mean {tenths(mean):.1f}' if is_pair else ''}\n"
+            f"Expected {expected:.3f}, scored {actual:g} for a {RESULT_WORDS[actual]}\n"
+            f"{b.k:g} × ({actual:g} − {expected:.3f}){multipliers} = "
+            f"*{points(entry.change_for(players[0]))}*{' each' if is_pair else ''}"
+        )
+    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses(b) or ["no bonus"]))]
+
+
+def _trail(entry: Entry, trail: Sequence[Correction], context: Context) -> str:
+    source = f"reported by {name(entry.reporter)}" if entry.reporter else "imported"
+    played, reported = (
+        text.time(context, entry.match.played_at),
+        text.time(context, entry.reported_at),
+    )
+    rows = [f"Played {played} · {source}" + (f" {reported}" if reported != played else "")]
+    if earlier := trail[:-_TRAIL_SHOWN]:
+        rows.append(text.count(len(earlier), "earlier correction"))
+    for step in trail[-_TRAIL_SHOWN:]:
+        verb = {
+            "undo": "Undone",
+            "restore": "Restored",
+            "edit": "Edited",
+            "link": "Guest linked",
+            "unlink": "Guest unlinked",
+        }
+        row = f"{verb[step.action]} by {name(step.by)} {text.time(context, step.at)}"
+        if step.action not in ("undo", "restore"):
+            row += f". It was: {text.result(step.was)}, {text.time(context, step.was.played_at)}"
+        rows.append(row)
+    return text.lines(rows)

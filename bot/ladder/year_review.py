@@ -1,0 +1,77 @@
+"""The year in review."""
+
+from collections.abc import Sequence
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.reply import Heading, Reply, say
+from bot.cups import messages as cup_messages
+from bot.ladder import kings
+from bot.ladder.weekly_post import holders, upset_line
+from bot.parsing.periods import read_year
+from bot.replies import text
+from bot.replies.text import points
+from rating import highlights
+from rating.calendar import year_span
+from rating.cups import Cup
+from rating.entry import Entry
+from rating.service import cup_queries, queries
+from rating.stats import Partnership
+from rating.store import matches, player_history
+
+
+def year(db: Database, context: Context, words: str) -> Reply:
+    return review(db, context, read_year(words, context))
+
+
+def review(db: Database, context: Context, number: int) -> Reply:
+    ladder, span = context.ladder, year_span(number, context.ladder.zone)
+    crowns = {m: c for m, c in queries.kings(db, ladder, context.now).items() if m.year == number}
+    pair = next((p for p in player_history.partnerships(db, ladder, span) if p.points > 0), None)
+    won = [
+        cup
+        for cup in cup_queries.finished(db, ladder)
+        if cup.ended_at and span[0] <= cup.ended_at < span[1]
+    ]
+    return _worded(number, matches.between(db, ladder, *span), crowns, pair, won)
+
+
+def _worded(
+    number: int,
+    played: Sequence[Entry],
+    crowns: kings.Crowns,
+    pair: Partnership | None,
+    won: Sequence[Cup],
+) -> Reply:
+    if not played:
+        return say(f"There are no matches in {number}.")
+    climb, games = highlights.biggest_climb(played), highlights.most_games(played)
+    streak, (eggs, egger) = highlights.longest_streak(played), highlights.eggs(played)
+    players = len({player for entry in played for player in entry.match.players})
+    facts = [
+        f"⚽ *{text.matches(len(played))}* between {players:,} players",
+        f"📈 Biggest climb: {holders(climb)}, {points(climb.figure)}" if climb else "",
+        f"🏃 Most games: {holders(games)}, {games.figure:,.0f}" if games else "",
+        f"🤝 Best pair: {text.side(pair.players)}, {points(pair.points)} "
+        f"from {text.won_lost(*pair.balance)}"
+        if pair
+        else "",
+        f"🥚 {text.count(eggs, 'egg')}, most given by {holders(egger)}: {egger.figure:,.0f}"
+        if egger
+        else "",
+        upset_line(played),
+        f"🔥 Longest streak: {holders(streak)}, {text.count(int(streak.figure), 'win')}"
+        if streak
+        else "",
+    ]
+    reigns = [f"{month.first_day:%B}: {kings.names(crown)}" for month, crown in crowns.items()]
+    return Reply(
+        f"{number} at the table: {text.matches(len(played))}",
+        [
+            Heading(f"{number} at the table"),
+            text.lines(facts),
+            text.lines(["👑 *Kings*", *reigns]) if reigns else "",
+            text.lines(f"{cup_messages.title(cup)}: {cup_messages.winners(cup)}" for cup in won),
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Reporting: questions, recording, the card and corrections."""

@@ -1,0 +1,157 @@
+"""Drawing a live message from what the database says now."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from itertools import groupby
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.reply import Button, Menu, Note, Reply
+from bot.replies import text
+from bot.replies.first_names import with_own_first_name
+from bot.replies.text import name, numbered, points
+from rating.bonuses import Bonus
+from rating.cups import Cup
+from rating.entry import Correction, Entry
+from rating.match import Match, Player
+from rating.rounding import tenths
+from rating.rules import Breakdown
+from rating.service import cup_queries
+from rating.store import corrections, matches
+
+_BACKDATED = timedelta(minutes=2)
+
+
+def card(db: Database, context: Context, report: int, news: str) -> Reply:
+    entries, shown = matches.of_report(db, context.ladder, report), []
+    for entry in entries:
+        trail = corrections.trail(db, context.ladder, entry.number)
+        shown += [step for step in trail if step.action == ("undo" if entry.undone else "edit")][
+            -1:
+        ]
+    named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
+    by_first_name = with_own_first_name(
+        db, context, named.union(correction.by for correction in shown)
+    )
+    played_for = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
+    return _worded(entries, shown, played_for, by_first_name, news, context)
+
+
+def _worded(
+    entries: Sequence[Entry],
+    corrections: Sequence[Correction],
+    cups: Sequence[Cup],
+    by_first_name: Collection[Player],
+    news: str,
+    context: Context,
+) -> Reply:
+    """`corrections` are the undos and edits that still show on the report's games."""
+    standing = [entry for entry in entries if not entry.undone]
+    first, last = entries[0], entries[-1]
+
+    def short(player: Player) -> str:
+        return text.first_name(player) if player in by_first_name else name(player)
+
+    backdated = [e for e in entries if abs(e.reported_at - e.match.played_at) > _BACKDATED]
+    verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
+    small_print = [
+        f"#{first.number}" + f"–{last.number}" * (last is not first),
+        *(f"🏆 {text.escape(cup.name)}" for cup in cups),
+        *bonuses(*(entry.breakdown(context.rulebook) for entry in standing)),
+        *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
+        f"by {short(first.reporter)}" if first.reporter else "",
+        *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in corrections),
+    ]
+    moves = [
+        f"*{points(gain)}*  "
+        + text.dotted(*(f"{short(p)} {text.rating(after)}" for _, p, after in group))
+        for gain, group in groupby(_moves(standing), key=lambda move: tenths(move[0]))
+    ]
+    if len({player for entry in standing for player in entry.match.players}) == 2:
+        moves = [text.dotted(*moves)]
+    footer = text.dotted(*dict.fromkeys(small_print))
+    series = (list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides))
+    return Reply(
+        "; ".join(numbered(entry) + " (undone)" * entry.undone for entry in entries),
+        [
+            text.lines(map(_headline, series)),
+            Note(text.lines([*moves, "" if corrections else news, footer])),
+            _controls(entries, standing),
+        ],
+        receipt="Recorded",
+    )
+
+
+def _headline(games: Sequence[Entry]) -> str:
+    """For one game, or several between the same sides."""
+    standing = [entry.match for entry in games if not entry.undone]
+    counted = standing or [entry.match for entry in games]
+    a, b = counted[0].side_a, counted[0].side_b
+    wins = [
+        sum(m.goals_of(side[0]) > m.goals_of(other[0]) for m in counted)
+        for side, other in ((a, b), (b, a))
+    ]
+    if wins[0] < wins[1]:
+        a, b = b, a
+
+    def score(match: Match) -> str:
+        return f"{match.goals_of(a[0])}-{match.goals_of(b[0])}"
+
+    if games[1:]:
+        verb, total = "beat" if wins[0] != wins[1] else "drew with", f"{max(wins)}-{min(wins)}"
+        each = (f"~{score(e.match)}~" if e.undone and standing else score(e.match) for e in games)
+        detail = f" ({', '.join(each)})"
+    else:
+        verb, total, detail = _verb(counted[0].winners_first()), score(counted[0]), ""
+    if not standing:
+        return f"~{text.side(a)} {verb} {text.side(b)} {total}{detail}~"
+    winners = text.side(a) if wins[0] == wins[1] else f"*{text.side(a)}*"
+    return f"{winners} {verb} {text.side(b)} *{total}*{detail}"
+
+
+def _verb(match: Match) -> str:
+    if match.is_draw:
+        return "drew with"
+    if len(match.side_a) < len(match.side_b):
+        return "won alone against"
+    if not match.goals_b:
+        return "🥚 egged"
+    if match.goals_a - match.goals_b == 1:
+        return "edged"
+    return "crushed" if 3 * match.goals_b <= match.goals_a else "beat"
+
+
+def _moves(standing: Sequence[Entry]) -> list[tuple[float, Player, float]]:
+    """Each player's sum, and their rating after their last game; the best first."""
+    gains: dict[Player, tuple[float, Player, float]] = {}
+    for entry in sorted(standing, key=lambda entry: entry.match.played_at):
+        for player in entry.match.players:
+            so_far = gains[player][0] if player in gains else 0
+            gains[player] = so_far + entry.change_for(player), player, entry.rating_after(player)
+    return sorted(gains.values(), key=lambda move: -tenths(move[0]))
+
+
+def _controls(entries: Sequence[Entry], standing: Sequence[Entry]) -> tuple[Button | Menu, ...]:
+    first, last = entries[0].number, entries[-1].number
+    numbers = f"{first}..{last}" if last > first else str(first)
+    why, restore = Button("Why?", f"why {numbers}"), Button("Restore", f"restore {numbers}")
+    if not standing:
+        return restore, Menu([why])
+    options = [
+        why,
+        *([Button("Edit", f"form edit {first}")] if first == last else []),
+        Button("Undo", f"undo {numbers}"),
+        *([restore] if len(standing) < len(entries) else []),
+    ]
+    number, match = standing[-1].number, standing[-1].match
+    stay = [] if match.is_draw else [Button("Winners stay", f"stay {number}")]
+    rotate = [Button("Rotate", f"rotate {number}")] if len(match.players) == 4 else []
+    return Button("Rematch", f"rematch {number}"), *rotate, Menu([*options, *stay])
+
+
+def bonuses(*breakdowns: Breakdown) -> list[str]:
+    earned: dict[Bonus, dict[str, None]] = {}
+    for bonus, times in (pair for b in breakdowns for pair in b.bonuses_a + b.bonuses_b):
+        earned.setdefault(bonus, {})[f"×{times:g}"] = None
+    return [text.spaced(bonus.emoji, bonus.name, ", ".join(each)) for bonus, each in earned.items()]

@@ -1,0 +1,82 @@
+"""What is worth remarking on when ratings have moved."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.base.context import Context
+from bot.replies import text
+from bot.replies.text import name
+from rating import highlights
+from rating.entry import Change
+from rating.match import Player
+from rating.rules import idle_penalty
+from rating.standings import Record
+
+_MONTHS_SHOWN = 3
+_UPSET = 1 / 3
+_STREAK = 5
+
+
+def best(change: Change, streaks: Mapping[Player, int], context: Context) -> str:
+    """One line at most, for the card."""
+    return (
+        crowns(change)
+        or number_one(change)
+        or _month_leader(change, context)
+        or _upset(change)
+        or _streak(streaks)
+        or _comeback(change, context)
+    )
+
+
+def crowns(change: Change) -> str:
+    """The past months whose crown has moved."""
+    months = [
+        f"{text.month_name(month)} is now {_names([gain.player for gain in crown]) or 'nobody'}"
+        for month, crown in change.new_kings.items()
+    ]
+    more = len(months[_MONTHS_SHOWN:])
+    rest = f", and {text.count(more, 'more crown has', 'more crowns have')} moved" if more else ""
+    return f"👑 The king of {'; of '.join(months[:_MONTHS_SHOWN])}{rest}" if months else ""
+
+
+def number_one(change: Change) -> str:
+    risen = [player for player in change.leaders if player not in change.leaders_before]
+    title = "now joint number one" if change.leaders[1:] else "the new number one"
+    return f"🥇 {_are(risen)} {title}" if risen else ""
+
+
+def _month_leader(change: Change, context: Context) -> str:
+    risen = [p for p in change.month_leaders if p not in change.month_leaders_before]
+    return f"🏁 {_are(risen)} now leading {context.month.first_day:%B}" if risen else ""
+
+
+def _upset(change: Change) -> str:
+    chance = highlights.winners_chance(change.entries[0]) if len(change.entries) == 1 else None
+    return (
+        f"😮 An upset: they had a {text.percent(chance)} chance"
+        if chance and chance < _UPSET
+        else ""
+    )
+
+
+def _streak(streaks: Mapping[Player, int]) -> str:
+    longest = max(streaks.values(), default=0)
+    players = [player for player, wins in streaks.items() if wins == longest]
+    return f"🔥 {longest} wins in a row for {_names(players)}" if longest >= _STREAK else ""
+
+
+def _comeback(change: Change, context: Context) -> str:
+    def penalties(records: Sequence[Record]) -> dict[Player, float]:
+        return {r.player: idle_penalty(context.rules, context.now - r.last_played) for r in records}
+
+    before, after = penalties(change.before), penalties(change.after)
+    back = [player for player, penalty in after.items() if before.get(player) and not penalty]
+    return f"👋 {_are(back)} back, and clear of the idle penalty" if back else ""
+
+
+def _names(players: Sequence[Player]) -> str:
+    return text.listing(sorted(map(name, players), key=str.casefold), 4)
+
+
+def _are(players: Sequence[Player]) -> str:
+    return f"{_names(players)} {'are' if players[1:] else 'is'}"

@@ -1,0 +1,195 @@
+"""A match report.
+
+report = line {line break, line}
+line   = line-up, scores, ["draw"], [date] [["at"] time]      in any order
+"""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal, UnknownWord
+from bot.matches.score_parsing import (
+    agree_with_verb,
+    odd_one_out,
+    read_scores,
+    refuse_odd_numbers,
+    scores_aside,
+)
+from bot.parsing.languages import means
+from bot.parsing.players import is_about_time, names_a_player
+from bot.parsing.sides import Lineup, read_lineup, with_subject_first
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, tokenize
+from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
+from rating.errors import Refused
+from rating.match import MAX_GAMES, Match, guest
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason to ask before recording, and the score or name that it is about."""
+
+    kind: Literal["level", "time", "bracket", "guest"]
+    about: str
+
+
+@dataclass(frozen=True)
+class Report:
+    matches: list[Match]
+    doubts: list[Doubt]
+
+
+_VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
+
+
+@dataclass(frozen=True)
+class OwnResult:
+    goals: tuple[int, int]  # mine first; or the winners' first, if it doesn't say who won
+    says_who_won: bool
+    draw: str  # the word, if it is there
+
+
+def read_report(
+    text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
+) -> Report:
+    lines = split_lines(tokenize(text, context.directory))
+    matches, doubts = [], []
+    for number, tokens in enumerate(lines, 1):
+        try:
+            tokens = with_subject_first(tokens)
+            played_at, tokens = take_when(
+                tokens, context.ladder.zone, typed_at, default_time or typed_at
+            )
+            refuse_odd_numbers(tokens)
+            line = _games(tokens, read_lineup(tokens, context), played_at)
+        except Refused as refusal:
+            if isinstance(refusal, UnknownWord):
+                refusal.cause += _advice(refusal.word)
+            if len(lines) > 1:
+                refusal.add_note(f"Line {number}:")
+            raise
+        matches += line.matches
+        doubts += [Doubt("guest", token.text) for token in tokens if two_guests(token, context)]
+        doubts += line.doubts
+    if len(matches) > MAX_GAMES:
+        raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
+    return Report(matches, doubts)
+
+
+def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
+    """A whole report, or only a new score or date."""
+    tokens = [
+        token for token in tokenize(text, context.directory) if token.kind is not Kind.LINE_BREAK
+    ]
+    minor = Kind.SCORE, Kind.NUMBER, Kind.DRAW
+    played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
+    if not tokens or any(token.kind not in minor for token in rest):
+        report = read_report(text, context, typed_at, old.played_at)
+    elif rest:
+        if old.goals_a < old.goals_b:
+            raise Refusal(
+                "That match was last written with the losers first, and is shown with the winners "
+                "first, so a score alone could be read either way. Write the players too."
+            )
+        report = _games(rest, Lineup(old.side_a, old.side_b, None), played_at)
+        if LOOKS_LIKE_A_TIME.fullmatch(rest[0].text):
+            report.doubts.append(Doubt("time", rest[0].text))
+    else:
+        report = Report([replace(old, played_at=played_at)], [])
+    if len(report.matches) > 1:
+        raise Refusal("An edit changes one match, so it takes one score.")
+    return report
+
+
+def looks_like_a_report(text: str) -> bool:
+    tokens = tokenize(text)
+    kinds, dividers = {token.kind for token in tokens}, {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+    if [token.kind for token in tokens] in (
+        [Kind.SCORE],
+        [Kind.SCORE, Kind.DRAW],
+        [Kind.DRAW, Kind.SCORE],
+    ):
+        return True
+    if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or kinds & dividers):
+        return True
+    openers = PLAYER_KINDS - {Kind.ME} | dividers
+    return bool(tokens) and tokens[0].kind in openers
+
+
+def split_lines(tokens: list[Token]) -> list[list[Token]]:
+    """One list for each line-up. A line of nothing but scores belongs to the line above."""
+    typed: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind is Kind.LINE_BREAK:
+            typed.append([])
+        else:
+            typed[-1].append(token)
+    lines: list[list[Token]] = []
+    for line in filter(None, typed):
+        if lines and all(token.kind in (Kind.SCORE, Kind.DRAW, Kind.DASH) for token in line):
+            lines[-1] += line
+        else:
+            lines.append(line)
+    return lines or [[]]
+
+
+def _advice(word: str) -> str:
+    if is_about_time(word):
+        return " Write a date as yesterday, monday or 2026-12-20."
+    if means("we", word):
+        return " Name your partner: with @partner."
+    return ' Someone without an account is guest:Name, and a space needs quotes: guest:"Mary Ann".'
+
+
+def two_guests(token: Token, context: Context) -> list[str]:
+    """The names in `guest:Ann/Bo`, unless it is quoted or is a guest who has played."""
+    if token.kind is not Kind.GUEST or token.enclosed:
+        return []
+    names = re.split("[/&+]", token.text)
+    return names if names[1:] and all(names) and not context.known_guest(guest(token.text)) else []
+
+
+def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
+    scores = read_scores(tokens)
+    if lineup.verb:
+        is_pair = any(token.kind is Kind.SCORE for token in tokens)
+        scores = agree_with_verb(scores, lineup.verb, may_flip=is_pair)
+    matches = [Match(lineup.side_a, lineup.side_b, *score, played_at) for score in scores]
+
+    level = [f"{a}-{b}" for a, b in scores if a == b]
+    says_draw = any(token.kind is Kind.DRAW for token in tokens)
+    if says_draw and not level:
+        raise Refusal("It says draw, but the score is not level.")
+    doubts = [Doubt("level", level[0])] if level and not says_draw else []
+    if aside := scores_aside(tokens):
+        doubts.append(Doubt("bracket", tokens[aside[0]].text))
+    elif odd := odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
+        doubts.append(Doubt("time", odd.text))
+    return Report(matches, doubts)
+
+
+def read_own_result(text: str) -> OwnResult | None:
+    """`won 10-4`, `4-10 lost` or a bare score. None for anything more."""
+    if "@" in text:  # as in nearly every report, which need not be read twice
+        return None
+    tokens = [
+        t for t in tokenize(text) if t.kind not in (Kind.ME, Kind.WITH) and not means("we", t.text)
+    ]
+    scores = [token for token in tokens if token.kind is Kind.SCORE]
+    verbs = [token for token in tokens if token.kind in _VERBS]
+    if len(scores) != 1 or verbs[1:] or len(tokens) > len(scores) + len(verbs):
+        return None
+    low, high = sorted(numbers_in(scores[0]))
+    kind = verbs[0].kind if verbs else None
+    if verbs and (kind is Kind.DRAW) != (low == high):
+        raise Refusal(f"It says “{verbs[0].text}”, but the score says otherwise.")
+    goals = (low, high) if kind is Kind.LOST else (high, low)
+    return OwnResult(goals, bool(verbs) or low == high, "draw" if kind is Kind.DRAW else "")
+
+
+def split_at_game(text: str) -> tuple[str, str] | None:
+    """A report, and the game's number and version after it."""
+    found = re.search(r" game (\d{1,9} v\d{1,9})\s*$", text)
+    return (text[: found.start()], found[1]) if found else None

@@ -1,0 +1,148 @@
+"""Reporting a match, and answering a question about one."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlite_utils import Database
+
+from bot.base import mrkdwn
+from bot.base.context import Context
+from bot.base.guards import check_button_is_current, check_plays_in
+from bot.base.mrkdwn import typed_sides
+from bot.base.refusal import Misspelt, Refusal, UnknownWord
+from bot.base.reply import Form, Reply, Result, say
+from bot.matches import asking, doubts, played_for, recording
+from bot.matches import store as questions
+from bot.matches.corrections import correctable, edit
+from bot.matches.parsing import read_own_result, read_report
+from bot.matches.played_for import Occasion
+from bot.matches.store import Question
+from bot.parsing.arguments import take_match_number
+from bot.parsing.markup import readable
+from bot.play.lineups import check_is_as_shown, find_game, waiting_game
+from bot.replies import text
+from bot.replies.text import name, numbered
+from rating.entry import Entry
+from rating.errors import Refused
+from rating.service import match_log
+
+_BARE_ANSWER_LASTS = timedelta(minutes=15)
+_REPORTS = {
+    "@a vs @b 10-7": "the score reads left to right",
+    "@a @b vs @c @d 10-0": "2v2, or 1v2",
+    "won 10-4": "your game that is waiting",
+    "beat @b 10-7": "you; also “lost to”, “with”",
+    "@a vs @b 10-7 8-10": "several games",
+    "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
+}
+
+
+def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Result:
+    text, occasion = played_for.take(db, context, text)
+    if occasion.game and occasion.game.match:
+        return already_scored(*match_log.find(db, context.ladder, [occasion.game.match]))
+    if own := read_own_result(text):
+        lines, question = played_for.readings_of(db, context, own, occasion)
+        return (
+            asking.which(db, context, lines, question)
+            if question
+            else report(db, context, "".join(lines[0]))
+        )
+
+    typed_at = answered.typed_at if answered else context.typed_at
+    try:
+        read = read_report(text, context, typed_at)
+    except UnknownWord:
+        if offer := asking.offer_likely_reading(db, context, text, occasion.suffix):
+            return offer
+        raise
+    except Misspelt as refusal:
+        mended = refusal.mend(readable(text, context.directory))
+        with suppress(Refused):  # a line is suggested only if it would be accepted
+            read_report(mrkdwn.encode(mended), context, typed_at)
+            refusal.instead = f"match {mended}{occasion.suffix}"
+        raise
+    cup = played_for.cup_for(db, context, read.matches[0], occasion)
+    picked = occasion.game if context.shown_at else None
+    doubt = asking.ask_first(db, context, read, text, answered, game=picked, suffix=occasion.suffix)
+    return doubt or recording.record(db, context, read.matches, cup, occasion.game)
+
+
+def confirm(db: Database, context: Context, text: str) -> Result:
+    """Go ahead with a command that was held for a question."""
+    question = _close_question(db, context, text, questions.CONFIRMED)
+    name, _, held = question.command.partition(" ")
+    if name == "edit":
+        return edit(db, context, held, question)
+    return report(db, context, held, question)
+
+
+def decline(db: Database, context: Context, text: str) -> Reply:
+    question = _close_question(db, context, text, questions.DECLINED)
+    return doubts.declined(readable(question.command, context.directory), context)
+
+
+def _close_question(db: Database, context: Context, text: str, answer: int) -> Question:
+    number, rest = take_match_number(text)
+    question = questions.find(db, context.ladder, context.asker.key, number)
+    is_stale = question and number is None and context.now - question.typed_at > _BARE_ANSWER_LASTS
+    if question is None or (is_stale and answer == questions.CONFIRMED) or rest.strip(" .!"):
+        raise Refusal("I have no such question open for you.")
+    check_button_is_current(context, question.typed_at, "that question")
+    if number is None and answer == questions.CONFIRMED and question.doubts & {"choice"}:
+        raise Refusal("Yes does not say which. Press one of the question's buttons.")
+    if question.answer == questions.CONFIRMED:
+        raise Refusal("You have already confirmed that, and it counts once. Its card has Undo.")
+    if question.answer == questions.DECLINED:
+        raise Refusal("You have already said no to that. Report it again if it should count.")
+    questions.close(db, question, answer)
+    return question
+
+
+def form(db: Database, context: Context, text: str) -> Reply:
+    """`form`, `form edit N`, or version 1's `form rematch N`."""
+    purpose, _, rest = text.partition(" ")
+    number, _ = take_match_number(rest)
+    if number is None:
+        wanted = Form(() if context.member.is_bot else (context.asker,))
+    elif purpose == "edit":
+        (entry,) = correctable(db, context, [number])
+        wanted = Form(entry.match.side_a, entry.match.side_b, entry)
+    else:
+        (entry,) = match_log.find(db, context.ladder, [number])
+        wanted = Form(entry.match.side_a, entry.match.side_b)
+    return replace(how_to_report(context), form=wanted)
+
+
+def score(db: Database, context: Context, text: str) -> Result:
+    game, rest = find_game(db, context, text)
+    check_plays_in(context, game.players, "give its score")
+    if game.match:
+        return already_scored(*match_log.find(db, context.ladder, [game.match]))
+    goals = check_is_as_shown(context, game, rest)
+    return report(
+        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{Occasion.of(game).suffix}"
+    )
+
+
+def game_form(db: Database, context: Context, text: str) -> Reply:
+    game = waiting_game(db, context, text, "give its score")
+    return replace(
+        how_to_report(context),
+        form=Form(game.side_a, game.side_b, suffix=Occasion.of(game).suffix),
+    )
+
+
+def already_scored(entry: Entry) -> Reply:
+    by = f" by {name(entry.reporter)}" if entry.reporter else ""
+    fate = "It has been undone since." if entry.undone else "That stands, and its card can edit it."
+    return say(f"That game was already scored{by}: {numbered(entry)}. {fate}")
+
+
+def how_to_report(context: Context) -> Reply:
+    rows = [
+        f"{text.code(context, f'match {typed}')} – {meaning}" for typed, meaning in _REPORTS.items()
+    ]
+    summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
+    return Reply(summary, [text.lines(["*Report a match*", *rows])])

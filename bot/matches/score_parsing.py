@@ -1,0 +1,89 @@
+"""The scores of a report, and which of them may be something else."""
+
+import re
+from statistics import median_low
+
+from bot.base.refusal import Misspelt, Refusal
+from bot.parsing.languages import pattern
+from bot.parsing.tokens import Kind, Token, numbers_in, separator
+
+_USUAL_SPREAD = 5  # between the winning scores of games played in a row
+_PADDED, _UNPADDED = re.compile(r"(?<!\d)0\d"), re.compile(r"(?<!\d)\d(?!\d)")
+
+Score = tuple[int, int]
+
+
+def refuse_odd_numbers(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.kind is not Kind.ODD_NUMBER:
+            continue
+        if re.search(r"^\D|\D\D", token.text):
+            raise Refusal(f"{token.text} has a negative number in it. Write a score as 10-7.")
+        if re.fullmatch(r"\d+(\D)\d+\1\d+", token.text):
+            raise Refusal(f"{token.text} is not a score. Write a date as 2026-12-20.")
+        raise Refusal(f"{token.text} is not a score. Goals are whole numbers, as in 10-7.")
+
+
+def read_scores(tokens: list[Token]) -> list[Score]:
+    pairs = [numbers_in(token) for token in tokens if token.kind is Kind.SCORE]
+    singles = [int(token.text) for token in tokens if token.kind is Kind.NUMBER]
+    if len(singles) == 2 and not pairs:
+        return [(singles[0], singles[1])]
+    if singles:
+        raise Refusal(f"{singles[-1]} is only half a score. Write both sides' goals, as in 10-7.")
+    if not pairs:
+        raise Refusal("I need the score too, as in 10-7.")
+    return [(a, b) for a, b in pairs]
+
+
+def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list[Score]:
+    """The verb names who won the game, or most games of the series."""
+    ahead = sum((a > b) - (a < b) for a, b in scores)
+    if ahead and (ahead > 0) == (verb.kind is Kind.BEAT):
+        return scores
+    if verb.kind is Kind.LOST and may_flip and ahead == len(scores):
+        return [(b, a) for a, b in scores]  # people say "lost 10-7" as often as "lost 7-10"
+
+    # A corrected line is offered only if it keeps the winner that the verb names.
+    which = "the score says" if len(scores) == 1 else "the scores say"
+    cause = f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right."
+    if not ahead:
+        after = "|".join(pattern(meaning) for meaning in ("to", "versus", "beat"))
+        raise Misspelt(cause, wrong=rf"\b{re.escape(verb.text)}(?: +(?:{after}))?\b", right="vs")
+    if len(scores) > 1:
+        raise Refusal(cause)
+    a, b = scores[0]
+    raise Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
+
+
+def scores_aside(tokens: list[Token]) -> list[int]:
+    """Where some scores are in brackets, the places of those that are probably not games."""
+    places = [index for index, token in enumerate(tokens) if token.kind is Kind.SCORE]
+    bracketed = [index for index in places if tokens[index].enclosed]
+    if bracketed in ([], places):
+        return []
+    return places[:1] if _opens_with_a_tally([tokens[index] for index in places]) else bracketed
+
+
+def _opens_with_a_tally(scores: list[Token]) -> bool:
+    first, *games = map(numbers_in, scores)
+    return bool(games[1:]) and first == [sum(a > b for a, b in games), sum(a < b for a, b in games)]
+
+
+def odd_one_out(scores: list[Token]) -> Token | None:
+    """A score among several that may really be a time, a date or the tally of the others."""
+    if len(scores) < 2:
+        return None
+    for token in scores[1:]:
+        if separator(token) != separator(scores[0]):
+            return next((score for score in scores if separator(score) == ":"), token)
+    padded = [score for score in scores if _PADDED.search(score.text)]
+    if padded and any(_UNPADDED.search(score.text) for score in scores):
+        return padded[0]
+    if _opens_with_a_tally(scores):
+        return scores[0]
+    winning = [max(numbers_in(score)) for score in scores]
+    if max(winning) - min(winning) <= _USUAL_SPREAD:
+        return None
+    usual = median_low(winning)
+    return max(scores, key=lambda score: abs(max(numbers_in(score)) - usual))

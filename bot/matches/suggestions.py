@@ -1,0 +1,117 @@
+"""What a text probably meant. Each is only offered: nothing here is acted on without a tap."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from bot.base.context import Context
+from bot.matches.parsing import split_lines, two_guests
+from bot.matches.score_parsing import scores_aside
+from bot.parsing.languages import means
+from bot.parsing.players import is_about_time
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
+from rating.match import MAX_GUEST_NAME, guest
+
+_CHATTER = {
+    Kind.WORD,
+    Kind.ME,
+    Kind.AND,
+    Kind.WITH,
+    Kind.PLAYED,
+    Kind.DASH,
+    Kind.AT,
+    Kind.LINE_BREAK,
+}
+_LONGEST_RUN = 12  # words: four full names
+
+
+def with_names(text: str, context: Context, *, exactly: bool = False) -> str | None:
+    """With a player for each plain name, or near miss. None unless each fits just one."""
+    tokens = _name_players(tokenize(text, context.directory), context, exactly)
+    return untokenize(tokens) if tokens else None
+
+
+def without_chatter(text: str, context: Context) -> str | None:
+    """Without the words that follow the report, unless they may bear on it."""
+    tokens = tokenize(text, context.directory)
+    end = max((i + 1 for i, token in enumerate(tokens) if token.kind not in _CHATTER), default=0)
+    report = _name_players(tokens[:end], context, exactly=True)
+    if not report or not tokens[end:]:
+        return None
+    for word in (token.text for token in tokens[end:] if token.kind is Kind.WORD):
+        player = _player(word, context, exactly=True)
+        is_another_player = player and not any(_is_same(player, token) for token in report)
+        if is_another_player or is_about_time(word) or means("not", word) or word[0] == "~":
+            return None
+    return untokenize(report)
+
+
+def without_doubtful_parts(text: str, context: Context) -> str:
+    """With `guest:Ann/Bo` as two guests, and without a half-time score or a series' tally."""
+    tokens: list[Token] = []
+    for line in split_lines(tokenize(text, context.directory)):
+        aside = scores_aside(line)
+        for index, token in enumerate(line):
+            if names := two_guests(token, context):
+                tokens += (Token(Kind.GUEST, name) for name in names)
+            elif index not in aside:
+                tokens.append(token._replace(enclosed=token.kind is Kind.GUEST and token.enclosed))
+        tokens.append(Token(Kind.LINE_BREAK, "\n"))
+    return untokenize(tokens[:-1])
+
+
+def _name_players(tokens: list[Token], context: Context, exactly: bool) -> list[Token] | None:
+    named: list[Token] = []
+    for are_names, run in groupby(tokens, lambda token: _is_a_loose_name(token, context)):
+        if not are_names:
+            named += run
+            continue
+        words = " ".join(token.text for token in run).split()
+        is_a_surname = named and named[-1].kind is Kind.GUEST and words[0][0] != "@"
+        if len(words) > _LONGEST_RUN or is_a_surname:
+            return None
+        readings = list(_readings(words, context, exactly=True))
+        readings = readings or list(_readings(words, context, exactly=exactly))
+        fewest = [one for one in readings if len(one) == min(map(len, readings))]
+        if len(fewest) != 1:
+            return None
+        named += fewest[0]
+    return named
+
+
+def _is_a_loose_name(token: Token, context: Context) -> bool:
+    if token.kind is Kind.AT_NAME:
+        return not context.directory.called(token.text[1:])
+    return token.kind is Kind.WORD
+
+
+def _readings(words: list[str], context: Context, *, exactly: bool) -> Iterator[list[Token]]:
+    """Each way to cut the words into names."""
+    if not words:
+        yield []
+    for count in range(1, len(words) + 1):
+        if player := _player(" ".join(words[:count]).removeprefix("@"), context, exactly=exactly):
+            for rest in _readings(words[count:], context, exactly=exactly):
+                yield [player, *rest]
+
+
+def _player(name: str, context: Context, *, exactly: bool) -> Token | None:
+    if not context.directory.complete:
+        return None
+    names = context.directory.names
+    players = {member.player for member in names.fitting(name)}
+    if 0 < len(name) <= MAX_GUEST_NAME and (known := context.known_guest(guest(name))):
+        players.add(known)
+    if not players and not exactly and (near := names.nearest(name)):
+        players.add(near.player)
+    if len(players) != 1:
+        return None
+    (player,) = players
+    if player.is_guest:
+        return Token(Kind.GUEST, player.name, enclosed=True)
+    return Token(Kind.MENTION, f"<@{player.key}>")
+
+
+def _is_same(player: Token, token: Token) -> bool:
+    return token.kind in PLAYER_KINDS and token.text.casefold().startswith(
+        player.text.casefold().rstrip(">")
+    )

@@ -1,0 +1,1 @@
+"""Calls for players, and the games that they become."""

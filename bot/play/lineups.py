@@ -1,0 +1,120 @@
+"""A line-up that waits for its score: making, finding, shuffling and cancelling it."""
+
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.guards import check_button_is_current, check_plays_in
+from bot.base.refusal import Refusal
+from bot.base.reply import Live, Result
+from bot.parsing.arguments import read_match_numbers, take_match_number
+from bot.play import steps
+from bot.play import store as games
+from bot.play.game import Game
+from bot.play.parsing import take_version
+from rating import matchmaking
+from rating.entry import Entry
+from rating.match import Side, sides_of
+from rating.service import match_log, queries
+from rating.store import matches
+
+_GAMES_REMEMBERED = 6  # for a rotation
+
+
+def open_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Result:
+    for game in games.waiting(db, context.ladder, context.now):
+        if set(game.players) == {*side_a, *side_b}:
+            raise Refusal("Those players already have a game that waits for its score.")
+    return steps.show(db, context, steps.line_up(context, side_a, side_b))
+
+
+def rematch(db: Database, context: Context, text: str) -> Result:
+    match = previous_match(db, context, text).match
+    return open_game(db, context, match.side_a, match.side_b)
+
+
+def rotate(db: Database, context: Context, text: str) -> Result:
+    match, ladder = previous_match(db, context, text).match, context.ladder
+    if len(match.players) < 4:
+        raise Refusal("It takes four players to rotate.")
+    recent = [
+        entry.match for entry in matches.latest(db, ladder, _GAMES_REMEMBERED, *match.players)
+    ]
+    ratings = queries.real_ratings(db, ladder, match.players, context.now)
+    return open_game(db, context, *matchmaking.rotation(ratings, [match, *recent]))
+
+
+def previous_match(db: Database, context: Context, text: str) -> Entry:
+    """The one with this number, or else the asker's last."""
+    ladder, numbers = context.ladder, read_match_numbers(text, "rematch")
+    found = (
+        match_log.find(db, ladder, numbers)
+        if numbers
+        else matches.latest(db, ladder, 1, context.asker)
+    )
+    if not found:
+        raise Refusal("You have no match yet.", instead="play")
+    check_button_is_current(context, found[-1].reported_at, f"match #{found[-1].number}")
+    check_plays_in(context, found[-1].match.players, "start the next game")
+    return found[-1]
+
+
+def shuffle(db: Database, context: Context, text: str) -> Result:
+    game = waiting_game(db, context, text, "shuffle it")
+    splits = steps.splits(db, context, game.players)
+    if game.cup_id or not splits[1:]:
+        raise Refusal("That game has only one line-up.")
+    current = [sides_of(*split) for split in splits].index(game.sides)
+    side_a, side_b = splits[(current + 1) % len(splits)]
+    shuffled = replace(game, side_a=side_a, side_b=side_b, version=game.version + 1)
+    return steps.show(db, context, shuffled)
+
+
+def cancel(db: Database, context: Context, text: str) -> Result:
+    game = waiting_game(db, context, text, "cancel it")
+    if not game.lapses_at:
+        raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
+    return Live(steps.end(db, context, game, "cancelled"))
+
+
+def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
+    """The one with this number, or else the asker's latest."""
+    if text:
+        game, rest = find_game(db, context, text)
+    elif mine := [
+        g for g in games.waiting(db, context.ladder, context.now) if context.asker in g.players
+    ]:
+        game, rest = mine[-1], ""
+    else:
+        raise Refusal("No game of yours is waiting for its score.")
+    check_plays_in(context, (*game.players, game.opened_by), deed)
+    check_is_as_shown(context, game, rest)
+    return game
+
+
+def check_is_as_shown(context: Context, game: Game, text: str) -> str:
+    """Returns what follows the version in the text."""
+    if game.match:
+        raise Refusal(f"That game is over: it is match #{game.match}.")
+    if game.state != "waiting" or game.has_run_out(context.now):
+        raise Refusal("That game is not waiting for a score any more. If it was played, report it.")
+    return check_line_up_is_current(game, text)
+
+
+def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
+    """The call or game whose number the text opens with, and the rest of the text."""
+    number, rest = take_match_number(text)
+    game = games.find(db, context.ladder, number) if number else None
+    if game is None:
+        raise Refusal("I know of no such game.")
+    check_button_is_current(context, game.made_at, "that game")
+    return game, rest
+
+
+def check_line_up_is_current(game: Game, text: str) -> str:
+    """Returns what follows the version that the text may open with."""
+    version, rest = take_version(text)
+    if version not in (None, game.version):
+        raise Refusal("The line-up has changed since you saw it. Look again.")
+    return rest

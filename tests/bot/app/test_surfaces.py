@@ -1,0 +1,115 @@
+"""Every surface on three ladders. The fake itself fails any that breaks Block Kit's limits."""
+
+import re
+
+import pytest
+
+from bot.app.registry import COMMANDS
+from tests import offices
+from tests.fake_slack import limits
+
+ME = "UP0000"
+P = [f"<@UP{number:04}>" for number in range(8)]
+COMMAND_LINES = [
+    *("help", "board", "board all", "king", "king last", "kings", "week", "history", "formula"),
+    *(
+        "year",
+        "pairs",
+        "away",
+        "back",
+        "help all",
+        "help join",
+        "thanks",
+        f"h2h {P[0]} {P[1]} vs {P[2]} {P[3]}",
+    ),
+    *("rules", "ladder", "link", "stats", "mute", "unmute", "export", "chart", "chart king"),
+    *(f"history {P[1]}", f"h2h {P[1]}", f"elo {P[0]} {P[1]}", f"teams {' '.join(P)}"),
+    f"odds {P[0]} {P[1]} vs {P[2]} {P[6]}",
+    f"chart {' '.join(P[:6])}",
+    "match "
+    + "\n".join(f"{P[0]} {P[6]} vs {P[1]} {P[2]} {10 + n // 10}-{n % 10}" for n in range(20)),
+    f"match {P[0]} vs guest:&lt;!here&gt; 5-5",
+    "confirm",
+    f"match {P[0]} {P[1]} vs <!channel> &lt;@UADMIN&gt; {'&amp;' * 1500}",
+    "why " + " ".join(map(str, range(1, 21))),
+    *("undo 1 2 3", "restore 1", f"edit 1 {P[0]} vs {P[6]} 10-1", "rules set k=20"),
+    f"link guest:&lt;!here&gt; {P[7]}",
+    *("unlink guest:&lt;!here&gt;", "link choose", "remove 1", "decline", "retire", "back"),
+    "ladder new &lt;!everyone&gt;",
+    *("ladder rename &lt;!everyone&gt; *&amp;*", "ladder close &amp;", "ladder move &amp;"),
+    "&lt;!here&gt; @channel",
+    *(f"play {P[1]} {P[6]} guest:&lt;!here&gt;", "leave", "play guest:*a*", "start", "game join 2"),
+    *(
+        "game form 2",
+        "game score 2 v0 10-3",
+        "stay",
+        "leave",
+        f"play {P[0]} {P[6]} vs {P[2]} {P[7]}",
+    ),
+    *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
+    *("cups", "cup new &lt;!here&gt; x", "cup new x&lt;!here&gt; singles", "cup join", "cup leave"),
+    *(f"cup add {' '.join(P)}", f"cup remove {P[7]}", "cup start", "cup", "cup chart", "cup play"),
+    *(f"cup walkover {P[3]}", "cup reinstate 1", f"cup swap {P[1]} {P[7]}", "cup count 1"),
+    *("cup help", "cup cancel"),
+    *("form", "form edit 1", "form rematch 2", "home"),
+]
+
+
+def test_the_lines_cover_every_command():
+    assert [
+        name for name in COMMANDS if not any(line.startswith(name) for line in COMMAND_LINES)
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "matches"), [("ordinary", 0), ("ordinary", 150), ("crowded", 1500)]
+)
+def test_every_surface(office, kind, matches):
+    players = getattr(offices, kind)(office)
+    office.add_user(ME, players[0].name, is_admin=True)
+    office.clock.set("2026-07-31 15:00")
+    offices.fill(office, offices.invented_matches(players, matches, office.clock(), days=90))
+
+    shown = []
+    for line in COMMAND_LINES:
+        channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
+        shown += [office.ask(f"/foos {line}", ME, channel), *office.new]
+        if line == "board all":
+            rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
+            assert len(rows) == (len(players) if matches else 0)
+    assert (
+        set().union(*(m.pings for m in shown if not m.thread and "takes the place" not in m.text))
+        == set()
+    )
+    assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
+
+    _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")
+    assert "of July 2026" in king.text
+    assert king.pings == set()
+    assert weekly.pings <= {player.key for player in players}
+
+
+def test_views_and_charts_of_a_crowded_office(idle_bot, slack):
+    players = offices.crowded(slack)
+    offices.fill(idle_bot, offices.invented_matches(players, 1500, idle_bot.clock(), days=90))
+    idle_bot.start()
+    slack.ask(f"/match {P[0]} guest:&lt;!here&gt; vs {P[6]} {P[2]} 10-1", ME)
+    assert [slack.open_home(ME).kind, slack.open_home("UEEE").kind] == ["home"] * 2
+    assert slack.ask("/foos form edit 1501", ME).kind == "modal"
+    slack.type(f"/foos chart {' '.join(P[:6])}", ME)
+    slack.wait_until(lambda: any(shown.kind == "file" for shown in slack.shown))
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [{"type": "section", "text": {"type": "plain_text", "text": "x" * 3001}}],
+        [{"type": "section", "text": {"type": "plain_text", "text": ""}}],
+        [{"type": "section", "text": {"type": "mrkdwn", "text": "<!here>", "verbatim": True}}],
+        [{"type": "header", "text": {"type": "plain_text", "text": "x"}}] * 51,
+        [{"type": "actions", "elements": []}],
+    ],
+)
+def test_the_fake_rejects_what_slack_would(blocks):
+    with pytest.raises(limits.Invalid):
+        limits.check_message({"text": "fallback", "blocks": blocks})
