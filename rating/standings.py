@@ -38,7 +38,7 @@ class Gain(NamedTuple):
     matches: int
 
 
-class Standing(NamedTuple):
+class Place(NamedTuple):
     rank: int
     record: Record
     penalty: float
@@ -59,17 +59,17 @@ def shared_ranks(descending: Iterable[Hashable]) -> list[int]:
     return [first_place.setdefault(value, place) for place, value in enumerate(descending, 1)]
 
 
-def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Standing]:
+def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
     rows = [(r, idle_penalty(rules, now - r.last_played)) for r in records if r.active]
     rows.sort(key=lambda row: (row[1] - row[0].rating, row[0].player.name.casefold()))
     ranks = shared_ranks(whole(record.rating - penalty) for record, penalty in rows)
     return [
-        Standing(place, record, penalty, record.matches < rules.provisional)
-        for place, (record, penalty) in zip(ranks, rows, strict=True)
+        Place(number, record, penalty, record.matches < rules.provisional)
+        for number, (record, penalty) in zip(ranks, rows, strict=True)
     ]
 
 
-def next_penalty(board: Iterable[Standing], rules: Rules, now: datetime) -> datetime:
+def next_penalty(board: Iterable[Place], rules: Rules, now: datetime) -> datetime:
     """The first moment, from now on, at which anyone's penalty may grow."""
     period = rules.idle_period
     return now + min(((s.record.last_played - now) % period for s in board), default=period)
@@ -84,12 +84,12 @@ def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[P
         if record.active:
             contenders.append(record)
             best = max(best, record.rating - idle_penalty(rules, now - record.last_played))
-    return [standing.player for standing in rank(contenders, rules, now) if standing.rank == 1]
+    return [place.player for place in rank(contenders, rules, now) if place.rank == 1]
 
 
-def place_of(player: Player | None, standings: Iterable[Standing]) -> Standing | None:
+def place_of(player: Player | None, board: Iterable[Place]) -> Place | None:
     key = player and player.key
-    return next((standing for standing in standings if standing.record.player.key == key), None)
+    return next((place for place in board if place.record.player.key == key), None)
 
 
 def crowned(race: Sequence[Gain]) -> list[Gain]:

@@ -111,7 +111,7 @@ class Installed:
                     "b": [player.public_id for player in entry.match.side_b],
                     "score": [entry.match.goals_a, entry.match.goals_b],
                 }
-                for entry in matches.standing(db, main_ladder)
+                for entry in matches.rated(db, main_ladder)
             ]
 
     def ratings(self):

@@ -51,8 +51,10 @@ class Office(Installed):
     def press(self, shown, label, user="UMMM"):
         action = shown.buttons[label]
         button = json.loads(action.get("selected_option", action)["value"])
-        call, shown_at = route(button["run"]), from_micros(button["at"])
-        request = dispatch.Request(call, None, shown.channel, button["ladder"], shown_at=shown_at)
+        invocation, shown_at = route(button["run"]), from_micros(button["at"])
+        request = dispatch.Request(
+            invocation, None, shown.channel, button["ladder"], shown_at=shown_at
+        )
         return self._run(request, user)
 
     def tick(self, when=None):
@@ -87,7 +89,7 @@ class Office(Installed):
                 else:
                     context = self._installation.context(db, every[message.ladder_id], self.clock())
                     subject = Subject(message.kind, message.number)
-                    reply = live.draw(db, context, subject, message.news)
+                    reply = live.render(db, context, subject, message.news)
                     payload = blockkit.message(reply, blockkit.Stamp.of(context))
                     kind = "file" if reply.file else kind
                 limits.check_message(payload)

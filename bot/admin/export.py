@@ -17,7 +17,7 @@ def export(db: Database, context: Context, _: str) -> Reply:
         )
     if context.member.is_outsider:
         raise Refusal("Only members of this workspace can export its matches.")
-    content, count = as_csv(matches.standing(db, context.ladder), context.ladder.zone)
+    content, count = as_csv(matches.rated(db, context.ladder), context.ladder.zone)
     name = f"matches-{context.today}.csv"
     return _worded(count, File(name, f"Matches of {context.ladder.name}", lambda: content))
 

@@ -16,7 +16,7 @@ from bot.base.reply import (
     Post,
     Refresh,
     Reply,
-    Result,
+    Response,
     Subject,
     one_line,
     say,
@@ -73,7 +73,7 @@ def _offers(db: Database, context: Context) -> tuple[list[Record], list[Offer]]:
     return every, offered
 
 
-def link(db: Database, context: Context, text: str) -> Result:
+def link(db: Database, context: Context, text: str) -> Response:
     """A pair a line, or with semicolons between them."""
     as_written = replace(context, known_guest=lambda _: None)
     pairs = []
@@ -98,7 +98,7 @@ def link(db: Database, context: Context, text: str) -> Result:
     ]
 
 
-def unlink(db: Database, context: Context, text: str) -> Result:
+def unlink(db: Database, context: Context, text: str) -> Response:
     named = read_players(text, replace(context, known_guest=lambda _: None))
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")

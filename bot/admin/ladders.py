@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Post, Reply, Result, one_line, say
+from bot.base.reply import Button, Note, Post, Reply, Response, one_line, say
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
 from bot.replies import text
@@ -35,7 +35,7 @@ def list_ladders(db: Database, context: Context, text: str) -> Reply:
     return _listed(ladders.every(db), context)
 
 
-def new(db: Database, context: Context, text: str) -> Result:
+def new(db: Database, context: Context, text: str) -> Response:
     channel = context.channel
     name, zone = read_new_ladder(text)
     if channel and channel.startswith("D"):
@@ -58,7 +58,7 @@ def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo 
     return is_new_here and not made.is_main and zone not in (None, made.zone)
 
 
-def move(db: Database, context: Context, text: str) -> Result:
+def move(db: Database, context: Context, text: str) -> Response:
     was = _other_than_main(db, text)
     if not context.channel or context.channel.startswith("D"):
         raise Refusal("Type this in the channel that will be the ladder's home.")
@@ -72,7 +72,7 @@ def move(db: Database, context: Context, text: str) -> Result:
     return Post(_moved(was, context), ladder=moved)
 
 
-def close(db: Database, context: Context, text: str) -> Result:
+def close(db: Database, context: Context, text: str) -> Response:
     ladder = _other_than_main(db, text)
     if not ladder.channel:
         raise Refusal(f"{ladder.name} has no channel, so it is closed already.")
@@ -80,7 +80,7 @@ def close(db: Database, context: Context, text: str) -> Result:
     return Post(_closed(ladder, context), ladder=ladder)
 
 
-def rename(db: Database, context: Context, text: str) -> Result:
+def rename(db: Database, context: Context, text: str) -> Response:
     was, name = read_ladder_names(text, ladders.every(db))
     renamed = ladder_admin.rename(db, was, name)
     return Post(_renamed(was, renamed, context), ladder=renamed)

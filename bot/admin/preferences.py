@@ -8,7 +8,7 @@ from bot.base.context import Context
 from bot.base.guards import check_is_admin
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Post, Reply, Result, one_line, say
+from bot.base.reply import Button, Note, Post, Reply, Response, one_line, say
 from bot.parsing.languages import means
 from bot.parsing.periods import take_until
 from bot.parsing.players import read_one_player
@@ -29,7 +29,7 @@ def mute(db: Database, context: Context, text: str, *, muted: bool) -> Reply:
     return _muted(muted, context)
 
 
-def retire(db: Database, context: Context, text: str) -> Result:
+def retire(db: Database, context: Context, text: str) -> Response:
     player = _self_or_by_admin(context, text)
     if not place_of(player, queries.board(db, context.ladder, context.now)):
         raise Refusal(f"{player.name} is not on the board.")
@@ -37,37 +37,37 @@ def retire(db: Database, context: Context, text: str) -> Result:
     return Post(_retired(player, f"back {typed_player(player)}", context))
 
 
-def away(db: Database, context: Context, text: str) -> Result:
+def away(db: Database, context: Context, text: str) -> Response:
     day, words = take_until(text, context)
     until = midnight(day + timedelta(1), context.ladder.zone) if day else FOR_GOOD
-    standings = queries.board(db, context.ladder, context.now)
+    places = queries.board(db, context.ladder, context.now)
     if means("all", words):
         check_is_admin(context)
-        for standing in standings:
-            if (standing.record.away_until or context.now) < until:  # a longer holiday stands
-                absences.begin(db, context.ladder, standing.player, "away", context.now, until)
+        for place in places:
+            if (place.record.away_until or context.now) < until:  # a longer holiday stands
+                absences.begin(db, context.ladder, place.player, "away", context.now, until)
         return Post(_away(None, day))
     player = _self_or_by_admin(context, words)
-    if not place_of(player, standings):
+    if not place_of(player, places):
         raise Refusal(f"{player.name} is not on the board, so is never mentioned.")
-    for ladder in _places(db, context, player):
+    for ladder in _ladders_of(db, context, player):
         absences.begin(db, ladder, player, "away", context.now, until)
     return _away(player, day)
 
 
-def back(db: Database, context: Context, text: str) -> Result:
+def back(db: Database, context: Context, text: str) -> Response:
     ladder, now = context.ladder, context.now
-    standings = queries.board(db, ladder, now)
+    places = queries.board(db, ladder, now)
     if means("all", text):
         check_is_admin(context)
-        for standing in standings:
-            absences.end(db, ladder, standing.player)
+        for place in places:
+            absences.end(db, ladder, place.player)
         return Post(_no_longer_away(None))
     player = _self_or_by_admin(context, text)
-    was = place_of(player, standings)
+    was = place_of(player, places)
     absences.end(db, ladder, player)
     if was and was.record.is_away(now):
-        for other in _places(db, context, player):
+        for other in _ladders_of(db, context, player):
             absences.end(db, other, player)
         return _no_longer_away(player)
     if was or not place_of(player, queries.board(db, ladder, now)):
@@ -75,7 +75,7 @@ def back(db: Database, context: Context, text: str) -> Result:
     return Post(_back(player, f"retire {typed_player(player)}"))
 
 
-def _places(db: Database, context: Context, player: Player) -> list[Ladder]:
+def _ladders_of(db: Database, context: Context, player: Player) -> list[Ladder]:
     """The ladders that have the player on their board: a holiday is from all of them."""
     every = [context.ladder] if player.is_guest else ladders.every(db)
     return [one for one in every if place_of(player, queries.board(db, one, context.now))]

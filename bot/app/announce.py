@@ -47,7 +47,7 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
 
 
 def _live(db: Database, context: Context, message: Live) -> Announcement:
-    ladder, reply = context.ladder, live.draw(db, context, message.subject, message.news)
+    ladder, reply = context.ladder, live.render(db, context, message.subject, message.news)
     if message.replaces:
         outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
     if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from bot.app import announce
 from bot.app.announce import Announcement
 from bot.app.installation import Installation
-from bot.app.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Call, is_too_long
+from bot.app.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Invocation, is_too_long
 from bot.app.store import mark_handled, was_handled
 from bot.base.context import Context
 from bot.base.guards import check_is_admin
@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Request:
-    call: Call
+    invocation: Invocation
     key: str | None = None  # the same for every delivery of one request
     channel: str | None = None
     ladder_id: int | None = None  # overrides the channel: a button knows its ladder
@@ -56,7 +56,7 @@ def run(
     lock_wait: float = LOCK_WAIT_SECONDS,
 ) -> Outcome | None:
     """None if this request was handled before. It never raises."""
-    store, writes = installation.store, request.call.command.writes
+    store, writes = installation.store, request.invocation.command.writes
     context = None
     try:
         with store.writing(lock_wait) if writes else store.reading() as db:
@@ -73,7 +73,7 @@ def run(
                 sent_at=request.sent_at,
                 shown_at=request.shown_at,
             )
-            outcome = _run(db, context, request.call)
+            outcome = _run(db, context, request.invocation)
             if writes and request.key:
                 mark_handled(db, request.key, context.now)
     except Exception as error:
@@ -89,19 +89,19 @@ def _choose(every: list[Ladder], request: Request) -> Ladder:
     return (wanted or here or every)[0]
 
 
-def _run(db: Database, context: Context, call: Call) -> Outcome:
-    if is_too_long(call.text):
+def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
+    if is_too_long(invocation.text):
         raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
-    if call.command.access == "admin":
+    if invocation.command.access == "admin":
         check_is_admin(context)
-    result = call.command.run(db, context, call.text)
+    result = invocation.command.run(db, context, invocation.text)
     outputs = result if isinstance(result, list) else [result]
     answer = next((output for output in outputs if isinstance(output, Reply)), None)
     return Outcome(context, answer, announce.queue(db, context, outputs))
 
 
 def _explain(error: Exception, request: Request, context: Context | None) -> Reply:
-    command = request.call.command
+    command = request.invocation.command
     outcome = command.if_refused if command.writes else ""
     if isinstance(error, StoreError):
         logger.error("%s", errors.cause(error))
@@ -110,11 +110,11 @@ def _explain(error: Exception, request: Request, context: Context | None) -> Rep
         logger.error("The command %r failed", command.name, exc_info=error)
         return errors.fault(outcome)
 
-    typed = readable(request.call.line[:LONGEST_DELIVERY], context.directory)
+    typed = readable(request.invocation.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""
     if isinstance(error, UnknownWord) and not command.always_teaches:
         members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
-        named = suggestions.with_names(request.call.text, members_only)
+        named = suggestions.with_names(request.invocation.text, members_only)
         instead = f"{command.name} {readable(named, context.directory)}" if named else ""
     if request.shown_at:  # nobody typed a button's command
         return errors.refusal(errors.cause(error), outcome, context)

@@ -1,4 +1,4 @@
-"""Drawing a live message from what the database says now."""
+"""Rendering a live message from what the database says now."""
 
 from sqlite_utils import Database
 
@@ -16,7 +16,7 @@ from rating.service import cup_queries, queries
 from rating.store import cups, ratings
 
 
-def draw(db: Database, context: Context, subject: Subject, news: str = "") -> Reply:
+def render(db: Database, context: Context, subject: Subject, news: str = "") -> Reply:
     match subject.kind:
         case "report":
             return card(db, context, subject.number, news)

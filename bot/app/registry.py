@@ -13,7 +13,7 @@ from bot.app import help
 from bot.app.plain_questions import is_a_sentence
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Reply, Result
+from bot.base.reply import Reply, Response
 from bot.cups import running, sign_up
 from bot.ladder import (
     board,
@@ -39,7 +39,7 @@ from bot.play import calls, lineups
 @dataclass(frozen=True)
 class Command:
     name: str
-    run: Callable[[Database, Context, str], Result]
+    run: Callable[[Database, Context, str], Response]
     arguments: str = ""  # an example, for `help`
     purpose: str = ""  # for `help`
     access: Literal["look", "change", "admin"] = "look"
@@ -194,4 +194,7 @@ COMMANDS = {
     command.name: command for group in (*_GROUPS.values(), [REPORT], UNLISTED) for command in group
 }
 # Alone, these words look rather than change.
-BARE = {"match": COMMANDS["form"], "link": Command("link", guests.offer, shareable=False)}
+WITHOUT_ARGUMENTS = {
+    "match": COMMANDS["form"],
+    "link": Command("link", guests.offer, shareable=False),
+}

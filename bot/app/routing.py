@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.app.plain_questions import answering_command, is_a_sentence
-from bot.app.registry import BARE, COMMANDS, EDITED, REPORT, UNKNOWN, Command
+from bot.app.registry import COMMANDS, EDITED, REPORT, UNKNOWN, WITHOUT_ARGUMENTS, Command
 from bot.base import mrkdwn
 from bot.base.settings import Settings
 from bot.matches.parsing import looks_like_a_report
@@ -21,7 +21,7 @@ _WORD = r"[\s*`_\u200b]*([^\W_]+)\b[*`_?!.,:]*"
 
 
 @dataclass(frozen=True)
-class Call:
+class Invocation:
     command: Command
     text: str  # what follows the command's name
 
@@ -37,28 +37,28 @@ def is_too_long(text: str) -> bool:
     )
 
 
-def route_report(text: str) -> Call:
+def route_report(text: str) -> Invocation:
     """What was typed after the match command: a report, unless it opens with a command's name."""
-    return _yes_or_no(text) or _by_name(text) or _call(REPORT, text)
+    return _yes_or_no(text) or _by_name(text) or _invocation(REPORT, text)
 
 
-def route(text: str) -> Call:
+def route(text: str) -> Invocation:
     """What was typed after the main command, or said to the bot."""
     if not text.strip():
-        return Call(COMMANDS["help"], "")
+        return Invocation(COMMANDS["help"], "")
     if is_too_long(text):
-        return Call(REPORT, text)  # to be refused, without being read
+        return Invocation(REPORT, text)  # to be refused, without being read
     if answer := _yes_or_no(text):
         return answer
     named = _by_name(text)
     if named and not is_a_sentence(text):
         return named
     if not named and looks_like_a_report(text) and not (_asks(text) and is_a_sentence(text)):
-        return Call(REPORT, text)
-    return _by_name(answering_command(text) or "") or Call(UNKNOWN, text)
+        return Invocation(REPORT, text)
+    return _by_name(answering_command(text) or "") or Invocation(UNKNOWN, text)
 
 
-def route_message(text: str, settings: Settings) -> Call:
+def route_message(text: str, settings: Settings) -> Invocation:
     """A line in a thread or a terminal, which may open with a slash command's name."""
     first, rest = (*text.split(maxsplit=1), "", "")[:2]
     if first.lower() == settings.match_command:
@@ -66,39 +66,39 @@ def route_message(text: str, settings: Settings) -> Call:
     return route(rest if first.lower() == settings.command else text)
 
 
-def route_edited(call: Call) -> Call:
-    return Call(EDITED, "") if call.command.writes else call
+def route_edited(invocation: Invocation) -> Invocation:
+    return Invocation(EDITED, "") if invocation.command.writes else invocation
 
 
-def _yes_or_no(text: str) -> Call | None:
+def _yes_or_no(text: str) -> Invocation | None:
     word = re.sub(rf"\W+{pattern('please')}\W*$", "", text[:100].strip(" .!").lower())
     if means("no", word):
-        return Call(COMMANDS["decline"], "")
-    return Call(COMMANDS["confirm"], "") if COMMAND_WORDS.get(word) == "confirm" else None
+        return Invocation(COMMANDS["decline"], "")
+    return Invocation(COMMANDS["confirm"], "") if COMMAND_WORDS.get(word) == "confirm" else None
 
 
 def _asks(text: str) -> bool:
     return text.rstrip().endswith("?")
 
 
-def _by_name(text: str) -> Call | None:
+def _by_name(text: str) -> Invocation | None:
     for words in (2, 1):
         if found := re.match(_WORD * words, text[:100]):
             name = " ".join(
                 COMMAND_WORDS.get(word, word) for word in map(str.lower, found.groups())
             )
             if command := COMMANDS.get(name):
-                return _unless_asking(_call(command, text[found.end() :]), text)
+                return _unless_asking(_invocation(command, text[found.end() :]), text)
     return None
 
 
-def _unless_asking(call: Call, text: str) -> Call:
+def _unless_asking(invocation: Invocation, text: str) -> Invocation:
     """“undo?” must not undo."""
-    is_a_change = call.command.writes and call.command is not REPORT
-    return Call(COMMANDS["help"], "") if is_a_change and _asks(text) else call
+    is_a_change = invocation.command.writes and invocation.command is not REPORT
+    return Invocation(COMMANDS["help"], "") if is_a_change and _asks(text) else invocation
 
 
-def _call(command: Command, text: str) -> Call:
+def _invocation(command: Command, text: str) -> Invocation:
     text = text.strip()
     if (
         command.name == "board"
@@ -108,4 +108,4 @@ def _call(command: Command, text: str) -> Call:
         command = COMMANDS["stats"]  # `rank @a`
     if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
         command, text = REPORT, f"{text} cup"
-    return Call(command if text else BARE.get(command.name, command), text)
+    return Invocation(command if text else WITHOUT_ARGUMENTS.get(command.name, command), text)

@@ -28,7 +28,7 @@ class Context:
     known_guest: Callable[[Player], Player | None] = lambda _: None
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
-    shown_at: datetime | None = None  # when the button that was clicked was drawn
+    shown_at: datetime | None = None  # when the button that was clicked was rendered
 
     @property
     def asker(self) -> Player:

@@ -42,21 +42,21 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Row:
+class LineWithButton:
     """A line with a button of its own."""
 
     text: str
     button: Button
 
 
-Part = str | Heading | Note | Row | tuple[Button | Menu, ...]
+Part = str | Heading | Note | LineWithButton | tuple[Button | Menu, ...]
 
 
 @dataclass(frozen=True)
 class File:
     name: str
     title: str
-    content: Callable[[], bytes]  # drawing is slow, so it waits until the transaction is over
+    content: Callable[[], bytes]  # painting is slow, so it waits until the transaction is over
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def in_small_print(text: str) -> Reply:
 
 
 def one_line(text: str, button: Button) -> Reply:
-    return Reply(text, [Row(text, button)])
+    return Reply(text, [LineWithButton(text, button)])
 
 
 class Subject(NamedTuple):
@@ -137,7 +137,7 @@ class Post:
 
 @dataclass(frozen=True)
 class Live:
-    """For the channel, drawn from the database: posted once, and updated after that."""
+    """For the channel, rendered from the database: posted once, and updated after that."""
 
     subject: Subject
     news: str = ""  # what the database will not be able to tell later
@@ -147,10 +147,10 @@ class Live:
 
 @dataclass(frozen=True)
 class Refresh:
-    """The subject has changed, so its live message is drawn again, if it has one."""
+    """The subject has changed, so its live message is rendered again, if it has one."""
 
     subject: Subject
 
 
 Output = Reply | Post | Live | Refresh  # a plain reply is for the asker alone
-Result = Output | list[Output]
+Response = Output | list[Output]

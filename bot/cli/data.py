@@ -57,7 +57,7 @@ def export(file: str, ladder_name: str | None) -> None:
     with installation_to_read(given) as installation:
         ladder = installation.ladder(ladder_name)
         with installation.store.reading() as db:
-            content, count = as_csv(matches.standing(db, ladder), ladder.zone)
+            content, count = as_csv(matches.rated(db, ladder), ladder.zone)
     if file == "-" or (path.exists() and not path.is_file()):  # a pipe or a device
         with click.open_file(file, "wb") as output:
             output.write(content)

@@ -166,7 +166,7 @@ def _apply(
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
             games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]
             match_log.add_imported(db, ladder, games, marks, now, bar.update)
-        records = [standing.record for standing in queries.board(db, ladder, now)]
+        records = [place.record for place in queries.board(db, ladder, now)]
     if not quiet:
         click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")
         # Old history leaves everyone idle, and the penalties would hide what was imported.

@@ -47,7 +47,7 @@ def choose(
     return fitting[0], rest
 
 
-def check_runs(context: Context, cup: Cup) -> None:
+def check_is_organiser(context: Context, cup: Cup) -> None:
     if context.asker != cup.organiser and not context.member.is_admin:
         raise Refusal(
             f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
-from bot.base.reply import Button, Note, Part, Reply, Row, in_small_print, say
+from bot.base.reply import Button, LineWithButton, Note, Part, Reply, in_small_print, say
 from bot.replies import text
 from bot.replies.text import escape, name
-from rating.cups import SIDES, Cup, Fixture, Standing
+from rating.cup_standing import Fixture, Standing
+from rating.cups import SIDES, Cup
 from rating.match import Side
 
 _LONGEST_NAME = 20
 _MOST_FIXTURES = 32  # of a knockout's later rounds, as far back as they fit
-_ENTRY_RULES = {
+_PAIRINGS = {
     "singles": "one against one",
     "pairs": "enter with your partner",
     "drawn": "partners are drawn, a stronger with a weaker",
@@ -60,13 +61,15 @@ def message(cup: Cup, standing: Standing | None, context: Context) -> Reply:
 
 
 def _sign_up(cup: Cup, context: Context) -> Reply:
-    count = text.count(len(cup.entrants), "pair" if cup.entry == "pairs" else "player")
+    count = text.count(len(cup.entrants), "pair" if cup.pairing == "pairs" else "player")
     how = (
-        f"Join with {text.code(context, 'cup join with @partner')}" if cup.entry == "pairs" else ""
+        f"Join with {text.code(context, 'cup join with @partner')}"
+        if cup.pairing == "pairs"
+        else ""
     )
-    fewest = SIDES[cup.format].start * (2 if cup.entry == "drawn" else 1)
+    fewest = SIDES[cup.format].start * (2 if cup.pairing == "drawn" else 1)
     return say(
-        f"{title(cup)} · a {cup.format}: {_ENTRY_RULES[cup.entry]}",
+        f"{title(cup)} · a {cup.format}: {_PAIRINGS[cup.pairing]}",
         f"*{count}:* {', '.join(map(side, cup.entrants))}"
         if cup.entrants
         else "Nobody has joined yet.",
@@ -115,7 +118,7 @@ def _fixture(cup: Cup, fixture: Fixture) -> str:
 
 def with_my_games(reply: Reply, cup: Cup, opponents: Sequence[Side]) -> Reply:
     rows: list[Part] = [
-        Row(
+        LineWithButton(
             f"You play {text.side(other)}",
             Button("Play", f"cup play #{cup.id} {typed_player(other[0])}"),
         )

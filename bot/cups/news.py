@@ -7,7 +7,8 @@ from bot.base.reply import Button, Heading, Note, Reply, one_line, say
 from bot.cups.messages import title, winners
 from bot.replies import text
 from bot.replies.text import escape, name
-from rating.cups import Cup, Result, Standing
+from rating.cup_standing import Result, Standing
+from rating.cups import Cup
 from rating.match import Player, Side
 
 

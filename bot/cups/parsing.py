@@ -8,7 +8,7 @@ from bot.base import mrkdwn
 from bot.base.refusal import Refusal
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means, pattern
-from rating.cups import MAX_NAME, Cup, EntryRule, Format
+from rating.cups import MAX_NAME, Cup, Format, Pairing
 from rating.match import fold, tidy
 
 Word = TypeVar("Word", bound=str)
@@ -22,15 +22,15 @@ _THE_WORD = re.compile(
 )
 
 
-def read_new_cup(text: str) -> tuple[str, Format, EntryRule]:
+def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
     words = undecorated(text).split()
     format_: Format | None = None
-    entry: EntryRule | None = None
+    pairing: Pairing | None = None
     kept = ""
     while words:
         if not format_ and (format_ := _meaning(words[-1], get_args(Format))):
             kept = words[-1] * words[-1].istitle()  # "Office League" is its name as well
-        elif entry or not (entry := _meaning(words[-1], get_args(EntryRule))):
+        elif pairing or not (pairing := _meaning(words[-1], get_args(Pairing))):
             break
         words.pop()
     name = tidy(" ".join([*words, kept])).strip(_QUOTES + " ")
@@ -39,7 +39,7 @@ def read_new_cup(text: str) -> tuple[str, Format, EntryRule]:
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",
             instead="cup new Summer Cup league singles",
         )
-    return name, format_ or "knockout", entry or "drawn"
+    return name, format_ or "knockout", pairing or "drawn"
 
 
 def _meaning(word: str, meanings: Sequence[Word]) -> Word | None:

@@ -7,7 +7,8 @@ from bot.base.reply import File, Reply
 from bot.cups.messages import round_name
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
-from rating.cups import Cup, Fixture, Standing
+from rating.cup_standing import Fixture, Standing
+from rating.cups import Cup
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +29,7 @@ def picture(cup: Cup, standing: Standing) -> Reply:
             _bracket,
         )
 
-    def draw(figure: "Figure") -> None:
+    def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         axes.set_axis_off()
         axes.set_ylim(rows, -1.4)
@@ -42,7 +43,7 @@ def picture(cup: Cup, standing: Standing) -> Reply:
 
     caption = f"{text.escape(cup.name)}: the {'table' if standing.table else 'bracket'}"
     size = max(width, 4.4), rows * _ROW_INCHES + _TITLE_INCHES
-    return Reply(caption, [caption], file=File("cup.png", cup.name, partial(png, draw, size)))
+    return Reply(caption, [caption], file=File("cup.png", cup.name, partial(png, paint, size)))
 
 
 def _bracket(axes: "Axes", cup: Cup, standing: Standing) -> None:

@@ -7,9 +7,9 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.guards import check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Post, Refresh, Reply, Result, Subject
+from bot.base.reply import Post, Refresh, Reply, Response, Subject
 from bot.cups import messages, news, steps
-from bot.cups.choice import check_nothing_follows, check_runs, choose
+from bot.cups.choice import check_is_organiser, check_nothing_follows, choose
 from bot.cups.picture import picture
 from bot.parsing.arguments import read_match_numbers
 from bot.parsing.players import read_players
@@ -60,7 +60,7 @@ def chart(db: Database, context: Context, text: str) -> Reply:
     return replace(picture(cup, standing), shared_as=f"cup chart #{cup.id}")
 
 
-def play(db: Database, context: Context, text: str) -> Result:
+def play(db: Database, context: Context, text: str) -> Response:
     """The game against this opponent, or between these two."""
     cup, named = _running(db, context, text)
     a, b = _next_fixture(db, context, cup, named if named[1:] else [context.asker, *named])
@@ -74,9 +74,9 @@ def play(db: Database, context: Context, text: str) -> Result:
     )
 
 
-def walkover(db: Database, context: Context, text: str) -> Result:
+def walkover(db: Database, context: Context, text: str) -> Response:
     cup, named = _running(db, context, text)
-    check_runs(context, cup)
+    check_is_organiser(context, cup)
     if not named:
         raise Refusal(
             "Name a player of the side that gives up its game.", instead="cup walkover @a"
@@ -87,10 +87,10 @@ def walkover(db: Database, context: Context, text: str) -> Result:
     return [Post(line), *steps.advance(db, context, cup)]
 
 
-def reinstate(db: Database, context: Context, text: str) -> Result:
+def reinstate(db: Database, context: Context, text: str) -> Response:
     """A walkover's Undo."""
     cup, rest = choose(db, context, text, "running", "finished")
-    check_runs(context, cup)
+    check_is_organiser(context, cup)
     if not any(
         cups.remove_walkover(db, cup, id_) for id_ in read_match_numbers(rest, "cup reinstate")
     ):
@@ -101,9 +101,9 @@ def reinstate(db: Database, context: Context, text: str) -> Result:
     ]
 
 
-def swap(db: Database, context: Context, text: str) -> Result:
+def swap(db: Database, context: Context, text: str) -> Response:
     cup, named = _running(db, context, text)
-    check_runs(context, cup)
+    check_is_organiser(context, cup)
     if len(named) != 2 or named[0] not in cup.players or named[1] in cup.players:
         raise Refusal(
             f"Name someone who plays in {cup.name}, then someone who doesn't.",
@@ -129,10 +129,10 @@ def swap(db: Database, context: Context, text: str) -> Result:
     return [Post(news.swapped(cup, out, in_)), *refreshed, *steps.advance(db, context, cup)]
 
 
-def cancel(db: Database, context: Context, text: str) -> Result:
+def cancel(db: Database, context: Context, text: str) -> Response:
     cup, rest = choose(db, context, text, "open", "running")
     check_nothing_follows(rest)
-    check_runs(context, cup)
+    check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
     waiting = games.waiting(db, context.ladder, context.now, cup.id)
     ended = [game_steps.end(db, context, game, "cancelled") for game in waiting]

@@ -12,7 +12,8 @@ from bot.cups import news
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.replies.text import ping
-from rating.cups import Cup, Standing
+from rating.cup_standing import Standing
+from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import sides_of
 from rating.service import cup_queries

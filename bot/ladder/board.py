@@ -15,7 +15,7 @@ from bot.replies import text
 from bot.replies.text import name
 from rating.match import Player
 from rating.service import queries
-from rating.standings import Standing, place_of
+from rating.standings import Place, place_of
 
 TOP = 15
 _ALL_UP_TO = 20
@@ -26,7 +26,7 @@ _DIGIT_SPACE = "\u2007"  # Slack would drop an ordinary one
 
 @dataclass(frozen=True)
 class Board:
-    standings: Sequence[Standing]
+    places: Sequence[Place]
     ranks_a_week_ago: Mapping[str, int]
     kings: Collection[Player]
 
@@ -53,19 +53,19 @@ def nothing_yet(context: Context) -> Reply:
     )
 
 
-def inactive_since(standing: Standing, context: Context) -> str:
+def inactive_since(place: Place, context: Context) -> str:
     """Said instead of a rating that the penalty has made meaningless."""
-    last = standing.record.last_played
-    if not standing.penalty or context.now - last <= _INACTIVE_AFTER:
+    last = place.record.last_played
+    if not place.penalty or context.now - last <= _INACTIVE_AFTER:
         return ""
     is_recent = context.now - last < timedelta(days=330)
     return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
 
 
 def _worded(view: Board, context: Context, *, top: int | None) -> Reply:
-    if not view.standings:
+    if not view.places:
         return nothing_yet(context)
-    leader = view.standings[0]
+    leader = view.places[0]
     figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
     lines, note = rows(view, context, top=top)
     return Reply(
@@ -75,14 +75,12 @@ def _worded(view: Board, context: Context, *, top: int | None) -> Reply:
 
 def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
     """The first `top` and the asker, or everyone; and the small print."""
-    everyone, now = view.standings, context.now
+    everyone, now = view.places, context.now
     shown, mine, left_out = list(everyone), None, ""
     if top and len(everyone) > _ALL_UP_TO:
         cutoff = now - _INACTIVE_AFTER
         active = [
-            standing
-            for standing in everyone
-            if not standing.penalty or standing.record.last_played >= cutoff
+            place for place in everyone if not place.penalty or place.record.last_played >= cutoff
         ]
         shown = (active or shown)[:top]
         mine = None if place_of(context.asker, shown) else place_of(context.asker, everyone)
@@ -90,7 +88,7 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
         left_out = f"{len(everyone) - len(shown):,} more: {text.code(context, 'board all')}"
 
     width = len(str(shown[-1].rank))
-    lines = [_row(standing, view, context, width, in_full=not top) for standing in shown]
+    lines = [_row(place, view, context, width, in_full=not top) for place in shown]
     if mine:
         lines.insert(-1, "⋮")
     joined = text.lines(lines)
@@ -106,29 +104,29 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
     )
 
 
-def _row(standing: Standing, view: Board, context: Context, width: int, *, in_full: bool) -> str:
-    record, player = standing.record, standing.record.player
-    inactive = inactive_since(standing, context)
-    rating = "–" if inactive else text.rating(standing.shown)
+def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bool) -> str:
+    record, player = place.record, place.record.player
+    inactive = inactive_since(place, context)
+    rating = "–" if inactive else text.rating(place.shown)
     who = name(player, _FULL_NAME) if in_full else name(player)
     if player.key == context.member.id:
         who = f"*{who}*"
     if player.is_guest and any(
         not other.player.is_guest and other.player.name.casefold() == player.name.casefold()
-        for other in view.standings
+        for other in view.places
     ):
         who += " (guest)"
-    climbed = view.ranks_a_week_ago.get(player.key, standing.rank) - standing.rank
-    place = f"{standing.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
+    climbed = view.ranks_a_week_ago.get(player.key, place.rank) - place.rank
+    figure = f"{place.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
     marks = (
         "👑" * (player in view.kings)
         + "🌴" * record.is_away(context.now)
-        + "🌱" * (standing.provisional and not inactive)
+        + "🌱" * (place.provisional and not inactive)
     )
     figures = inactive or text.spaced(
         text.won_lost(record.won, record.lost, record.drawn),
         f"{'▲' if climbed > 0 else '▼'}{abs(climbed)}" if climbed else "",
-        f"💤-{standing.penalty:g}" if standing.penalty else "",
+        f"💤-{place.penalty:g}" if place.penalty else "",
     )
-    medal = "" if inactive else text.medal(standing.rank)
-    return f"{text.spaced(f'`{place}`', medal, who, marks)} · {figures}"
+    medal = "" if inactive else text.medal(place.rank)
+    return f"{text.spaced(f'`{figure}`', medal, who, marks)} · {figures}"

@@ -72,9 +72,9 @@ def _leaders(
         )
         ranked = [record.player for record in sorted(records, key=lambda record: -record.rating)]
     else:
-        ranked = [standing.player for standing in queries.board(db, context.ladder, context.now)]
+        ranked = [place.player for place in queries.board(db, context.ladder, context.now)]
     return [
-        player for place, player in enumerate(ranked) if place < _LEADERS or player == context.asker
+        player for index, player in enumerate(ranked) if index < _LEADERS or player == context.asker
     ]
 
 
@@ -96,7 +96,7 @@ def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: b
     leader = max(curves, key=lambda player: curves[player][-1][1])
     bold = context.asker if context.asker in curves else leader
 
-    def draw(figure: "Figure") -> None:
+    def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         axes.set_title(title, loc="left", fontsize=17, fontweight="bold", pad=12)
         axes.set_ylabel("Points won this month" if signed else "Rating", fontsize=12)
@@ -107,7 +107,7 @@ def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: b
         _label_lines(axes, curves, bold, signed=signed)
 
     caption = f"{title}: {text.listing([text.name(player) for player in curves])}"
-    return Reply(caption, [caption], file=File(name, title, partial(png, draw, (6.4, 4.8))))
+    return Reply(caption, [caption], file=File(name, title, partial(png, paint, (6.4, 4.8))))
 
 
 def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:

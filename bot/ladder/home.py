@@ -13,7 +13,7 @@ from bot.replies import text
 from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.rules import Rules
-from rating.standings import Gain, Standing, place_of
+from rating.standings import Gain, Place, place_of
 from rating.stats import FORM_LENGTH, result_letter
 from rating.store import ladders, matches, ratings
 
@@ -37,18 +37,18 @@ def home(db: Database, context: Context, _: str) -> Reply:
 
 
 def _worded(view: Overview, context: Context) -> Reply:
-    mine = place_of(context.asker, view.board.standings)
+    mine = place_of(context.asker, view.board.places)
     parts: list[Part | None] = [
         _switch(view.ladders, context.ladder),
         Heading("Your game" if mine else "Welcome to the table"),
-        _my_standing(mine, view, context) if mine else _how_to_begin(context.rules, context),
+        _my_place(mine, view, context) if mine else _how_to_begin(context.rules, context),
         (
             Button("Who's in?", "play", "primary"),
             Button("Report a match", "form"),
             Button("How ratings work", "formula"),
         ),
     ]
-    if view.board.standings:
+    if view.board.places:
         parts += [
             Heading("The board"),
             *board.rows(view.board, context, top=10),
@@ -68,7 +68,7 @@ def _switch(ladders: Sequence[Ladder], current: Ladder) -> tuple[Button, ...]:
     )
 
 
-def _my_standing(mine: Standing, view: Overview, context: Context) -> str:
+def _my_place(mine: Place, view: Overview, context: Context) -> str:
     seen = (entry.match.seen_by(context.asker) for entry in reversed(view.latest))
     results = "".join(result_letter(match.goals_a, match.goals_b) for match in seen)
     if board.inactive_since(mine, context):
@@ -82,7 +82,7 @@ def _my_standing(mine: Standing, view: Overview, context: Context) -> str:
         idle = ""
     return text.lines(
         [
-            players.place(mine, len(view.board.standings), context),
+            players.place_line(mine, len(view.board.places), context),
             f"Form {players.form(results)} (latest last)",
             idle,
         ]

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_sides
-from bot.base.reply import Button, Note, Reply, Row
+from bot.base.reply import Button, LineWithButton, Note, Reply
 from bot.parsing.players import read_players
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import tokenize
@@ -72,8 +72,8 @@ def _fairest(lineups: Sequence[Odds], players: Sequence[Player]) -> Reply:
     return Reply(
         f"Fairest: {_lineup(best)}",
         [
-            Row(f"⚖️ *Fairest*\n{described(best)}", _play(best)),
-            *(Row(described(other), _play(other)) for other in others),
+            LineWithButton(f"⚖️ *Fairest*\n{described(best)}", _play(best)),
+            *(LineWithButton(described(other), _play(other)) for other in others),
             Note("Those who have played least today go first.") if len(players) > 4 else None,
         ],
     )

@@ -19,7 +19,7 @@ from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import Player, Side
 from rating.service import cup_queries, player_queries, queries
-from rating.standings import Standing
+from rating.standings import Place
 from rating.stats import (
     ENOUGH_GAMES,
     FORM_LENGTH,
@@ -76,14 +76,14 @@ def form(results: str) -> str:
     return " ".join(results[-FORM_LENGTH:])
 
 
-def place(standing: Standing, players: int, context: Context) -> str:
-    if inactive := inactive_since(standing, context):
-        return f"Rating *{text.rating(standing.record.rating)}* · {inactive}"
-    real = f" (real {text.rating(standing.record.rating)}, 💤 -{standing.penalty:g})"
+def place_line(place: Place, players: int, context: Context) -> str:
+    if inactive := inactive_since(place, context):
+        return f"Rating *{text.rating(place.record.rating)}* · {inactive}"
+    real = f" (real {text.rating(place.record.rating)}, 💤 -{place.penalty:g})"
     return text.dotted(
-        f"Rank *{standing.rank}* of {players:,}",
-        f"rating *{text.rating(standing.shown)}*{real if standing.penalty else ''}",
-        "🌱 provisional" if standing.provisional else "",
+        f"Rank *{place.rank}* of {players:,}",
+        f"rating *{text.rating(place.shown)}*{real if place.penalty else ''}",
+        "🌱 provisional" if place.provisional else "",
     )
 
 
@@ -91,13 +91,13 @@ def _career(
     player: Player,
     career: Career,
     titles: Sequence[Cup],
-    standing: Standing | None,
+    place: Place | None,
     players: int,
     context: Context,
 ) -> Reply:
     where = (
-        place(standing, players, context)
-        if standing
+        place_line(place, players, context)
+        if place
         else f"No longer on the board · rating *{text.rating(career.rating)}*"
     )
     balance = Balance.of(career.results)

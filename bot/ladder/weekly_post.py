@@ -20,7 +20,7 @@ from rating.instants import to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import cup_queries, queries
-from rating.standings import Gain, Record, Standing
+from rating.standings import Gain, Place, Record
 from rating.store import cups, matches, people, ratings
 
 _PLAIN_NAMES_IN_A_ROW = 12
@@ -43,13 +43,9 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     if mentioning and played:  # a week without matches was a holiday, and nobody is nagged for that
         muted = people.muted_keys(db)
         due = [
-            standing.record
-            for standing in (*found.penalised, *(standing for standing, _ in found.soon))
-            if not (
-                standing.player.is_guest
-                or standing.player.key in muted
-                or standing.record.is_away(now)
-            )
+            place.record
+            for place in (*found.penalised, *(place for place, _ in found.soon))
+            if not (place.player.is_guest or place.player.key in muted or place.record.is_away(now))
         ]
         mentioned = _take_mentions(db, ladder, due, now)
     leagues = [
@@ -74,12 +70,12 @@ def _worded(
     mentioned: Collection[Player],
     context: Context,
 ) -> Reply:
-    def people(standings: Sequence[Standing]) -> str:
+    def people(places: Sequence[Place]) -> str:
         """Everyone who is mentioned. A long list of the others is cut short."""
-        due = [text.mention(s.player) for s in standings if s.player in mentioned]
+        due = [text.mention(s.player) for s in places if s.player in mentioned]
         rest = [
             name(s.player) + " 🌴" * s.record.is_away(context.now)
-            for s in standings
+            for s in places
             if s.player not in mentioned
         ]
         return text.listing(due + rest, len(due) + _PLAIN_NAMES_IN_A_ROW)
@@ -88,7 +84,7 @@ def _worded(
     by_day = groupby(idle.soon, lambda row: f"{row[1].astimezone(context.ladder.zone):%A}")
     warnings = [
         *(f"💤 *-{penalty:g}* for {people(list(group))}" for penalty, group in by_penalty),
-        *(f"⏳ From {day}: {people([standing for standing, _ in group])}" for day, group in by_day),
+        *(f"⏳ From {day}: {people([place for place, _ in group])}" for day, group in by_day),
     ]
     small_print = text.dotted(
         "Nobody is close to an idle penalty" if context.rules.idle_penalty and not warnings else "",

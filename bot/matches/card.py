@@ -1,4 +1,4 @@
-"""Drawing a live message from what the database says now."""
+"""The result card."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -47,7 +47,7 @@ def _worded(
     context: Context,
 ) -> Reply:
     """`corrections` are the undos and edits that still show on the report's games."""
-    standing = [entry for entry in entries if not entry.undone]
+    rated = [entry for entry in entries if not entry.undone]
     first, last = entries[0], entries[-1]
 
     def short(player: Player) -> str:
@@ -58,7 +58,7 @@ def _worded(
     small_print = [
         f"#{first.number}" + f"–{last.number}" * (last is not first),
         *(f"🏆 {text.escape(cup.name)}" for cup in cups),
-        *bonuses(*(entry.breakdown(context.rulebook) for entry in standing)),
+        *bonuses(*(entry.breakdown(context.rulebook) for entry in rated)),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",
         *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in corrections),
@@ -66,9 +66,9 @@ def _worded(
     moves = [
         f"*{points(gain)}*  "
         + text.dotted(*(f"{short(p)} {text.rating(after)}" for _, p, after in group))
-        for gain, group in groupby(_moves(standing), key=lambda move: tenths(move[0]))
+        for gain, group in groupby(_moves(rated), key=lambda move: tenths(move[0]))
     ]
-    if len({player for entry in standing for player in entry.match.players}) == 2:
+    if len({player for entry in rated for player in entry.match.players}) == 2:
         moves = [text.dotted(*moves)]
     footer = text.dotted(*dict.fromkeys(small_print))
     series = (list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides))
@@ -77,7 +77,7 @@ def _worded(
         [
             text.lines(map(_headline, series)),
             Note(text.lines([*moves, "" if corrections else news, footer])),
-            _controls(entries, standing),
+            _controls(entries, rated),
         ],
         receipt="Recorded",
     )
@@ -85,8 +85,8 @@ def _worded(
 
 def _headline(games: Sequence[Entry]) -> str:
     """For one game, or several between the same sides."""
-    standing = [entry.match for entry in games if not entry.undone]
-    counted = standing or [entry.match for entry in games]
+    rated = [entry.match for entry in games if not entry.undone]
+    counted = rated or [entry.match for entry in games]
     a, b = counted[0].side_a, counted[0].side_b
     wins = [
         sum(m.goals_of(side[0]) > m.goals_of(other[0]) for m in counted)
@@ -100,11 +100,11 @@ def _headline(games: Sequence[Entry]) -> str:
 
     if games[1:]:
         verb, total = "beat" if wins[0] != wins[1] else "drew with", f"{max(wins)}-{min(wins)}"
-        each = (f"~{score(e.match)}~" if e.undone and standing else score(e.match) for e in games)
+        each = (f"~{score(e.match)}~" if e.undone and rated else score(e.match) for e in games)
         detail = f" ({', '.join(each)})"
     else:
         verb, total, detail = _verb(counted[0].winners_first()), score(counted[0]), ""
-    if not standing:
+    if not rated:
         return f"~{text.side(a)} {verb} {text.side(b)} {total}{detail}~"
     winners = text.side(a) if wins[0] == wins[1] else f"*{text.side(a)}*"
     return f"{winners} {verb} {text.side(b)} *{total}*{detail}"
@@ -122,29 +122,29 @@ def _verb(match: Match) -> str:
     return "crushed" if 3 * match.goals_b <= match.goals_a else "beat"
 
 
-def _moves(standing: Sequence[Entry]) -> list[tuple[float, Player, float]]:
+def _moves(rated: Sequence[Entry]) -> list[tuple[float, Player, float]]:
     """Each player's sum, and their rating after their last game; the best first."""
     gains: dict[Player, tuple[float, Player, float]] = {}
-    for entry in sorted(standing, key=lambda entry: entry.match.played_at):
+    for entry in sorted(rated, key=lambda entry: entry.match.played_at):
         for player in entry.match.players:
             so_far = gains[player][0] if player in gains else 0
             gains[player] = so_far + entry.change_for(player), player, entry.rating_after(player)
     return sorted(gains.values(), key=lambda move: -tenths(move[0]))
 
 
-def _controls(entries: Sequence[Entry], standing: Sequence[Entry]) -> tuple[Button | Menu, ...]:
+def _controls(entries: Sequence[Entry], rated: Sequence[Entry]) -> tuple[Button | Menu, ...]:
     first, last = entries[0].number, entries[-1].number
     numbers = f"{first}..{last}" if last > first else str(first)
     why, restore = Button("Why?", f"why {numbers}"), Button("Restore", f"restore {numbers}")
-    if not standing:
+    if not rated:
         return restore, Menu([why])
     options = [
         why,
         *([Button("Edit", f"form edit {first}")] if first == last else []),
         Button("Undo", f"undo {numbers}"),
-        *([restore] if len(standing) < len(entries) else []),
+        *([restore] if len(rated) < len(entries) else []),
     ]
-    number, match = standing[-1].number, standing[-1].match
+    number, match = rated[-1].number, rated[-1].match
     stay = [] if match.is_draw else [Button("Winners stay", f"stay {number}")]
     rotate = [Button("Rotate", f"rotate {number}")] if len(match.players) == 4 else []
     return Button("Rematch", f"rematch {number}"), *rotate, Menu([*options, *stay])

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.guards import check_button_is_current
 from bot.base.refusal import Refusal
-from bot.base.reply import Post, Refresh, Reply, Result, Subject
+from bot.base.reply import Post, Refresh, Reply, Response, Subject
 from bot.cups import news as cup_news
 from bot.cups import steps as cup_steps
 from bot.cups.choice import choose
@@ -25,7 +25,7 @@ from rating.service import cup_queries, match_log
 from rating.store import ladders, matches
 
 
-def edit(db: Database, context: Context, text: str, answered: Question | None = None) -> Result:
+def edit(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
     number, new_text = take_match_number(text)
     if number is None:
         number, *others = _last_report(db, context, "edit N 10-8")
@@ -44,7 +44,7 @@ def edit(db: Database, context: Context, text: str, answered: Question | None = 
     return _announce(db, context, correction_messages.edited(entry.match, change, context), change)
 
 
-def undo(db: Database, context: Context, text: str) -> Result:
+def undo(db: Database, context: Context, text: str) -> Response:
     numbers = read_match_numbers(text, "undo") or _last_report(db, context, "undo N")
     return _undo_or_restore(db, context, "undo", numbers)
 
@@ -64,7 +64,7 @@ def _last_report(db: Database, context: Context, instead: str) -> list[int]:
     return [entry.number for entry in here]
 
 
-def restore(db: Database, context: Context, text: str) -> Result:
+def restore(db: Database, context: Context, text: str) -> Response:
     numbers = read_match_numbers(text, "restore")
     if not numbers:
         raise Refusal("I need the match's number.", instead="restore N")
@@ -73,7 +73,7 @@ def restore(db: Database, context: Context, text: str) -> Result:
 
 def _undo_or_restore(
     db: Database, context: Context, action: Literal["undo", "restore"], numbers: Sequence[int]
-) -> Result:
+) -> Response:
     correctable(db, context, numbers)
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
@@ -82,7 +82,7 @@ def _undo_or_restore(
     )
 
 
-def _announce(db: Database, context: Context, correction: Reply, change: Change) -> Result:
+def _announce(db: Database, context: Context, correction: Reply, change: Change) -> Response:
     reports = sorted({entry.report for entry in change.entries})
     return [
         Post(correction),
@@ -116,7 +116,7 @@ def remove(db: Database, context: Context, text: str) -> Reply:
     raise Refusal("To take a match back, undo it.", instead=f"undo {number or 'N'}")
 
 
-def count_for_cup(db: Database, context: Context, text: str) -> Result:
+def count_for_cup(db: Database, context: Context, text: str) -> Response:
     """Have a friendly count for the cup after all."""
     cup, rest = choose(db, context, text, "running")
     entries = correctable(db, context, read_match_numbers(rest, "cup count"))

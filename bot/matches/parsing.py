@@ -45,7 +45,7 @@ _VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
 
 
 @dataclass(frozen=True)
-class OwnResult:
+class ShortReport:
     goals: tuple[int, int]  # mine first; or the winners' first, if it doesn't say who won
     says_who_won: bool
     draw: str  # the word, if it is there
@@ -170,7 +170,7 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
     return Report(matches, doubts)
 
 
-def read_own_result(text: str) -> OwnResult | None:
+def read_short_report(text: str) -> ShortReport | None:
     """`won 10-4`, `4-10 lost` or a bare score. None for anything more."""
     if "@" in text:  # as in nearly every report, which need not be read twice
         return None
@@ -186,7 +186,7 @@ def read_own_result(text: str) -> OwnResult | None:
     if verbs and (kind is Kind.DRAW) != (low == high):
         raise Refusal(f"It says “{verbs[0].text}”, but the score says otherwise.")
     goals = (low, high) if kind is Kind.LOST else (high, low)
-    return OwnResult(goals, bool(verbs) or low == high, "draw" if kind is Kind.DRAW else "")
+    return ShortReport(goals, bool(verbs) or low == high, "draw" if kind is Kind.DRAW else "")
 
 
 def split_at_game(text: str) -> tuple[str, str] | None:

@@ -11,13 +11,13 @@ from bot.base.context import Context
 from bot.base.guards import check_button_is_current, check_plays_in
 from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Misspelt, Refusal, UnknownWord
-from bot.base.reply import Form, Reply, Result, say
-from bot.matches import asking, doubts, played_for, recording
+from bot.base.reply import Form, Reply, Response, say
+from bot.matches import asking, doubts, recording, which_game
 from bot.matches import store as questions
 from bot.matches.corrections import correctable, edit
-from bot.matches.parsing import read_own_result, read_report
-from bot.matches.played_for import Occasion
+from bot.matches.parsing import read_report, read_short_report
 from bot.matches.store import Question
+from bot.matches.which_game import PlayedFor
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.play.lineups import check_is_as_shown, find_game, waiting_game
@@ -38,12 +38,12 @@ _REPORTS = {
 }
 
 
-def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Result:
-    text, occasion = played_for.take(db, context, text)
-    if occasion.game and occasion.game.match:
-        return already_scored(*match_log.find(db, context.ladder, [occasion.game.match]))
-    if own := read_own_result(text):
-        lines, question = played_for.readings_of(db, context, own, occasion)
+def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
+    text, played_for = which_game.take(db, context, text)
+    if played_for.game and played_for.game.match:
+        return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
+    if own := read_short_report(text):
+        lines, question = which_game.readings_of(db, context, own, played_for)
         return (
             asking.which(db, context, lines, question)
             if question
@@ -54,22 +54,24 @@ def report(db: Database, context: Context, text: str, answered: Question | None 
     try:
         read = read_report(text, context, typed_at)
     except UnknownWord:
-        if offer := asking.offer_likely_reading(db, context, text, occasion.suffix):
+        if offer := asking.offer_likely_reading(db, context, text, played_for.suffix):
             return offer
         raise
     except Misspelt as refusal:
         mended = refusal.mend(readable(text, context.directory))
         with suppress(Refused):  # a line is suggested only if it would be accepted
             read_report(mrkdwn.encode(mended), context, typed_at)
-            refusal.instead = f"match {mended}{occasion.suffix}"
+            refusal.instead = f"match {mended}{played_for.suffix}"
         raise
-    cup = played_for.cup_for(db, context, read.matches[0], occasion)
-    picked = occasion.game if context.shown_at else None
-    doubt = asking.ask_first(db, context, read, text, answered, game=picked, suffix=occasion.suffix)
-    return doubt or recording.record(db, context, read.matches, cup, occasion.game)
+    cup = which_game.cup_for(db, context, read.matches[0], played_for)
+    picked = played_for.game if context.shown_at else None
+    doubt = asking.ask_first(
+        db, context, read, text, answered, game=picked, suffix=played_for.suffix
+    )
+    return doubt or recording.record(db, context, read.matches, cup, played_for.game)
 
 
-def confirm(db: Database, context: Context, text: str) -> Result:
+def confirm(db: Database, context: Context, text: str) -> Response:
     """Go ahead with a command that was held for a question."""
     question = _close_question(db, context, text, questions.CONFIRMED)
     name, _, held = question.command.partition(" ")
@@ -115,14 +117,14 @@ def form(db: Database, context: Context, text: str) -> Reply:
     return replace(how_to_report(context), form=wanted)
 
 
-def score(db: Database, context: Context, text: str) -> Result:
+def score(db: Database, context: Context, text: str) -> Response:
     game, rest = find_game(db, context, text)
     check_plays_in(context, game.players, "give its score")
     if game.match:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = check_is_as_shown(context, game, rest)
     return report(
-        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{Occasion.of(game).suffix}"
+        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{PlayedFor.of(game).suffix}"
     )
 
 
@@ -130,7 +132,7 @@ def game_form(db: Database, context: Context, text: str) -> Reply:
     game = waiting_game(db, context, text, "give its score")
     return replace(
         how_to_report(context),
-        form=Form(game.side_a, game.side_b, suffix=Occasion.of(game).suffix),
+        form=Form(game.side_a, game.side_b, suffix=PlayedFor.of(game).suffix),
     )
 
 

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.guards import check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Output, Post, Result
+from bot.base.reply import Live, Output, Post, Response
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
@@ -15,78 +15,88 @@ from bot.play import store as games
 from bot.play.game import CALL_LASTS, Game
 from bot.play.lineups import find_game
 from bot.play.messages import invitation
-from bot.play.parsing import Wish, read_wish
+from bot.play.parsing import CallRequest, read_call_request
 from rating.match import Side
 
 _MOST_INVITED = 20
 
 
-def play(db: Database, context: Context, text: str) -> Result:
+def play(db: Database, context: Context, text: str) -> Response:
     tokens = tokenize(text, context.directory)
     if tokens and tokens[0].kind in PLAYER_KINDS and Kind.VERSUS in (t.kind for t in tokens):
         lineup = read_lineup(tokens, context)
         return lineups.open_game(db, context, lineup.side_a, lineup.side_b)
-    return _seat(db, context, read_wish(text, context))
+    return _seat(db, context, read_call_request(text, context))
 
 
-def join(db: Database, context: Context, text: str) -> Result:
+def join(db: Database, context: Context, text: str) -> Response:
     """The button. Whoever is just too late goes into the next call, which is the queue."""
     call, _ = find_game(db, context, text)
     now = context.now
     if call.state in ("cancelled", "lapsed") or call.has_run_out(now):
         raise Refusal("That call is over. Open a new one.", instead="play")
-    wish = Wish(call.seats, call.time(now))
+    request = CallRequest(call.seats, call.time(now))
     if call.state == "call" and not call.is_full:
-        return _seat(db, context, wish, call)
+        return _seat(db, context, request, call)
     waiting = [
-        game for game in games.waiting(db, context.ladder, now) if game.seats and not wish.starts_at
+        game
+        for game in games.waiting(db, context.ladder, now)
+        if game.seats and not request.starts_at
     ]
     if context.asker in call.players or any(context.asker in game.players for game in waiting):
         raise Refusal("You are in already.")
-    return _seat(db, context, wish)
+    return _seat(db, context, request)
 
 
-def _seat(db: Database, context: Context, wish: Wish, chosen: Game | None = None) -> list[Output]:
+def _seat(
+    db: Database, context: Context, request: CallRequest, chosen: Game | None = None
+) -> list[Output]:
     if context.member.is_bot:
         raise Refusal("The console can't play. Name both sides.", instead="play @a vs @b")
-    if len(wish.named) > _MOST_INVITED:
+    if len(request.named) > _MOST_INVITED:
         raise Refusal(f"I can invite {_MOST_INVITED} people at a time.")
     # A guest can't tap a button, so naming one seats them.
-    coming = (context.asker, *(player for player in wish.named if player.is_guest))
+    coming = (context.asker, *(player for player in request.named if player.is_guest))
     same_time = [
         c
         for c in games.calls(db, context.ladder, context.now)
-        if c.time(context.now) == wish.starts_at
+        if c.time(context.now) == request.starts_at
     ]
     mine = next((call for call in same_time if context.asker in call.seated), None)
-    if mine and not (wish.named and mine.seats == wish.seats):
+    if mine and not (request.named and mine.seats == request.seats):
         raise Refusal("You are already in a call for that time. To join another, leave it first.")
 
     def has_room(call: Game) -> bool:
         return (
-            call.seats == wish.seats and len({*call.seated, *coming, *wish.named[:1]}) <= call.seats
+            call.seats == request.seats
+            and len({*call.seated, *coming, *request.named[:1]}) <= call.seats
         )
 
     fitting = sorted(
         filter(has_room, same_time), key=lambda call: context.asker not in call.invited
     )
-    call = mine or chosen or next(iter(fitting), None) or _new_call(context, wish)
+    call = mine or chosen or next(iter(fitting), None) or _new_call(context, request)
     newcomers = tuple(player for player in coming if player not in call.seated)
     _check_free(newcomers, same_time)
     if len(call.seated + newcomers) > call.seats:
         raise Refusal(f"That call has {call.seats} seats, which is too few for them all.")
     seated = call.seated + newcomers
-    invited = tuple(player for player in wish.named if player not in seated + call.invited)
+    invited = tuple(player for player in request.named if player not in seated + call.invited)
     thread, outputs = steps.show_call(
         db, context, replace(call, seated=seated, invited=call.invited + invited)
     )
     return [*outputs, Post(invitation(invited, context), thread)] if invited else outputs
 
 
-def _new_call(context: Context, wish: Wish) -> Game:
-    lapses_at = (wish.starts_at or context.now) + CALL_LASTS
+def _new_call(context: Context, request: CallRequest) -> Game:
+    lapses_at = (request.starts_at or context.now) + CALL_LASTS
     return Game(
-        "call", context.asker, context.now, lapses_at, seats=wish.seats, starts_at=wish.starts_at
+        "call",
+        context.asker,
+        context.now,
+        lapses_at,
+        seats=request.seats,
+        starts_at=request.starts_at,
     )
 
 
@@ -96,25 +106,25 @@ def _check_free(players: Side, others: list[Game]) -> None:
             raise Refusal(f"{player.name} is already down for another game.")
 
 
-def winners_stay(db: Database, context: Context, text: str) -> Result:
+def winners_stay(db: Database, context: Context, text: str) -> Response:
     match, now = lineups.previous_match(db, context, text).match.winners_first(), context.now
     if match.is_draw:
         raise Refusal("That was a draw, so it has no winners.")
     under_way = games.calls(db, context.ladder, now) + games.waiting(db, context.ladder, now)
     _check_free(match.side_a, [game for game in under_way if not game.time(now)])
-    call = _new_call(context, Wish(seats=2 if len(match.players) == 2 else 4))
+    call = _new_call(context, CallRequest(seats=2 if len(match.players) == 2 else 4))
     seated = replace(call, seated=match.side_a, keeps_pair=len(match.side_a) == 2)
     return steps.show(db, context, seated)
 
 
-def leave(db: Database, context: Context, text: str) -> Result:
+def leave(db: Database, context: Context, text: str) -> Response:
     call = _my_call(db, context, text)
     if context.asker not in call.seated:
         raise Refusal("You are not in that call.")
     return Live(steps.unseat(db, context, call, (context.asker,)))
 
 
-def start(db: Database, context: Context, text: str) -> Result:
+def start(db: Database, context: Context, text: str) -> Response:
     call = _my_call(db, context, text)
     check_plays_in(context, call.seated, "start it")
     if len(call.seated) < 2:

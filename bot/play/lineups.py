@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.guards import check_button_is_current, check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Result
+from bot.base.reply import Live, Response
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.play import steps
 from bot.play import store as games
@@ -22,19 +22,19 @@ from rating.store import matches
 _GAMES_REMEMBERED = 6  # for a rotation
 
 
-def open_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Result:
+def open_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Response:
     for game in games.waiting(db, context.ladder, context.now):
         if set(game.players) == {*side_a, *side_b}:
             raise Refusal("Those players already have a game that waits for its score.")
     return steps.show(db, context, steps.line_up(context, side_a, side_b))
 
 
-def rematch(db: Database, context: Context, text: str) -> Result:
+def rematch(db: Database, context: Context, text: str) -> Response:
     match = previous_match(db, context, text).match
     return open_game(db, context, match.side_a, match.side_b)
 
 
-def rotate(db: Database, context: Context, text: str) -> Result:
+def rotate(db: Database, context: Context, text: str) -> Response:
     match, ladder = previous_match(db, context, text).match, context.ladder
     if len(match.players) < 4:
         raise Refusal("It takes four players to rotate.")
@@ -60,7 +60,7 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
     return found[-1]
 
 
-def shuffle(db: Database, context: Context, text: str) -> Result:
+def shuffle(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "shuffle it")
     splits = steps.splits(db, context, game.players)
     if game.cup_id or not splits[1:]:
@@ -71,7 +71,7 @@ def shuffle(db: Database, context: Context, text: str) -> Result:
     return steps.show(db, context, shuffled)
 
 
-def cancel(db: Database, context: Context, text: str) -> Result:
+def cancel(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "cancel it")
     if not game.lapses_at:
         raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")

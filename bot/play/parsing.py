@@ -15,13 +15,13 @@ from rating.match import Player
 
 
 @dataclass(frozen=True)
-class Wish:
+class CallRequest:
     seats: int = 4
     starts_at: datetime | None = None
     named: tuple[Player, ...] = ()
 
 
-def read_wish(text: str, context: Context) -> Wish:
+def read_call_request(text: str, context: Context) -> CallRequest:
     """`[1v1] [at 14:30] [@a …]`, in any order."""
     seats, starts_at, rest = 4, None, []
     tokens = tokenize(text, context.directory)
@@ -42,7 +42,7 @@ def read_wish(text: str, context: Context) -> Wish:
     named = (
         player for player in read_players(untokenize(rest), context) if player != context.asker
     )
-    return Wish(seats, starts_at, tuple(named))
+    return CallRequest(seats, starts_at, tuple(named))
 
 
 def _later_today(token: Token, context: Context) -> datetime | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bot.base.context import Context
-from bot.base.reply import Button, Heading, Menu, Note, Part, Reply, Row
+from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Reply
 from bot.replies.text import shortened
 from rating.instants import to_micros
 
@@ -25,7 +25,7 @@ class Stamp(NamedTuple):
     """What each button carries besides its command."""
 
     ladder_id: int = 0
-    at: int = 0  # when it was drawn, in microseconds
+    at: int = 0  # when it was rendered, in microseconds
 
     @classmethod
     def of(cls, context: Context) -> "Stamp":
@@ -78,7 +78,7 @@ def _blocks(part: Part, stamp: Stamp) -> list[Block]:
             return [{"type": "header", "text": plain_text(part.text)}]
         case Note():
             return [{"type": "context", "elements": [_markup(text)]} for text in _chunks(part.text)]
-        case Row():
+        case LineWithButton():
             button, (*earlier, last) = _element(part.button, 0, stamp), _blocks(part.text, stamp)
             return [*earlier, last | {"accessory": button} if _fits(button) else last]
         case tuple():

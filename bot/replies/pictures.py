@@ -1,4 +1,4 @@
-"""Drawing a picture. matplotlib is imported only then."""
+"""Painting a picture. matplotlib is imported only then."""
 
 import io
 import threading
@@ -11,17 +11,17 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_PIXELS = 8_000_000
-_drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
+_painting = threading.Lock()  # matplotlib's font cache is not thread-safe
 
 
-def png(draw: Callable[["Figure"], None], inches: tuple[float, float]) -> bytes:
+def png(paint: Callable[["Figure"], None], inches: tuple[float, float]) -> bytes:
     from matplotlib.figure import Figure
 
-    with _drawing, warnings.catch_warnings():
+    with _painting, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it: a box
         dpi = min(170, (_MOST_PIXELS / (inches[0] * inches[1])) ** 0.5)
         figure = Figure(figsize=inches, dpi=dpi, layout="constrained")
-        draw(figure)
+        paint(figure)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
         return picture.getvalue()

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from bot.base import mrkdwn
-from bot.base.reply import Button, Heading, Menu, Note, Part, Reply, Row
+from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Reply
 from bot.base.settings import Settings
 from bot.replies.text import plain, typed
 
@@ -27,7 +27,7 @@ def _text(part: Part, settings: Settings) -> str:
             return part.text
         case Note():
             return textwrap.indent(plain(part.text), "  ")
-        case Row():
+        case LineWithButton():
             return f"{plain(part.text)}  {_button(part.button, settings)}"
         case tuple():
             buttons = [button for control in part for button in _unfolded(control)]

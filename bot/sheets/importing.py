@@ -11,6 +11,7 @@ from operator import itemgetter
 from sqlite_utils import Database
 
 from bot.replies.errors import cause
+from bot.replies.text import result
 from bot.sheets import runs
 from bot.sheets.rows import Found
 from rating.calendar import NOON
@@ -19,7 +20,7 @@ from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import corrections, matches, people
 
-Result = Callable[[Match], Hashable]  # who played and the score, however they are written
+Identify = Callable[[Match], Hashable]  # who played and the score, however they are written
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,11 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: boo
     def as_known(player: Player) -> Player:
         return people.as_known(db, ladder, player)
 
-    def result(match: Match) -> Hashable:
+    def identify(match: Match) -> Hashable:
         sides = (match.side_a, match.goals_a), (match.side_b, match.goals_b)
         return frozenset((frozenset(map(as_known, side)), goals) for side, goals in sides)
 
-    left = (_new_undated if is_undated else _new_dated)(db, ladder, rows, result)
+    left = (_new_undated if is_undated else _new_dated)(db, ladder, rows, identify)
     new, bad = [], []
     for row in left:
         a, b = (tuple(map(as_known, side)) for side in (row.match.side_a, row.match.side_b))
@@ -54,26 +55,28 @@ def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: boo
 
 
 def _new_undated(
-    db: Database, ladder: Ladder, rows: Sequence[Found], result: Result
+    db: Database, ladder: Ladder, rows: Sequence[Found], identify: Identify
 ) -> list[Found]:
     """The same players often reach the same score again, so one row proves nothing: a run does."""
     left, results = list(rows), [result(row.match) for row in rows]
     for _, imported in groupby(corrections.as_imported(db, ladder), key=itemgetter(0)):
         run = [match for _, match in imported]
         if len({match.played_at for match in run}) == 1:  # as --date leaves them
-            known = runs.repeated(list(map(result, run)), results)
+            known = runs.repeated(list(map(identify, run)), results)
             left = [row for at, row in enumerate(left) if at not in known]
             results = [each for at, each in enumerate(results) if at not in known]
     return left
 
 
-def _new_dated(db: Database, ladder: Ladder, rows: Sequence[Found], result: Result) -> list[Found]:
+def _new_dated(
+    db: Database, ladder: Ladder, rows: Sequence[Found], identify: Identify
+) -> list[Found]:
     def exactly(match: Match) -> Hashable:
-        return match.played_at.replace(microsecond=0), result(match)
+        return match.played_at.replace(microsecond=0), identify(match)
 
     def roughly(match: Match) -> Hashable:
         local = match.played_at.astimezone(ladder.zone).replace(second=0, microsecond=0)
-        return local.date(), NOON if local.time() == time() else local.time(), result(match)
+        return local.date(), NOON if local.time() == time() else local.time(), identify(match)
 
     versions = list(corrections.every_version(db, ladder))
     claimed: set[int] = set()

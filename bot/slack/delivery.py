@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
-_MOST_COPIES = 2  # Slack can't be told that a post is a repeat of one that it never answered
+_MOST_UNANSWERED = 2  # Slack can't be told that a post is a repeat of one that it never answered
 _FINAL_CODES = (
     *("message_not_found", "cant_update_message", "edit_window_closed"),
     *("is_inactive", "block_mismatch"),
@@ -41,7 +41,7 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
         else:
             ladder = next(one for one in ladders.every(db) if one.id == message.ladder_id)
             context = installation.context(db, ladder, now)
-            reply = live.draw(db, context, Subject(message.kind, message.number), message.news)
+            reply = live.render(db, context, Subject(message.kind, message.number), message.news)
             content, file = blockkit.message(reply, blockkit.Stamp.of(context)), reply.file
     ts = message.ts or _post(client, store, message, content, file)
     is_gone = message.ts and not _update(client, message, content)
@@ -55,16 +55,16 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
 def _post(
     client: Client, store: Store, message: Waiting, content: Message, file: File | None
 ) -> str | None:
-    if message.copies >= _MOST_COPIES:
+    if message.unanswered >= _MOST_UNANSWERED:
         logger.warning("Slack never answered a post in %s, so it may be missing.", message.channel)
         return None
-    if message.copies:
+    if message.unanswered:
         client.auth_test()  # the last try is not spent on a Slack that answers nothing
-    _count_copy(store, message, +1)  # beforehand, so that a crash is counted too
+    _count_unanswered(store, message, +1)  # beforehand, so that a crash is counted too
     try:
         if file:
             client.upload(message.channel, file, content["text"], message.thread)
-            _count_copy(
+            _count_unanswered(
                 store, message, -1
             )  # a file can't be updated, so a new version is sent anew
             return None
@@ -76,13 +76,13 @@ def _post(
             logger.warning("%s was left out. %s", file.name, error.remedy)
             return None
         if error.kind != "unanswered":
-            _count_copy(store, message, -1)
+            _count_unanswered(store, message, -1)
         raise
 
 
-def _count_copy(store: Store, message: Waiting, step: int) -> None:
+def _count_unanswered(store: Store, message: Waiting, step: int) -> None:
     with store.writing(sync=False) as db:
-        outbox.count_copy(db, message.id, step)
+        outbox.count_unanswered(db, message.id, step)
 
 
 def _update(client: Client, message: Waiting, content: Message) -> bool:

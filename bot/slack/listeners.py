@@ -34,7 +34,7 @@ def listen(
 ) -> None:
     def accept(context: BoltContext, request: Request, origin: Origin) -> None:
         done = worker.accept(request, origin)
-        if request.call.command.writes:
+        if request.invocation.command.writes:
             context["ack_after"](done)
         context.ack()
 
@@ -94,8 +94,8 @@ def _command(body: Payload, settings: Settings) -> tuple[Request, Origin]:
         response_url=body.get("response_url"),
         trigger_id=body["trigger_id"],
     )
-    call = route_report(text) if body["command"] == settings.match_command else route(text)
-    return Request(call, f"trigger:{body['trigger_id']}", origin.channel), origin
+    invocation = route_report(text) if body["command"] == settings.match_command else route(text)
+    return Request(invocation, f"trigger:{body['trigger_id']}", origin.channel), origin
 
 
 def _click(body: Payload) -> tuple[Request, Origin]:
@@ -114,12 +114,12 @@ def _click(body: Payload) -> tuple[Request, Origin]:
         on_private_message=bool(container.get("is_ephemeral")),
         shares="share" in button,
     )
-    # Version 1's buttons don't say when they were drawn, but their messages never changed.
+    # Version 1's buttons don't say when they were rendered, but their messages never changed.
     shown_at = from_micros(button["at"]) if "at" in button else ts and _moment(ts) + _CLOCK_SKEW
     # A second click has a new trigger. Changes are safe from it, as they check what stands.
     key = f"share:{button['share']}" if origin.shares else f"trigger:{body['trigger_id']}"
-    call = route(button["run"])
-    return Request(call, key, origin.channel, button["ladder"], shown_at=shown_at), origin
+    invocation = route(button["run"])
+    return Request(invocation, key, origin.channel, button["ladder"], shown_at=shown_at), origin
 
 
 def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
@@ -133,8 +133,8 @@ def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Ori
         refreshes_home=memo.from_home,
     )
     key = f"form:{body['view']['id']}"
-    call, shown_at = route(submission.command), memo.opened_at and from_micros(memo.opened_at)
-    return Request(call, key, memo.channel, memo.ladder_id, shown_at=shown_at or None), origin
+    invocation, shown_at = route(submission.command), memo.opened_at and from_micros(memo.opened_at)
+    return Request(invocation, key, memo.channel, memo.ladder_id, shown_at=shown_at or None), origin
 
 
 def _is_spoken_to_us(event: Payload) -> bool:
@@ -158,7 +158,7 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     our_name = rf"<@{workspace.bot_user_id}(?:\|[^>]*)?>[:,]?"
     # In a direct message, our name among the words is a player's, to be refused as a bot.
     greeting = rf"^\s*{our_name}|{our_name}\s*$" if is_direct else our_name
-    call = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
+    invocation = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
     key = f"message:{channel}:{event['ts']}" + (f":{edited.get('ts')}" if edited else "")
-    call = route_edited(call) if edited else call
-    return Request(call, key, channel, sent_at=_moment(event["ts"])), origin
+    invocation = route_edited(invocation) if edited else invocation
+    return Request(invocation, key, channel, sent_at=_moment(event["ts"])), origin

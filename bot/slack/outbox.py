@@ -156,5 +156,5 @@ def _as_slack_error(failure: Exception) -> SlackError:
         return failure
     if isinstance(failure, StoreError):
         return SlackError("busy", "database", remedy=cause(failure))
-    logger.error("A message could not be drawn or sent", exc_info=failure)
+    logger.error("A message could not be rendered or sent", exc_info=failure)
     return SlackError("busy", "fault", remedy="Something went wrong on my side.")

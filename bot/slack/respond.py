@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.app.announce import Announcement
 from bot.app.dispatch import Outcome
-from bot.app.routing import Call
+from bot.app.routing import Invocation
 from bot.base.reply import Button, File, Reply
 from bot.replies import blockkit, errors
 from bot.replies.blockkit import Message, Stamp
@@ -23,14 +23,18 @@ _Way = Callable[[Message], object]
 
 
 def show(
-    client: Client, call: Call, origin: Origin, outcome: Outcome, problem: SlackError | None
+    client: Client,
+    invocation: Invocation,
+    origin: Origin,
+    outcome: Outcome,
+    problem: SlackError | None,
 ) -> None:
     """`problem` is why the announcement, if there is one, has not been posted."""
     context = outcome.context
     responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
     try:
         if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
-            responder.answer(outcome.answer, call, outcome)
+            responder.answer(outcome.answer, invocation, outcome)
         for announcement in outcome.announcements[:1]:
             if not announcement.outbox_id:
                 responder.privately(announcement.reply)
@@ -39,7 +43,7 @@ def show(
     except SlackError as error:
         responder.privately(receipts.not_delivered(error.remedy))
     except Exception:
-        logger.exception("The answer to %r could not be shown", call.command.name)
+        logger.exception("The answer to %r could not be shown", invocation.command.name)
         responder.privately(errors.fault(""))
 
 
@@ -49,23 +53,23 @@ class _Responder:
     origin: Origin
     stamp: Stamp
 
-    def answer(self, reply: Reply, call: Call, outcome: Outcome) -> None:
+    def answer(self, reply: Reply, invocation: Invocation, outcome: Outcome) -> None:
         origin = self.origin
         if outcome.failed:
             self.privately(reply)
-        elif call.command.writes:
+        elif invocation.command.writes:
             self.privately(reply, replacing=origin.on_private_message)
         elif origin.shares and outcome.context:
             self._share(receipts.shared_by(reply, outcome.context.asker))
         elif reply.file:
-            self._send_file(reply, reply.file, call)
+            self._send_file(reply, reply.file, invocation)
         elif origin.via in ("mention", "direct"):
-            button = [(Button("Open the form", call.line, "primary"),)] if reply.form else []
+            button = [(Button("Open the form", invocation.line, "primary"),)] if reply.form else []
             in_thread = partial(self._post, thread=origin.thread or origin.message)
             self._deliver(reply.plus(*button), [in_thread, *self._private_ways(False)])
         else:
             self.privately(
-                self._with_share_button(reply, call), replacing=origin.on_private_message
+                self._with_share_button(reply, invocation), replacing=origin.on_private_message
             )
 
     def acknowledge(self, announcement: Announcement, problem: SlackError | None) -> None:
@@ -84,10 +88,10 @@ class _Responder:
     def privately(self, reply: Reply, *, replacing: bool = False) -> None:
         self._deliver(reply, self._private_ways(replacing))
 
-    def _with_share_button(self, reply: Reply, call: Call) -> Reply:
-        if not call.command.shareable or self.origin.channel is None:
+    def _with_share_button(self, reply: Reply, invocation: Invocation) -> Reply:
+        if not invocation.command.shareable or self.origin.channel is None:
             return reply
-        share = Button("Share", reply.shared_as or call.line, shares=True)
+        share = Button("Share", reply.shared_as or invocation.line, shares=True)
         *earlier, last = reply.parts
         buttons = [(*last, share)] if isinstance(last, tuple) else [last, (share,)]
         return replace(reply, parts=[*earlier, *buttons])
@@ -105,16 +109,18 @@ class _Responder:
         except SlackError as error:
             logger.info("A private answer stays on show: %s", error.code)
 
-    def _send_file(self, reply: Reply, file: File, call: Call) -> None:
+    def _send_file(self, reply: Reply, file: File, invocation: Invocation) -> None:
         """A file in a channel is everyone's, so a private one goes to a direct message."""
         origin, client = self.origin, self.client
-        in_place = origin.via == "direct" or (origin.via == "mention" and call.command.shareable)
+        in_place = origin.via == "direct" or (
+            origin.via == "mention" and invocation.command.shareable
+        )
         if in_place and origin.channel:
             self._upload(origin.channel, file, reply, origin.thread or origin.message)
         else:
             direct = client.retrying(lambda: client.conversations_open(users=origin.user))
             self._upload(direct["channel"]["id"], file, reply, None)
-            self.privately(self._with_share_button(receipts.sent_directly(reply), call))
+            self.privately(self._with_share_button(receipts.sent_directly(reply), invocation))
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
         word = threading.Timer(self.client.timing.silence, self.privately, [receipts.taking_time()])
@@ -123,8 +129,8 @@ class _Responder:
             content = file.content()
         finally:
             word.cancel()
-        drawn = replace(file, content=lambda: content)
-        self.client.retrying(lambda: self.client.upload(channel, drawn, reply.summary, thread))
+        painted = replace(file, content=lambda: content)
+        self.client.retrying(lambda: self.client.upload(channel, painted, reply.summary, thread))
 
     def _private_ways(self, replacing: bool) -> list[_Way]:
         origin = self.origin

@@ -74,8 +74,10 @@ class Worker:
     def accept(self, request: Request, origin: Origin) -> threading.Event:
         """Returns at once, with an event that is set when the request has run."""
         request = replace(request, sent_at=request.sent_at or self._clock())
-        mentions = dict(MENTION.findall(request.call.text[:LONGEST_DELIVERY])[:_MOST_MENTIONS])
-        job, writes = _Job(request, origin, mentions), request.call.command.writes
+        mentions = dict(
+            MENTION.findall(request.invocation.text[:LONGEST_DELIVERY])[:_MOST_MENTIONS]
+        )
+        job, writes = _Job(request, origin, mentions), request.invocation.command.writes
         if (first := self._under_way.setdefault(request.key or job.done, job)) is not job:
             return first.done
         fetches = self._directory.look_up([origin.user, *mentions])
@@ -102,7 +104,7 @@ class Worker:
         self.accept(Request(route("home"), ladder_id=ladder_id), Origin("home", user))
 
     def _run(self, job: _Job) -> None:
-        directory, writes = self._directory, job.request.call.command.writes
+        directory, writes = self._directory, job.request.invocation.command.writes
         directory.take_on_trust(job.mentions)
         lock_wait = max(job.left(self._timing.lock), _BRIEF_LOCK_WAIT_SECONDS)
         asker = self._asker(job.origin)
@@ -133,11 +135,15 @@ class Worker:
         request = job.request
         try:
             if outcome:
-                show(self._client, request.call, job.origin, outcome, problem)
+                show(self._client, request.invocation, job.origin, outcome, problem)
             if outcome and job.origin.refreshes_home and self._client.is_open(self._timing.stop):
                 self.show_home(job.origin.user, request.ladder_id)
             # Only now, so that a look-up never waits for the disk. A change is noted as it commits.
-            if request.key and outcome and (outcome.failed or not request.call.command.writes):
+            if (
+                request.key
+                and outcome
+                and (outcome.failed or not request.invocation.command.writes)
+            ):
                 store = self._installation.store
                 with (
                     suppress(StoreError),

@@ -19,13 +19,13 @@ class Waiting(NamedTuple):
     channel: str
     ts: str | None  # None until it is posted
     thread: str | None
-    content: str | None  # None if it has to be drawn from its subject
+    content: str | None  # None if it has to be rendered from its subject
     kind: Any
     number: int
     news: str
     version: int
     shown: int
-    copies: int
+    unanswered: int
 
 
 def add_post(
@@ -53,7 +53,7 @@ def add_live(
     thread: Subject | None,
     now: datetime,
 ) -> int:
-    """`content` is how it looks now, which saves drawing it again unless it changes first."""
+    """`content` is how it looks now, which saves rendering it again unless it changes first."""
     cursor = db.execute(
         f"""INSERT INTO outbox (ladder_id, kind, number, news, content, made_at, thread_of)
         VALUES (?, ?, ?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
@@ -75,13 +75,14 @@ def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) ->
 def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: str) -> None:
     """The message goes on with a subject that nobody has seen yet."""
     db.execute(
-        f"UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0, copies = 0 WHERE {_ABOUT}",
+        f"""UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0, unanswered = 0
+        WHERE {_ABOUT}""",
         [*new, news, ladder.id, *old],
     )
 
 
 def forget_place(db: Database, id_: int) -> None:
-    db.execute("UPDATE outbox SET channel = NULL, ts = NULL, copies = 0 WHERE id = ?", [id_])
+    db.execute("UPDATE outbox SET channel = NULL, ts = NULL, unanswered = 0 WHERE id = ?", [id_])
 
 
 def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
@@ -89,7 +90,7 @@ def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
     rows = db.execute(
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
-            o.content, o.kind, o.number, o.news, o.version, o.shown, o.copies
+            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered
         FROM outbox o JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
         WHERE o.shown < o.version AND place IS NOT NULL AND parent.shown IS NOT 0
@@ -99,8 +100,8 @@ def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
     return list(map(Waiting._make, rows))
 
 
-def count_copy(db: Database, id_: int, step: int) -> None:
-    db.execute("UPDATE outbox SET copies = copies + ? WHERE id = ?", [step, id_])
+def count_unanswered(db: Database, id_: int, step: int) -> None:
+    db.execute("UPDATE outbox SET unanswered = unanswered + ? WHERE id = ?", [step, id_])
 
 
 def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:

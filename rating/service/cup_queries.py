@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from rating import cups
-from rating.cups import Cup, Standing
+from rating import cup_standing
+from rating.cup_standing import Standing
+from rating.cups import Cup
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import cups as stored
@@ -13,7 +14,7 @@ from rating.store.database import remembered
 
 
 def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
-    return cups.standing(cup.format, len(cup.sides), stored.results(db, ladder, cup))
+    return cup_standing.standing(cup.format, len(cup.sides), stored.results(db, ladder, cup))
 
 
 def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[int, int] | None:

@@ -10,14 +10,14 @@ from rating.calendar import FIRST_YEAR, Month, midnight
 from rating.ladder import Ladder
 from rating.match import Player, Side
 from rating.matchmaking import Odds
-from rating.standings import Gain, Standing, crowned, rank
+from rating.standings import Gain, Place, crowned, rank
 from rating.store import ladders, matches, people, ratings
 from rating.store.database import memo, remembered
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
 
 
-def board(db: Database, ladder: Ladder, now: datetime) -> list[Standing]:
+def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
     """Every active player who has a match, by shown rating."""
     answers, key = memo(db), ("board", ladder.id)
     since, until, rows = answers.get(key, (now, now, []))
@@ -87,7 +87,7 @@ def ranks_a_week_ago(db: Database, ladder: Ladder, now: datetime) -> dict[str, i
     def work_out() -> dict[str, int]:
         rules = ladders.rulebook(db, ladder).at(now)
         rows = rank(ratings.records_at(db, ladder, then), rules, then)
-        return {standing.player.key: standing.rank for standing in rows}
+        return {place.player.key: place.rank for place in rows}
 
     return remembered(db, ("ranks", ladder.id, then), work_out)
 

@@ -7,7 +7,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from rating.cups import Cup, Result
+from rating.cup_standing import Result
+from rating.cups import Cup
 from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player, Side, sides_of

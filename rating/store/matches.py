@@ -16,7 +16,7 @@ from rating.store import people
 SEATS = ("a1", "a2", "b1", "b2")
 MATCH_COLUMNS = "played_at, a1, a2, b1, b2, goals_a, goals_b"
 
-_STANDING = "ladder_id = :ladder AND NOT undone"
+_NOT_UNDONE = "ladder_id = :ladder AND NOT undone"
 _BATCH = 2000
 
 
@@ -111,9 +111,9 @@ def numbered(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Entry
     return list(_select(db, ladder, clauses, numbers=json.dumps(list(numbers))))
 
 
-def standing(db: Database, ladder: Ladder) -> Iterator[Entry]:
+def rated(db: Database, ladder: Ladder) -> Iterator[Entry]:
     """Every match that stands, in the order that they are rated."""
-    return _select(db, ladder, f"{_STANDING} ORDER BY played_at, id")
+    return _select(db, ladder, f"{_NOT_UNDONE} ORDER BY played_at, id")
 
 
 def between(
@@ -128,7 +128,7 @@ def _wanted(
     db: Database, ladder: Ladder, players: Sequence[Player], span: tuple[datetime, datetime] | None
 ) -> tuple[str, dict[str, int | None]]:
     values = {f"player{n}": people.row_id(db, ladder, player) for n, player in enumerate(players)}
-    conditions = [_STANDING, *(f":{player} IN (a1, a2, b1, b2)" for player in values)]
+    conditions = [_NOT_UNDONE, *(f":{player} IN (a1, a2, b1, b2)" for player in values)]
     if span:
         conditions.append("played_at >= :start AND played_at < :end")
         values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
@@ -168,7 +168,7 @@ def involving(db: Database, ladder: Ladder, player: Player) -> list[Entry]:
 
 def last_report(db: Database, ladder: Ladder, reporter: Player) -> list[Entry]:
     """What still stands of the last report that this person made."""
-    theirs = f"reporter_id = :reporter AND {_STANDING}"
+    theirs = f"reporter_id = :reporter AND {_NOT_UNDONE}"
     clauses = f"""{theirs} AND number >= (
         SELECT report FROM matches WHERE {theirs} ORDER BY id DESC LIMIT 1) ORDER BY number"""
     return list(_select(db, ladder, clauses, reporter=people.row_id(db, ladder, reporter)))
@@ -191,14 +191,14 @@ def player_ids(db: Database, ladder: Ladder, numbers: Iterable[int]) -> set[int]
 
 
 def latest_played_at(db: Database, ladder: Ladder) -> datetime | None:
-    sql = f"SELECT max(played_at) FROM matches WHERE {_STANDING}"
+    sql = f"SELECT max(played_at) FROM matches WHERE {_NOT_UNDONE}"
     (micros,) = db.execute(sql, {"ladder": ladder.id}).fetchone()
     return None if micros is None else from_micros(micros)
 
 
 def winning_scores(db: Database, ladder: Ladder, count: int) -> list[int]:
     rows = db.execute(
-        f"""SELECT max(goals_a, goals_b) FROM matches WHERE {_STANDING}
+        f"""SELECT max(goals_a, goals_b) FROM matches WHERE {_NOT_UNDONE}
         ORDER BY played_at DESC LIMIT :count""",
         {"ladder": ladder.id, "count": count},
     )
@@ -206,6 +206,6 @@ def winning_scores(db: Database, ladder: Ladder, count: int) -> list[int]:
 
 
 def has_score(db: Database, ladder: Ladder, one: int, other: int) -> bool:
-    sql = f"""SELECT 1 FROM matches WHERE {_STANDING}
+    sql = f"""SELECT 1 FROM matches WHERE {_NOT_UNDONE}
         AND (goals_a, goals_b) IN (VALUES (:one, :other), (:other, :one))"""
     return bool(db.execute(sql, {"ladder": ladder.id, "one": one, "other": other}).fetchone())

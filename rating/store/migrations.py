@@ -282,3 +282,11 @@ def _second_schema(db: Database) -> None:
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
+
+
+@migrations(name="v3")
+def _third_schema(db: Database) -> None:
+    db.executescript("""
+        ALTER TABLE cups RENAME COLUMN entry TO pairing;
+        ALTER TABLE outbox RENAME COLUMN copies TO unanswered;
+    """)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from rating import cups
+from rating import cup_standing, cups
 from rating.match import Player
 from tests.harness import DATA, at
 
@@ -13,12 +13,12 @@ NOW = at("2026-07-15 15:00")
 
 
 def results(*games):
-    return [cups.Result(number, *game, NOW, number) for number, game in enumerate(games, 1)]
+    return [cup_standing.Result(number, *game, NOW, number) for number, game in enumerate(games, 1)]
 
 
 @pytest.mark.parametrize("case", BRACKETS, ids=lambda case: case["entries"])
 def test_standard_seeding(case):
-    pairs = cups.first_round(int(case["entries"]))
+    pairs = cup_standing.first_round(int(case["entries"]))
     assert (
         " ".join(f"{a + 1}-{b + 1 if b else 'bye'}" for a, b in pairs)
         == case["first_round_by_seed"]
@@ -31,7 +31,7 @@ def test_standard_seeding(case):
 )
 def test_every_size_plays_out(format_, sides):
     dice, games = random.Random(sides), []
-    while due := (standing := cups.standing(format_, sides, results(*games))).due:
+    while due := (standing := cup_standing.standing(format_, sides, results(*games))).due:
         assert not standing.winners
         games += [
             (a, b, *dice.sample([10, dice.randrange(10)], 2))
@@ -69,21 +69,23 @@ def test_every_size_plays_out(format_, sides):
     ],
 )
 def test_a_leagues_tie_breaks(games, ranks):
-    standing = cups.standing("league", len(ranks), results(*games))
+    standing = cup_standing.standing("league", len(ranks), results(*games))
     assert [row.rank for row in sorted(standing.table, key=lambda row: row.seed)] == ranks
     assert sorted(standing.winners) == [seed for seed, rank in enumerate(ranks) if rank == 1]
 
 
 def test_a_draw_settles_nothing_in_a_knockout():
-    assert cups.standing("knockout", 2, results((0, 1, 5, 5))).due == [(0, 1)]
-    assert cups.standing("knockout", 2, results((0, 1, 5, 5), (1, 0, 10, 5))).winners == (1,)
+    assert cup_standing.standing("knockout", 2, results((0, 1, 5, 5))).due == [(0, 1)]
+    assert cup_standing.standing("knockout", 2, results((0, 1, 5, 5), (1, 0, 10, 5))).winners == (
+        1,
+    )
 
 
 @pytest.mark.parametrize("count", range(4, 130, 5))
 def test_drawn_pairs_have_a_stronger_and_a_weaker_half(count):
     dice = random.Random(count)
     ratings = {Player(f"U{n}", ""): dice.uniform(800, 1200) for n in range(count)}
-    sides = cups.draw([(player,) for player in ratings], "drawn", ratings, dice)
+    sides = cups.seeded_sides([(player,) for player in ratings], "drawn", ratings, dice)
     assert sorted(p.key for side in sides for p in side) == sorted(
         f"U{n}" for n in range(count // 2 * 2)
     )

@@ -232,7 +232,7 @@ class Ladder(RuleBasedStateMachine):
         with self.store.reading() as db:
             board = queries.board(db, self.pool, self.now)
             kings = queries.kings(db, self.pool, self.now + timedelta(62))
-            stored = list(matches.standing(db, self.pool))
+            stored = list(matches.rated(db, self.pool))
         assert {s.player.key: s.record.rating for s in board} == pytest.approx(expected, abs=1e-8)
         assert {s.player.key: s.rank for s in board} == model.ranks(expected, last_played, self.now)
         crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}

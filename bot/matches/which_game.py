@@ -10,7 +10,7 @@ from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Refusal
 from bot.cups.parsing import split_at_cup, take_cup
 from bot.matches import doubts
-from bot.matches.parsing import OwnResult, split_at_game
+from bot.matches.parsing import ShortReport, split_at_game
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_line_up_is_current, find_game
@@ -24,13 +24,13 @@ _JUST_REPORTED = timedelta(minutes=3)
 
 
 @dataclass(frozen=True)
-class Occasion:
+class PlayedFor:
     game: Game | None = None
     is_for_a_cup: bool = False
     cup_id: int | None = None  # if it is known which
 
     @classmethod
-    def of(cls, game: Game) -> "Occasion":
+    def of(cls, game: Game) -> "PlayedFor":
         return cls(game, bool(game.cup_id), game.cup_id)
 
     @property
@@ -41,25 +41,25 @@ class Occasion:
         return f" cup #{self.cup_id}" if self.cup_id else " cup" * self.is_for_a_cup
 
 
-def take(db: Database, context: Context, text: str) -> tuple[str, Occasion]:
+def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
     """The report without its suffix."""
     if around := split_at_game(text):
         game, version = find_game(db, context, around[1])
         if not game.match:
             check_line_up_is_current(game, version)
-        return around[0], Occasion.of(game)
+        return around[0], PlayedFor.of(game)
     if around := split_at_cup(text):
         cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-        return f"{around[0]} {after}", Occasion(None, True, cup.id if cup else None)
-    return text, Occasion()
+        return f"{around[0]} {after}", PlayedFor(None, True, cup.id if cup else None)
+    return text, PlayedFor()
 
 
-def cup_for(db: Database, context: Context, match: Match, occasion: Occasion) -> Cup | None:
-    if not occasion.is_for_a_cup:
+def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor) -> Cup | None:
+    if not played_for.is_for_a_cup:
         return None
     due = [
         c
-        for c in _cups(db, context, occasion)
+        for c in _cups(db, context, played_for)
         if cup_queries.due_fixture(db, context.ladder, c, match)
     ]
     if not due:
@@ -69,13 +69,13 @@ def cup_for(db: Database, context: Context, match: Match, occasion: Occasion) ->
     return due[0]
 
 
-def _cups(db: Database, context: Context, occasion: Occasion) -> list[Cup]:
+def _cups(db: Database, context: Context, played_for: PlayedFor) -> list[Cup]:
     running = cups.in_state(db, context.ladder, "running")
-    return [cup for cup in running if occasion.cup_id in (None, cup.id)]
+    return [cup for cup in running if played_for.cup_id in (None, cup.id)]
 
 
 def readings_of(
-    db: Database, context: Context, own: OwnResult, occasion: Occasion
+    db: Database, context: Context, own: ShortReport, played_for: PlayedFor
 ) -> tuple[list[tuple[str, str]], str]:
     """The reports, with their suffixes, that `won 10-4` may mean; and what to ask, if anything."""
     me, ladder, now = context.asker, context.ladder, context.now
@@ -87,11 +87,11 @@ def readings_of(
         sides = typed_sides(side_a, side_b) if me in side_a else typed_sides(side_b, side_a)
         return f"{sides} {goals[0]}-{goals[1]} {own.draw}"
 
-    friendlies = [] if occasion.is_for_a_cup else mine(None)
+    friendlies = [] if played_for.is_for_a_cup else mine(None)
     # A cup game waits for days, so a friendly that was made after it is the one being played.
     waiting = friendlies + [
         game
-        for cup in _cups(db, context, occasion)
+        for cup in _cups(db, context, played_for)
         for game in mine(cup.id)
         if not any(friendly.made_at > game.made_at for friendly in friendlies)
     ]
@@ -104,14 +104,14 @@ def readings_of(
     if waiting[2:] or (waiting[1:] and not own.says_who_won):
         raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
 
-    lineups = [(game.side_a, game.side_b, Occasion.of(game).suffix) for game in waiting]
-    if not waiting and last and not occasion.is_for_a_cup:
+    lineups = [(game.side_a, game.side_b, PlayedFor.of(game).suffix) for game in waiting]
+    if not waiting and last and not played_for.is_for_a_cup:
         lineups, question = [(last.match.side_a, last.match.side_b, "")], doubts.THE_SAME_SIDES
     elif not waiting:
         raise Refusal("No game of yours is waiting for its score, so I need the players too.")
     elif waiting[1:]:
         question = doubts.WHICH_GAME
-    elif waiting[0].cup_id and not occasion.is_for_a_cup:
+    elif waiting[0].cup_id and not played_for.is_for_a_cup:
         question = doubts.THE_CUP_GAME  # it waits for days, so the result may be a friendly's
     elif (
         last
