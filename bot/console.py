@@ -65,8 +65,8 @@ def run_line(installation: Installation, ladder: Ladder, line: str, *, practice:
     outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"
 
-    replies = [*(one.reply for one in (*announcements, *outcome.announcements)), outcome.answer]
-    return "\n".join(_show(reply, installation.settings, directory) for reply in replies if reply)
+    replies = [*(one.reply for one in announcements), *outcome.replies]
+    return "\n".join(_show(reply, installation.settings, directory) for reply in replies)
 
 
 def _show(reply: Reply, settings: Settings, directory: Directory) -> str:

@@ -1,6 +1,6 @@
-"""Office days and months as UTC instants."""
+"""Office days and months as UTC instants, and instants as they are stored."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
@@ -15,6 +15,35 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+
+
+class Month(NamedTuple):
+    year: int
+    number: int
+
+    @classmethod
+    def of(cls, moment: datetime, zone: ZoneInfo) -> "Month":
+        local = moment.astimezone(zone)
+        return cls(local.year, local.month)
+
+    @property
+    def first_day(self) -> date:
+        return date(self.year, self.number, 1)
+
+    def plus(self, months: int) -> "Month":
+        year, index = divmod(self.year * 12 + self.number - 1 + months, 12)
+        return Month(year, index + 1)
+
+    def span(self, zone: ZoneInfo) -> tuple[datetime, datetime]:
+        """The month's first instant, and the next month's."""
+        return midnight(self.first_day, zone), midnight(self.plus(1).first_day, zone)
+
+    def __str__(self) -> str:
+        return f"{self.year:04}-{self.number:02}"
+
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 
 
 def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
@@ -54,26 +83,9 @@ def _zone_keys() -> dict[str, str]:
     return {key.casefold(): key for key in available_timezones()}
 
 
-class Month(NamedTuple):
-    year: int
-    number: int
+def to_micros(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MICROSECOND
 
-    @classmethod
-    def of(cls, moment: datetime, zone: ZoneInfo) -> "Month":
-        local = moment.astimezone(zone)
-        return cls(local.year, local.month)
 
-    @property
-    def first_day(self) -> date:
-        return date(self.year, self.number, 1)
-
-    def plus(self, months: int) -> "Month":
-        year, index = divmod(self.year * 12 + self.number - 1 + months, 12)
-        return Month(year, index + 1)
-
-    def span(self, zone: ZoneInfo) -> tuple[datetime, datetime]:
-        """The month's first instant, and the next month's."""
-        return midnight(self.first_day, zone), midnight(self.plus(1).first_day, zone)
-
-    def __str__(self) -> str:
-        return f"{self.year:04}-{self.number:02}"
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + _MICROSECOND * micros

@@ -10,7 +10,7 @@ from rating.rulebook import Rulebook
 from rating.rules import Breakdown, rate
 from rating.standings import Gain, Record
 
-Action = Literal["undo", "restore", "edit", "link", "unlink"]
+Action = Literal["record", "import", "undo", "restore", "edit", "link", "unlink"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,9 @@ class Correction:
 class Change:
     """What recording or correcting did to the ladder."""
 
-    entries: list[Entry]
+    action: Action
+    entries: list[Entry]  # none for an import, which may be long
+    links: dict[Player, Player]  # made or taken back: each guest, and who they are or were
     first_month: Month  # that was rated again
     before: list[Record]  # of those who were rated again
     after: list[Record]

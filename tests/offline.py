@@ -8,10 +8,9 @@ from bot.app import dispatch, live, schedule
 from bot.app.installation import open_installation
 from bot.app.routing import route, route_message
 from bot.base.members import Directory, Member
-from bot.base.reply import Subject
 from bot.replies import blockkit
 from bot.store import outbox
-from rating.instants import from_micros
+from rating.calendar import from_micros
 from rating.store import ladders
 from tests.fake_slack import CHANNEL, limits
 from tests.fake_slack.web_api import Shown
@@ -30,6 +29,7 @@ class Office(Installed):
         self.add_user("UBOT", "foosking", is_bot=True)
         self.posts = {}  # by outbox id, as the channel would show them now
         self.new = []  # the posts that the last command or tick made
+        self.was_refused = False  # the last command
         self._open = ExitStack()
         self._installation = self._open.enter_context(open_installation(self.settings))
         with self._installation.store.writing() as db:
@@ -68,8 +68,9 @@ class Office(Installed):
         member = self.directory.member(user)
         outcome = dispatch.run(self._installation, request, member, self.directory, self.clock)
         self._deliver()
+        self.was_refused = outcome.failed
         if not outcome.answer:
-            return self.posts[outcome.announcements[0].outbox_id]
+            return self.posts[outcome.announcement.outbox_id]
         pages = blockkit.messages(outcome.answer, blockkit.Stamp.of(outcome.context))
         for page in pages:
             limits.check_message(page)
@@ -81,17 +82,10 @@ class Office(Installed):
     def _deliver(self):
         self.new = []
         with self._installation.store.writing() as db:
-            every = {ladder.id: ladder for ladder in ladders.every(db)}
             while waiting := outbox.waiting(db):
-                message, kind = waiting[0], "message"
-                if message.content:
-                    payload = json.loads(message.content)
-                else:
-                    context = self._installation.context(db, every[message.ladder_id], self.clock())
-                    subject = Subject(message.kind, message.number)
-                    reply = live.render(db, context, subject, message.news)
-                    payload = blockkit.message(reply, blockkit.Stamp.of(context))
-                    kind = "file" if reply.file else kind
+                message = waiting[0]
+                payload, reply = live.content_of(db, self._installation, message, self.clock())
+                kind = "file" if reply and reply.file else "message"
                 limits.check_message(payload)
                 if message.ts:
                     self.posts[message.id].payload = payload

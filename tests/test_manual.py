@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.app.registry import COMMANDS, UNLISTED
+from bot.app.registry import COMMANDS
 from bot.base.settings import SETTINGS
 from bot.cli import main
 from bot.slack import manifest
@@ -23,7 +23,9 @@ def test_every_slack_command_is_in_the_manual():
         f"{first} {second}" if f"{first} {second}" in COMMANDS else first
         for first, second in re.findall(r"`/foos (\w+) ?(\w*)", cells)
     }
-    assert documented == COMMANDS.keys() - {"match", *(command.name for command in UNLISTED)}
+    assert documented == {name for name, command in COMMANDS.items() if command.examples} - {
+        "match"
+    }
 
 
 def test_every_cli_command_and_flag_is_in_the_manual():

@@ -1,10 +1,12 @@
 """The export, as a file in Slack."""
 
+from dataclasses import replace
+
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import File, Reply
+from bot.base.reply import File, Reply, say
 from bot.replies import text
 from bot.sheets.export import as_csv
 from rating.store import matches
@@ -19,9 +21,5 @@ def export(db: Database, context: Context, _: str) -> Reply:
         raise Refusal("Only members of this workspace can export its matches.")
     content, count = as_csv(matches.rated(db, context.ladder), context.ladder.zone)
     name = f"matches-{context.today}.csv"
-    return _worded(count, File(name, f"Matches of {context.ladder.name}", lambda: content))
-
-
-def _worded(matches: int, file: File) -> Reply:
-    summary = f"{text.matches(matches)}, as a CSV file."
-    return Reply(summary, [summary], file=file)
+    file = File(name, f"Matches of {context.ladder.name}", lambda: content)
+    return replace(say(f"{text.matches(count)}, as a CSV file."), file=file)

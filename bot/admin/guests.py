@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -12,22 +12,21 @@ from bot.base.refusal import Refusal
 from bot.base.reply import (
     Button,
     Checklist,
+    Done,
     Note,
     Post,
-    Refresh,
     Reply,
     Response,
-    Subject,
     one_line,
     say,
 )
-from bot.matches import after_change, news
+from bot.matches import news
+from bot.matches.after_change import after_change
 from bot.matches.parsing import split_lines
 from bot.parsing.languages import means
 from bot.parsing.players import read_player, read_players
 from bot.parsing.tokens import Kind, Token, tokenize
 from bot.play import steps as game_steps
-from bot.play import store as games
 from bot.replies import text
 from bot.replies.blockkit import OPTION_VALUE_LIMIT
 from bot.replies.text import name
@@ -88,47 +87,28 @@ def link(db: Database, context: Context, text: str) -> Response:
     guest, target = pairs[0]
     if guest == target and not pairs[1:]:
         was = links.respell(db, context.ladder, target)
-        return Post(_respelt(was, target, f"link {_as_typed([(target, was)])}", context))
-    pairs, change = links.link(db, context.ladder, pairs, context.asker, context.now)
-    undo = "unlink " + " ".join(typed_player(guest) for guest, _ in pairs)
-    return [
-        Post(_linked_or_unlinked("link", pairs, change, undo, context)),
-        *after_change.stale_reviews(change, context),
-        *_renamed(db, context, pairs),
-    ]
+        return Done(Post(_respelt(was, target, f"link {_as_typed([(target, was)])}", context)))
+    change = links.link(db, context.ladder, pairs, context.asker, context.now)
+    _check_nobody_is_in_twice(db, context, {*change.links.values()})
+    undo = "unlink " + " ".join(map(typed_player, change.links))
+    return _announce(db, context, change, undo)
 
 
 def unlink(db: Database, context: Context, text: str) -> Response:
     named = read_players(text, replace(context, known_guest=lambda _: None))
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
-    pairs, change = links.unlink(db, context.ladder, named, context.asker, context.now)
-    announcement = _linked_or_unlinked("unlink", pairs, change, f"link {_as_typed(pairs)}", context)
-    return [
-        Post(announcement),
-        *after_change.stale_reviews(change, context),
-        *_renamed(db, context, pairs),
-    ]
+    change = links.unlink(db, context.ladder, named, context.asker, context.now)
+    return _announce(db, context, change, f"link {_as_typed([*change.links.items()])}")
 
 
-def _renamed(db: Database, context: Context, pairs: links.Pairs) -> list[Refresh]:
-    """The cups, calls and games that now show another name. Nobody may be in one twice."""
-    ladder, now = context.ladder, context.now
-    every_cup = cups.in_state(db, ladder, "open", "running", "finished")
-    every_game = games.calls(db, ladder, now) + [
-        game
-        for cup_id in (None, *(cup.id for cup in every_cup))
-        for game in games.waiting(db, ladder, now, cup_id)
-    ]
-    places = {Subject("cup", cup.id): cup.players for cup in every_cup}
-    places |= {game_steps.subject(game): game.players for game in every_game}
-    named = {player for pair in pairs for player in pair}
-    for subject, players in places.items():
-        if twice := [player.name for player in named if players.count(player) > 1]:
-            raise Refusal(
-                f"Both are in one {subject.kind}, which would then have {twice[0]} twice."
-            )
-    return [Refresh(subject) for subject, players in places.items() if named.intersection(players)]
+def _check_nobody_is_in_twice(db: Database, context: Context, players: set[Player]) -> None:
+    every_cup = cups.in_state(db, context.ladder, "open", "running", "finished")
+    groups = [("cup", cup.players) for cup in every_cup]
+    groups += [("game", game.players) for game in game_steps.seating(db, context, players)]
+    for kind, group in groups:
+        if twice := [player.name for player in players if group.count(player) > 1]:
+            raise Refusal(f"Both are in one {kind}, which would then have {twice[0]} twice.")
 
 
 def _joins(token: Token) -> bool:
@@ -173,19 +153,15 @@ def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
     return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
 
 
-def _linked_or_unlinked(
-    action: Literal["link", "unlink"],
-    pairs: Sequence[tuple[Player, Player]],
-    change: Change,
-    undo: str,
-    context: Context,
-) -> Reply:
-    guest, target = map(name, pairs[0])
-    preposition = "to" if action == "link" else "from"
-    whom = f"{len(pairs)} guests" if pairs[1:] else f"the guest {guest} {preposition} {target}"
+def _announce(db: Database, context: Context, change: Change, undo: str) -> Done:
+    (guest, target), *others = change.links.items()
+    preposition = "to" if change.action == "link" else "from"
+    one = f"the guest {name(guest)} {preposition} {name(target)}"
+    whom = f"{len(change.links)} guests" if others else one
     moved = text.matches(sum(not entry.undone for entry in change.entries))
-    line = f"🔗 *{name(context.asker)} {action}ed {whom}*, with {moved}."
-    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))
+    line = f"🔗 *{name(context.asker)} {change.action}ed {whom}*, with {moved}."
+    announcement = one_line(line, Button("Undo", undo)).plus(news.crowns(change))
+    return Done(Post(announcement), after_change(db, context, change))
 
 
 def _respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:

@@ -1,7 +1,7 @@
 """Listing, starting, moving, renaming and closing ladders."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Post, Reply, Response, one_line, say
+from bot.base.reply import Button, Done, Note, Post, Reply, Response, one_line, say
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
 from bot.replies import text
@@ -26,13 +26,30 @@ _ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|ces?t)|[A-Z][SDE]
 _QUOTES = "\"“”'"
 
 
-def list_ladders(db: Database, context: Context, text: str) -> Reply:
-    if text:
+def list_ladders(db: Database, context: Context, words: str) -> Reply:
+    if words:
         raise Refusal(
             "After “ladder” comes new, move, rename or close.",
             instead="ladder new London Europe/London",
         )
-    return _listed(ladders.every(db), context)
+    every = ladders.every(db)
+    rows = [
+        text.dotted(
+            f"*{text.escape(ladder.name)}*",
+            f"<#{ladder.channel}>"
+            if ladder.channel
+            else "closed"
+            if ladder.is_closed
+            else "no channel yet",
+            text.escape(ladder.zone.key),
+        )
+        for ladder in every
+    ]
+    note = (
+        "A command means the ladder whose channel it is typed in; anywhere else, the first. "
+        f"An admin starts one with {text.code(context, 'ladder new NAME')} in its channel."
+    )
+    return say(text.lines(rows), Note(note))
 
 
 def new(db: Database, context: Context, text: str) -> Response:
@@ -47,7 +64,7 @@ def new(db: Database, context: Context, text: str) -> Response:
         made = ladder_admin.move_to_zone(db, made, zone)
     if channel:
         made = ladder_admin.move_to_channel(db, replace(made, connected_at=context.now), channel)
-    return Post(_started(made, context.asker), ladder=made)
+    return Done(Post(_started(made, context.asker), ladder=made))
 
 
 def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
@@ -69,7 +86,7 @@ def move(db: Database, context: Context, text: str) -> Response:
     moved = ladder_admin.move_to_channel(
         db, replace(was, connected_at=connected_at), context.channel
     )
-    return Post(_moved(was, context), ladder=moved)
+    return Done(Post(_moved(was, context), ladder=moved))
 
 
 def close(db: Database, context: Context, text: str) -> Response:
@@ -77,13 +94,13 @@ def close(db: Database, context: Context, text: str) -> Response:
     if not ladder.channel:
         raise Refusal(f"{ladder.name} has no channel, so it is closed already.")
     ladders.save(db, replace(ladder, channel=None))
-    return Post(_closed(ladder, context), ladder=ladder)
+    return Done(Post(_closed(ladder, context), ladder=ladder))
 
 
 def rename(db: Database, context: Context, text: str) -> Response:
     was, name = read_ladder_names(text, ladders.every(db))
     renamed = ladder_admin.rename(db, was, name)
-    return Post(_renamed(was, renamed, context), ladder=renamed)
+    return Done(Post(_renamed(was, renamed, context), ladder=renamed))
 
 
 def _other_than_main(db: Database, text: str) -> Ladder:
@@ -119,26 +136,6 @@ def read_ladder_names(text: str, ladders: Sequence[Ladder]) -> tuple[Ladder, str
                 rest = words[count:]
                 return ladder, " ".join(rest[1:] if rest[1:] and means("to", rest[0]) else rest)
     raise Refusal(f"Name one of the ladders: {', '.join(ladder.name for ladder in ladders)}.")
-
-
-def _listed(every: Iterable[Ladder], context: Context) -> Reply:
-    rows = [
-        text.dotted(
-            f"*{text.escape(ladder.name)}*",
-            f"<#{ladder.channel}>"
-            if ladder.channel
-            else "closed"
-            if ladder.is_closed
-            else "no channel yet",
-            text.escape(ladder.zone.key),
-        )
-        for ladder in every
-    ]
-    note = (
-        "A command means the ladder whose channel it is typed in; anywhere else, the first. "
-        f"An admin starts one with {text.code(context, 'ladder new NAME')} in its channel."
-    )
-    return say(text.lines(rows), Note(note))
 
 
 def _started(ladder: Ladder, by: Player) -> Reply:

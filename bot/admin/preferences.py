@@ -4,11 +4,11 @@ from datetime import date, timedelta
 
 from sqlite_utils import Database
 
+from bot.base.command import check_is_admin
 from bot.base.context import Context
-from bot.base.guards import check_is_admin
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Post, Reply, Response, one_line, say
+from bot.base.reply import Button, Done, Note, Post, Reply, Response, one_line, say
 from bot.parsing.languages import means
 from bot.parsing.periods import take_until
 from bot.parsing.players import read_one_player
@@ -19,22 +19,27 @@ from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import queries
 from rating.standings import place_of
-from rating.store import absences, ladders, people
+from rating.store import ladders, people
 
 
-def mute(db: Database, context: Context, text: str, *, muted: bool) -> Reply:
-    if read_one_player(text, context) not in (None, context.asker):
+def mute(db: Database, context: Context, words: str, *, muted: bool) -> Reply:
+    if read_one_player(words, context) not in (None, context.asker):
         raise Refusal("You can only mute and unmute yourself.")
     people.set_muted(db, people.enrol(db, context.ladder, context.asker), muted)
-    return _muted(muted, context)
+    is_muted = muted
+    if is_muted:
+        return say(
+            f"🔕 The weekly post won't mention you. {text.code(context, 'unmute')} reverses this."
+        )
+    return say("🔔 The weekly post will mention you when your idle penalty is near.")
 
 
 def retire(db: Database, context: Context, text: str) -> Response:
     player = _self_or_by_admin(context, text)
     if not place_of(player, queries.board(db, context.ladder, context.now)):
         raise Refusal(f"{player.name} is not on the board.")
-    absences.begin(db, context.ladder, player, "retired", context.now)
-    return Post(_retired(player, f"back {typed_player(player)}", context))
+    people.begin_absence(db, context.ladder, player, "retired", context.now)
+    return Done(Post(_retired(player, f"back {typed_player(player)}", context)))
 
 
 def away(db: Database, context: Context, text: str) -> Response:
@@ -45,13 +50,13 @@ def away(db: Database, context: Context, text: str) -> Response:
         check_is_admin(context)
         for place in places:
             if (place.record.away_until or context.now) < until:  # a longer holiday stands
-                absences.begin(db, context.ladder, place.player, "away", context.now, until)
-        return Post(_away(None, day))
+                people.begin_absence(db, context.ladder, place.player, "away", context.now, until)
+        return Done(Post(_away(None, day)))
     player = _self_or_by_admin(context, words)
     if not place_of(player, places):
         raise Refusal(f"{player.name} is not on the board, so is never mentioned.")
     for ladder in _ladders_of(db, context, player):
-        absences.begin(db, ladder, player, "away", context.now, until)
+        people.begin_absence(db, ladder, player, "away", context.now, until)
     return _away(player, day)
 
 
@@ -61,18 +66,18 @@ def back(db: Database, context: Context, text: str) -> Response:
     if means("all", text):
         check_is_admin(context)
         for place in places:
-            absences.end(db, ladder, place.player)
-        return Post(_no_longer_away(None))
+            people.end_absence(db, ladder, place.player)
+        return Done(Post(_no_longer_away(None)))
     player = _self_or_by_admin(context, text)
     was = place_of(player, places)
-    absences.end(db, ladder, player)
+    people.end_absence(db, ladder, player)
     if was and was.record.is_away(now):
         for other in _ladders_of(db, context, player):
-            absences.end(db, other, player)
+            people.end_absence(db, other, player)
         return _no_longer_away(player)
     if was or not place_of(player, queries.board(db, ladder, now)):
         raise Refusal(f"{player.name} has not retired, and is not away.")
-    return Post(_back(player, f"retire {typed_player(player)}"))
+    return Done(Post(_back(player, f"retire {typed_player(player)}")))
 
 
 def _ladders_of(db: Database, context: Context, player: Player) -> list[Ladder]:
@@ -110,11 +115,3 @@ def _away(player: Player | None, until: date | None) -> Reply:
 
 def _no_longer_away(player: Player | None) -> Reply:
     return say(f"👋 {name(player) if player else 'Everyone'} is back.")
-
-
-def _muted(is_muted: bool, context: Context) -> Reply:
-    if is_muted:
-        return say(
-            f"🔕 The weekly post won't mention you. {text.code(context, 'unmute')} reverses this."
-        )
-    return say("🔔 The weekly post will mention you when your idle penalty is near.")

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Post, Response
+from bot.base.reply import Done, Post, Response
 from bot.ladder import formula
 from bot.parsing.arguments import DECIMAL, undecorated
 from bot.parsing.languages import means, pattern
@@ -24,7 +24,7 @@ _LAST_RULE_YEAR = 2200
 def set_rules(db: Database, context: Context, text: str) -> Response:
     changes, since = read_rule_changes(text, context)
     values, replaced = ladder_admin.set_rules(db, context.ladder, changes, since, context.now)
-    return Post(formula.rules_changed(values, replaced, context))
+    return Done(Post(formula.rules_changed(values, replaced, context)))
 
 
 def read_rule_changes(

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot.app import live
 from bot.base.context import Context
-from bot.base.reply import Live, Output, Post, Refresh, Reply
+from bot.base.reply import Effect, Live, Post, Refresh, Reply
 from bot.replies import blockkit
 from bot.store import outbox
 
@@ -20,16 +20,16 @@ class Announcement(NamedTuple):
     is_update: bool = False  # of a message that may have scrolled out of sight
 
 
-def queue(db: Database, context: Context, outputs: Iterable[Output]) -> list[Announcement]:
+def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Announcement]:
     announcements = []
-    for output in outputs:
-        match output:
+    for effect in effects:
+        match effect:
             case Post():
-                announcements.append(_post(db, context, output))
+                announcements.append(_post(db, context, effect))
             case Live():
-                announcements.append(_live(db, context, output))
+                announcements.append(_live(db, context, effect))
             case Refresh():
-                outbox.mark_stale(db, context.ladder, output.subject, context.now)
+                outbox.mark_stale(db, context.ladder, effect.subject, context.now)
     return announcements
 
 
@@ -40,7 +40,7 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
     stamp = blockkit.Stamp.of(context)._replace(ladder_id=ladder.id)
     channel = ladder.channel if post.ladder else None  # or wherever it is when this is sent
     ids = [
-        outbox.add_post(db, ladder, json.dumps(page), post.thread, channel, context.now)
+        outbox.add(db, ladder, json.dumps(page), context.now, thread=post.thread, channel=channel)
         for page in blockkit.messages(post.reply, stamp)
     ]
     return Announcement(post.reply, ladder.channel, ids[0])
@@ -57,7 +57,7 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
     content = (
         None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
     )
-    id_ = outbox.add_live(
-        db, ladder, message.subject, message.news, content, message.thread, context.now
+    id_ = outbox.add(
+        db, ladder, content, context.now, message.subject, message.news, message.thread
     )
     return Announcement(reply, ladder.channel, id_)

@@ -13,12 +13,13 @@ from bot.app.announce import Announcement
 from bot.app.installation import Installation
 from bot.app.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Invocation, is_too_long
 from bot.app.store import mark_handled, was_handled
+from bot.base.command import check_is_admin
 from bot.base.context import Context
-from bot.base.guards import check_is_admin
 from bot.base.members import Directory, Member
 from bot.base.refusal import Refusal, UnknownWord
 from bot.base.reply import Note, Reply
 from bot.matches import suggestions
+from bot.matches.commands import REPORT
 from bot.parsing.markup import readable
 from bot.replies import errors, text
 from rating.errors import Refused, StoreError
@@ -43,8 +44,14 @@ class Request:
 class Outcome:
     context: Context | None  # None if the database could not even be read
     answer: Reply | None  # for the asker
-    announcements: Sequence[Announcement] = ()
+    announcement: Announcement | None = None  # of what the command did
+    others: Sequence[Announcement] = ()  # of what followed from that
     failed: bool = False
+
+    @property
+    def replies(self) -> list[Reply]:
+        announced = (one.reply for one in (self.announcement, *self.others) if one)
+        return list(filter(None, [*announced, self.answer]))
 
 
 def run(
@@ -77,10 +84,14 @@ def run(
             if writes and request.key:
                 mark_handled(db, request.key, context.now)
     except Exception as error:
-        return Outcome(context, _explain(error, request, context), failed=True)
+        return failure(error, request, context)
     if outcome.answer and every[1:] and request.channel != ladder.channel:
         return replace(outcome, answer=_on_ladder(outcome.answer, ladder))
     return outcome
+
+
+def failure(error: Exception, request: Request, context: Context | None = None) -> Outcome:
+    return Outcome(context, _explain(error, request, context), failed=True)
 
 
 def _choose(every: list[Ladder], request: Request) -> Ladder:
@@ -94,15 +105,17 @@ def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
         raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
     if invocation.command.access == "admin":
         check_is_admin(context)
-    result = invocation.command.run(db, context, invocation.text)
-    outputs = result if isinstance(result, list) else [result]
-    answer = next((output for output in outputs if isinstance(output, Reply)), None)
-    return Outcome(context, answer, announce.queue(db, context, outputs))
+    response = invocation.command.run(db, context, invocation.text)
+    if isinstance(response, Reply):
+        return Outcome(context, response)
+    (announcement,) = announce.queue(db, context, [response.announcement])
+    others = announce.queue(db, context, response.effects)
+    return Outcome(context, response.answer, announcement, others)
 
 
 def _explain(error: Exception, request: Request, context: Context | None) -> Reply:
     command = request.invocation.command
-    outcome = command.if_refused if command.writes else ""
+    outcome = f"Nothing was {'recorded' if command.records else 'changed'}." * command.writes
     if isinstance(error, StoreError):
         logger.error("%s", errors.cause(error))
         return errors.fault(outcome, errors.cause(error))
@@ -112,13 +125,13 @@ def _explain(error: Exception, request: Request, context: Context | None) -> Rep
 
     typed = readable(request.invocation.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""
-    if isinstance(error, UnknownWord) and not command.always_teaches:
+    if isinstance(error, UnknownWord) and command is not REPORT:
         members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
         named = suggestions.with_names(request.invocation.text, members_only)
         instead = f"{command.name} {readable(named, context.directory)}" if named else ""
     if request.shown_at:  # nobody typed a button's command
         return errors.refusal(errors.cause(error), outcome, context)
-    example = command.example if isinstance(error, UnknownWord) or command.always_teaches else ""
+    example = command.example if isinstance(error, UnknownWord) or command is REPORT else ""
     return errors.refusal(errors.cause(error), outcome, context, typed, instead, example)
 
 

@@ -1,21 +1,27 @@
 """How to use the bot."""
 
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from sqlite_utils import Database
+
+from bot.app.plain_questions import is_a_sentence
+from bot.base.command import Topic
 from bot.base.context import Context
 from bot.base.reply import Button, Note, Reply, say
-from bot.matches.reports import how_to_report
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import COMMAND_WORDS, means
+from bot.parsing.markup import readable
 from bot.replies import text
 
 _ESSENTIALS = {
     "match @a @b vs @c @d 10-7": "report a match",
-    "match beat @b 10-7": "your own",
     "play": "who's in?",
     "undo": "take it back",
     "board": "the ladder",
     "stats": "your game",
-    "king": "the month's race",
-    "cup": "tournaments",
-    "why": "where the points went",
 }
+_SLIP = 0.75  # two letters swapped in a word of four
 
 
 def welcome(context: Context) -> Reply:
@@ -28,25 +34,41 @@ def welcome(context: Context) -> Reply:
     )
 
 
-def in_short(context: Context) -> Reply:
-    rows = [f"{text.code(context, typed)} – {meaning}" for typed, meaning in _ESSENTIALS.items()]
-    return Reply(
-        f"Report a match with {text.code(context, 'match @a vs @b 10-7')}",
-        [
-            text.lines(rows),
-            (Button("Report a match", "form", "primary"), Button("All commands", "help all")),
-        ],
-    )
+def help_with(topics: Sequence[Topic], db: Database, context: Context, words: str) -> Reply:
+    typed = undecorated(words).lower().removeprefix(context.settings.command).strip("/?!. ")
+    wanted = " ".join(COMMAND_WORDS.get(word, word) for word in typed.split())
+    if means("all", typed):
+        return on_topics(topics, context)
+    for topic in topics:
+        if wanted.rstrip("s") == topic.word.rstrip("s") or typed == topic.title.lower():
+            return on_topics([topic], context)
+    for command in (command for topic in topics for command in topic.commands):
+        if command.examples and wanted in (command.name, command.name.removeprefix("game ")):
+            return say(_rows(command.examples, context, command.name))
+    buttons = tuple(Button(topic.title, f"help {topic.word}") for topic in topics)
+    summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
+    return Reply(summary, [_rows(_ESSENTIALS, context), buttons])
 
 
-def manual(groups: dict[str, list[tuple[str, str]]], context: Context) -> Reply:
-    """`groups` holds each command's example and purpose, under a title."""
-    sections = [
-        text.lines([f"*{title}*", *(f"{text.code(context, typed)} – {use}" for typed, use in rows)])
-        for title, rows in groups.items()
-    ]
-    return how_to_report(context).plus(
-        *sections, Note("You can also mention me or write to me, in Danish too.")
+def on_topics(topics: Sequence[Topic], context: Context) -> Reply:
+    """Each command's first example, and all those of the one that a topic is named after."""
+    sections = []
+    for topic in topics:
+        examples = {
+            f"{command.name} {arguments}": use
+            for command in topic.commands
+            for index, (arguments, use) in enumerate(command.examples.items())
+            if not index or command.name == topic.word
+        }
+        sections.append(f"*{topic.title}*\n{_rows(examples, context)}")
+    more = f"More examples: {text.code(context, 'help COMMAND')}. Danish works too."
+    return Reply(f"Help: {text.listing([t.title for t in topics])}", [*sections, Note(more)])
+
+
+def _rows(examples: Mapping[str, str], context: Context, name: str = "") -> str:
+    return text.lines(
+        f"{text.code(context, f'{name} {typed}'.strip())} – {use}"
+        for typed, use in examples.items()
     )
 
 
@@ -59,17 +81,25 @@ def how_to_join(context: Context) -> Reply:
     )
 
 
-def thanked() -> Reply:
-    return say("You're welcome. ⚽")
-
-
-def unknown_command(word: str, nearest: str | None, context: Context) -> Reply:
-    guess = f" Did you mean {text.code(context, nearest)}?" if nearest else ""
+def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str) -> Reply:
+    typed, pointer = undecorated(readable(words, context.directory)), text.code(context, "help")
+    if "?" in typed or is_a_sentence(typed) or len(typed.split()) > 3:
+        return say(f"I can't answer that one. {pointer} lists what I can.")
+    likely = _likely_command(typed.lower().partition(" ")[0], topics)
+    guess = f" Did you mean {text.code(context, likely)}?" if likely else ""
     return say(
-        f"I don't know “{text.escape(text.shortened(word, 60))}”.{guess}",
-        Note(f"{text.code(context, 'help')} lists everything I can do."),
+        f"I don't know “{text.escape(text.shortened(typed, 60))}”.{guess}",
+        Note(f"{pointer} lists everything I can do."),
     )
 
 
-def unanswerable(context: Context) -> Reply:
-    return say(f"I can't answer that one. {text.code(context, 'help')} lists what I can.")
+def _likely_command(word: str, topics: Sequence[Topic]) -> str | None:
+    """Only for half of a command's name, or a slip of a letter or two after the first."""
+    names = [command.name for topic in topics for command in topic.commands if command.examples]
+    meanings = {topic.word: f"help {topic.word}" for topic in topics} | COMMAND_WORDS
+    meanings |= {name: name for name in ("help", *names)}
+    halves = [name for name in names if word in name.split()]
+    alike = [
+        known for known in meanings if known[0] == word[:1] and abs(len(known) - len(word)) < 2
+    ]
+    return next((meanings[one] for one in halves or get_close_matches(word, alike, 1, _SLIP)), None)

@@ -1,45 +1,47 @@
-"""Rendering a live message from what the database says now."""
+"""Rendering a channel message from what the database says now."""
+
+import json
+from datetime import datetime
 
 from sqlite_utils import Database
 
+from bot.app.installation import Installation
 from bot.base.context import Context
 from bot.base.reply import Reply, Subject
 from bot.cups import messages as cup_messages
-from bot.cups import picture
-from bot.ladder import kings, year_review
-from bot.ladder.charts import race_chart
+from bot.cups.picture import picture
+from bot.ladder import charts, kings, year_review
 from bot.matches.card import card
 from bot.play import messages as game_messages
-from bot.play import store as games
-from bot.play.messages import game_message
-from rating.service import cup_queries, queries
-from rating.store import cups, ratings
+from bot.replies import blockkit
+from bot.store.outbox import Waiting
+from rating.store import ladders
 
 
 def render(db: Database, context: Context, subject: Subject, news: str = "") -> Reply:
     match subject.kind:
         case "report":
             return card(db, context, subject.number, news)
-        case "call" | "game":
-            game = games.find(db, context.ladder, subject.number)
-            assert game, "a game is never deleted"
-            return (
-                game_message(db, context, game)
-                if game.side_a
-                else game_messages.call(game, context)
-            )
-        case "cup" | "bracket":
-            cup = cups.find(db, context.ladder, subject.number)
-            assert cup, "a cup is never deleted"
-            standing = cup_queries.standing(db, context.ladder, cup) if cup.sides else None
-            if subject.kind == "bracket" and standing:
-                return picture.picture(cup, standing)
-            return cup_messages.message(cup, standing, context)
+        case "game":
+            return game_messages.render(db, context, subject.number)
+        case "cup":
+            return cup_messages.render(db, context, subject.number)
+        case "bracket":
+            return picture(db, context, subject.number)
         case "king":
-            race = ratings.gains(db, context.ladder, subject.month)
-            crowns = queries.kings(db, context.ladder, context.now)
-            return kings.coronation(subject.month, race, crowns, context)
+            return kings.coronation(db, context, subject.month)
+        case "race":
+            return charts.race_chart(db, context, subject.month)
         case "year":
             return year_review.review(db, context, subject.number)
-        case "race":
-            return race_chart(db, context, subject.month)
+
+
+def content_of(
+    db: Database, installation: Installation, message: Waiting, now: datetime
+) -> tuple[blockkit.Message, Reply | None]:
+    """With the reply, if it had to be rendered."""
+    if message.content:
+        return json.loads(message.content), None
+    context = installation.context(db, ladders.with_id(db, message.ladder_id), now)
+    reply = render(db, context, Subject(message.kind, message.number), message.news)
+    return blockkit.message(reply, blockkit.Stamp.of(context)), reply

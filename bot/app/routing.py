@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 
 from bot.app.plain_questions import answering_command, is_a_sentence
-from bot.app.registry import COMMANDS, EDITED, REPORT, UNKNOWN, WITHOUT_ARGUMENTS, Command
+from bot.app.registry import COMMANDS, EDITED, UNKNOWN, WITHOUT_ARGUMENTS
 from bot.base import mrkdwn
+from bot.base.command import Command
 from bot.base.settings import Settings
+from bot.matches.commands import REPORT
 from bot.matches.parsing import looks_like_a_report
 from bot.parsing.languages import COMMAND_WORDS, means, pattern
 from bot.parsing.markup import MENTION

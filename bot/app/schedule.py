@@ -17,7 +17,7 @@ from bot.app import store as requests
 from bot.app.announce import Announcement
 from bot.app.installation import Installation
 from bot.base.context import Context
-from bot.base.reply import Live, Output, Post, Subject
+from bot.base.reply import Effect, Live, Post, Subject
 from bot.base.settings import Settings
 from bot.ladder import weekly_post
 from bot.matches import store as questions
@@ -37,7 +37,7 @@ _MEMORY = timedelta(days=7)  # of requests handled, questions asked and posts un
 class _DuePost:
     kind: str
     period: str
-    word: Callable[[Database, Context], list[Output]]  # empty if there is nothing to say
+    word: Callable[[Database, Context], list[Effect]]  # empty if there is nothing to say
 
 
 def tick(installation: Installation, now: datetime) -> None:
@@ -109,16 +109,16 @@ def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> 
     return instant(day, clock, ladder.zone)
 
 
-def _weekly(db: Database, context: Context) -> list[Output]:
+def _weekly(db: Database, context: Context) -> list[Effect]:
     post = weekly_post.weekly_post(db, context, mentioning=True)
     return [Post(post)] if post else []
 
 
-def _king(month: Month, db: Database, context: Context) -> list[Output]:
+def _king(month: Month, db: Database, context: Context) -> list[Effect]:
     if not ratings.gains(db, context.ladder, month):
         return []
     king = Subject.of_month("king", month)
-    posts: list[Output] = [Live(king), Live(Subject.of_month("race", month))]
+    posts: list[Effect] = [Live(king), Live(Subject.of_month("race", month))]
     if month.number == 12:
         posts.append(Live(Subject("year", month.year), thread=king))
     return posts

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from rating.instants import to_micros
+from rating.calendar import to_micros
 from rating.ladder import Ladder
 
 # Every request passes here, and the table API would inspect the schema each time.

@@ -85,6 +85,7 @@ class Reply:
     file: File | None = None
     form: Form | Checklist | None = None  # shown instead of the parts, where a form can open
     receipt: str = "Done"  # what to tell someone who can't see it in the channel
+    is_open: bool = False  # people still act on this live message, so it must not stay unseen
     is_home: bool = False  # it is the Home tab
     shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
 
@@ -114,7 +115,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "call", "game", "king", "race", "year", "cup", "bracket"]
+    kind: Literal["report", "game", "king", "race", "year", "cup", "bracket"]
     number: int
 
     @classmethod
@@ -152,5 +153,16 @@ class Refresh:
     subject: Subject
 
 
-Output = Reply | Post | Live | Refresh  # a plain reply is for the asker alone
-Response = Output | list[Output]
+Effect = Post | Live | Refresh
+
+
+@dataclass(frozen=True)
+class Done:
+    """What a command has to say when it changed something that the channel should see."""
+
+    announcement: Post | Live  # an asker who can't see it there gets a receipt
+    effects: Sequence[Effect] = ()
+    answer: Reply | None = None  # for the asker alone, instead of the receipt
+
+
+Response = Reply | Done  # a plain reply is for the asker alone

@@ -10,10 +10,12 @@ from zoneinfo import ZoneInfo
 import click
 from tqdm import tqdm
 
+from bot.app import announce
 from bot.app.installation import Installation, open_installation
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import ladder_option, scratch_installation
+from bot.matches.after_change import after_change
 from bot.replies import text
 from bot.sheets import importing
 from bot.sheets.layout import Hints
@@ -165,7 +167,9 @@ def _apply(
         is_short = len(plan.new) < _LONG_IMPORT
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
             games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]
-            match_log.add_imported(db, ladder, games, marks, now, bar.update)
+            change = match_log.add_imported(db, ladder, games, marks, now, bar.update)
+        context = installation.context(db, ladder, now)
+        announce.queue(db, context, after_change(db, context, change))
         records = [place.record for place in queries.board(db, ladder, now)]
     if not quiet:
         click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")

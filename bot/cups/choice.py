@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
+from bot.base.command import check_button_is_current
 from bot.base.context import Context
-from bot.base.guards import check_button_is_current
 from bot.base.refusal import Refusal
 from bot.cups.parsing import take_cup
 from rating.cups import Cup

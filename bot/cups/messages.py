@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlite_utils import Database
+
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, LineWithButton, Note, Part, Reply, in_small_print, say
@@ -10,6 +12,8 @@ from bot.replies.text import escape, name
 from rating.cup_standing import Fixture, Standing
 from rating.cups import SIDES, Cup
 from rating.match import Side
+from rating.service import cup_queries
+from rating.store import cups
 
 _LONGEST_NAME = 20
 _MOST_FIXTURES = 32  # of a knockout's later rounds, as far back as they fit
@@ -38,12 +42,13 @@ def round_name(fixtures: int) -> str:
     )
 
 
-def message(cup: Cup, standing: Standing | None, context: Context) -> Reply:
-    """`standing` is None before the draw."""
+def render(db: Database, context: Context, id_: int) -> Reply:
+    cup = cups.with_id(db, context.ladder, id_)
     if cup.state == "cancelled":
         return in_small_print(f"🏆 {escape(cup.name)} was cancelled.")
-    if standing is None:
+    if cup.state == "open":
         return _sign_up(cup, context)
+    standing = cup_queries.standing(db, context.ladder, cup)
     games = len(cup.sides) - 1 if cup.format == "knockout" else len(standing.rounds[0])
     state = (
         f"won by {winners(cup)}" if cup.winners else f"{len(standing.results)} of {games} played"

@@ -1,4 +1,4 @@
-"""A new cup, which cup is meant, and the word `cup` in a report."""
+"""A new cup, a cup's name, and the word `cup` in a report."""
 
 import re
 from collections.abc import Sequence

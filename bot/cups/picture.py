@@ -3,12 +3,17 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from sqlite_utils import Database
+
+from bot.base.context import Context
 from bot.base.reply import File, Reply
 from bot.cups.messages import round_name
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
 from rating.cup_standing import Fixture, Standing
 from rating.cups import Cup
+from rating.service import cup_queries
+from rating.store import cups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +24,9 @@ _ROW_INCHES, _COLUMN_INCHES, _TITLE_INCHES = 0.34, 3.0, 1.0
 _INK, _FAINT, _WINNING = "#1D1C1D", "#868686", "#0072B2"
 
 
-def picture(cup: Cup, standing: Standing) -> Reply:
+def picture(db: Database, context: Context, id_: int) -> Reply:
+    cup = cups.with_id(db, context.ladder, id_)
+    standing = cup_queries.standing(db, context.ladder, cup)
     if standing.table:
         rows, width, fill = len(standing.table), 6.4, _table
     else:

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
+from bot.base.command import check_plays_in
 from bot.base.context import Context
-from bot.base.guards import check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Post, Refresh, Reply, Response, Subject
+from bot.base.reply import Done, Post, Refresh, Reply, Response, Subject
 from bot.cups import messages, news, steps
 from bot.cups.choice import check_is_organiser, check_nothing_follows, choose
 from bot.cups.picture import picture
 from bot.parsing.arguments import read_match_numbers
 from bot.parsing.players import read_players
+from bot.play import messages as game_messages
 from bot.play import steps as game_steps
 from bot.play import store as games
-from bot.play.messages import game_message
 from rating.cups import Cup
 from rating.match import Player, Side, sides_of
 from rating.service import cup_queries
@@ -32,17 +32,13 @@ def show(db: Database, context: Context, text: str) -> Reply:
         "open",
         "running",
         "finished",
-        fits=lambda cup, _: context.asker in cup.players,
+        fits=lambda c, _: context.asker in c.players,
     )
     check_nothing_follows(rest)
-    standing = cup_queries.standing(db, context.ladder, cup) if cup.sides else None
     mine = cup.seed_of(context.asker)
-    opponents = [
-        cup.sides[a if b == mine else b]
-        for a, b in (standing.due if standing else ())
-        if mine in (a, b)
-    ]
-    reply = messages.message(cup, standing, context)
+    due = [] if mine is None else cup_queries.standing(db, context.ladder, cup).due
+    opponents = [cup.sides[a if b == mine else b] for a, b in due if mine in (a, b)]
+    reply = messages.render(db, context, cup.id)
     return messages.with_my_games(replace(reply, shared_as=f"cup #{cup.id}"), cup, opponents)
 
 
@@ -56,8 +52,7 @@ def chart(db: Database, context: Context, text: str) -> Reply:
         db, context, text, "running", "finished", fits=lambda cup, _: context.asker in cup.players
     )
     check_nothing_follows(rest)
-    standing = cup_queries.standing(db, context.ladder, cup)
-    return replace(picture(cup, standing), shared_as=f"cup chart #{cup.id}")
+    return replace(picture(db, context, cup.id), shared_as=f"cup chart #{cup.id}")
 
 
 def play(db: Database, context: Context, text: str) -> Response:
@@ -66,12 +61,10 @@ def play(db: Database, context: Context, text: str) -> Response:
     a, b = _next_fixture(db, context, cup, named if named[1:] else [context.asker, *named])
     side_a, side_b = cup.sides[a], cup.sides[b]
     check_plays_in(context, (*side_a, *side_b, cup.organiser), "start that game")
-    for game in games.waiting(db, context.ladder, context.now, cup.id):
+    for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if game.sides == sides_of(side_a, side_b):  # its message may be days up the channel
-            return game_message(db, context, game)
-    return game_steps.show(
-        db, context, replace(game_steps.line_up(context, side_a, side_b), cup_id=cup.id)
-    )
+            return game_messages.render(db, context, game.id)
+    return Done(game_steps.show(db, context, steps.line_up(context, cup, a, b)))
 
 
 def walkover(db: Database, context: Context, text: str) -> Response:
@@ -84,7 +77,7 @@ def walkover(db: Database, context: Context, text: str) -> Response:
     giver, taker = _next_fixture(db, context, cup, named)
     id_ = cups.add_result(db, context.ladder, cup, taker, giver, None, context.now)
     line = news.walkover(cup, cup.sides[giver], cup.sides[taker], f"cup reinstate #{cup.id} {id_}")
-    return [Post(line), *steps.advance(db, context, cup)]
+    return Done(Post(line), steps.advance(db, context, cup))
 
 
 def reinstate(db: Database, context: Context, text: str) -> Response:
@@ -95,10 +88,8 @@ def reinstate(db: Database, context: Context, text: str) -> Response:
         cups.remove_walkover(db, cup, id_) for id_ in read_match_numbers(rest, "cup reinstate")
     ):
         raise Refusal("That walkover has already been taken back.")
-    return [
-        Post(news.walkover_undone(cup, context)),
-        *steps.advance(db, context, cup, is_correction=True),
-    ]
+    effects = steps.advance(db, context, cup, is_correction=True)
+    return Done(Post(news.walkover_undone(cup, context)), effects)
 
 
 def swap(db: Database, context: Context, text: str) -> Response:
@@ -115,18 +106,13 @@ def swap(db: Database, context: Context, text: str) -> Response:
         return tuple(in_ if player == out else player for player in side)
 
     refreshed = []
-    for game in games.waiting(db, context.ladder, context.now, cup.id):
+    for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if out in game.players:
-            changed = replace(
-                game,
-                side_a=swapped(game.side_a),
-                side_b=swapped(game.side_b),
-                version=game.version + 1,
-            )
-            refreshed.append(Refresh(game_steps.subject(games.save(db, context.ladder, changed))))
+            changed = game.with_sides(swapped(game.side_a), swapped(game.side_b))
+            refreshed.append(Refresh(games.save(db, context.ladder, changed).subject))
     entrants = tuple(side for side in cup.entrants if out not in side)
     cup = replace(cup, sides=tuple(map(swapped, cup.sides)), entrants=entrants)
-    return [Post(news.swapped(cup, out, in_)), *refreshed, *steps.advance(db, context, cup)]
+    return Done(Post(news.swapped(cup, out, in_)), [*refreshed, *steps.advance(db, context, cup)])
 
 
 def cancel(db: Database, context: Context, text: str) -> Response:
@@ -134,9 +120,11 @@ def cancel(db: Database, context: Context, text: str) -> Response:
     check_nothing_follows(rest)
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
-    waiting = games.waiting(db, context.ladder, context.now, cup.id)
+    waiting = games.of_cup(db, context.ladder, context.now, cup.id)
     ended = [game_steps.end(db, context, game, "cancelled") for game in waiting]
-    return [Post(news.cancelled(cup, context)), *map(Refresh, [Subject("cup", cup.id), *ended])]
+    return Done(
+        Post(news.cancelled(cup, context)), [*map(Refresh, [Subject("cup", cup.id), *ended])]
+    )
 
 
 def _running(db: Database, context: Context, text: str) -> tuple[Cup, list[Player]]:

@@ -7,10 +7,10 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Output, Post, Response, Subject
+from bot.base.reply import Done, Live, Post, Response, Subject
+from bot.cups import steps
 from bot.cups.choice import check_is_organiser, check_nothing_follows, choose
 from bot.cups.parsing import read_new_cup
-from bot.cups.steps import advance
 from bot.parsing.players import read_players
 from bot.replies.text import name, ping
 from rating.cups import SIDES, Cup, seeded_sides
@@ -24,7 +24,7 @@ def new(db: Database, context: Context, text: str) -> Response:
     for cup in cups.in_state(db, context.ladder, "open", "running"):
         if fold(cup.name) in (fold(title), fold(f"new {title}")):  # `cup New Year` is a look-up
             raise Refusal(f"There is already a cup called {cup.name}.", instead=f"cup #{cup.id}")
-    return _show(db, context, Cup(title, format_, pairing, context.asker, context.now))
+    return Done(_show(db, context, Cup(title, format_, pairing, context.asker, context.now)))
 
 
 def join(db: Database, context: Context, text: str) -> Response:
@@ -39,7 +39,7 @@ def join(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"In {cup.name}, everyone enters alone.", instead="cup join")
     entered = _enter(db, context, cup, [context.asker, *partners], "cup join with @partner")
     told = f"{name(context.asker)} entered you two in this cup. You can leave if you'd rather not."
-    return [entered, *_tell(context, cup, partners, told)]
+    return Done(entered, _tell(context, cup, partners, told))
 
 
 def add(db: Database, context: Context, text: str) -> Response:
@@ -49,7 +49,7 @@ def add(db: Database, context: Context, text: str) -> Response:
     check_is_organiser(context, cup)
     if not (players := read_players(rest, context)):
         raise Refusal("Name who should be added.", instead="cup add @a")
-    return _enter(db, context, cup, players, "cup add @a @b")
+    return Done(_enter(db, context, cup, players, "cup add @a @b"))
 
 
 def _enter(db: Database, context: Context, cup: Cup, players: list[Player], example: str) -> Live:
@@ -93,14 +93,14 @@ def remove(db: Database, context: Context, text: str) -> Response:
     return _withdraw(db, context, cup, players)
 
 
-def _withdraw(db: Database, context: Context, cup: Cup, players: list[Player]) -> list[Output]:
+def _withdraw(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
     for player in players:
         if player not in cup.players:
             raise Refusal(f"{player.name} is not in {cup.name}.")
     left = replace(cup, entrants=tuple(side for side in cup.entrants if not {*side} & {*players}))
     partners = [player for player in cup.players if player not in (*left.players, *players)]
     told = "your partner is out of this cup, and so are you until you enter again."
-    return [_show(db, context, left), *_tell(context, cup, partners, told)]
+    return Done(_show(db, context, left), _tell(context, cup, partners, told))
 
 
 def start(db: Database, context: Context, text: str) -> Response:
@@ -120,14 +120,8 @@ def start(db: Database, context: Context, text: str) -> Response:
         cup, sides=tuple(seeded_sides(cup.entrants, cup.pairing, ratings, SystemRandom()))
     )
     reserve = [player for player in cup.players if player not in drawn.players]
-    steps = advance(db, context, drawn)
-    subject = Subject("cup", cup.id)
-    told = (
-        [Post(ping(reserve, "the numbers are odd, so you are the reserve."), subject)]
-        if reserve
-        else []
-    )
-    return [Live(subject), *told, *steps]
+    told = _tell(context, cup, reserve, "the numbers are odd, so you are the reserve.")
+    return Done(Live(Subject("cup", cup.id)), [*told, *steps.advance(db, context, drawn)])
 
 
 def _sides(cup: Cup) -> int:

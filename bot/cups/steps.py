@@ -1,38 +1,42 @@
 """Bringing a cup in line with the log after any change, and saying what that did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Output, Post, Refresh, Subject
+from bot.base.reply import Effect, Live, Post, Refresh, Subject
 from bot.cups import news
 from bot.play import steps as game_steps
 from bot.play import store as games
+from bot.play.game import Game
 from bot.replies.text import ping
 from rating.cup_standing import Standing
 from rating.cups import Cup
-from rating.entry import Entry
+from rating.entry import Change, Entry
 from rating.match import sides_of
 from rating.service import cup_queries
 from rating.store import cups
 
 
-def after_correction(db: Database, context: Context, numbers: Iterable[int]) -> list[Output]:
-    affected = cups.of_matches(db, context.ladder, numbers)
-    return [
-        o
-        for cup in affected
-        if cup.state != "cancelled"
-        for o in advance(db, context, cup, is_correction=True)
-    ]
+def follow(db: Database, context: Context, change: Change) -> list[Effect]:
+    """Advance each cup that has one of the changed matches, or one of the linked players."""
+    affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
+    if linked := {*change.links, *change.links.values()}:
+        every = cups.in_state(db, context.ladder, "open", "running", "finished")
+        affected += (cup for cup in every if linked & {*cup.players} and cup not in affected)
+    effects: list[Effect] = [Refresh(Subject("cup", cup.id)) for cup in affected]
+    for cup in affected:
+        if cup.state in ("running", "finished"):
+            effects += advance(db, context, cup, is_correction=change.action != "record")
+    return effects
 
 
 def advance(
     db: Database, context: Context, was: Cup, *, is_correction: bool = False
-) -> list[Output]:
+) -> list[Effect]:
     standing = cup_queries.standing(db, context.ladder, was)
     cup = replace(
         was,
@@ -42,29 +46,36 @@ def advance(
         ended_at=max(result.at for result in standing.results) if standing.winners else None,
     )
     cups.save(db, context.ladder, cup)
-    outputs: list[Output] = [Refresh(Subject("cup", cup.id))]
+    effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
     if is_correction:
         logged = cups.results(db, context.ladder, cup)
         if reply := news.corrected(was, cup, list(logged), standing):
-            outputs.append(Post(reply))
-    outputs += _match_games(db, context, cup, standing)
+            effects.append(Post(reply))
+    effects += _match_games(db, context, cup, standing)
     if cup.winners and cup.winners != was.winners:
-        outputs += [Post(news.champions(cup, standing)), Live(Subject("bracket", cup.id))]
-    return outputs
+        effects += [Post(news.champions(cup, standing)), Live(Subject("bracket", cup.id))]
+    return effects
 
 
-def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -> list[Output]:
+def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -> list[Effect]:
     """Call off the games that are no longer due. In a knockout, post those that now are."""
     due = {sides_of(cup.sides[a], cup.sides[b]): (a, b) for a, b in standing.due}
-    outputs: list[Output] = []
-    for game in games.waiting(db, context.ladder, context.now, cup.id):
+    effects: list[Effect] = []
+    for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if not due.pop(game.sides, None):
-            outputs.append(Refresh(game_steps.end(db, context, game, "cancelled")))
+            effects.append(Refresh(game_steps.end(db, context, game, "cancelled")))
     for a, b in due.values() if cup.format == "knockout" else ():
-        game = game_steps.line_up(context, cup.sides[a], cup.sides[b])
-        message = game_steps.show(db, context, replace(game, cup_id=cup.id, lapses_at=None))
-        outputs += [message, Post(ping(game.players, "your cup game is due."), message.subject)]
-    return outputs
+        game = line_up(context, cup, a, b)
+        message = game_steps.show(db, context, game)
+        effects += [message, Post(ping(game.players, "your cup game is due."), message.subject)]
+    return effects
+
+
+def line_up(context: Context, cup: Cup, a: int, b: int) -> Game:
+    """A knockout can't go on without its game, so that one never lapses."""
+    game = game_steps.line_up(context, cup.sides[a], cup.sides[b])
+    lapses_at = None if cup.format == "knockout" else game.lapses_at
+    return replace(game, kind=cup.format, cup_id=cup.id, lapses_at=lapses_at)
 
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:

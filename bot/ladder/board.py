@@ -35,7 +35,16 @@ def board(db: Database, context: Context, words: str) -> Reply:
     scope = undecorated(words).rstrip("?!.")
     if scope and not means("all", scope):
         raise Refusal("The board takes only the word “all”.", instead="board all")
-    return _worded(read_board(db, context), context, top=None if scope else TOP)
+    view = read_board(db, context)
+    top = None if scope else TOP
+    if not view.places:
+        return nothing_yet(context)
+    leader = view.places[0]
+    figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
+    lines, note = rows(view, context, top=top)
+    return Reply(
+        f"The board: {name(leader.player)} leads, {figure}", [f"*The board*\n{lines}", note]
+    )
 
 
 def read_board(db: Database, context: Context) -> Board:
@@ -60,17 +69,6 @@ def inactive_since(place: Place, context: Context) -> str:
         return ""
     is_recent = context.now - last < timedelta(days=330)
     return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
-
-
-def _worded(view: Board, context: Context, *, top: int | None) -> Reply:
-    if not view.places:
-        return nothing_yet(context)
-    leader = view.places[0]
-    figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
-    lines, note = rows(view, context, top=top)
-    return Reply(
-        f"The board: {name(leader.player)} leads, {figure}", [f"*The board*\n{lines}", note]
-    )
 
 
 def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:

@@ -18,16 +18,6 @@ _CLOSE_WIN = Outing(10, 9)
 
 
 def formula(db: Database, context: Context, _: str) -> Reply:
-    return _formula(context)
-
-
-def list_rules(db: Database, context: Context, text: str) -> Reply:
-    if "=" in text:
-        raise Refusal("To change a rule, say “set”.", instead=f"rules set {text}")
-    return _rules_over_time(context)
-
-
-def _formula(context: Context) -> Reply:
     rules = context.rules
 
     def dates(rule: str) -> str:
@@ -76,19 +66,9 @@ def _formula(context: Context) -> Reply:
     )
 
 
-def _inactivity(rules: Rules) -> str:
-    if not rules.idle_penalty:
-        return "*💤 Idle penalty*\nOff."
-    example = 2 * rules.idle_period
-    return (
-        f"*💤 Idle penalty*\nAfter {rules.idle_days:g} days without a match, the board shows you "
-        f"{rules.idle_penalty:g} lower for every full {rules.idle_days:g} days: "
-        f"{idle_penalty(rules, example):g} after {example.days}. Your real rating is untouched, "
-        "and one match clears it."
-    )
-
-
-def _rules_over_time(context: Context) -> Reply:
+def list_rules(db: Database, context: Context, words: str) -> Reply:
+    if "=" in words:
+        raise Refusal("To change a rule, say “set”.", instead=f"rules set {words}")
     rows = [
         f"*{rule}*  "
         + "; ".join(_dated(value, context) for value in context.rulebook.history(rule))
@@ -103,6 +83,18 @@ def _rules_over_time(context: Context) -> Reply:
                 f"An admin changes one with {text.code(context, 'rules set k=24')}."
             ),
         ],
+    )
+
+
+def _inactivity(rules: Rules) -> str:
+    if not rules.idle_penalty:
+        return "*💤 Idle penalty*\nOff."
+    example = 2 * rules.idle_period
+    return (
+        f"*💤 Idle penalty*\nAfter {rules.idle_days:g} days without a match, the board shows you "
+        f"{rules.idle_penalty:g} lower for every full {rules.idle_days:g} days: "
+        f"{idle_penalty(rules, example):g} after {example.days}. Your real rating is untouched, "
+        "and one match clears it."
     )
 
 

@@ -26,7 +26,16 @@ def king(db: Database, context: Context, words: str) -> Reply:
 
 
 def past_kings(db: Database, context: Context, _: str) -> Reply:
-    return _past(queries.kings(db, context.ladder, context.now), context)
+    crowns = queries.kings(db, context.ladder, context.now)
+    if not crowns:
+        return say(
+            f"No month has ended with a king yet. {text.code(context, 'king')} shows the race."
+        )
+    rows = [
+        f"{text.month_name(month)}: {names(crown)} with {points(crown[0].points)}"
+        for month, crown in reversed(list(crowns.items()))
+    ]
+    return Reply(f"Kings of the month. {rows[0]}", [text.lines(["👑 *Kings of the month*", *rows])])
 
 
 def race_rows(gains: Sequence[Gain], top: int, context: Context) -> str:
@@ -58,19 +67,9 @@ def race(month: Month, gains: Sequence[Gain], context: Context) -> Reply:
     )
 
 
-def _past(crowns: Crowns, context: Context) -> Reply:
-    if not crowns:
-        return say(
-            f"No month has ended with a king yet. {text.code(context, 'king')} shows the race."
-        )
-    rows = [
-        f"{text.month_name(month)}: {names(crown)} with {points(crown[0].points)}"
-        for month, crown in reversed(list(crowns.items()))
-    ]
-    return Reply(f"Kings of the month. {rows[0]}", [text.lines(["👑 *Kings of the month*", *rows])])
-
-
-def coronation(month: Month, gains: Sequence[Gain], crowns: Crowns, context: Context) -> Reply:
+def coronation(db: Database, context: Context, month: Month) -> Reply:
+    gains = ratings.gains(db, context.ladder, month)
+    crowns = queries.kings(db, context.ladder, context.now)
     if not gains:
         return race(month, gains, context)
     kings = crowned(gains)

@@ -15,7 +15,6 @@ from bot.replies import text
 from bot.replies.text import name, points
 from rating import matchmaking
 from rating.calendar import midnight
-from rating.match import Player
 from rating.matchmaking import Odds
 from rating.service import queries
 from rating.store import matches
@@ -23,21 +22,10 @@ from rating.store import matches
 _LINEUPS_SHOWN = 3
 
 
-def odds(db: Database, context: Context, text: str) -> Reply:
-    lineup = read_lineup(tokenize(text, context.directory), context)
-    return _stakes(queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now))
+def odds(db: Database, context: Context, words: str) -> Reply:
+    lineup = read_lineup(tokenize(words, context.directory), context)
+    odds = queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now)
 
-
-def teams(db: Database, context: Context, text: str) -> Reply:
-    ladder, now = context.ladder, context.now
-    present = read_players(text, context)
-    today = matches.between(db, ladder, midnight(context.today, ladder.zone), now)
-    played = Counter(player for entry in today for player in entry.match.players)
-    ratings = queries.real_ratings(db, ladder, present, now)
-    return _fairest(matchmaking.fair_lineups(context.rules, ratings, played), present)
-
-
-def _stakes(odds: Odds) -> Reply:
     def stakes(who: str, chance: float, wins: Sequence[float], losses: Sequence[float]) -> str:
         return (
             f"*{who}: {text.percent(chance)} to win*\n"
@@ -63,7 +51,14 @@ def _stakes(odds: Odds) -> Reply:
     )
 
 
-def _fairest(lineups: Sequence[Odds], players: Sequence[Player]) -> Reply:
+def teams(db: Database, context: Context, words: str) -> Reply:
+    ladder, now = context.ladder, context.now
+    players = read_players(words, context)
+    today = matches.between(db, ladder, midnight(context.today, ladder.zone), now)
+    played = Counter(player for entry in today for player in entry.match.players)
+    ratings = queries.real_ratings(db, ladder, players, now)
+    lineups = matchmaking.fair_lineups(context.rules, ratings, played)
+
     def described(lineup: Odds) -> str:
         waiting = [name(p) for p in players if p not in lineup.side_a + lineup.side_b]
         return _lineup(lineup) + (f"\nNext up: {text.listing(waiting)}" if waiting else "")

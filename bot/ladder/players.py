@@ -15,18 +15,14 @@ from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import standings
-from rating.cups import Cup
 from rating.entry import Entry
-from rating.match import Player, Side
+from rating.match import Side
 from rating.service import cup_queries, player_queries, queries
 from rating.standings import Place
 from rating.stats import (
     ENOUGH_GAMES,
     FORM_LENGTH,
     Balance,
-    Career,
-    Partnership,
-    Rivalry,
     result_letter,
 )
 from rating.store import player_history
@@ -35,68 +31,16 @@ _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws"
 _PAIRS_SHOWN = 10
 
 
-def stats(db: Database, context: Context, text: str) -> Reply:
-    player = read_one_player(text, context) or context.asker
-    found = player_queries.career(db, context.ladder, player, context.now)
-    if found is None:
+def stats(db: Database, context: Context, words: str) -> Reply:
+    player = read_one_player(words, context) or context.asker
+    career = player_queries.career(db, context.ladder, player, context.now)
+    if career is None:
         return history.has_not_played(player)
     board = queries.board(db, context.ladder, context.now)
-    return _career(
-        player,
-        found,
-        cup_queries.titles(db, context.ladder, player),
-        standings.place_of(player, board),
-        len(board),
-        context,
-    )
-
-
-def head_to_head(db: Database, context: Context, text: str) -> Reply:
-    pair, tokens = read_players(text, context), tokenize(text, context.directory)
-    if len(pair) > 2:
-        lineup = read_lineup(tokens, context)
-        found_meetings = player_queries.meetings(db, context.ladder, lineup.side_a, lineup.side_b)
-        return _two_sides(lineup.side_a, lineup.side_b, found_meetings, context)
-    if len(pair) == 1:
-        pair.insert(0, context.asker)
-    if len(pair) != 2 or pair[0] == pair[1]:
-        raise Refusal("I need one other player, or two players.", instead="h2h @a @b")
-    one, other = pair
-    found = player_queries.rivalry(db, context.ladder, one, other)
-    return _rivalry(one, other, found, context)
-
-
-def pairs(db: Database, context: Context, words: str) -> Reply:
-    player = read_one_player(words, context)
-    return _partnerships(player_history.partnerships(db, context.ladder), player, context)
-
-
-def form(results: str) -> str:
-    """Letters rather than colours, so that everyone can read it."""
-    return " ".join(results[-FORM_LENGTH:])
-
-
-def place_line(place: Place, players: int, context: Context) -> str:
-    if inactive := inactive_since(place, context):
-        return f"Rating *{text.rating(place.record.rating)}* · {inactive}"
-    real = f" (real {text.rating(place.record.rating)}, 💤 -{place.penalty:g})"
-    return text.dotted(
-        f"Rank *{place.rank}* of {players:,}",
-        f"rating *{text.rating(place.shown)}*{real if place.penalty else ''}",
-        "🌱 provisional" if place.provisional else "",
-    )
-
-
-def _career(
-    player: Player,
-    career: Career,
-    titles: Sequence[Cup],
-    place: Place | None,
-    players: int,
-    context: Context,
-) -> Reply:
+    titles = cup_queries.titles(db, context.ladder, player)
+    place = standings.place_of(player, board)
     where = (
-        place_line(place, players, context)
+        place_line(place, len(board), context)
         if place
         else f"No longer on the board · rating *{text.rating(career.rating)}*"
     )
@@ -135,7 +79,18 @@ def _career(
     )
 
 
-def _rivalry(player: Player, other: Player, rivalry: Rivalry, context: Context) -> Reply:
+def head_to_head(db: Database, context: Context, words: str) -> Reply:
+    pair, tokens = read_players(words, context), tokenize(words, context.directory)
+    if len(pair) > 2:
+        lineup = read_lineup(tokens, context)
+        found_meetings = player_queries.meetings(db, context.ladder, lineup.side_a, lineup.side_b)
+        return _two_sides(lineup.side_a, lineup.side_b, found_meetings, context)
+    if len(pair) == 1:
+        pair.insert(0, context.asker)
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise Refusal("I need one other player, or two players.", instead="h2h @a @b")
+    player, other = pair
+    rivalry = player_queries.rivalry(db, context.ladder, player, other)
     title = f"{name(player)} and {name(other)}"
     if not rivalry.latest:
         return say(f"{title} have not met at the table yet.")
@@ -148,6 +103,43 @@ def _rivalry(player: Player, other: Player, rivalry: Rivalry, context: Context) 
     return Reply(
         f"{title}. {'. '.join(rows)}",
         [text.lines([f"*{title}*", *rows]), history.rows(rivalry.latest, context, player)],
+    )
+
+
+def pairs(db: Database, context: Context, words: str) -> Reply:
+    """The best, and the asker's best; or one player's."""
+    player = read_one_player(words, context)
+    every = player_history.partnerships(db, context.ladder)
+    ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]
+    if not ranked:
+        who = f"{name(player)} has not" if player else "Nobody has"
+        return say(f"{who} played in a pair yet.")
+    mine = [row for row in ranked if context.asker in row[1].players][:1]
+    rows = [
+        f"{text.medal(rank) or f'{rank}.'} *{points(pair.points)}* {text.side(pair.players)} · "
+        f"{text.won_lost(*pair.balance)}"
+        for rank, pair in dict(ranked[:_PAIRS_SHOWN] + mine).items()
+    ]
+    title = f"The pairs of {name(player)}" if player else "The best pairs"
+    note = Note(
+        f"Points that each has won in their matches together · {text.count(len(ranked), 'pair')}"
+    )
+    return Reply(f"{title}: {rows[0]}", [text.lines([f"*{title}*", *rows]), note])
+
+
+def form(results: str) -> str:
+    """Letters rather than colours, so that everyone can read it."""
+    return " ".join(results[-FORM_LENGTH:])
+
+
+def place_line(place: Place, players: int, context: Context) -> str:
+    if inactive := inactive_since(place, context):
+        return f"Rating *{text.rating(place.record.rating)}* · {inactive}"
+    real = f" (real {text.rating(place.record.rating)}, 💤 -{place.penalty:g})"
+    return text.dotted(
+        f"Rank *{place.rank}* of {players:,}",
+        f"rating *{text.rating(place.shown)}*{real if place.penalty else ''}",
+        "🌱 provisional" if place.provisional else "",
     )
 
 
@@ -167,22 +159,3 @@ def _duel(one: str, other: str, balance: Balance, goals: tuple[int, int]) -> str
         f"{balance.drawn} drawn" if balance.drawn else "",
         "goals {}-{}".format(*goals),
     )
-
-
-def _partnerships(every: Sequence[Partnership], player: Player | None, context: Context) -> Reply:
-    """The best, and the asker's best; or one player's."""
-    ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]
-    if not ranked:
-        who = f"{name(player)} has not" if player else "Nobody has"
-        return say(f"{who} played in a pair yet.")
-    mine = [row for row in ranked if context.asker in row[1].players][:1]
-    rows = [
-        f"{text.medal(rank) or f'{rank}.'} *{points(pair.points)}* {text.side(pair.players)} · "
-        f"{text.won_lost(*pair.balance)}"
-        for rank, pair in dict(ranked[:_PAIRS_SHOWN] + mine).items()
-    ]
-    title = f"The pairs of {name(player)}" if player else "The best pairs"
-    note = Note(
-        f"Points that each has won in their matches together · {text.count(len(ranked), 'pair')}"
-    )
-    return Reply(f"{title}: {rows[0]}", [text.lines([f"*{title}*", *rows]), note])

@@ -1,6 +1,6 @@
 """The weekly post: the week in brief, and who is idle."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -13,14 +13,14 @@ from bot.ladder import kings
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import highlights, idle
+from rating.calendar import to_micros
 from rating.entry import Entry
 from rating.highlights import Best
 from rating.idle import Idle
-from rating.instants import to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import cup_queries, queries
-from rating.standings import Gain, Place, Record
+from rating.standings import Place
 from rating.store import cups, matches, people, ratings
 
 _PLAIN_NAMES_IN_A_ROW = 12
@@ -28,7 +28,9 @@ _MOST_FOR_ONE_ABSENCE = 2
 
 
 def week(db: Database, context: Context, _: str) -> Reply:
-    return weekly_post(db, context, mentioning=False) or _quiet()
+    return weekly_post(db, context, mentioning=False) or say(
+        "There has been no match in 28 days, so there is no weekly post."
+    )
 
 
 def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | None:
@@ -39,38 +41,16 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
         return None
     played = matches.between(db, ladder, now - idle.WEEK, now)
     found = idle.review(queries.board(db, ladder, now), context.rules, now)
-    mentioned: set[Player] = set()
-    if mentioning and played:  # a week without matches was a holiday, and nobody is nagged for that
-        muted = people.muted_keys(db)
-        due = [
-            place.record
-            for place in (*found.penalised, *(place for place, _ in found.soon))
-            if not (place.player.is_guest or place.player.key in muted or place.record.is_away(now))
-        ]
-        mentioned = _take_mentions(db, ladder, due, now)
+    # A week without matches was a holiday, and nobody is nagged for that.
+    mentioned = _take_mentions(db, ladder, found, now) if mentioning and played else set()
     leagues = [
         league_line(cup, cup_queries.standing(db, ladder, cup))
         for cup in cups.in_state(db, ladder, "running")
         if cup.format == "league"
     ]
-    return _worded(
-        played, ratings.gains(db, ladder, context.month), leagues, found, mentioned, context
-    )
+    race = ratings.gains(db, ladder, context.month)
 
-
-def _quiet() -> Reply:
-    return say("There has been no match in 28 days, so there is no weekly post.")
-
-
-def _worded(
-    played: Sequence[Entry],
-    race: Sequence[Gain],
-    leagues: Sequence[str],
-    idle: Idle,
-    mentioned: Collection[Player],
-    context: Context,
-) -> Reply:
-    def people(places: Sequence[Place]) -> str:
+    def named(places: Sequence[Place]) -> str:
         """Everyone who is mentioned. A long list of the others is cut short."""
         due = [text.mention(s.player) for s in places if s.player in mentioned]
         rest = [
@@ -80,16 +60,16 @@ def _worded(
         ]
         return text.listing(due + rest, len(due) + _PLAIN_NAMES_IN_A_ROW)
 
-    by_penalty = groupby(sorted(idle.penalised, key=lambda s: s.penalty), lambda s: s.penalty)
-    by_day = groupby(idle.soon, lambda row: f"{row[1].astimezone(context.ladder.zone):%A}")
+    by_penalty = groupby(sorted(found.penalised, key=lambda s: s.penalty), lambda s: s.penalty)
+    by_day = groupby(found.soon, lambda row: f"{row[1].astimezone(context.ladder.zone):%A}")
     warnings = [
-        *(f"💤 *-{penalty:g}* for {people(list(group))}" for penalty, group in by_penalty),
-        *(f"⏳ From {day}: {people([place for place, _ in group])}" for day, group in by_day),
+        *(f"💤 *-{penalty:g}* for {named(list(group))}" for penalty, group in by_penalty),
+        *(f"⏳ From {day}: {named([place for place, _ in group])}" for day, group in by_day),
     ]
     small_print = text.dotted(
         "Nobody is close to an idle penalty" if context.rules.idle_penalty and not warnings else "",
-        f"{text.count(idle.long_idle, 'other')} idle for over {idle.long_idle_days} days"
-        if idle.long_idle
+        f"{text.count(found.long_idle, 'other')} idle for over {found.long_idle_days} days"
+        if found.long_idle
         else "",
         f"On holiday? {text.code(context, 'away')}" if mentioned else "",
         f"No mentions: {text.code(context, 'mute')}" if mentioned else "",
@@ -126,14 +106,14 @@ def upset_line(played: Sequence[Entry]) -> str:
     return f"😮 Biggest upset: {text.result(entry.match)}, on a {text.percent(chance)} chance"
 
 
-def _take_mentions(
-    db: Database, ladder: Ladder, due: Iterable[Record], now: datetime
-) -> set[Player]:
+def _take_mentions(db: Database, ladder: Ladder, found: Idle, now: datetime) -> set[Player]:
     """Those who may be mentioned once more, which is noted."""
     table, since = db.table("mentions"), "ladder_id = ? AND player = ? AND made_at > ?"
+    muted = people.muted_keys(db)
     allowed = {
         record.player
-        for record in due
+        for _, record, *_ in (*found.penalised, *(place for place, _ in found.soon))
+        if not (record.player.is_guest or record.player.key in muted or record.is_away(now))
         if table.count_where(since, [ladder.id, record.player.key, to_micros(record.last_played)])
         < _MOST_FOR_ONE_ABSENCE
     }

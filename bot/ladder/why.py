@@ -25,26 +25,21 @@ RESULT_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 _TRAIL_SHOWN = 20
 
 
-def why(db: Database, context: Context, text: str) -> Reply:
+def why(db: Database, context: Context, words: str) -> Reply:
     ladder = context.ladder
-    if names_a_player(tokenize(text)) and (player := read_one_player(text, context)):
+    if names_a_player(tokenize(words)) and (player := read_one_player(words, context)):
         if not (found := matches.latest(db, ladder, 1, player)):
             return history.has_not_played(player)
-    elif numbers := read_match_numbers(text, "why"):
+    elif numbers := read_match_numbers(words, "why"):
         found = match_log.find(db, ladder, numbers)
     else:
         found = matches.latest(db, ladder, 1, context.asker)
         found = found or matches.last_report(db, ladder, context.asker)
     if not found:
         raise Refusal("You have no match yet. Give the number of one.", instead="why 12")
-    trails = [(entry, corrections.trail(db, ladder, entry.number)) for entry in found]
-    return _worded(trails, context)
-
-
-def _worded(matches: Sequence[tuple[Entry, Sequence[Correction]]], context: Context) -> Reply:
     parts: list[Part] = []
-    for entry, trail in matches:
-        number = entry.number
+    for entry in found:
+        number, trail = entry.number, corrections.trail(db, ladder, entry.number)
         parts.append(f"*Match #{number}: {text.result(entry.match)}*")
         if entry.undone:
             parts.append("It is undone, so it moves no points.")
@@ -53,10 +48,10 @@ def _worded(matches: Sequence[tuple[Entry, Sequence[Correction]]], context: Cont
             parts += _steps(entry, entry.breakdown(context.rulebook))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
         parts += [Note(_trail(entry, trail, context)), tuple(buttons)]
-    first = matches[0][0]
-    numbers = " ".join(str(entry.number) for entry, _ in matches)
+    first = found[0]
+    shown = " ".join(str(entry.number) for entry in found)
     summary = f"Match #{first.number} explained: {text.result(first.match)}"
-    return Reply(summary, parts, shared_as=f"why {numbers}")
+    return Reply(summary, parts, shared_as=f"why {shown}")
 
 
 def _steps(entry: Entry, b: Breakdown) -> list[str]:

@@ -1,7 +1,5 @@
 """The year in review."""
 
-from collections.abc import Sequence
-
 from sqlite_utils import Database
 
 from bot.base.context import Context
@@ -14,10 +12,7 @@ from bot.replies import text
 from bot.replies.text import points
 from rating import highlights
 from rating.calendar import year_span
-from rating.cups import Cup
-from rating.entry import Entry
 from rating.service import cup_queries, queries
-from rating.stats import Partnership
 from rating.store import matches, player_history
 
 
@@ -34,16 +29,7 @@ def review(db: Database, context: Context, number: int) -> Reply:
         for cup in cup_queries.finished(db, ladder)
         if cup.ended_at and span[0] <= cup.ended_at < span[1]
     ]
-    return _worded(number, matches.between(db, ladder, *span), crowns, pair, won)
-
-
-def _worded(
-    number: int,
-    played: Sequence[Entry],
-    crowns: kings.Crowns,
-    pair: Partnership | None,
-    won: Sequence[Cup],
-) -> Reply:
+    played = matches.between(db, ladder, *span)
     if not played:
         return say(f"There are no matches in {number}.")
     climb, games = highlights.biggest_climb(played), highlights.most_games(played)

@@ -1,19 +1,21 @@
 """Asking before a report is recorded: about a probable slip, or a likely reading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Reply
-from bot.matches import doubts, suggestions
+from bot.base.reply import Button, Reply, say
 from bot.matches import store as questions
-from bot.matches.parsing import Report, read_report
+from bot.matches import suggestions
 from bot.matches.store import Question
-from bot.play.game import Game
+from bot.matches.which_game import PlayedFor, Proposal
+from bot.replies import text
+from bot.replies.text import escape, name
 from rating.entry import Entry
 from rating.errors import Refused
 from rating.match import Match
@@ -23,35 +25,44 @@ from rating.store import matches, people
 
 _LONG_AGO = timedelta(days=300)
 _RIVAL_REPORT = timedelta(minutes=3)
+_ABOUT_THE_TEXT = {
+    "level": "{} is level. Was it a draw? Add the word `draw` next time, and I won't ask.",
+    "time": "Is {} a game's score? If you meant a time or a date, try again with `at 14:30` or "
+    "`2026-12-20`.",
+    "bracket": "Is {} a game of its own?",
+    "guest": "Is {} two guests, or one?",
+}
+
+
+class _Choice(NamedTuple):
+    question_id: int
+    matches: Sequence[Match]
 
 
 def ask_first(
     db: Database,
     context: Context,
-    read: Report,
-    text: str,
+    proposal: Proposal,
     answered: Question | None,
     editing: Entry | None = None,
-    game: Game | None = None,
-    suffix: str = "",
 ) -> Reply | None:
     """The question to put, unless there is no doubt, or none that has not been answered."""
-    typed_at = answered.typed_at if answered else context.typed_at
-    reasons = dict(_reasons(db, context, read, typed_at, editing, game))
+    reasons = dict(_reasons(db, context, proposal, editing))
     if reasons.keys() <= (answered.doubts if answered else set()):
         return None
-    readings = [(text + suffix, read)]
+    proposals = [proposal]
     if not editing and reasons.keys() & {"bracket", "guest"}:
         with suppress(Refused):
-            likelier = suggestions.without_doubtful_parts(text, context)
-            readings.insert(0, (likelier + suffix, read_report(likelier, context, typed_at)))
+            likelier = suggestions.without_doubtful_parts(proposal.text, context)
+            proposals.insert(0, Proposal.read(likelier, proposal.played_for, context))
     command = f"edit {editing.number}" if editing else "match"
-    choices = _hold(db, context, command, readings, frozenset(reasons), typed_at)
-    return doubts.question(list(reasons.values()), choices, context)
+    choices = _hold(db, context, proposals, frozenset(reasons), command)
+    return _question(list(reasons.values()), choices, context)
 
 
-def offer_likely_reading(db: Database, context: Context, text: str, suffix: str) -> Reply | None:
-    typed_at = context.typed_at
+def offer_likely_reading(
+    db: Database, context: Context, text: str, played_for: PlayedFor
+) -> Reply | None:
     for suggest, is_near_miss in (
         (partial(suggestions.with_names, exactly=True), False),
         (suggestions.without_chatter, False),
@@ -59,76 +70,132 @@ def offer_likely_reading(db: Database, context: Context, text: str, suffix: str)
     ):
         with suppress(Refused):
             if line := suggest(text, context):
-                read = read_report(line, context, typed_at)
-                reasons = dict(_reasons(db, context, read, typed_at))
-                choices = _hold(
-                    db, context, "match", [(line + suffix, read)], frozenset(reasons), typed_at
-                )
-                return doubts.likely_reading(list(reasons.values()), choices, is_near_miss, context)
+                proposal = Proposal.read(line, played_for, context)
+                reasons = dict(_reasons(db, context, proposal))
+                choices = _hold(db, context, [proposal], frozenset(reasons))
+                return _likely_reading(list(reasons.values()), choices, is_near_miss, context)
     return None
 
 
-def which(db: Database, context: Context, lines: list[tuple[str, str]], question: str) -> Reply:
-    """Have the asker choose between reports, each with its suffix, or confirm the only one."""
-    typed_at = context.typed_at
-    readings = [(line + suffix, read_report(line, context, typed_at)) for line, suffix in lines]
-    reasons = dict(
-        reason for _, read in readings for reason in _reasons(db, context, read, typed_at)
-    )
-    kinds = frozenset([*reasons, "choice"] if lines[1:] else reasons)
-    choices = _hold(db, context, "match", readings, kinds, typed_at)
-    return doubts.question([question, *reasons.values()], choices, context)
+def which(db: Database, context: Context, proposals: list[Proposal], question: str) -> Reply:
+    """Have the asker choose between reports, or confirm the only one."""
+    reasons = dict(reason for one in proposals for reason in _reasons(db, context, one))
+    kinds = frozenset([*reasons, "choice"] if proposals[1:] else reasons)
+    choices = _hold(db, context, proposals, kinds)
+    return _question([question, *reasons.values()], choices, context)
 
 
 def _hold(
     db: Database,
     context: Context,
-    command: str,
-    readings: list[tuple[str, Report]],
+    proposals: list[Proposal],
     kinds: frozenset[str],
-    typed_at: datetime,
-) -> list[doubts.Choice]:
+    command: str = "match",
+) -> list[_Choice]:
     choices = []
-    for text, read in reversed(readings):  # a bare `yes` means the one that is stored last
+    for report, played_for, line in reversed(proposals):  # a bare `yes` means the last stored
         # The answer may come after a restart, or in another console, when only these are known.
-        for account in {p for match in read.matches for p in match.players if not p.is_guest}:
+        for account in {p for match in report.matches for p in match.players if not p.is_guest}:
             people.enrol(db, context.ladder, account)
-        asker = context.asker.key
-        id_ = questions.ask(db, context.ladder, asker, f"{command} {text}", kinds, typed_at)
-        choices.append(doubts.Choice(id_, read.matches))
+        id_ = questions.ask(db, context, f"{command} {line}{played_for.suffix}", kinds)
+        choices.append(_Choice(id_, report.matches))
     return choices[::-1]
 
 
 def _reasons(
-    db: Database,
-    context: Context,
-    read: Report,
-    typed_at: datetime,
-    editing: Entry | None = None,
-    game: Game | None = None,
+    db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
 ) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
+    read, game = proposal.report, proposal.played_for.game if context.shown_at else None
     for doubt in read.doubts:
-        yield doubt.kind, doubts.about_the_text(doubt.kind, doubt.about)
+        yield doubt.kind, _about_the_text(doubt.kind, doubt.about)
     ladder, usual = context.ladder, queries.usual_winning_score(db, context.ladder)
     latest = matches.latest_played_at(db, ladder)
     for match in read.matches:
         goals = match.goals_a, match.goals_b
         if is_far_from_usual(*goals, usual) and not matches.has_score(db, ladder, *goals):
-            yield "score", doubts.unusual_score(match, usual)
+            yield "score", _unusual_score(match, usual)
         is_redated = not editing or editing.match.played_at != match.played_at
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
-            yield "date", doubts.long_ago(match, context)
+            yield "date", _long_ago(match, context)
         for other in match_log.with_same_sides(db, ladder, match):
             is_another = game and other.reported_at <= game.made_at  # it was over before this began
             if is_another or (editing and other.number == editing.number):
                 continue
             if other.match.result == match.result:
-                yield "repeat", doubts.maybe_a_repeat(other, context)
-            elif not editing and _is_a_rival_report(other, match, context, typed_at):
-                yield "rival", doubts.maybe_the_same_game(other)
+                yield "repeat", _maybe_a_repeat(other, context)
+            elif not editing and _is_a_rival_report(other, match, context):
+                yield "rival", _maybe_the_same_game(other)
 
 
-def _is_a_rival_report(other: Entry, match: Match, context: Context, typed_at: datetime) -> bool:
-    gaps = abs(other.match.played_at - match.played_at), typed_at - other.reported_at
+def _is_a_rival_report(other: Entry, match: Match, context: Context) -> bool:
+    gaps = abs(other.match.played_at - match.played_at), context.typed_at - other.reported_at
     return other.reporter not in (None, context.asker) and max(gaps) <= _RIVAL_REPORT
+
+
+def _question(reasons: Sequence[str], choices: Sequence[_Choice], context: Context) -> Reply:
+    return _asking("*Not recorded yet.* " + text.lines(reasons), choices, context)
+
+
+def _likely_reading(
+    reasons: Sequence[str], choices: Sequence[_Choice], is_near_miss: bool, context: Context
+) -> Reply:
+    opening = (
+        "*Nothing was recorded.* A name is misspelt." if is_near_miss else "*Not recorded yet.*"
+    )
+    return _asking(text.lines([f"{opening} Is this what you meant?", *reasons]), choices, context)
+
+
+def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply:
+    def shown(match: Match) -> str:
+        is_dated = match.played_at != context.typed_at
+        return text.dotted(text.result(match), text.time(context, match.played_at) * is_dated)
+
+    readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
+    if choices[1:]:
+        first, second = (choice.matches[0].winners_first() for choice in choices)
+        labels = ["Record the first", "Record the second"]
+        if first.side_a == second.side_b:
+            labels = [
+                f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)
+            ]
+        readings.insert(1, "or")
+    else:
+        labels = ["Yes, record them all" if choices[0].matches[1:] else "Yes, record it"]
+    buttons = [
+        Button(label, f"confirm {choice.question_id}", None if index else "primary")
+        for index, (label, choice) in enumerate(zip(labels, choices, strict=True))
+    ]
+    return say(
+        opening, text.lines(readings), (*buttons, Button("No", f"decline {choices[0].question_id}"))
+    )
+
+
+def _about_the_text(kind: str, about: str) -> str:
+    return _ABOUT_THE_TEXT[kind].format(escape(about))
+
+
+def _unusual_score(match: Match, usual: int | None) -> str:
+    why = f"Games here usually go to {usual}." if usual else "That is a lot of goals."
+    return f"Was the score really {match.goals_a}-{match.goals_b}? {why}"
+
+
+def _long_ago(match: Match, context: Context) -> str:
+    day = text.long_date(match.played_at.astimezone(context.ladder.zone))
+    return f"Was it really played on {day}? That is long before the latest match."
+
+
+def _maybe_the_same_game(entry: Entry) -> str:
+    who = name(entry.reporter) if entry.reporter else "Someone"
+    return (
+        f"{who} has just reported these sides: #{entry.number} {text.result(entry.match)}. "
+        "Was this another game?"
+    )
+
+
+def _maybe_a_repeat(entry: Entry, context: Context) -> str:
+    reported = f", reported by {name(entry.reporter)}" if entry.reporter else ""
+    return (
+        f"Match #{entry.number} ({text.time(context, entry.match.played_at)}{reported}) "
+        "has the same players and score. Was this another game?"
+    )

@@ -1,6 +1,6 @@
 """The result card."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 
@@ -12,8 +12,7 @@ from bot.replies import text
 from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name, numbered, points
 from rating.bonuses import Bonus
-from rating.cups import Cup
-from rating.entry import Correction, Entry
+from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths
 from rating.rules import Breakdown
@@ -24,7 +23,10 @@ _BACKDATED = timedelta(minutes=2)
 
 
 def card(db: Database, context: Context, report: int, news: str) -> Reply:
-    entries, shown = matches.of_report(db, context.ladder, report), []
+    entries, shown = (
+        matches.of_report(db, context.ladder, report),
+        [],
+    )  # the corrections that still show
     for entry in entries:
         trail = corrections.trail(db, context.ladder, entry.number)
         shown += [step for step in trail if step.action == ("undo" if entry.undone else "edit")][
@@ -34,19 +36,7 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
     by_first_name = with_own_first_name(
         db, context, named.union(correction.by for correction in shown)
     )
-    played_for = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
-    return _worded(entries, shown, played_for, by_first_name, news, context)
-
-
-def _worded(
-    entries: Sequence[Entry],
-    corrections: Sequence[Correction],
-    cups: Sequence[Cup],
-    by_first_name: Collection[Player],
-    news: str,
-    context: Context,
-) -> Reply:
-    """`corrections` are the undos and edits that still show on the report's games."""
+    cups = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
     rated = [entry for entry in entries if not entry.undone]
     first, last = entries[0], entries[-1]
 
@@ -61,7 +51,7 @@ def _worded(
         *bonuses(*(entry.breakdown(context.rulebook) for entry in rated)),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",
-        *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in corrections),
+        *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in shown),
     ]
     moves = [
         f"*{points(gain)}*  "
@@ -76,7 +66,7 @@ def _worded(
         "; ".join(numbered(entry) + " (undone)" * entry.undone for entry in entries),
         [
             text.lines(map(_headline, series)),
-            Note(text.lines([*moves, "" if corrections else news, footer])),
+            Note(text.lines([*moves, "" if shown else news, footer])),
             _controls(entries, rated),
         ],
         receipt="Recorded",

@@ -5,24 +5,43 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from bot.base.command import check_button_is_current
 from bot.base.context import Context
-from bot.base.guards import check_button_is_current
 from bot.base.refusal import Refusal
-from bot.base.reply import Post, Refresh, Reply, Response, Subject
+from bot.base.reply import (
+    Button,
+    Done,
+    Note,
+    Post,
+    Refresh,
+    Reply,
+    Response,
+    Subject,
+    one_line,
+    say,
+)
 from bot.cups import news as cup_news
 from bot.cups import steps as cup_steps
 from bot.cups.choice import choose
-from bot.matches import after_change, asking, correction_messages, suggestions
+from bot.matches import asking, news, suggestions
+from bot.matches.after_change import after_change
 from bot.matches.parsing import read_edit
 from bot.matches.store import Question
+from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.parsing.markup import readable
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
 from bot.play import steps as game_steps
+from bot.replies import text
+from bot.replies.text import name, points
 from rating.entry import Change, Entry
+from rating.match import Match
+from rating.rounding import tenths
 from rating.service import cup_queries, match_log
 from rating.store import ladders, matches
+
+_PLAYERS_SHOWN = 6
 
 
 def edit(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
@@ -35,13 +54,16 @@ def edit(db: Database, context: Context, text: str, answered: Question | None = 
                 f"Your last report has games {games}. Say which.", instead=f"edit N {text}"
             )
     (entry,) = correctable(db, context, [number])
-    typed_at = answered.typed_at if answered else context.typed_at
-    read = read_edit(new_text, context, typed_at, entry.match)
-    if question := asking.ask_first(db, context, read, new_text, answered, editing=entry):
+    read = read_edit(new_text, context, context.typed_at, entry.match)
+    proposal = Proposal(read, PlayedFor(), new_text)
+    if question := asking.ask_first(db, context, proposal, answered, editing=entry):
         return question
     (match,) = read.matches
     change = match_log.edit(db, context.ladder, number, match, context.asker, context.now)
-    return _announce(db, context, correction_messages.edited(entry.match, change, context), change)
+    return Done(
+        Post(_edited(entry.match, change, context)),
+        after_change(db, context, change),
+    )
 
 
 def undo(db: Database, context: Context, text: str) -> Response:
@@ -77,19 +99,10 @@ def _undo_or_restore(
     correctable(db, context, numbers)
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
-    return _announce(
-        db, context, correction_messages.undone_or_restored(action, change, context), change
+    return Done(
+        Post(_undone_or_restored(action, change, context)),
+        after_change(db, context, change),
     )
-
-
-def _announce(db: Database, context: Context, correction: Reply, change: Change) -> Response:
-    reports = sorted({entry.report for entry in change.entries})
-    return [
-        Post(correction),
-        *(Refresh(Subject("report", report)) for report in reports),
-        *after_change.stale_reviews(change, context),
-        *cup_steps.after_correction(db, context, (e.number for e in change.entries)),
-    ]
 
 
 def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[Entry]:
@@ -128,8 +141,62 @@ def count_for_cup(db: Database, context: Context, text: str) -> Response:
     cup_steps.count_for(db, context, cup, entries)
     settled = game_steps.settle(db, context, entries, cup.id)
     refreshed = map(Refresh, [Subject("report", entry.report), *settled])
-    return [
-        Post(cup_news.counted(cup, entry.number, context)),
-        *refreshed,
-        *cup_steps.advance(db, context, cup),
+    announcement = Post(cup_news.counted(cup, entry.number, context))
+    return Done(announcement, [*refreshed, *cup_steps.advance(db, context, cup)])
+
+
+def _undone_or_restored(
+    action: Literal["undo", "restore"], change: Change, context: Context
+) -> Reply:
+    sign, verb, opposite = (
+        ("↩️", "undid", "restore") if action == "undo" else ("↪️", "restored", "undo")
+    )
+    numbers = [str(entry.number) for entry in change.entries]
+    which = (
+        f"es #{', #'.join(numbers)}*"
+        if numbers[1:]
+        else f" #{numbers[0]}*: {text.result(change.entries[0].match)}"
+    )
+    line = f"{sign} *{name(context.asker)} {verb} match{which}"
+    button = Button(opposite.title(), f"{opposite} {' '.join(numbers)}")
+    touched = [entry.match for entry in change.entries]
+    return one_line(line, button).plus(*_consequences(change, touched, context))
+
+
+def _edited(was: Match, change: Change, context: Context) -> Reply:
+    (entry,) = change.entries
+    now, is_redated = entry.match, was.played_at != entry.match.played_at
+    winner = now.winners_first().side_a[0]
+    if was.sides == now.sides and winner in was.winners_first().side_a:
+        seen = was.seen_by(winner)
+        before = f"{seen.goals_a}-{seen.goals_b}" * (was.result != now.result)
+    else:
+        before = text.result(was)
+    new = text.dotted(text.result(now), text.time(context, now.played_at) * is_redated)
+    old = text.dotted(before, text.time(context, was.played_at) * is_redated)
+    line = f"✏️ *{name(context.asker)} edited match #{entry.number}*: {new} (was {old})"
+    return say(line, *_consequences(change, [was, now], context))
+
+
+def _consequences(change: Change, touched: Sequence[Match], context: Context) -> tuple[Note, str]:
+    """Those in the match by name, and those it rippled out to in sum."""
+    before = {record.player: record.rating for record in change.before}
+    after = {record.player: record.rating for record in change.after}
+    # Someone with no other match is measured from the start value of their first.
+    starts = {
+        player: context.rulebook.at(match.played_at).start
+        for match in sorted(touched, key=lambda match: match.played_at, reverse=True)
+        for player in match.players
+    }
+    old, new = starts | before, starts | after
+    gains = {player: tenths(new[player] - old[player]) for player in before | after}
+    movers = [player for player, gain in gains.items() if gain]
+    named = sorted((p for p in movers if p in starts), key=lambda p: -gains[p])[:_PLAYERS_SHOWN]
+    moves = [
+        f"{name(player)} {points(gains[player])} → "
+        + (text.rating(after[player]) if player in after else "no matches")
+        for player in named
     ]
+    if others := [abs(gains[player]) for player in movers if player not in named]:
+        moves.append(f"{text.count(len(others), 'other')} moved by up to {max(others):.1f}")
+    return Note(text.dotted(*moves) or "No rating moved."), news.crowns(change)

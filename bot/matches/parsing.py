@@ -19,12 +19,12 @@ from bot.matches.score_parsing import (
     scores_aside,
 )
 from bot.parsing.languages import means
-from bot.parsing.players import is_about_time, names_a_player
+from bot.parsing.players import is_about_time, names_a_player, stray
 from bot.parsing.sides import Lineup, read_lineup, with_subject_first
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, tokenize
 from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
 from rating.errors import Refused
-from rating.match import MAX_GAMES, Match, guest
+from rating.match import MAX_GAMES, Match, Side, guest
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,14 @@ class Report:
 
 
 _VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
+_SCORE_KINDS = Kind.SCORE, Kind.NUMBER, Kind.DRAW
 
 
 @dataclass(frozen=True)
 class ShortReport:
     goals: tuple[int, int]  # mine first; or the winners' first, if it doesn't say who won
     says_who_won: bool
-    draw: str  # the word, if it is there
+    doubts: list["Doubt"]
 
 
 def read_report(
@@ -83,9 +84,8 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
     tokens = [
         token for token in tokenize(text, context.directory) if token.kind is not Kind.LINE_BREAK
     ]
-    minor = Kind.SCORE, Kind.NUMBER, Kind.DRAW
     played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
-    if not tokens or any(token.kind not in minor for token in rest):
+    if not tokens or any(token.kind not in _SCORE_KINDS for token in rest):
         report = read_report(text, context, typed_at, old.played_at)
     elif rest:
         if old.goals_a < old.goals_b:
@@ -101,6 +101,16 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
     if len(report.matches) > 1:
         raise Refusal("An edit changes one match, so it takes one score.")
     return report
+
+
+def read_score(text: str, side_a: Side, side_b: Side, played_at: datetime) -> Report:
+    """The score of a game whose sides are known."""
+    tokens = tokenize(text)
+    refuse_odd_numbers(tokens)
+    for token in tokens:
+        if token.kind not in _SCORE_KINDS:
+            raise stray(token)
+    return _games(tokens, Lineup(side_a, side_b, None), played_at)
 
 
 def looks_like_a_report(text: str) -> bool:
@@ -186,7 +196,8 @@ def read_short_report(text: str) -> ShortReport | None:
     if verbs and (kind is Kind.DRAW) != (low == high):
         raise Refusal(f"It says “{verbs[0].text}”, but the score says otherwise.")
     goals = (low, high) if kind is Kind.LOST else (high, low)
-    return ShortReport(goals, bool(verbs) or low == high, "draw" if kind is Kind.DRAW else "")
+    doubts = [Doubt("level", f"{low}-{high}")] if low == high and not verbs else []
+    return ShortReport(goals, bool(verbs) or low == high, doubts)
 
 
 def split_at_game(text: str) -> tuple[str, str] | None:

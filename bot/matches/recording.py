@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Live, Output, Refresh, Subject
+from bot.base.reply import Done, Live, Refresh, Subject
 from bot.cups import news as cup_news
-from bot.cups import steps as cup_steps
 from bot.cups.steps import count_for
-from bot.matches import after_change, news
+from bot.matches import news
+from bot.matches.after_change import after_change
 from bot.play import steps as game_steps
 from bot.play.game import Game
 from rating.cups import Cup
@@ -20,7 +20,7 @@ from rating.store import cups
 
 def record(
     db: Database, context: Context, played: Sequence[Match], cup: Cup | None, game: Game | None
-) -> list[Output]:
+) -> Done:
     ladder = context.ladder
     change = match_log.record(db, ladder, played, context.asker, context.now)
     winners = {player for match in played for player in match.winners_first().side_a}
@@ -30,18 +30,13 @@ def record(
     settled = game_steps.settle(db, context, change.entries, cup.id if cup else None, game)
     report = Subject("report", change.entries[0].report)
     card = Live(report, news.best(change, streaks, context), *settled[:1])
-    outputs: list[Output] = [
-        card,
-        *map(Refresh, settled[1:]),
-        *after_change.stale_reviews(change, context),
-    ]
     if cup:
         count_for(db, context, cup, change.entries)
-        return outputs + cup_steps.advance(db, context, cup)
+    effects = [*map(Refresh, settled[1:]), *after_change(db, context, change)]
     could_count = [
         (running, entry.number)
         for running in cups.in_state(db, ladder, "running")
         for entry in change.entries
-        if cup_queries.due_fixture(db, ladder, running, entry.match)
+        if not cup and cup_queries.due_fixture(db, ladder, running, entry.match)
     ]
-    return [*outputs, cup_news.could_count(could_count)] if could_count else outputs
+    return Done(card, effects, cup_news.could_count(could_count) if could_count else None)

@@ -7,17 +7,16 @@ from datetime import timedelta
 from sqlite_utils import Database
 
 from bot.base import mrkdwn
+from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
-from bot.base.guards import check_button_is_current, check_plays_in
-from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Misspelt, Refusal, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
-from bot.matches import asking, doubts, recording, which_game
+from bot.matches import asking, recording, which_game
 from bot.matches import store as questions
 from bot.matches.corrections import correctable, edit
-from bot.matches.parsing import read_report, read_short_report
+from bot.matches.parsing import read_score, read_short_report
 from bot.matches.store import Question
-from bot.matches.which_game import PlayedFor
+from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.play.lineups import check_is_as_shown, find_game, waiting_game
@@ -28,11 +27,10 @@ from rating.errors import Refused
 from rating.service import match_log
 
 _BARE_ANSWER_LASTS = timedelta(minutes=15)
-_REPORTS = {
-    "@a vs @b 10-7": "the score reads left to right",
-    "@a @b vs @c @d 10-0": "2v2, or 1v2",
-    "won 10-4": "your game that is waiting",
+EXAMPLES = {
+    "@a @b vs @c @d 10-7": "the score reads left to right",
     "beat @b 10-7": "you; also “lost to”, “with”",
+    "won 10-4": "your game that is waiting",
     "@a vs @b 10-7 8-10": "several games",
     "@a vs guest:Sam 10-7 yesterday": "a guest, and a date",
 }
@@ -42,47 +40,48 @@ def report(db: Database, context: Context, text: str, answered: Question | None 
     text, played_for = which_game.take(db, context, text)
     if played_for.game and played_for.game.match:
         return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
-    if own := read_short_report(text):
-        lines, question = which_game.readings_of(db, context, own, played_for)
-        return (
-            asking.which(db, context, lines, question)
-            if question
-            else report(db, context, "".join(lines[0]))
-        )
-
-    typed_at = answered.typed_at if answered else context.typed_at
+    if short := read_short_report(text):
+        proposals, question = which_game.proposals_for(db, context, short, played_for)
+        if question:
+            return asking.which(db, context, proposals, question)
+        return _record_or_ask(db, context, proposals[0])
     try:
-        read = read_report(text, context, typed_at)
+        proposal = Proposal.read(text, played_for, context)
     except UnknownWord:
-        if offer := asking.offer_likely_reading(db, context, text, played_for.suffix):
+        if offer := asking.offer_likely_reading(db, context, text, played_for):
             return offer
         raise
     except Misspelt as refusal:
         mended = refusal.mend(readable(text, context.directory))
         with suppress(Refused):  # a line is suggested only if it would be accepted
-            read_report(mrkdwn.encode(mended), context, typed_at)
+            Proposal.read(mrkdwn.encode(mended), played_for, context)
             refusal.instead = f"match {mended}{played_for.suffix}"
         raise
-    cup = which_game.cup_for(db, context, read.matches[0], played_for)
-    picked = played_for.game if context.shown_at else None
-    doubt = asking.ask_first(
-        db, context, read, text, answered, game=picked, suffix=played_for.suffix
-    )
-    return doubt or recording.record(db, context, read.matches, cup, played_for.game)
+    return _record_or_ask(db, context, proposal, answered)
+
+
+def _record_or_ask(
+    db: Database, context: Context, proposal: Proposal, answered: Question | None = None
+) -> Response:
+    played, played_for = proposal.report.matches, proposal.played_for
+    cup = which_game.cup_for(db, context, played[0], played_for)
+    question = asking.ask_first(db, context, proposal, answered)
+    return question or recording.record(db, context, played, cup, played_for.game)
 
 
 def confirm(db: Database, context: Context, text: str) -> Response:
     """Go ahead with a command that was held for a question."""
     question = _close_question(db, context, text, questions.CONFIRMED)
     name, _, held = question.command.partition(" ")
-    if name == "edit":
-        return edit(db, context, held, question)
-    return report(db, context, held, question)
+    as_typed = replace(context, sent_at=question.typed_at)
+    return (edit if name == "edit" else report)(db, as_typed, held, question)
 
 
-def decline(db: Database, context: Context, text: str) -> Reply:
-    question = _close_question(db, context, text, questions.DECLINED)
-    return doubts.declined(readable(question.command, context.directory), context)
+def decline(db: Database, context: Context, words: str) -> Reply:
+    """It is named, as a bare `no` or `cancel` may have been meant for something else."""
+    question = _close_question(db, context, words, questions.DECLINED)
+    command = readable(question.command, context.directory)
+    return say(f"All right, this is dropped: {text.code(context, command)}")
 
 
 def _close_question(db: Database, context: Context, text: str, answer: int) -> Question:
@@ -123,9 +122,8 @@ def score(db: Database, context: Context, text: str) -> Response:
     if game.match:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = check_is_as_shown(context, game, rest)
-    return report(
-        db, context, f"{typed_sides(game.side_a, game.side_b)} {goals}{PlayedFor.of(game).suffix}"
-    )
+    picked = read_score(goals, game.side_a, game.side_b, context.typed_at)
+    return _record_or_ask(db, context, Proposal.of(picked, PlayedFor.of(game)))
 
 
 def game_form(db: Database, context: Context, text: str) -> Reply:
@@ -144,7 +142,7 @@ def already_scored(entry: Entry) -> Reply:
 
 def how_to_report(context: Context) -> Reply:
     rows = [
-        f"{text.code(context, f'match {typed}')} – {meaning}" for typed, meaning in _REPORTS.items()
+        f"{text.code(context, f'match {typed}')} – {meaning}" for typed, meaning in EXAMPLES.items()
     ]
     summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
     return Reply(summary, [text.lines(["*Report a match*", *rows])])

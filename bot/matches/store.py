@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from rating.instants import from_micros, to_micros
+from bot.base.context import Context
+from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 
 CONFIRMED, DECLINED = 1, 2
@@ -20,16 +21,9 @@ class Question:
     answer: int  # 0 while it is open
 
 
-def ask(
-    db: Database,
-    ladder: Ladder,
-    asker: str,
-    command: str,
-    doubts: frozenset[str],
-    typed_at: datetime,
-) -> int:
-    row = {"ladder_id": ladder.id, "asker": asker, "command": command}
-    row |= {"doubts": " ".join(sorted(doubts)), "made_at": to_micros(typed_at)}
+def ask(db: Database, context: Context, command: str, doubts: frozenset[str]) -> int:
+    row = {"ladder_id": context.ladder.id, "asker": context.asker.key, "command": command}
+    row |= {"doubts": " ".join(sorted(doubts)), "made_at": to_micros(context.typed_at)}
     return int(db.table("questions").insert(row).last_rowid or 0)
 
 

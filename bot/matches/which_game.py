@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -9,8 +10,7 @@ from bot.base.context import Context
 from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Refusal
 from bot.cups.parsing import split_at_cup, take_cup
-from bot.matches import doubts
-from bot.matches.parsing import ShortReport, split_at_game
+from bot.matches.parsing import Report, ShortReport, read_report, split_at_game
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_line_up_is_current, find_game
@@ -41,6 +41,27 @@ class PlayedFor:
         return f" cup #{self.cup_id}" if self.cup_id else " cup" * self.is_for_a_cup
 
 
+class Proposal(NamedTuple):
+    """A report on its way to being recorded."""
+
+    report: Report
+    played_for: PlayedFor
+    text: str  # as it would be typed, in case a question has to hold it
+
+    @classmethod
+    def read(cls, text: str, played_for: PlayedFor, context: Context) -> "Proposal":
+        return cls(read_report(text, context, context.typed_at), played_for, text)
+
+    @classmethod
+    def of(cls, report: Report, played_for: PlayedFor) -> "Proposal":
+        lines = (
+            f"{typed_sides(m.side_a, m.side_b)} {m.goals_a}-{m.goals_b}"
+            + " draw" * (m.is_draw and not report.doubts)
+            for m in report.matches
+        )
+        return cls(report, played_for, "\n".join(lines))
+
+
 def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
     """The report without its suffix."""
     if around := split_at_game(text):
@@ -58,9 +79,10 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
     if not played_for.is_for_a_cup:
         return None
     due = [
-        c
-        for c in _cups(db, context, played_for)
-        if cup_queries.due_fixture(db, context.ladder, c, match)
+        cup
+        for cup in cups.in_state(db, context.ladder, "running")
+        if played_for.cup_id in (None, cup.id)
+        and cup_queries.due_fixture(db, context.ladder, cup, match)
     ]
     if not due:
         raise Refusal("No cup game between those sides is due. Without “cup”, it is a friendly.")
@@ -69,31 +91,25 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
     return due[0]
 
 
-def _cups(db: Database, context: Context, played_for: PlayedFor) -> list[Cup]:
-    running = cups.in_state(db, context.ladder, "running")
-    return [cup for cup in running if played_for.cup_id in (None, cup.id)]
-
-
-def readings_of(
+def proposals_for(
     db: Database, context: Context, own: ShortReport, played_for: PlayedFor
-) -> tuple[list[tuple[str, str]], str]:
-    """The reports, with their suffixes, that `won 10-4` may mean; and what to ask, if anything."""
+) -> tuple[list[Proposal], str]:
+    """The reports that `won 10-4` may mean; and what to ask, if anything."""
     me, ladder, now = context.asker, context.ladder, context.now
 
-    def mine(cup_id: int | None) -> list[Game]:
-        return [game for game in games.waiting(db, ladder, now, cup_id) if me in game.players]
+    def proposal(a: Side, b: Side, its: PlayedFor, goals: tuple[int, int]) -> Proposal:
+        own_side, other = (a, b) if me in a else (b, a)
+        match = Match(own_side, other, *goals, context.typed_at)
+        return Proposal.of(Report([match], own.doubts), its)
 
-    def line(side_a: Side, side_b: Side, goals: tuple[int, ...]) -> str:
-        sides = typed_sides(side_a, side_b) if me in side_a else typed_sides(side_b, side_a)
-        return f"{sides} {goals[0]}-{goals[1]} {own.draw}"
-
-    friendlies = [] if played_for.is_for_a_cup else mine(None)
-    # A cup game waits for days, so a friendly that was made after it is the one being played.
-    waiting = friendlies + [
+    mine = games.waiting(db, ladder, now, me)
+    plain = [game for game in mine if game.kind == "ladder" and not played_for.is_for_a_cup]
+    # A cup game waits for days, so another game that was made after it is the one being played.
+    waiting = plain + [
         game
-        for cup in _cups(db, context, played_for)
-        for game in mine(cup.id)
-        if not any(friendly.made_at > game.made_at for friendly in friendlies)
+        for game in mine
+        if game.cup_id and played_for.cup_id in (None, game.cup_id)
+        if not any(other.made_at > game.made_at for other in plain)
     ]
     last = next(
         (e for e in matches.latest(db, ladder, 1, me) if now - e.match.played_at <= _JUST_PLAYED),
@@ -104,31 +120,26 @@ def readings_of(
     if waiting[2:] or (waiting[1:] and not own.says_who_won):
         raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
 
-    lineups = [(game.side_a, game.side_b, PlayedFor.of(game).suffix) for game in waiting]
+    lineups = [(game.side_a, game.side_b, PlayedFor.of(game)) for game in waiting]
     if not waiting and last and not played_for.is_for_a_cup:
-        lineups, question = [(last.match.side_a, last.match.side_b, "")], doubts.THE_SAME_SIDES
+        lineups = [(last.match.side_a, last.match.side_b, played_for)]
+        question = "No game of yours is waiting. Was it these sides again?"
     elif not waiting:
         raise Refusal("No game of yours is waiting for its score, so I need the players too.")
     elif waiting[1:]:
-        question = doubts.WHICH_GAME
+        question = "Which of your games was that?"
     elif waiting[0].cup_id and not played_for.is_for_a_cup:
-        question = doubts.THE_CUP_GAME  # it waits for days, so the result may be a friendly's
+        question = "Was that your cup game?"  # it waits for days, so the result may be a friendly's
     elif (
         last
         and now - last.reported_at <= _JUST_REPORTED
-        and _goals(last.match, context) == own.goals
+        and ((seen := last.match.seen_by(me)).goals_a, seen.goals_b) == own.goals
     ):
-        question = doubts.the_next_game(last)
+        question = f"#{last.number} has just been recorded with that score. Was this the next game?"
     else:
         question = ""
 
     if own.says_who_won:
-        return [(line(a, b, own.goals), suffix) for a, b, suffix in lineups], question
-    ((a, b, suffix),) = lineups
-    question = doubts.WHO_WON_THE_CUP_GAME if waiting and waiting[0].cup_id else doubts.WHO_WON
-    return [(line(a, b, goals), suffix) for goals in (own.goals, own.goals[::-1])], question
-
-
-def _goals(match: Match, context: Context) -> tuple[int, int]:
-    seen = match.seen_by(context.asker)
-    return seen.goals_a, seen.goals_b
+        return [proposal(*lineup, own.goals) for lineup in lineups], question
+    question = "Who won your cup game?" if waiting and waiting[0].cup_id else "Who won?"
+    return [proposal(*lineups[0], goals) for goals in (own.goals, own.goals[::-1])], question

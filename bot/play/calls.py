@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
+from bot.base.command import check_plays_in
 from bot.base.context import Context
-from bot.base.guards import check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Output, Post, Response
+from bot.base.reply import Done, Live, Post, Response
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
@@ -33,24 +33,18 @@ def join(db: Database, context: Context, text: str) -> Response:
     """The button. Whoever is just too late goes into the next call, which is the queue."""
     call, _ = find_game(db, context, text)
     now = context.now
-    if call.state in ("cancelled", "lapsed") or call.has_run_out(now):
+    if not (call.is_open(now) or call.match):
         raise Refusal("That call is over. Open a new one.", instead="play")
     request = CallRequest(call.seats, call.time(now))
-    if call.state == "call" and not call.is_full:
+    if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
-    waiting = [
-        game
-        for game in games.waiting(db, context.ladder, now)
-        if game.seats and not request.starts_at
-    ]
-    if context.asker in call.players or any(context.asker in game.players for game in waiting):
+    has_game = any(game.seats for game in games.waiting(db, context.ladder, now, context.asker))
+    if context.asker in call.players or (has_game and not request.starts_at):
         raise Refusal("You are in already.")
     return _seat(db, context, request)
 
 
-def _seat(
-    db: Database, context: Context, request: CallRequest, chosen: Game | None = None
-) -> list[Output]:
+def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | None = None) -> Done:
     if context.member.is_bot:
         raise Refusal("The console can't play. Name both sides.", instead="play @a vs @b")
     if len(request.named) > _MOST_INVITED:
@@ -82,22 +76,18 @@ def _seat(
         raise Refusal(f"That call has {call.seats} seats, which is too few for them all.")
     seated = call.seated + newcomers
     invited = tuple(player for player in request.named if player not in seated + call.invited)
-    thread, outputs = steps.show_call(
-        db, context, replace(call, seated=seated, invited=call.invited + invited)
+    call = games.save(
+        db, context.ladder, replace(call, seated=seated, invited=call.invited + invited)
     )
-    return [*outputs, Post(invitation(invited, context), thread)] if invited else outputs
+    done = steps.show_call(db, context, call)
+    invitations = [Post(invitation(invited, context), call.subject)] if invited else []
+    return Done(done.announcement, [*done.effects, *invitations])
 
 
 def _new_call(context: Context, request: CallRequest) -> Game:
-    lapses_at = (request.starts_at or context.now) + CALL_LASTS
-    return Game(
-        "call",
-        context.asker,
-        context.now,
-        lapses_at,
-        seats=request.seats,
-        starts_at=request.starts_at,
-    )
+    call = Game("call", "gathering", context.asker, context.now, None, seats=request.seats)
+    starts_at = request.starts_at
+    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + CALL_LASTS)
 
 
 def _check_free(players: Side, others: list[Game]) -> None:
@@ -111,17 +101,17 @@ def winners_stay(db: Database, context: Context, text: str) -> Response:
     if match.is_draw:
         raise Refusal("That was a draw, so it has no winners.")
     under_way = games.calls(db, context.ladder, now) + games.waiting(db, context.ladder, now)
-    _check_free(match.side_a, [game for game in under_way if not game.time(now)])
+    _check_free(match.side_a, [game for game in under_way if not (game.time(now) or game.cup_id)])
     call = _new_call(context, CallRequest(seats=2 if len(match.players) == 2 else 4))
     seated = replace(call, seated=match.side_a, keeps_pair=len(match.side_a) == 2)
-    return steps.show(db, context, seated)
+    return Done(steps.show(db, context, seated))
 
 
 def leave(db: Database, context: Context, text: str) -> Response:
     call = _my_call(db, context, text)
     if context.asker not in call.seated:
         raise Refusal("You are not in that call.")
-    return Live(steps.unseat(db, context, call, (context.asker,)))
+    return Done(Live(steps.unseat(db, context, call, (context.asker,))))
 
 
 def start(db: Database, context: Context, text: str) -> Response:
@@ -136,8 +126,10 @@ def _my_call(db: Database, context: Context, text: str) -> Game:
     """The one with this number, or else the asker's next."""
     if text:
         call, _ = find_game(db, context, text)
-        if call.state != "call" or call.has_run_out(context.now):
-            raise Refusal("That game has already started." if call.side_a else "That call is over.")
+        if call.kind != "call":
+            raise Refusal("That game has already started.")
+        if not call.is_open(context.now):
+            raise Refusal("That call is over.")
         return call
     mine = [c for c in games.calls(db, context.ladder, context.now) if context.asker in c.seated]
     if not mine:

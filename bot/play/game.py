@@ -1,19 +1,22 @@
 """A game on its way to being a match: first a call for players, then a line-up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
+from bot.base.reply import Subject
 from rating.match import Player, Side, sides_of
 
 CALL_LASTS = timedelta(minutes=20)
 GAME_LASTS = timedelta(hours=1)
 
-State = Literal["call", "waiting", "scored", "cancelled", "lapsed"]
+Kind = Literal["call", "ladder", "league", "knockout"]  # once lined up, what it is played for
+State = Literal["gathering", "waiting", "scored", "cancelled", "lapsed"]
 
 
 @dataclass(frozen=True)
 class Game:
+    kind: Kind
     state: State
     opened_by: Player
     made_at: datetime
@@ -34,7 +37,11 @@ class Game:
 
     @property
     def players(self) -> Side:
-        return self.side_a + self.side_b or self.seated
+        return self.seated if self.kind == "call" else self.side_a + self.side_b
+
+    @property
+    def subject(self) -> Subject:
+        return Subject("game", self.id)
 
     @property
     def sides(self) -> frozenset[frozenset[Player]]:
@@ -44,9 +51,18 @@ class Game:
     def is_full(self) -> bool:
         return len(self.seated) >= self.seats
 
+    def with_sides(self, side_a: Side, side_b: Side) -> "Game":
+        return replace(self, side_a=side_a, side_b=side_b, version=self.version + 1)
+
+    def is_ready(self, now: datetime) -> bool:
+        return self.is_full and not self.time(now)
+
     def time(self, now: datetime) -> datetime | None:
         """What the call is for: None once that is now."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
 
     def has_run_out(self, now: datetime) -> bool:
-        return self.state in ("call", "waiting") and bool(self.lapses_at and self.lapses_at <= now)
+        return bool(self.lapses_at and self.lapses_at <= now)
+
+    def is_open(self, now: datetime) -> bool:
+        return self.state in ("gathering", "waiting") and not self.has_run_out(now)

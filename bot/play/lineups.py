@@ -1,13 +1,11 @@
 """A line-up that waits for its score: making, finding, shuffling and cancelling it."""
 
-from dataclasses import replace
-
 from sqlite_utils import Database
 
+from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
-from bot.base.guards import check_button_is_current, check_plays_in
 from bot.base.refusal import Refusal
-from bot.base.reply import Live, Response
+from bot.base.reply import Done, Live, Response
 from bot.parsing.arguments import read_match_numbers, take_match_number
 from bot.play import steps
 from bot.play import store as games
@@ -23,10 +21,10 @@ _GAMES_REMEMBERED = 6  # for a rotation
 
 
 def open_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Response:
-    for game in games.waiting(db, context.ladder, context.now):
-        if set(game.players) == {*side_a, *side_b}:
+    for game in games.waiting(db, context.ladder, context.now, side_a[0]):
+        if game.kind == "ladder" and set(game.players) == {*side_a, *side_b}:
             raise Refusal("Those players already have a game that waits for its score.")
-    return steps.show(db, context, steps.line_up(context, side_a, side_b))
+    return Done(steps.show(db, context, steps.line_up(context, side_a, side_b)))
 
 
 def rematch(db: Database, context: Context, text: str) -> Response:
@@ -66,26 +64,23 @@ def shuffle(db: Database, context: Context, text: str) -> Response:
     if game.cup_id or not splits[1:]:
         raise Refusal("That game has only one line-up.")
     current = [sides_of(*split) for split in splits].index(game.sides)
-    side_a, side_b = splits[(current + 1) % len(splits)]
-    shuffled = replace(game, side_a=side_a, side_b=side_b, version=game.version + 1)
-    return steps.show(db, context, shuffled)
+    shuffled = game.with_sides(*splits[(current + 1) % len(splits)])
+    return Done(steps.show(db, context, shuffled))
 
 
 def cancel(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "cancel it")
-    if not game.lapses_at:
+    if game.kind == "knockout":
         raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
-    return Live(steps.end(db, context, game, "cancelled"))
+    return Done(Live(steps.end(db, context, game, "cancelled")))
 
 
 def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     """The one with this number, or else the asker's latest."""
     if text:
         game, rest = find_game(db, context, text)
-    elif mine := [
-        g for g in games.waiting(db, context.ladder, context.now) if context.asker in g.players
-    ]:
-        game, rest = mine[-1], ""
+    elif mine := games.waiting(db, context.ladder, context.now, context.asker):
+        game, rest = max(mine, key=lambda game: (game.kind == "ladder", game.id)), ""
     else:
         raise Refusal("No game of yours is waiting for its score.")
     check_plays_in(context, (*game.players, game.opened_by), deed)
@@ -97,7 +92,7 @@ def check_is_as_shown(context: Context, game: Game, text: str) -> str:
     """Returns what follows the version in the text."""
     if game.match:
         raise Refusal(f"That game is over: it is match #{game.match}.")
-    if game.state != "waiting" or game.has_run_out(context.now):
+    if game.kind == "call" or not game.is_open(context.now):
         raise Refusal("That game is not waiting for a score any more. If it was played, report it.")
     return check_line_up_is_current(game, text)
 

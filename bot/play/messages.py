@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Menu, Note, Reply, in_small_print
+from bot.play import store as games
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.first_names import with_own_first_name
@@ -17,16 +18,20 @@ from rating.service import queries
 from rating.store import cups
 
 
-def game_message(db: Database, context: Context, game: Game) -> Reply:
+def render(db: Database, context: Context, id_: int) -> Reply:
+    game = games.find(db, context.ladder, id_)
+    assert game, "a game is never deleted"
+    if game.kind == "call":
+        return _call(game, context)
     odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
-    cup = cups.find(db, context.ladder, game.cup_id) if game.cup_id else None
+    cup = cups.with_id(db, context.ladder, game.cup_id) if game.cup_id else None
     return _line_up(game, odds, cup, with_own_first_name(db, context, game.players), context)
 
 
-def call(game: Game, context: Context) -> Reply:
+def _call(game: Game, context: Context) -> Reply:
     kind = "1v1" if game.seats == 2 else "2v2"
     when = f" at {text.clock(context, game.starts_at)}" if game.starts_at else ""
-    if game.state != "call" or game.has_run_out(context.now):
+    if not game.is_open(context.now):
         fate = "was called off" if game.state == "cancelled" else "has lapsed"
         return in_small_print(f"The call for a {kind}{when} {fate}.")
 
@@ -52,6 +57,7 @@ def call(game: Game, context: Context) -> Reply:
                 *([Button("Start", f"start {game.id}")] if game.seated[1:] else []),
             ),
         ],
+        is_open=True,
     )
 
 
@@ -59,7 +65,7 @@ def _line_up(
     game: Game, odds: Odds, cup: Cup | None, by_first_name: Collection[Player], context: Context
 ) -> Reply:
     a, b = text.side(game.side_a), text.side(game.side_b)
-    if game.state != "waiting" or game.has_run_out(context.now):
+    if not game.is_open(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
         return in_small_print(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
 
@@ -102,9 +108,10 @@ def _line_up(
             (menu(game.side_a, 1), menu(game.side_b, -1)),
             (
                 *([Button("Shuffle", f"game shuffle {game.id} v{game.version}")] * can_shuffle),
-                *([Button("Cancel", f"game cancel {game.id}")] if game.lapses_at else []),
+                *([Button("Cancel", f"game cancel {game.id}")] * (game.kind != "knockout")),
             ),
         ],
+        is_open=True,
     )
 
 

@@ -1,59 +1,53 @@
 """The steps from a call to a result. Each stores the game, and says what the channel should see."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import Literal
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Live, Output, Post, Refresh, Subject
+from bot.base.reply import Done, Effect, Live, Post, Refresh, Subject
 from bot.play import store as games
 from bot.play.game import GAME_LASTS, Game
 from bot.replies.text import ping
 from rating import matchmaking
 from rating.entry import Entry
-from rating.match import Side
+from rating.match import Player, Side
 from rating.service import queries
 
 
-def subject(game: Game) -> Subject:
-    return Subject("game" if game.side_a else "call", game.id)
-
-
 def show(db: Database, context: Context, game: Game) -> Live:
-    return Live(subject(games.save(db, context.ladder, game)))
+    return Live(games.save(db, context.ladder, game).subject)
 
 
-def show_call(db: Database, context: Context, call: Game) -> tuple[Subject, list[Output]]:
+def show_call(db: Database, context: Context, call: Game) -> Done:
     """It becomes a game if it is full and its time has come."""
-    call = games.save(db, context.ladder, call)
-    if call.is_full and not call.time(context.now):
-        return Subject("game", call.id), start(db, context, call)
-    return subject(call), [Live(subject(call))]
+    return start(db, context, call) if call.is_ready(context.now) else Done(show(db, context, call))
 
 
-def start(db: Database, context: Context, call: Game) -> list[Output]:
+def start(db: Database, context: Context, call: Game) -> Done:
     keeps_pair = call.keeps_pair and len(call.seated) > 2
     side_a, side_b = (
         (call.seated[:2], call.seated[2:]) if keeps_pair else splits(db, context, call.seated)[0]
     )
     game = replace(
         call,
+        kind="ladder",
         state="waiting",
         side_a=side_a,
         side_b=side_b,
         keeps_pair=keeps_pair,
         lapses_at=context.now + GAME_LASTS,
     )
-    message = replace(show(db, context, game), replaces=subject(call))
+    message = show(db, context, game)
     # A call for later becomes one for now when its time comes, so they may be in another.
     others = [
         Refresh(unseat(db, context, other, game.players))
         for other in games.calls(db, context.ladder, context.now)
         if not other.time(context.now) and {*other.seated} & {*game.players}
     ]
-    return [message, Post(ping(game.players, "your game is on."), thread=message.subject), *others]
+    return Done(message, [Post(ping(game.players, "your game is on."), message.subject), *others])
 
 
 def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Side]]:
@@ -63,13 +57,15 @@ def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Si
 
 def line_up(context: Context, side_a: Side, side_b: Side) -> Game:
     now = context.now
-    return Game("waiting", context.asker, now, now + GAME_LASTS, side_a=side_a, side_b=side_b)
+    return Game(
+        "ladder", "waiting", context.asker, now, now + GAME_LASTS, side_a=side_a, side_b=side_b
+    )
 
 
 def end(
     db: Database, context: Context, game: Game, state: Literal["cancelled", "lapsed"]
 ) -> Subject:
-    return subject(games.save(db, context.ladder, replace(game, state=state)))
+    return games.save(db, context.ladder, replace(game, state=state)).subject
 
 
 def settle(
@@ -80,18 +76,18 @@ def settle(
     meant: Game | None = None,
 ) -> list[Subject]:
     """Close the games that these matches are the results of: the one meant, or else the oldest."""
-    waiting, settled = games.waiting(db, context.ladder, context.now, cup_id), []
-    waiting.sort(key=lambda game: game != meant)
+    settled = []
     for entry in entries:
-        for game in waiting:
-            is_in_time = (
-                cup_id or entry.match.played_at > game.made_at - GAME_LASTS
-            )  # not yesterday's
-            if game.sides == entry.match.sides and is_in_time:
-                games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
-                settled.append(subject(game))
-                waiting.remove(game)
-                break
+        match = entry.match
+        fitting = [
+            game
+            for game in games.waiting(db, context.ladder, context.now, match.players[0])
+            if (game.sides, game.cup_id) == (match.sides, cup_id)
+            if cup_id or match.played_at > game.made_at - GAME_LASTS  # not yesterday's
+        ]
+        if game := min(fitting, key=lambda game: game != meant, default=None):
+            games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
+            settled.append(game.subject)
     return settled
 
 
@@ -101,27 +97,29 @@ def unseat(db: Database, context: Context, call: Game, players: Side) -> Subject
     if all(player.is_guest for player in seated):
         return end(db, context, call, "cancelled")
     keeps_pair = call.keeps_pair and seated[:2] == call.seated[:2]
-    return subject(
-        games.save(db, context.ladder, replace(call, seated=seated, keeps_pair=keeps_pair))
-    )
+    return show(db, context, replace(call, seated=seated, keeps_pair=keeps_pair)).subject
+
+
+def seating(db: Database, context: Context, players: Set[Player]) -> list[Game]:
+    """The open calls and games that have any of these players."""
+    ladder, now = context.ladder, context.now
+    every = games.calls(db, ladder, now) + games.waiting(db, ladder, now)
+    return [game for game in every if players & {*game.players}]
 
 
 def overdue(db: Database, context: Context) -> list[Game]:
     """Those that time has caught up with."""
-    return [
-        game
-        for game in games.on_the_clock(db, context.ladder)
-        if game.has_run_out(context.now)
-        or (game.state == "call" and game.is_full and not game.time(context.now))
-    ]
+    ready = (c for c in games.calls(db, context.ladder, context.now) if c.is_ready(context.now))
+    return [*games.run_out(db, context.ladder, context.now), *ready]
 
 
-def catch_up(db: Database, context: Context) -> list[Output]:
-    outputs: list[Output] = []
+def catch_up(db: Database, context: Context) -> list[Effect]:
+    effects: list[Effect] = []
     while due := overdue(db, context):  # anew each time, as starting one may unseat another's
         game = due[0]
         if game.has_run_out(context.now):
-            outputs.append(Refresh(end(db, context, game, "lapsed")))
+            effects.append(Refresh(end(db, context, game, "lapsed")))
         else:
-            outputs += start(db, context, game)
-    return outputs
+            started = start(db, context, game)
+            effects += [started.announcement, *started.effects]
+    return effects

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bot.base.context import Context
 from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Reply
 from bot.replies.text import shortened
-from rating.instants import to_micros
+from rating.calendar import to_micros
 
 Block = dict[str, Any]
 Message = dict[str, Any]

@@ -11,7 +11,6 @@ from operator import itemgetter
 from sqlite_utils import Database
 
 from bot.replies.errors import cause
-from bot.replies.text import result
 from bot.sheets import runs
 from bot.sheets.rows import Found
 from rating.calendar import NOON
@@ -58,7 +57,7 @@ def _new_undated(
     db: Database, ladder: Ladder, rows: Sequence[Found], identify: Identify
 ) -> list[Found]:
     """The same players often reach the same score again, so one row proves nothing: a run does."""
-    left, results = list(rows), [result(row.match) for row in rows]
+    left, results = list(rows), [identify(row.match) for row in rows]
     for _, imported in groupby(corrections.as_imported(db, ladder), key=itemgetter(0)):
         run = [match for _, match in imported]
         if len({match.played_at for match in run}) == 1:  # as --date leaves them

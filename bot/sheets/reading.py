@@ -12,10 +12,9 @@ from bot.base.refusal import Refusal
 from bot.replies.errors import cause
 from bot.sheets.date_column import DateColumn, read_date_column
 from bot.sheets.layout import Hints, Layout, find_layout
-from bot.sheets.not_tables import check_is_not_chat
 from bot.sheets.rows import Found, is_remark, row_reader
 from bot.sheets.table import MAX_FILE_BYTES, Table
-from bot.sheets.textfile import read_text
+from bot.sheets.textfile import check_is_not_chat, read_text
 from bot.sheets.vocabulary import read_heading
 from bot.sheets.workbook import is_workbook, read_workbook
 from rating.errors import Refused

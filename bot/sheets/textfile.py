@@ -1,18 +1,17 @@
-"""CSV, TSV and text tables."""
+"""CSV, TSV and text tables, and telling them from files that only hold a history."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from bot.base.encoding import decode
 from bot.base.refusal import Refusal
 from bot.sheets.dates import is_a_date
-from bot.sheets.not_tables import check_opening
-from bot.sheets.table import Row, Table, check_length
+from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, check_length
 
 _SEPARATORS = {
     "\t": "tabs",
@@ -26,10 +25,25 @@ _SAMPLE_LINES = 200
 _FEWEST_COLUMNS = 3
 _RULER = re.compile(r"[\s\-=+|:_~*,;\"\u2500-\u257f]*")
 _GAP = re.compile(r" {2,}|\t+")
+_OPENINGS = {
+    "JSON": r'\s*(?:\[\s*)*\{\s*["}]|\s*\[\s*(?:[\["]|\]\s*$)',
+    "a database": r"SQLite format 3\0|\0\x01\0\0Standard (?:Jet|ACE) DB|PGDMP",
+    "a database dump": r"(?:\s|--.*\n|/\*.*\n)*(?:PRAGMA|BEGIN;|BEGIN TRANSACTION|CREATE TABLE"
+    r"|DROP TABLE|INSERT INTO)",
+    "a web page or XML": r"(?i)\s*<(?:\?xml|!doctype|html|table)",
+    "a PDF": r"%PDF-",
+}
+_CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp][Mm])?"
+_CHAT_LINE = re.compile(
+    rf"^\[[^\]]*{_CLOCK}\]"  # [12:30] Ann: …
+    rf"|{_CLOCK}\]?\s+(?:- )?[^\W\d][^:\d]*: "  # 12:30 - Ann: …
+    rf"|^[^\W\d]\D*\s\[?{_CLOCK}\]?$"  # Ann 12:30 PM, above her message
+    r"|(?:^|\s)/(?:match|foos)\b|@\w.*\s(?:vs?\.?|beat|mod|slog)\s|^[^\W\d][^:\d]*: \D.*\d-\d"
+)
 
 
 def read_text(data: bytes, encoding: str | None) -> Table:
-    check_opening(data[:32].decode("latin-1"))  # a database is in no encoding
+    _check_opening(data[:32].decode("latin-1"))  # a database is in no encoding
     try:
         text, encoding = decode(data, encoding)
     except LookupError:
@@ -40,7 +54,7 @@ def read_text(data: bytes, encoding: str | None) -> Table:
             if encoding
             else "The file is neither text nor a workbook. If it is text, name its --encoding."
         ) from None
-    check_opening(text)
+    _check_opening(text)
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")
@@ -123,3 +137,23 @@ def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:
                 "which. Save the table as CSV."
             )
         yield Row(number, cells)
+
+
+def _check_opening(start: str) -> None:
+    for kind, opening in _OPENINGS.items():
+        if re.match(opening, start[:4096]):
+            raise _refusal(kind)
+
+
+def check_is_not_chat(rows: Sequence[Row]) -> None:
+    """Only for a file in which no columns were found: a table's rows can look like this too."""
+    lines = [" ".join(row.cells)[:200] for row in rows[:ROOM_FOR_TITLES]]
+    if sum(bool(_CHAT_LINE.search(line)) for line in lines) * 4 > len(lines):
+        raise _refusal("pasted chat")
+
+
+def _refusal(kind: str) -> Refusal:
+    return Refusal(
+        f"This looks like {kind}, and I read only tables. "
+        "Save the matches as CSV or a workbook: one a row, with date, sides and score."
+    )

@@ -1,6 +1,5 @@
 """One attempt to bring Slack's copy of one message up to date."""
 
-import json
 import logging
 from collections.abc import Callable
 from datetime import datetime
@@ -8,14 +7,12 @@ from typing import TypeVar
 
 from bot.app import live
 from bot.app.installation import Installation
-from bot.base.reply import File, Subject
-from bot.replies import blockkit
+from bot.base.reply import File
 from bot.replies.blockkit import Message
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
-from rating.store import ladders
 from rating.store.database import Store
 
 T = TypeVar("T")
@@ -36,17 +33,12 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
         if not (found := outbox.waiting(db, id_)):
             return
         (message,) = found
-        if message.content:
-            content, file = json.loads(message.content), None
-        else:
-            ladder = next(one for one in ladders.every(db) if one.id == message.ladder_id)
-            context = installation.context(db, ladder, now)
-            reply = live.render(db, context, Subject(message.kind, message.number), message.news)
-            content, file = blockkit.message(reply, blockkit.Stamp.of(context)), reply.file
-    ts = message.ts or _post(client, store, message, content, file)
+        content, reply = live.content_of(db, installation, message, now)
+    ts = message.ts or _post(client, store, message, content, reply.file if reply else None)
     is_gone = message.ts and not _update(client, message, content)
     with store.writing() as db:
-        if is_gone and not message.shown:  # a new subject, such as a result, must be seen
+        # A new subject, such as a result, must be seen, and so must one that is still open.
+        if is_gone and (not message.shown or (reply and reply.is_open)):
             outbox.forget_place(db, id_)
         else:
             outbox.mark_shown(db, message, ts)
@@ -64,9 +56,8 @@ def _post(
     try:
         if file:
             client.upload(message.channel, file, content["text"], message.thread)
-            _count_unanswered(
-                store, message, -1
-            )  # a file can't be updated, so a new version is sent anew
+            # A file can't be updated, so a new version is sent anew.
+            _count_unanswered(store, message, -1)
             return None
         return _or_summary(
             lambda shown: client.post(message.channel, shown, message.thread), content

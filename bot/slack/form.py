@@ -1,4 +1,4 @@
-"""The report form. A submitted form becomes a typed command, and meets the same checks."""
+"""The report form and the checklist. Submitted, each becomes a typed command."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.mrkdwn import typed_guest
-from bot.base.reply import Form, Reply
+from bot.base.reply import Checklist, Form, Reply
 from bot.base.settings import Settings
 from bot.matches.parsing import read_report
 from bot.parsing.players import read_players
@@ -19,8 +19,8 @@ from bot.replies import blockkit
 from bot.replies.blockkit import Block, plain_text
 from bot.replies.errors import cause
 from bot.slack.origin import Origin
+from rating.calendar import to_micros
 from rating.errors import Refused
-from rating.instants import to_micros
 from rating.ladder import Ladder
 from rating.match import MAX_GOALS, MAX_GUEST_NAME, Side, tidy
 from rating.rulebook import Rulebook
@@ -55,6 +55,17 @@ class Memo:
             opened_at=to_micros(context.now),
             **more,
         )
+
+
+@dataclass(frozen=True)
+class Submission:
+    memo: Memo
+    command: str
+    errors: dict[str, str]  # by field
+
+
+CHECKLIST_ID = "checklist"
+_TICKS_IN_A_BLOCK = 10
 
 
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
@@ -133,13 +144,6 @@ def input_block(block_id: str, label: str, element: Block, *, optional: bool = F
     }
 
 
-@dataclass(frozen=True)
-class Submission:
-    memo: Memo
-    command: str
-    errors: dict[str, str]  # by field
-
-
 def read(
     submitted: Mapping[str, Any], settings: Settings, directory: Directory, now: datetime
 ) -> Submission:
@@ -186,3 +190,36 @@ def read(
         f"{f'edit {memo.editing}' if memo.editing else 'match'} {report} {memo.command}",
         errors,
     )
+
+
+def checklist_view(checklist: Checklist, origin: Origin, context: Context) -> Block:
+    options = [
+        {"text": plain_text(label, 75), "value": argument}
+        for argument, label in checklist.arguments.items()
+    ]
+    blocks = []
+    for start in range(0, len(options), _TICKS_IN_A_BLOCK):
+        group = options[start : start + _TICKS_IN_A_BLOCK]
+        ticks = {"type": "checkboxes", "options": group, "initial_options": group}
+        label = "More" if start else "Untick any that are wrong"
+        blocks.append(input_block(f"ticks_{start}", label, ticks, optional=True))
+    return {
+        "type": "modal",
+        "callback_id": CHECKLIST_ID,
+        "title": plain_text(checklist.title, 24),
+        "submit": plain_text(checklist.command.title()),
+        "private_metadata": json.dumps(asdict(Memo.of(origin, context, command=checklist.command))),
+        "blocks": blocks,
+    }
+
+
+def read_checklist(submitted: Mapping[str, Any]) -> Submission:
+    memo = Memo(**json.loads(submitted["private_metadata"]))
+    ticked = [
+        option["value"]
+        for block in submitted["state"]["values"].values()
+        for field in block.values()
+        for option in field.get("selected_options") or ()
+    ]
+    errors = {} if ticked else {"ticks_0": "Tick at least one."}
+    return Submission(memo, f"{memo.command} {'; '.join(ticked)}", errors)

@@ -56,7 +56,7 @@ def _layouts(settings: Settings) -> list[tuple[str, dict[str, Any]]]:
                 installation, request, member, directory, partial(datetime.now, UTC)
             )
             assert outcome and outcome.context and not outcome.failed, line
-            for reply in filter(None, [outcome.answer, *(a.reply for a in outcome.announcements)]):
+            for reply in outcome.replies:
                 origin = Origin("home" if reply.is_home else "command", member.id)
                 view = views.view_of(reply, origin, outcome.context)
                 blocks = blockkit.blocks(reply, blockkit.Stamp())

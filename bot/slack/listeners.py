@@ -11,12 +11,12 @@ from slack_bolt import Ack, App, BoltContext
 from bot.app.dispatch import Request
 from bot.app.routing import route, route_edited, route_message, route_report
 from bot.base.settings import Settings
-from bot.slack import checklist, form
+from bot.slack import form
 from bot.slack.checks import Workspace
 from bot.slack.directory import SlackDirectory
 from bot.slack.origin import Origin
 from bot.slack.worker import Worker
-from rating.instants import from_micros
+from rating.calendar import from_micros
 
 Payload = dict[str, Any]
 
@@ -52,10 +52,10 @@ def listen(
         accept(context, Request(route("form")), origin)
 
     @app.view(form.CALLBACK_ID)
-    @app.view(checklist.CALLBACK_ID)
+    @app.view(form.CHECKLIST_ID)
     def on_form(ack: Ack, context: BoltContext, body: Payload) -> None:
-        if body["view"]["callback_id"] == checklist.CALLBACK_ID:
-            submission = checklist.read(body["view"])
+        if body["view"]["callback_id"] == form.CHECKLIST_ID:
+            submission = form.read_checklist(body["view"])
         else:
             submission = form.read(body["view"], settings, directory, clock())
         if submission.errors:

@@ -9,42 +9,17 @@ from functools import partial
 from bot.app.announce import Announcement
 from bot.app.dispatch import Outcome
 from bot.app.routing import Invocation
-from bot.base.reply import Button, File, Reply
-from bot.replies import blockkit, errors
+from bot.base.reply import Button, File, Note, Reply, say
+from bot.replies import blockkit, errors, text
 from bot.replies.blockkit import Message, Stamp
-from bot.slack import receipts, views
+from bot.replies.text import escape
+from bot.slack import views
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
 
 logger = logging.getLogger(__name__)
-
 _Way = Callable[[Message], object]
-
-
-def show(
-    client: Client,
-    invocation: Invocation,
-    origin: Origin,
-    outcome: Outcome,
-    problem: SlackError | None,
-) -> None:
-    """`problem` is why the announcement, if there is one, has not been posted."""
-    context = outcome.context
-    responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
-    try:
-        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
-            responder.answer(outcome.answer, invocation, outcome)
-        for announcement in outcome.announcements[:1]:
-            if not announcement.outbox_id:
-                responder.privately(announcement.reply)
-            elif problem or not outcome.answer:
-                responder.acknowledge(announcement, problem)
-    except SlackError as error:
-        responder.privately(receipts.not_delivered(error.remedy))
-    except Exception:
-        logger.exception("The answer to %r could not be shown", invocation.command.name)
-        responder.privately(errors.fault(""))
 
 
 @dataclass(frozen=True)
@@ -60,7 +35,8 @@ class _Responder:
         elif invocation.command.writes:
             self.privately(reply, replacing=origin.on_private_message)
         elif origin.shares and outcome.context:
-            self._share(receipts.shared_by(reply, outcome.context.asker))
+            by = Note(f"Shared by {text.name(outcome.context.asker)}")
+            self._share(reply.without_buttons().plus(by))
         elif reply.file:
             self._send_file(reply, reply.file, invocation)
         elif origin.via in ("mention", "direct"):
@@ -79,10 +55,10 @@ class _Responder:
         if announcement.is_update and origin.via != "button":
             is_in_sight = False
         if problem:
-            receipt = receipts.not_posted(announcement.reply, channel, problem.remedy)
+            receipt = _not_posted(announcement.reply, channel, problem.remedy)
             self.privately(receipt, replacing=origin.on_private_message)
         elif origin.on_private_message or not is_in_sight:
-            receipt = receipts.posted(announcement.reply, channel)
+            receipt = _posted(announcement.reply, channel)
             self.privately(receipt, replacing=origin.on_private_message)
 
     def privately(self, reply: Reply, *, replacing: bool = False) -> None:
@@ -120,10 +96,16 @@ class _Responder:
         else:
             direct = client.retrying(lambda: client.conversations_open(users=origin.user))
             self._upload(direct["channel"]["id"], file, reply, None)
-            self.privately(self._with_share_button(receipts.sent_directly(reply), invocation))
+            self.privately(
+                self._with_share_button(
+                    reply.plus(Note("It is in your direct messages with me.")), invocation
+                )
+            )
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
-        word = threading.Timer(self.client.timing.silence, self.privately, [receipts.taking_time()])
+        word = threading.Timer(
+            self.client.timing.silence, self.privately, [say("⏳ One moment, that is on its way.")]
+        )
         word.start()
         try:
             content = file.content()
@@ -175,3 +157,39 @@ class _Responder:
                     unanswered += error.kind == "unanswered"
                     if way is ways[-1] or unanswered > 1:  # each may have left a copy
                         raise
+
+
+def show(
+    client: Client,
+    invocation: Invocation,
+    origin: Origin,
+    outcome: Outcome,
+    problem: SlackError | None,
+) -> None:
+    """`problem` is why the announcement, if there is one, has not been posted."""
+    context = outcome.context
+    responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
+    try:
+        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
+            responder.answer(outcome.answer, invocation, outcome)
+        if announcement := outcome.announcement:
+            if not announcement.outbox_id:
+                responder.privately(announcement.reply)
+            elif problem or not outcome.answer:
+                responder.acknowledge(announcement, problem)
+    except SlackError as error:
+        responder.privately(say(f"I couldn't send that. {escape(error.remedy)}"))
+    except Exception:
+        logger.exception("The answer to %r could not be shown", invocation.command.name)
+        responder.privately(errors.fault(""))
+
+
+def _posted(announcement: Reply, channel: str) -> Reply:
+    where = f"{announcement.receipt}, and shown in <#{channel}>."
+    return say(f"✅ {announcement.summary}", Note(where))
+
+
+def _not_posted(announcement: Reply, channel: str, remedy: str) -> Reply:
+    news = f"*{announcement.receipt}*, but I can't post it in <#{channel}> yet."
+    parts = [f"{news} {escape(remedy)} I'll try again.", *announcement.parts]
+    return Reply(f"{announcement.receipt}: {announcement.summary}", parts)

@@ -6,7 +6,7 @@ from bot.base.context import Context
 from bot.base.reply import Checklist, Reply
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, Stamp
-from bot.slack import checklist, form
+from bot.slack import form
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
@@ -19,7 +19,7 @@ _BLOCKS_IN_A_VIEW = 100
 def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
     stamp = Stamp.of(context)
     if isinstance(reply.form, Checklist):
-        return checklist.view(reply.form, origin, context)
+        return form.checklist_view(reply.form, origin, context)
     if reply.form:
         return form.view(reply.form, reply, origin, context)
     if origin.via != "home":

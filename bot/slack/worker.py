@@ -105,15 +105,18 @@ class Worker:
 
     def _run(self, job: _Job) -> None:
         directory, writes = self._directory, job.request.invocation.command.writes
-        directory.take_on_trust(job.mentions)
-        lock_wait = max(job.left(self._timing.lock), _BRIEF_LOCK_WAIT_SECONDS)
-        asker = self._asker(job.origin)
-        outcome = dispatch.run(
-            self._installation, job.request, asker, directory, self._clock, lock_wait
-        )
-        job.done.set()
+        try:
+            directory.take_on_trust(job.mentions)
+            lock_wait = max(job.left(self._timing.lock), _BRIEF_LOCK_WAIT_SECONDS)
+            asker = self._asker(job.origin)
+            outcome = dispatch.run(
+                self._installation, job.request, asker, directory, self._clock, lock_wait
+            )
+        except Exception as error:
+            outcome = dispatch.failure(error, job.request)
+        job.done.set()  # whatever happened, or the asker's next change and a stop would hang
         respond = partial(self._respond, job, outcome)
-        if outcome and outcome.announcements and (id_ := outcome.announcements[0].outbox_id):
+        if outcome and outcome.announcement and (id_ := outcome.announcement.outbox_id):
             self._outbox.watch(id_, partial(self._others.submit, respond))
         elif writes:
             self._outbox.wake()

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from rating.instants import to_micros
+from bot.base.reply import Subject
+from rating.calendar import to_micros
 from rating.ladder import Ladder
-
-Subject = tuple[str, int]
 
 _ABOUT = "ladder_id = ? AND kind = ? AND number = ?"
 
@@ -20,7 +19,7 @@ class Waiting(NamedTuple):
     ts: str | None  # None until it is posted
     thread: str | None
     content: str | None  # None if it has to be rendered from its subject
-    kind: Any
+    kind: Any  # of its subject; None for a post that never changes
     number: int
     news: str
     version: int
@@ -28,36 +27,22 @@ class Waiting(NamedTuple):
     unanswered: int
 
 
-def add_post(
+def add(
     db: Database,
     ladder: Ladder,
-    content: str,
-    thread: Subject | None,
-    channel: str | None,
-    now: datetime,
-) -> int:
-    cursor = db.execute(
-        f"""INSERT INTO outbox (ladder_id, content, channel, made_at, thread_of)
-        VALUES (?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
-        [ladder.id, content, channel, to_micros(now), ladder.id, *(thread or (None, None))],
-    )
-    return cursor.lastrowid or 0
-
-
-def add_live(
-    db: Database,
-    ladder: Ladder,
-    subject: Subject,
-    news: str,
     content: str | None,
-    thread: Subject | None,
     now: datetime,
+    subject: Subject | None = None,
+    news: str = "",
+    thread: Subject | None = None,
+    channel: str | None = None,
 ) -> int:
-    """`content` is how it looks now, which saves rendering it again unless it changes first."""
+    """A live message's `content` saves rendering it again, unless it changes first."""
+    row = ladder.id, content, to_micros(now), *(subject or (None, None)), news, channel
     cursor = db.execute(
-        f"""INSERT INTO outbox (ladder_id, kind, number, news, content, made_at, thread_of)
-        VALUES (?, ?, ?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
-        [ladder.id, *subject, news, content, to_micros(now), ladder.id, *(thread or (None, None))],
+        f"""INSERT INTO outbox (ladder_id, content, made_at, kind, number, news, channel, thread_of)
+        VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
+        [*row, ladder.id, *(thread or (None, None))],
     )
     return cursor.lastrowid or 0
 

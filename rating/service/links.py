@@ -5,20 +5,17 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from rating.entry import Change
+from rating.entry import Action, Change
 from rating.errors import AlreadyLinked, NoSuchGuest, NotLinked, PlayedInOneMatch
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service.match_log import rerate_after
-from rating.store import absences, corrections, matches, people
+from rating.store import corrections, cups, matches, people
 
 Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
 
 
-def link(
-    db: Database, ladder: Ladder, pairs: Pairs, by: Player, now: datetime
-) -> tuple[Pairs, Change]:
-    """Returns the pairs as the ladder spells them."""
+def link(db: Database, ladder: Ladder, pairs: Pairs, by: Player, now: datetime) -> Change:
     linked, moved, ids = [], set(), set()
     for written, wanted in pairs:
         guest_id, guest = _find_guest(db, ladder, written)
@@ -36,16 +33,16 @@ def link(
         corrections.keep_trail(db, ladder, numbers, "link", by, now)
         corrections.replace_player(db, ladder, numbers, guest_id, target_id)
         people.link(db, guest_id, target_id)
-        absences.pass_on(db, ladder, guest_id, target_id)
+        people.pass_on_absence(db, ladder, guest_id, target_id)
         linked.append((guest, target))
         moved.update(numbers)
         ids.add(guest_id)
-    return linked, _rerate(db, ladder, linked, sorted(moved), ids, now)
+    return _rerate(db, ladder, "link", linked, sorted(moved), ids, now)
 
 
 def unlink(
     db: Database, ladder: Ladder, guests: Sequence[Player], by: Player, now: datetime
-) -> tuple[Pairs, Change]:
+) -> Change:
     """Give back the matches that each link moved, as far as edits have left them."""
     unlinked, moved, ids = [], set(), set()
     for written in guests:
@@ -59,10 +56,11 @@ def unlink(
         corrections.keep_trail(db, ladder, numbers, "unlink", by, now)
         corrections.replace_player(db, ladder, numbers, target_id, guest_id)
         people.link(db, guest_id, None)
+        cups.leave_places_with(db, ladder, target_id, guest_id)
         unlinked.append((guest, target))
         moved.update(numbers)
         ids.add(target_id)
-    return unlinked, _rerate(db, ladder, unlinked, sorted(moved), ids, now)
+    return _rerate(db, ladder, "unlink", unlinked, sorted(moved), ids, now)
 
 
 def respell(db: Database, ladder: Ladder, guest: Player) -> Player:
@@ -80,7 +78,13 @@ def _find_guest(db: Database, ladder: Ladder, guest: Player) -> tuple[int, Playe
 
 
 def _rerate(
-    db: Database, ladder: Ladder, pairs: Pairs, numbers: list[int], former: set[int], now: datetime
+    db: Database,
+    ladder: Ladder,
+    action: Action,
+    pairs: Pairs,
+    numbers: list[int],
+    former: set[int],
+    now: datetime,
 ) -> Change:
     touched = [entry.match for entry in matches.numbered(db, ladder, numbers)]
-    return rerate_after(db, ladder, numbers, touched, now, former, same_person=dict(pairs))
+    return rerate_after(db, ladder, action, numbers, touched, now, former, links=dict(pairs))

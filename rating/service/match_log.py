@@ -8,10 +8,7 @@ from sqlite_utils import Database
 
 from rating.calendar import Month
 from rating.entry import Action, Change, Entry
-from rating.errors import (
-    NoSuchMatch,
-    NothingToCorrect,
-)
+from rating.errors import NoSuchMatch, NothingToCorrect
 from rating.ladder import Ladder
 from rating.match import Match, Player, Side
 from rating.service import queries, replay
@@ -26,7 +23,7 @@ def record(
     db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
 ) -> Change:
     numbers = matches.append(db, ladder, games, now, reporter=by)
-    return rerate_after(db, ladder, numbers, games, now)
+    return rerate_after(db, ladder, "record", numbers, games, now)
 
 
 def add_imported(
@@ -36,12 +33,10 @@ def add_imported(
     fingerprints: Sequence[int | None],
     now: datetime,
     progress: replay.Progress | None = None,
-) -> None:
-    if games:
-        prepare_for_bulk(db)
-        matches.append(db, ladder, games, now, fingerprints=fingerprints)
-        since = min(match.played_at for match in games)
-        ratings.refresh_records(db, ladder, replay.rerate(db, ladder, since, progress=progress))
+) -> Change:
+    prepare_for_bulk(db)
+    matches.append(db, ladder, games, now, fingerprints=fingerprints)
+    return rerate_after(db, ladder, "import", [], games, now, progress=progress)
 
 
 def undo(db: Database, ladder: Ladder, numbers: Sequence[int], by: Player, now: datetime) -> Change:
@@ -118,17 +113,19 @@ def _correct(
     if action in ("undo", "restore"):
         corrections.set_undone(db, ladder, numbers, action == "undo")
     touched = [*(entry.match for entry in targets), *versions.values()]
-    return rerate_after(db, ladder, numbers, touched, now, former)
+    return rerate_after(db, ladder, action, numbers, touched, now, former)
 
 
 def rerate_after(
     db: Database,
     ladder: Ladder,
+    action: Action,
     numbers: Sequence[int],
     touched: Sequence[Match],
     now: datetime,
     former_players: Iterable[int] = (),
-    same_person: Mapping[Player, Player] | None = None,
+    links: Mapping[Player, Player] = {},
+    progress: replay.Progress | None = None,
 ) -> Change:
     """Bring what is derived in line with the log, and note what that changes."""
     since = min((match.played_at for match in touched), default=now)
@@ -137,17 +134,19 @@ def rerate_after(
     old_month_leaders = queries.month_leaders(db, ladder, now)
     old_kings = queries.kings(db, ladder, now, first_month)
 
-    reached = replay.rerate(db, ladder, since, former_players)
+    reached = replay.rerate(db, ladder, since, former_players, progress)
     before = ratings.records(db, ladder, reached)
     ratings.refresh_records(db, ladder, reached)
 
     def wearers(crown: list[Gain]) -> set[Player]:
         """A crown that only changes its name has not moved."""
-        return {(same_person or {}).get(gain.player, gain.player) for gain in crown}
+        return {links.get(gain.player, gain.player) for gain in crown}
 
     kings = queries.kings(db, ladder, now, first_month)
     return Change(
+        action=action,
         entries=matches.numbered(db, ladder, numbers),
+        links=dict(links),
         first_month=first_month,
         before=before,
         after=ratings.records(db, ladder, reached),

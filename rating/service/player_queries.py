@@ -6,9 +6,8 @@ from itertools import takewhile
 
 from sqlite_utils import Database
 
-from rating.calendar import FOR_GOOD, Month
+from rating.calendar import FOR_GOOD, Month, from_micros
 from rating.entry import Entry
-from rating.instants import from_micros
 from rating.ladder import Ladder
 from rating.match import Player, Side, sides_of
 from rating.rulebook import THE_START

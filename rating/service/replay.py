@@ -11,8 +11,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from rating.calendar import Month
-from rating.instants import to_micros
+from rating.calendar import Month, to_micros
 from rating.ladder import Ladder
 from rating.rulebook import THE_START, Rulebook
 from rating.rules import rate

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
+from rating.calendar import from_micros, to_micros
 from rating.entry import Action, Correction
-from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.store import people

@@ -1,59 +1,61 @@
 """Cups, their draws, and which matches were played for them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+import re
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from sqlite_utils import Database
 
+from rating.calendar import from_micros, to_micros
 from rating.cup_standing import Result
 from rating.cups import Cup
-from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
-from rating.match import Player, Side, sides_of
-from rating.store import matches, people
-
-_SIDES, _NUMBERS, _INSTANTS = ("entrants", "sides"), ("counted", "winners"), ("made_at", "ended_at")
+from rating.match import Side, sides_of
+from rating.store import matches, rows
 
 
 def save(db: Database, ladder: Ladder, cup: Cup) -> Cup:
-    row = {field.name: getattr(cup, field.name) for field in fields(cup)}
     # A place stays with the guest who entered, even while a link shows them as someone else.
-    entered = _entered(db, ladder, cup.id)
-    row |= {name: _encode(db, ladder, row[name], entered) for name in _SIDES}
-    row |= {name: json.dumps(row[name]) for name in _NUMBERS}
-    row |= {name: row[name] and to_micros(row[name]) for name in _INSTANTS}
-    row |= {"ladder_id": ladder.id, "organiser": people.enrol(db, ladder, cup.organiser)}
-    table = db.table("cups")
-    if row.pop("id"):
-        table.update(cup.id, row)
-    return cup if cup.id else replace(cup, id=table.insert(row).last_rowid or 0)
+    stored = db.execute("SELECT entrants, sides FROM cups WHERE id = ?", [cup.id]).fetchone() or ()
+    ids = [id_ for sides in stored for side in json.loads(sides) for id_ in side]
+    entered = dict(zip(rows.decoder(db, ladder)(Side, ids), ids, strict=True))
+    saved: Cup = rows.save(db, ladder, "cups", cup, entered)
+    return saved
 
 
-def find(db: Database, ladder: Ladder, id_: int) -> Cup | None:
-    return next(_select(db, ladder, "id = ?", id_), None)
+def with_id(db: Database, ladder: Ladder, id_: int) -> Cup:
+    return rows.select(db, ladder, "cups", Cup, "id = ?", id_)[0]
+
+
+def leave_places_with(db: Database, ladder: Ladder, target_id: int, guest_id: int) -> None:
+    """After an unlink: the guest's place in a cup stays with an account that has played in it."""
+    found = db.execute(
+        """SELECT id, entrants, sides FROM cups WHERE ladder_id = :ladder AND id IN (
+            SELECT cup_id FROM cup_results JOIN matches ON ladder_id = :ladder AND number = match
+            WHERE :target IN (a1, a2, b1, b2) AND NOT undone)""",
+        {"ladder": ladder.id, "target": target_id},
+    )
+    for id_, *stored in found.fetchall():
+        entrants, sides = (re.sub(rf"\b{guest_id}\b", str(target_id), ids) for ids in stored)
+        db.table("cups").update(id_, {"entrants": entrants, "sides": sides})
 
 
 def in_state(db: Database, ladder: Ladder, *states: str) -> list[Cup]:
-    """Oldest first."""
-    return list(
-        _select(db, ladder, "state IN (SELECT value FROM json_each(?))", json.dumps(states))
-    )
+    where = "state IN (SELECT value FROM json_each(?))"
+    return rows.select(db, ladder, "cups", Cup, where, json.dumps(states))
 
 
 def of_matches(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Cup]:
-    theirs = (
-        "id IN (SELECT cup_id FROM cup_results WHERE match IN (SELECT value FROM json_each(?)))"
-    )
-    return list(_select(db, ladder, theirs, json.dumps(list(numbers))))
+    where = "id IN (SELECT cup_id FROM cup_results WHERE match IN (SELECT value FROM json_each(?)))"
+    return rows.select(db, ladder, "cups", Cup, where, json.dumps(list(numbers)))
 
 
 def add_result(
     db: Database, ladder: Ladder, cup: Cup, a: int, b: int, match: int | None, now: datetime
 ) -> int:
     """Without a match, `a` gets a walkover."""
-    players = _encode(db, ladder, (cup.sides[a], cup.sides[b]), {})
+    players = rows.encode(db, ladder, (cup.sides[a], cup.sides[b]))
     row = {"cup_id": cup.id, "a": a, "b": b, "match": match, "players": players}
     return db.table("cup_results").insert(row | {"made_at": to_micros(now)}).last_rowid or 0
 
@@ -65,45 +67,20 @@ def remove_walkover(db: Database, cup: Cup, id_: int) -> bool:
 
 def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
     """As the log has them now, less any match that is undone, or edited to have other players."""
-    rows = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
-    entries = {e.number: e for e in matches.numbered(db, ladder, (row["match"] for row in rows))}
-    for row in rows:
+    logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
+    entries = {e.number: e for e in matches.numbered(db, ladder, (r["match"] for r in logged))}
+    decode = rows.decoder(db, ladder)
+    for row in logged:
         id_, a, b, entry = row["id"], row["a"], row["b"], entries.get(row["match"])
         if entry is None:
             yield Result(id_, a, b, 0, 0, from_micros(row["made_at"]), None)
             continue
         match = entry.match
-        for side_a, side_b in (cup.sides[a], cup.sides[b]), _decode(db, ladder, row["players"]):
+        for side_a, side_b in (
+            (cup.sides[a], cup.sides[b]),
+            decode(tuple[Side, ...], row["players"]),
+        ):
             if not entry.undone and match.sides == sides_of(side_a, side_b):
                 goals = match.goals_of(side_a[0]), match.goals_of(side_b[0])
                 yield Result(id_, a, b, *goals, match.played_at, entry.number)
                 break
-
-
-def _select(db: Database, ladder: Ladder, where: str, *values: object) -> Iterator[Cup]:
-    sql = f"SELECT * FROM cups WHERE ladder_id = ? AND {where} ORDER BY id"
-    for row in list(db.query(sql, [ladder.id, *values])):
-        del row["ladder_id"]
-        row |= {name: _decode(db, ladder, row[name]) for name in _SIDES}
-        row |= {name: tuple(json.loads(row[name])) for name in _NUMBERS}
-        row |= {name: row[name] and from_micros(row[name]) for name in _INSTANTS}
-        (row["organiser"],) = people.side(db, ladder, [row["organiser"]])
-        yield Cup(**row)
-
-
-def _encode(db: Database, ladder: Ladder, sides: Sequence[Side], rows: Mapping[Player, int]) -> str:
-    return json.dumps(
-        [[rows.get(p) or people.enrol(db, ladder, p) for p in side] for side in sides]
-    )
-
-
-def _entered(db: Database, ladder: Ladder, cup_id: int) -> dict[Player, int]:
-    stored = db.execute("SELECT entrants, sides FROM cups WHERE id = ?", [cup_id]).fetchone() or ()
-    ids = [id_ for sides in stored for side in json.loads(sides) for id_ in side]
-    return dict(zip(people.side(db, ladder, ids), ids, strict=True))
-
-
-def _decode(db: Database, ladder: Ladder, stored: str) -> tuple[Side, ...]:
-    sides = json.loads(stored)
-    players = iter(people.side(db, ladder, [id_ for side in sides for id_ in side]))
-    return tuple(tuple(next(players) for _ in side) for side in sides)

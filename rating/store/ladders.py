@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from rating.instants import from_micros, to_micros
+from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
 
@@ -19,6 +19,10 @@ def every(db: Database) -> list[Ladder]:
         Ladder(id_, name, ZoneInfo(zone), channel, None if at is None else from_micros(at))
         for id_, name, zone, channel, at in rows
     ]
+
+
+def with_id(db: Database, id_: int) -> Ladder:
+    return next(ladder for ladder in every(db) if ladder.id == id_)
 
 
 def add(db: Database, name: str, zone: ZoneInfo) -> Ladder:

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from rating.calendar import from_micros, to_micros
 from rating.entry import Entry
-from rating.instants import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import MAX_GAMES, Match, Player
 from rating.store import people

@@ -289,4 +289,13 @@ def _third_schema(db: Database) -> None:
     db.executescript("""
         ALTER TABLE cups RENAME COLUMN entry TO pairing;
         ALTER TABLE outbox RENAME COLUMN copies TO unanswered;
+        CREATE INDEX people_by_link ON people (linked_to) WHERE linked_to IS NOT NULL;
+
+        -- A game names its kind, and keeps one subject from its call until its card.
+        ALTER TABLE games ADD COLUMN kind TEXT NOT NULL DEFAULT 'call';
+        UPDATE games SET kind = ifnull((SELECT format FROM cups WHERE id = cup_id), 'ladder')
+            WHERE side_a != '[]';
+        UPDATE games SET state = 'gathering' WHERE state = 'call';
+        UPDATE OR IGNORE outbox SET kind = 'game' WHERE kind = 'call';
+        DELETE FROM outbox WHERE kind = 'call';
     """)

@@ -1,12 +1,15 @@
-"""Accounts and guests. Other tables refer to them by row id."""
+"""Accounts and guests, and their absences. Other tables refer to them by row id."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
 
 from sqlite_utils import Database
 
+from rating.calendar import to_micros
 from rating.ladder import Ladder
-from rating.match import Account, Player, Side
+from rating.match import Account, Player
 
 
 def row_id(
@@ -54,10 +57,12 @@ def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
     return (player.is_guest and find(db, ladder, player)) or player
 
 
-def side(db: Database, ladder: Ladder, ids: Sequence[int]) -> Side:
-    """These rows' players, or whoever they have been linked to since."""
-    names = by_row_id(db, ids) if ids else {}
-    return tuple(as_known(db, ladder, names[id_]) for id_ in ids)
+def with_linked_guests(db: Database, ladder: Ladder, player: Player) -> list[int]:
+    """Every row id that now means this player."""
+    sql = """WITH RECURSIVE same (id) AS (
+        SELECT ? UNION SELECT people.id FROM people JOIN same ON linked_to = same.id)
+        SELECT id FROM same"""
+    return [id_ for (id_,) in db.execute(sql, [row_id(db, ladder, player) or 0])]
 
 
 def accounts(db: Database) -> list[Account]:
@@ -114,3 +119,30 @@ def fellow_guests(db: Database, guest_id: int) -> list[int]:
 
     own = path(guest_id)
     return [id_ for id_ in links if id_ not in own and path(id_)[-1] == own[-1]]
+
+
+def begin_absence(
+    db: Database,
+    ladder: Ladder,
+    player: Player,
+    kind: Literal["retired", "away"],
+    now: datetime,
+    until: datetime | None = None,
+) -> None:
+    row = [ladder.id, enrol(db, ladder, player), kind, to_micros(now)]
+    db.execute("REPLACE INTO absences VALUES (?, ?, ?, ?, ?)", [*row, until and to_micros(until)])
+
+
+def end_absence(db: Database, ladder: Ladder, player: Player) -> None:
+    theirs = [ladder.id, row_id(db, ladder, player)]
+    db.table("absences").delete_where("ladder_id = ? AND player_id = ?", theirs)
+
+
+def pass_on_absence(db: Database, ladder: Ladder, from_id: int, to_id: int) -> None:
+    """To someone with no match of their own, who is the same player under a new name."""
+    db.execute(
+        """REPLACE INTO absences SELECT ladder_id, :to, kind, since, until FROM absences
+        WHERE ladder_id = :ladder AND player_id = :from
+            AND NOT EXISTS (SELECT 1 FROM records WHERE ladder_id = :ladder AND player_id = :to)""",
+        {"ladder": ladder.id, "from": from_id, "to": to_id},
+    )

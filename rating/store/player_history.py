@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from rating.instants import to_micros
+from rating.calendar import to_micros
 from rating.ladder import Ladder
 from rating.stats import Balance, Partnership
 from rating.store import people

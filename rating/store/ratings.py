@@ -9,8 +9,7 @@ from operator import attrgetter
 
 from sqlite_utils import Database
 
-from rating.calendar import Month
-from rating.instants import from_micros, to_micros
+from rating.calendar import Month, from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.standings import Gain, Record

@@ -34,11 +34,25 @@ COMMAND_LINES = [
     "why " + " ".join(map(str, range(1, 21))),
     *("undo 1 2 3", "restore 1", f"edit 1 {P[0]} vs {P[6]} 10-1", "rules set k=20"),
     f"link guest:&lt;!here&gt; {P[7]}",
-    *("unlink guest:&lt;!here&gt;", "link choose", "remove 1", "decline", "retire", "back"),
+    *(
+        "unlink guest:&lt;!here&gt;",
+        "link choose",
+        "remove 1",
+        "match me vs guest:x 3-3",
+        "decline",
+        "retire",
+        "back",
+    ),
     "ladder new &lt;!everyone&gt;",
     *("ladder rename &lt;!everyone&gt; *&amp;*", "ladder close &amp;", "ladder move &amp;"),
     "&lt;!here&gt; @channel",
-    *(f"play {P[1]} {P[6]} guest:&lt;!here&gt;", "leave", "play guest:*a*", "start", "game join 2"),
+    *(
+        f"play {P[1]} {P[6]} guest:&lt;!here&gt;",
+        "leave",
+        f"as {P[1]} play guest:*a*",
+        "game join 2",
+        "start",
+    ),
     *(
         "game form 2",
         "game score 2 v0 10-3",
@@ -47,17 +61,33 @@ COMMAND_LINES = [
         f"play {P[0]} {P[6]} vs {P[2]} {P[7]}",
     ),
     *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
-    *("cups", "cup new &lt;!here&gt; x", "cup new x&lt;!here&gt; singles", "cup join", "cup leave"),
-    *(f"cup add {' '.join(P)}", f"cup remove {P[7]}", "cup start", "cup", "cup chart", "cup play"),
-    *(f"cup walkover {P[3]}", "cup reinstate 1", f"cup swap {P[1]} {P[7]}", "cup count 1"),
+    *("cups", "cup new x&lt;!here&gt; league singles", "cup join", "cup leave"),
+    *(
+        f"cup add {' '.join(P)}",
+        f"cup remove {P[7]}",
+        "cup start",
+        "cup",
+        "cup chart",
+        f"cup play {P[3]} {P[4]}",
+    ),
+    *(
+        f"cup walkover {P[3]}",
+        "cup reinstate 1",
+        f"cup swap {P[1]} {P[7]}",
+        f"match {P[2]} vs {P[5]} 10-2",
+        "cup count {latest}",
+    ),
     *("cup help", "cup cancel"),
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
+REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
 
 
 def test_the_lines_cover_every_command():
     assert [
-        name for name in COMMANDS if not any(line.startswith(name) for line in COMMAND_LINES)
+        name
+        for name in COMMANDS
+        if not any(re.match(rf"(as \S+ )?{name}", line) for line in COMMAND_LINES)
     ] == []
 
 
@@ -70,10 +100,15 @@ def test_every_surface(office, kind, matches):
     office.clock.set("2026-07-31 15:00")
     offices.fill(office, offices.invented_matches(players, matches, office.clock(), days=90))
 
-    shown = []
-    for line in COMMAND_LINES:
+    shown, surprises = [], []
+    for index, line in enumerate(lines := COMMAND_LINES):
         channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
-        shown += [office.ask(f"/foos {line}", ME, channel), *office.new]
+        user = line[5:11] if line.startswith("as ") else ME
+        line = line.format(latest=len(office.log()) + 2).removeprefix(f"as <@{user}> ")
+        shown += [office.ask(f"/foos {line}", user, channel), *office.new]
+        needs_history = not matches and line in ("away", "back") and "retire" not in lines[:index]
+        if office.was_refused != (line in REFUSED or needs_history):
+            surprises.append(f"{line}: {shown[-1].text}")
         if line == "board all":
             rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)
@@ -81,6 +116,7 @@ def test_every_surface(office, kind, matches):
         set().union(*(m.pings for m in shown if not m.thread and "takes the place" not in m.text))
         == set()
     )
+    assert not surprises, "\n".join(surprises)
     assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
 
     _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")

@@ -191,7 +191,7 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
             names, [g for n, g in enumerate(log) if n not in undone]
         )
         with office.database() as (db, ladder):
-            cup = cups.find(db, ladder, 1)
+            cup = cups.with_id(db, ladder, 1)
             standing = cup_queries.standing(db, ladder, cup)
         assert {frozenset(names[seed] for seed in pair) for pair in standing.due} == set(
             map(frozenset, due)

@@ -252,11 +252,18 @@ def test_a_private_answer_finds_another_way(bot, slack):
 
 
 def test_a_bug_is_answered_without_a_traceback_and_writes_nothing(bot, slack, monkeypatch):
-    monkeypatch.setattr("bot.matches.card._worded", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.matches.card._headline", lambda *_: 1 / 0)
     answer = slack.ask(report(1)).text
     assert answer.startswith("Nothing was recorded. Something went wrong")
     assert "division" not in answer
     assert bot.log() == []
+
+
+def test_a_bug_before_the_command_runs_holds_up_nothing(bot, slack, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.slack.worker.Worker._asker", lambda *_: 1 / 0)
+        assert "Something went wrong" in slack.ask(report(1)).text
+    assert "Nothing was changed" in slack.ask("/foos undo").text  # which waits for the one before
 
 
 def test_a_locked_database_is_waited_for_but_not_for_ever(idle_bot, slack):

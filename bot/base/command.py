@@ -1,10 +1,41 @@
-"""Checks that commands of several features make."""
+"""What a feature says of each of its commands. It drives dispatch and `help`."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal, NamedTuple
+
+from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
+from bot.base.reply import Response
 from rating.match import Side
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    run: Callable[[Database, Context, str], Response]
+    # What may follow its name, and what that does. One without any is for buttons, and unlisted.
+    examples: Mapping[str, str] = field(default_factory=dict)
+    access: Literal["look", "change", "admin"] = "look"
+    shareable: bool = True
+    records: bool = False  # a match, which a refusal must say did not happen
+
+    @property
+    def writes(self) -> bool:
+        return self.access != "look"
+
+    @property
+    def example(self) -> str:
+        return f"{self.name} {next(filter(None, self.examples), '')}".strip()
+
+
+class Topic(NamedTuple):
+    word: str  # after `help`
+    title: str
+    commands: Sequence[Command]
 
 
 def check_button_is_current(context: Context, made_at: datetime, thing: str) -> None:

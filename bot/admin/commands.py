@@ -1,0 +1,30 @@
+from functools import partial
+
+from bot.admin import export, guests, ladders, preferences, rules
+from bot.base.command import Command, Topic
+
+_LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
+PREFERENCES = [
+    Command("away", preferences.away, {"until friday": "no mentions meanwhile"}, "change"),
+    Command("retire", preferences.retire, {"": "leave the board until you play"}, "change"),
+    Command("back", preferences.back, {"": "after `away` or `retire`"}, "change"),
+    Command("mute", partial(preferences.mute, muted=True), {"": "no idle mentions"}, "change"),
+    Command("unmute", partial(preferences.mute, muted=False), {"": "mention me"}, "change"),
+]
+ADMIN = Topic(
+    "admin",
+    "Admin",
+    [
+        Command("export", export.export, {"": "every match as CSV"}, shareable=False),
+        Command("rules set", rules.set_rules, {"k=24": "from now on"}, "admin"),
+        Command("link", guests.link, _LINK, "admin"),
+        Command("unlink", guests.unlink, {"guest:Sam": "take a link back"}, "admin"),
+        Command("ladder", ladders.list_ladders, {"": "the ladders"}),
+        Command("ladder new", ladders.new, {"NAME": "in this channel"}, "admin"),
+        Command("ladder move", ladders.move, {"NAME": "to this channel"}, "admin"),
+        Command("ladder rename", ladders.rename, {"OLD NEW": "rename it"}, "admin"),
+        Command("ladder close", ladders.close, {"NAME": "stop its posts"}, "admin"),
+        Command("link choose", guests.choose, shareable=False),
+    ],
+)
+LIST_GUESTS = Command("link", guests.offer, shareable=False)

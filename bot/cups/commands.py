@@ -1,0 +1,30 @@
+from bot.base.command import Command, Topic
+from bot.cups import running, sign_up
+
+_NEW = {"NAME": "a knockout of drawn pairs", "NAME league singles": "or `knockout`, `pairs`"}
+CUPS = Topic(
+    "cups",
+    "Cups",
+    [
+        Command("cup", running.show, {"": "the standing, and your next games"}),
+        Command("cup new", sign_up.new, _NEW, "change"),
+        Command("cup join", sign_up.join, {"": "enter", "with @b": "as a pair"}, "change"),
+        Command("cup leave", sign_up.leave, {"": "before it starts"}, "change"),
+        Command("cup play", running.play, {"@b": "your game against them"}, "change"),
+        Command("cup chart", running.chart, {"": "the picture"}),
+        Command("cups", running.every, {"": "past cups and their winners"}),
+    ],
+)
+ORGANISING = Topic(
+    "organising",
+    "Running a cup",
+    [
+        Command("cup add", sign_up.add, {"@a": "others, and guests"}, "change"),
+        Command("cup remove", sign_up.remove, {"@a": "before it starts"}, "change"),
+        Command("cup start", sign_up.start, {"": "make the draw"}, "change"),
+        Command("cup walkover", running.walkover, {"@a": "they give up one game"}, "change"),
+        Command("cup swap", running.swap, {"@out @in": "a substitute"}, "change"),
+        Command("cup cancel", running.cancel, {"": "call it off"}, "change"),
+        Command("cup reinstate", running.reinstate, access="change"),
+    ],
+)
