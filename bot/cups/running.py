@@ -9,8 +9,8 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Done, Post, Refresh, Reply, Response, Subject
 from bot.cups import messages, news, steps
-from bot.cups.choice import check_is_organiser, check_nothing_follows, choose
 from bot.cups.picture import picture
+from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose
 from bot.parsing.arguments import read_match_numbers
 from bot.parsing.players import read_players
 from bot.play import messages as game_messages

@@ -9,8 +9,8 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Done, Live, Post, Response, Subject
 from bot.cups import steps
-from bot.cups.choice import check_is_organiser, check_nothing_follows, choose
 from bot.cups.parsing import read_new_cup
+from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose
 from bot.parsing.players import read_players
 from bot.replies.text import name, ping
 from rating.cups import SIDES, Cup, seeded_sides

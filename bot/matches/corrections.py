@@ -22,7 +22,7 @@ from bot.base.reply import (
 )
 from bot.cups import news as cup_news
 from bot.cups import steps as cup_steps
-from bot.cups.choice import choose
+from bot.cups.which_cup import choose
 from bot.matches import asking, news, suggestions
 from bot.matches.after_change import after_change
 from bot.matches.parsing import read_edit

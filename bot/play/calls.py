@@ -1,6 +1,7 @@
-"""Who's in? Opening, joining, leaving and starting a call."""
+"""A game on its way to being a match: first a call for players, then a line-up."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from sqlite_utils import Database
 
@@ -12,12 +13,13 @@ from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
 from bot.play import store as games
-from bot.play.game import CALL_LASTS, Game
+from bot.play.game import Game
 from bot.play.lineups import find_game
 from bot.play.messages import invitation
 from bot.play.parsing import CallRequest, read_call_request
 from rating.match import Side
 
+_CALL_LASTS = timedelta(minutes=20)
 _MOST_INVITED = 20
 
 
@@ -87,7 +89,7 @@ def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | N
 def _new_call(context: Context, request: CallRequest) -> Game:
     call = Game("call", "gathering", context.asker, context.now, None, seats=request.seats)
     starts_at = request.starts_at
-    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + CALL_LASTS)
+    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + _CALL_LASTS)
 
 
 def _check_free(players: Side, others: list[Game]) -> None:

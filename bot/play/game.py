@@ -7,7 +7,6 @@ from typing import Literal
 from bot.base.reply import Subject
 from rating.match import Player, Side, sides_of
 
-CALL_LASTS = timedelta(minutes=20)
 GAME_LASTS = timedelta(hours=1)
 
 Kind = Literal["call", "ladder", "league", "knockout"]  # once lined up, what it is played for

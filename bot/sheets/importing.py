@@ -11,7 +11,7 @@ from operator import itemgetter
 from sqlite_utils import Database
 
 from bot.replies.errors import cause
-from bot.sheets import runs
+from bot.sheets import undated_rows
 from bot.sheets.rows import Found
 from rating.calendar import NOON
 from rating.errors import Refused
@@ -61,7 +61,7 @@ def _new_undated(
     for _, imported in groupby(corrections.as_imported(db, ladder), key=itemgetter(0)):
         run = [match for _, match in imported]
         if len({match.played_at for match in run}) == 1:  # as --date leaves them
-            known = runs.repeated(list(map(identify, run)), results)
+            known = undated_rows.repeated(list(map(identify, run)), results)
             left = [row for at, row in enumerate(left) if at not in known]
             results = [each for at, each in enumerate(results) if at not in known]
     return left
