@@ -120,6 +120,7 @@ class WebApi:
         self.delay = {}
         self.list_pages_left = None  # before `users.list` is rate limited
         self.socket_url = None
+        self.has_socket_mode = True
         self.sends_scopes = True
         self.retry_after = "1"
         self.now = time.time
@@ -254,7 +255,8 @@ class WebApi:
         return {"team": "Office", "team_id": TEAM, "user_id": BOT, "bot_id": "BBOT"}
 
     def _apps_connections_open(self, _):
-        return {"url": self.socket_url}
+        warning = {"response_metadata": {"messages": ["[WARN] Socket Mode is not turned on."]}}
+        return {"url": self.socket_url} | ({} if self.has_socket_mode else warning)
 
     def _chat_postmessage(self, message):
         limits.check_message(message)
