@@ -40,7 +40,9 @@ class PracticeDirectory(Directory):
         return [member]
 
 
-def run_line(installation: Installation, ladder: Ladder, line: str, *, practice: bool) -> str:
+def run_line(
+    installation: Installation, ladder: Ladder, line: str, *, practice: bool, is_piped: bool
+) -> str:
     """What Slack would show for this line."""
     directory = PracticeDirectory() if practice else Directory()
     # With no Slack to ask, a mention of a new account is taken at its word.
@@ -60,7 +62,8 @@ def run_line(installation: Installation, ladder: Ladder, line: str, *, practice:
     with suppress(StoreError):  # no bot may be running to start or lapse a call
         announcements += schedule.catch_up_games(installation, datetime.now(UTC))
 
-    request = dispatch.Request(route_message(line, installation.settings), ladder_id=ladder.id)
+    invocation = route_message(line, installation.settings)
+    request = dispatch.Request(invocation, ladder_id=ladder.id, is_piped=is_piped)
     member = replace(asker, is_admin=is_admin, is_known=True)
     outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"

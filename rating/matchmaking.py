@@ -8,9 +8,9 @@ from statistics import fmean
 from rating.errors import BadPlayerCount
 from rating.match import Match, Player, Side, sides_of
 from rating.rules import Breakdown, Rules, rate
+from rating.scores import USUAL_GOALS
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
-USUAL_GOALS = 10  # on a ladder that has no usual winning score of its own
 _PLACES = 4
 
 

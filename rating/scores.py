@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median_low
 
 SAMPLE = 50  # of the latest matches
 _FEWEST_MATCHES = 5
 _HIGHEST_LIKELY = 21
+USUAL_GOALS = 10
+_GAME_LENGTHS = 11, 15, 21
 
 
 def usual(winning_scores: Sequence[int]) -> int | None:
@@ -14,6 +17,16 @@ def usual(winning_scores: Sequence[int]) -> int | None:
         return None
     ((score, times),) = Counter(winning_scores).most_common(1)
     return score if score and 2 * times >= len(winning_scores) else None
+
+
+def to_win(winning_scores: Sequence[int]) -> int:
+    """What the next game will go to. A new ladder's first scores may be from overtime."""
+    if 0 < len(winning_scores) < _FEWEST_MATCHES:
+        return max(
+            (goals for goals in _GAME_LENGTHS if goals <= median_low(winning_scores)),
+            default=USUAL_GOALS,
+        )
+    return usual(winning_scores) or USUAL_GOALS
 
 
 def is_far_from_usual(goals_a: int, goals_b: int, usual: int | None) -> bool:

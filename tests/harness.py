@@ -138,7 +138,7 @@ class Bot(Installed):
         self._running.enter_context(serving(self.settings, self.timing, self.clock))
         self.slack.wait_until(lambda: self.slack.socket.hellos > hellos)
         if welcome and not self._welcomed:
-            assert "I keep the foosball ladder" in self.slack.next().text
+            assert "I keep the ladder" in self.slack.next().text
             self._welcomed = True
 
     def stop(self):

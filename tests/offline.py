@@ -1,6 +1,7 @@
 """An office without Slack: typed lines go straight to the commands, and come back as Block Kit."""
 
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -8,6 +9,8 @@ from bot.app import dispatch, live, schedule
 from bot.app.installation import open_installation
 from bot.app.routing import route, route_message
 from bot.base.members import Directory, Member
+from bot.base.mrkdwn import encode
+from bot.cli.common import scratch_installation
 from bot.replies import blockkit
 from bot.store import outbox
 from rating.calendar import from_micros
@@ -44,9 +47,22 @@ class Office(Installed):
     def name_of(self, id_):
         return self.directory.member(id_).name
 
-    def ask(self, line, user="UMMM", channel=CHANNEL):
+    def ask(self, line, user="UMMM", channel=CHANNEL, under=None):
         """The private answer, or else the message that it posted or changed."""
-        return self._run(dispatch.Request(route_message(line, self.settings), None, channel), user)
+        invocation = route_message(line, self.settings)
+        request = dispatch.Request(invocation, None, channel, thread=under and under.ts)
+        shown = self._run(request, user)
+        if self.was_refused and (advice := re.search(r"^Try (/.*)", shown.text, re.M | re.S)):
+            self._check_advice(advice[1], request, user)
+        return shown
+
+    def _check_advice(self, line, request, user):
+        """Every refusal in the suite has its advice followed, on a copy of the database."""
+        followed = replace(request, invocation=route_message(encode(line), self.settings))
+        with scratch_installation(self.settings) as copy:
+            member = self.directory.member(user)
+            outcome = dispatch.run(copy, followed, member, self.directory, self.clock)
+        assert not outcome.failed, f"{line}: {outcome.answer.summary}"
 
     def press(self, shown, label, user="UMMM"):
         action = shown.buttons[label]

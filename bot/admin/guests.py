@@ -130,9 +130,8 @@ def _listed(every: Sequence[Record], offered: Sequence[Offer], context: Context)
     ]
     others = [name(g.player) for g in every if not any(g == offer.guest for offer in offered)]
     label = "Still to come" if len(offered) == MOST_OFFERS else "No one account fits"
-    moving = text.matches(sum(offer.guest.matches for offer in offered))
     buttons = (
-        Button(f"Link all ({moving})", "link " + "; ".join(o.argument for o in offered), "primary"),
+        Button("Link all", "link " + "; ".join(o.argument for o in offered), "primary"),
         Button("Choose which", "link choose"),
     )
     return say(

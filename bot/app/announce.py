@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from bot.app import live
 from bot.base.context import Context
-from bot.base.reply import Effect, Live, Post, Refresh, Reply
+from bot.base.reply import Effect, Live, Post, Refresh, Reply, Subject
 from bot.replies import blockkit
 from bot.store import outbox
 
@@ -18,6 +18,14 @@ class Announcement(NamedTuple):
     channel: str | None = None  # None while the ladder is not connected: then nothing is queued
     outbox_id: int | None = None
     is_update: bool = False  # of a message that may have scrolled out of sight
+
+
+class Tap(NamedTuple):
+    """On a message that all can see."""
+
+    ts: str
+    subject: Subject | None  # as its button says
+    is_a_pick: bool  # from a menu, which goes on showing it
 
 
 def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Announcement]:
@@ -54,10 +62,27 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
         return Announcement(reply, ladder.channel, id_, is_update=True)
     if not ladder.is_connected:
         return Announcement(reply)
-    content = (
-        None if reply.file else json.dumps(blockkit.message(reply, blockkit.Stamp.of(context)))
-    )
+    content = None if reply.file else _content(reply, context, message.subject)
     id_ = outbox.add(
         db, ladder, content, context.now, message.subject, message.news, message.thread
     )
     return Announcement(reply, ladder.channel, id_)
+
+
+def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
+    """Render the tapped message again, be it the live one or a stray copy that a crash left."""
+    ladder, channel = context.ladder, context.channel
+    if subject := outbox.subject_at(db, ladder, channel, tap.ts):
+        outbox.mark_stale(db, ladder, subject, context.now)
+    elif is_stray and tap.subject and channel:
+        content = _content(live.render(db, context, tap.subject), context, tap.subject)
+        outbox.overwrite(db, ladder, channel, tap.ts, content, context.now)
+
+
+def is_a_stray_copy(db: Database, context: Context, tap: Tap) -> bool:
+    is_live = outbox.subject_at(db, context.ladder, context.channel, tap.ts)
+    return bool(tap.subject and not is_live and not outbox.is_posting(db))
+
+
+def _content(reply: Reply, context: Context, subject: Subject) -> str:
+    return json.dumps(blockkit.message(reply, blockkit.Stamp.of(context, subject)))

@@ -1,33 +1,28 @@
 """Running a command: one transaction, once, inside the one error boundary."""
 
-import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
 from sqlite_utils import Database
 
-from bot.app import announce
-from bot.app.announce import Announcement
+from bot.app import announce, refusals
+from bot.app.announce import Announcement, Tap
 from bot.app.installation import Installation
-from bot.app.routing import LONGEST_DELIVERY, MAX_CHARACTERS, Invocation, is_too_long
+from bot.app.routing import Invocation
 from bot.app.store import mark_handled, was_handled
-from bot.base.command import check_is_admin
 from bot.base.context import Context
 from bot.base.members import Directory, Member
-from bot.base.refusal import Refusal, UnknownWord
+from bot.base.refusal import UnknownWord
 from bot.base.reply import Note, Reply
-from bot.matches import suggestions
-from bot.matches.commands import REPORT
-from bot.parsing.markup import readable
-from bot.replies import errors, text
+from bot.replies import text
+from bot.store import outbox
 from rating.errors import Refused, StoreError
 from rating.ladder import Ladder
 from rating.store import ladders, people
-from rating.store.database import LOCK_WAIT_SECONDS
-
-logger = logging.getLogger(__name__)
+from rating.store.database import BRIEF_WAIT_SECONDS, LOCK_WAIT_SECONDS
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,9 @@ class Request:
     ladder_id: int | None = None  # overrides the channel: a button knows its ladder
     sent_at: datetime | None = None
     shown_at: datetime | None = None
+    thread: str | None = None  # the `ts` of the one that it was typed in
+    tap: Tap | None = None
+    is_piped: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,36 +60,41 @@ def run(
     clock: Callable[[], datetime],
     lock_wait: float = LOCK_WAIT_SECONDS,
 ) -> Outcome | None:
-    """None if this request was handled before. It never raises."""
-    store, writes = installation.store, request.invocation.command.writes
-    context = None
+    """None if this request was handled before."""
+    store, writes, tap = installation.store, request.invocation.command.writes, request.tap
+    context, is_stray = None, False
     try:
         with store.writing(lock_wait) if writes else store.reading() as db:
             if request.key and was_handled(db, request.key):
                 return None
             every = ladders.every(db)
-            ladder = _choose(every, request)
+            ladder, channel, thread = _choose(every, request), request.channel, request.thread
             context = replace(
                 installation.context(db, ladder, clock()),
                 member=member,
                 directory=directory,
                 known_guest=partial(people.find, db, ladder),
-                channel=request.channel,
+                channel=channel,
                 sent_at=request.sent_at,
                 shown_at=request.shown_at,
+                thread=outbox.subject_at(db, ladder, channel, thread) if thread else None,
+                is_piped=request.is_piped,
             )
+            is_stray = bool(tap and announce.is_a_stray_copy(db, context, tap))
             outcome = _run(db, context, request.invocation)
             if writes and request.key:
                 mark_handled(db, request.key, context.now)
+        if outcome.answer and every[1:] and channel != ladder.channel:
+            outcome = replace(outcome, answer=_on_ladder(outcome.answer, ladder))
     except Exception as error:
-        return failure(error, request, context)
-    if outcome.answer and every[1:] and request.channel != ladder.channel:
-        return replace(outcome, answer=_on_ladder(outcome.answer, ladder))
+        outcome = Outcome(
+            context, refusals.explain(error, request.invocation, context, store), failed=True
+        )
+    # A tap that came to nothing was probably on a message that is out of date.
+    if context and tap and (is_stray or ((writes or tap.is_a_pick) and not outcome.announcement)):
+        with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS, sync=False) as db:
+            announce.after_tap(db, context, tap, is_stray)
     return outcome
-
-
-def failure(error: Exception, request: Request, context: Context | None = None) -> Outcome:
-    return Outcome(context, _explain(error, request, context), failed=True)
 
 
 def _choose(every: list[Ladder], request: Request) -> Ladder:
@@ -101,38 +104,16 @@ def _choose(every: list[Ladder], request: Request) -> Ladder:
 
 
 def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
-    if is_too_long(invocation.text):
-        raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
-    if invocation.command.access == "admin":
-        check_is_admin(context)
-    response = invocation.command.run(db, context, invocation.text)
+    try:
+        response = invocation.run(db, context)
+    except UnknownWord as refusal:
+        refusals.clarify(refusal, invocation, context)
+        raise
     if isinstance(response, Reply):
         return Outcome(context, response)
     (announcement,) = announce.queue(db, context, [response.announcement])
     others = announce.queue(db, context, response.effects)
     return Outcome(context, response.answer, announcement, others)
-
-
-def _explain(error: Exception, request: Request, context: Context | None) -> Reply:
-    command = request.invocation.command
-    outcome = f"Nothing was {'recorded' if command.records else 'changed'}." * command.writes
-    if isinstance(error, StoreError):
-        logger.error("%s", errors.cause(error))
-        return errors.fault(outcome, errors.cause(error))
-    if not isinstance(error, Refused) or context is None:
-        logger.error("The command %r failed", command.name, exc_info=error)
-        return errors.fault(outcome)
-
-    typed = readable(request.invocation.line[:LONGEST_DELIVERY], context.directory)
-    instead = error.instead if isinstance(error, Refusal) else ""
-    if isinstance(error, UnknownWord) and command is not REPORT:
-        members_only = replace(context, known_guest=lambda _: None)  # the transaction is over
-        named = suggestions.with_names(request.invocation.text, members_only)
-        instead = f"{command.name} {readable(named, context.directory)}" if named else ""
-    if request.shown_at:  # nobody typed a button's command
-        return errors.refusal(errors.cause(error), outcome, context)
-    example = command.example if isinstance(error, UnknownWord) or command is REPORT else ""
-    return errors.refusal(errors.cause(error), outcome, context, typed, instead, example)
 
 
 def _on_ladder(reply: Reply, ladder: Ladder) -> Reply:

@@ -26,7 +26,7 @@ _SLIP = 0.75  # two letters swapped in a word of four
 
 def welcome(context: Context) -> Reply:
     return say(
-        "⚽ *I keep the foosball ladder here.* After a match, type "
+        "👋 *I keep the ladder here.* After a match, type "
         f"{text.code(context, 'match @a @b vs @c @d 10-7')} or "
         f"{text.code(context, 'match beat @b 10-7')}.",
         Note(f"{text.code(context, 'help')} shows the rest."),

@@ -43,5 +43,6 @@ def content_of(
     if message.content:
         return json.loads(message.content), None
     context = installation.context(db, ladders.with_id(db, message.ladder_id), now)
-    reply = render(db, context, Subject(message.kind, message.number), message.news)
-    return blockkit.message(reply, blockkit.Stamp.of(context)), reply
+    subject = Subject(message.kind, message.number)
+    reply = render(db, context, subject, message.news)
+    return blockkit.message(reply, blockkit.Stamp.of(context, subject)), reply

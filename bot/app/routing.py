@@ -3,10 +3,15 @@
 import re
 from dataclasses import dataclass
 
+from sqlite_utils import Database
+
 from bot.app.plain_questions import answering_command, is_a_sentence
 from bot.app.registry import COMMANDS, EDITED, UNKNOWN, WITHOUT_ARGUMENTS
 from bot.base import mrkdwn
-from bot.base.command import Command
+from bot.base.command import Command, check_is_admin
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Response
 from bot.base.settings import Settings
 from bot.matches.commands import REPORT
 from bot.matches.parsing import looks_like_a_report
@@ -20,6 +25,12 @@ MAX_CHARACTERS = 2000
 LONGEST_DELIVERY = 20 * MAX_CHARACTERS
 
 _WORD = r"[\s*`_\u200b]*([^\W_]+)\b[*`_?!.,:]*"
+_IN_A_CUPS_THREAD = {
+    "game join": "cup join",
+    "leave": "cup leave",
+    "start": "cup start",
+    "play": "cup play",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,16 @@ class Invocation:
     @property
     def line(self) -> str:
         return f"{self.command.name} {self.text}".strip()
+
+    def run(self, db: Database, context: Context) -> Response:
+        if is_too_long(self.text):
+            raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
+        name = self.command.name
+        is_for_the_cup = context.thread_of("cup") and not self.text and name in _IN_A_CUPS_THREAD
+        command = COMMANDS[_IN_A_CUPS_THREAD[name]] if is_for_the_cup else self.command
+        if command.access == "admin":
+            check_is_admin(context)
+        return command.run(db, context, self.text)
 
 
 def is_too_long(text: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 
 from bot.base.members import Directory, Member
+from bot.base.reply import Subject
 from bot.base.settings import Settings
 from rating.calendar import Month
 from rating.ladder import Ladder
@@ -29,6 +30,12 @@ class Context:
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
     shown_at: datetime | None = None  # when the button that was clicked was rendered
+    thread: Subject | None = None  # of the live message in whose thread it was typed
+    is_piped: bool = False  # into the console, where nobody is there to answer a question
+
+    def thread_of(self, kind: str) -> int | None:
+        """The number of the thread's subject, if it is of this kind."""
+        return self.thread.number if self.thread and self.thread.kind == kind else None
 
     @property
     def asker(self) -> Player:

@@ -92,4 +92,7 @@ def _converse(installation: Installation, ladder_name: str | None, *, practice: 
         if line.lower() in ("quit", "exit"):
             return
         if line:
-            click.echo(run_line(installation, ladder, line, practice=practice) + "\n")
+            shown = run_line(
+                installation, ladder, line, practice=practice, is_piped=not interactive
+            )
+            click.echo(shown + "\n")

@@ -1,6 +1,7 @@
 """A cup's sign-up and standing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlite_utils import Database
 
@@ -47,7 +48,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     if cup.state == "cancelled":
         return in_small_print(f"🏆 {escape(cup.name)} was cancelled.")
     if cup.state == "open":
-        return _sign_up(cup, context)
+        return replace(_sign_up(cup, context), is_open=True)
     standing = cup_queries.standing(db, context.ladder, cup)
     games = len(cup.sides) - 1 if cup.format == "knockout" else len(standing.rounds[0])
     state = (
@@ -62,7 +63,8 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     )
     body = [_table(cup, standing)] if standing.table else _bracket(cup, standing)
     controls = () if cup.winners else (Button("My next games", f"cup #{cup.id}"),)
-    return say(f"{title(cup)} · {state}", *body, Note(small_print), controls)
+    reply = say(f"{title(cup)} · {state}", *body, Note(small_print), controls)
+    return replace(reply, is_open=cup.state == "running")
 
 
 def _sign_up(cup: Cup, context: Context) -> Reply:

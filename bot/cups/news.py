@@ -83,7 +83,9 @@ def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
         Button(f"Count #{number} for {cup.name}", f"cup count #{cup.id} {number}")
         for cup, number in cups
     )
-    return say("Recorded as a friendly. These sides are also due to meet in a cup.", buttons)
+    return say(
+        "Recorded and rated. These sides are due to meet in a cup: was this that game?", buttons
+    )
 
 
 def counted(cup: Cup, number: int, context: Context) -> Reply:

@@ -8,6 +8,7 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.cups.parsing import take_cup
+from bot.play import store as games
 from rating.cups import Cup
 from rating.store import cups
 
@@ -31,6 +32,8 @@ def choose(
     eligible = [cup for cup in every if cup.state in states]
     every.sort(key=lambda cup: cup in eligible)  # of two with one name, the last is taken
     cup, rest = take_cup(text, every)
+    in_thread = _of_thread(db, context)
+    cup = cup or next((cup for cup in every if cup.id == in_thread), None)
     if cup:
         check_button_is_current(context, cup.made_at, "that cup")
         if cup.state not in states:
@@ -57,3 +60,8 @@ def check_is_organiser(context: Context, cup: Cup) -> None:
 def check_nothing_follows(rest: str) -> None:
     if rest.strip():
         raise Refusal(f"There is no cup called “{rest.strip()}”.", instead="cups")
+
+
+def _of_thread(db: Database, context: Context) -> int | None:
+    game = games.find(db, context.ladder, id_) if (id_ := context.thread_of("game")) else None
+    return game.cup_id if game else context.thread_of("cup")

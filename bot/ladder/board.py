@@ -1,7 +1,7 @@
 """The board."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlite_utils import Database
@@ -15,7 +15,7 @@ from bot.replies import text
 from bot.replies.text import name
 from rating.match import Player
 from rating.service import queries
-from rating.standings import Place, place_of
+from rating.standings import Place, place_of, rank
 
 TOP = 15
 _ALL_UP_TO = 20
@@ -29,6 +29,7 @@ class Board:
     places: Sequence[Place]
     ranks_a_week_ago: Mapping[str, int]
     kings: Collection[Player]
+    is_dormant: bool = False  # nobody is active, so no penalty is taken off
 
 
 def board(db: Database, context: Context, words: str) -> Reply:
@@ -49,11 +50,11 @@ def board(db: Database, context: Context, words: str) -> Reply:
 
 def read_board(db: Database, context: Context) -> Board:
     ladder, now = context.ladder, context.now
-    return Board(
-        queries.board(db, ladder, now),
-        queries.ranks_a_week_ago(db, ladder, now),
-        queries.reigning_kings(db, ladder, now),
-    )
+    places, kings = queries.board(db, ladder, now), queries.reigning_kings(db, ladder, now)
+    if places and all(inactive_since(place, context) for place in places):  # an old log, say
+        unpenalised = replace(context.rules, idle_penalty=0)
+        return Board(rank((p.record for p in places), unpenalised, now), {}, kings, is_dormant=True)
+    return Board(places, queries.ranks_a_week_ago(db, ladder, now), kings)
 
 
 def nothing_yet(context: Context) -> Reply:
@@ -94,6 +95,7 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
         "▲▼ places in a week": "▲" in joined or "▼" in joined,
         "👑 king": "👑" in joined,
         "💤 idle penalty, taken off": "💤" in joined,
+        "Nobody has played lately, so idle penalties are left out": view.is_dormant,
         "🌴 away": "🌴" in joined,
         "🌱 provisional": "🌱" in joined,
     }

@@ -22,7 +22,7 @@ def home(db: Database, context: Context, _: str) -> Reply:
     parts: list[Part | None] = [
         _switch([one for one in ladders.every(db) if not one.is_closed], ladder),
         Heading("Your game" if mine else "Welcome to the table"),
-        _my_place(mine, len(view.places), latest, context) if mine else _how_to_begin(context),
+        _my_place(mine, view, latest, context) if mine else _how_to_begin(context),
         (
             Button("Who's in?", "play", "primary"),
             Button("Report a match", "form"),
@@ -50,10 +50,10 @@ def _switch(ladders: Sequence[Ladder], current: Ladder) -> tuple[Button, ...]:
     )
 
 
-def _my_place(mine: Place, of: int, latest: Sequence[Entry], context: Context) -> str:
+def _my_place(mine: Place, view: board.Board, latest: Sequence[Entry], context: Context) -> str:
     seen = (entry.match.seen_by(context.asker) for entry in reversed(latest))
     results = "".join(result_letter(match.goals_a, match.goals_b) for match in seen)
-    if board.inactive_since(mine, context):
+    if view.is_dormant or board.inactive_since(mine, context):
         idle = "💤 One match puts you back in the running."
     elif mine.penalty:
         idle = f"💤 Your idle penalty is {mine.penalty:g}. One match clears it."
@@ -63,7 +63,7 @@ def _my_place(mine: Place, of: int, latest: Sequence[Entry], context: Context) -
     else:
         idle = ""
     form = f"Form {players.form(results)} (latest last)"
-    return text.lines([players.place_line(mine, of, context), form, idle])
+    return text.lines([players.place_line(mine, len(view.places), context), form, idle])
 
 
 def _how_to_begin(context: Context) -> str:

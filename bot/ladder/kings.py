@@ -18,6 +18,7 @@ from rating.store import ratings
 Crowns = Mapping[Month, Sequence[Gain]]
 _RACE_SHOWN = 15
 _PODIUM = 3
+_ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
 def king(db: Database, context: Context, words: str) -> Reply:
@@ -96,12 +97,12 @@ def coronation(db: Database, context: Context, month: Month) -> Reply:
 def _succession(month: Month, kings: Sequence[Gain], crowns: Crowns) -> str:
     """Which crown this is, and whose it was."""
     earlier = [{gain.player for gain in crown} for m, crown in crowns.items() if m < month]
-    counts = [
-        f"{name(king.player)}'s {text.ordinal(1 + sum(king.player in crown for crown in earlier))}"
-        for king in kings[:4]
-    ]
     if not earlier:
-        return f"That is {text.listing(counts)} crown, and the ladder's first."
+        return "That is the ladder's first crown."
+    numbers = {
+        king.player: 1 + sum(king.player in crown for crown in earlier) for king in kings[:4]
+    }
+    counts = [f"{name(p)}'s {_ORDINALS.get(n) or text.ordinal(n)}" for p, n in numbers.items()]
     last = crowns[max(m for m in crowns if m < month)]
     deposed = [gain for gain in last if all(gain.player != king.player for king in kings)]
     if len(deposed) == len(last):

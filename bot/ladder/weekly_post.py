@@ -76,7 +76,7 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     )
     climb = highlights.biggest_climb(played)
     summary = [
-        f"⚽ *{text.matches(len(played))}* in the last 7 days",
+        f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days",
         f"📈 Top mover: {holders(climb)}, {points(climb.figure)}" if climb else "",
         upset_line(played),
         *leagues,
@@ -103,7 +103,7 @@ def upset_line(played: Sequence[Entry]) -> str:
     if not (upset := highlights.biggest_upset(played)):
         return ""
     entry, chance = upset
-    return f"😮 Biggest upset: {text.result(entry.match)}, on a {text.percent(chance)} chance"
+    return f"😮 Biggest upset: {text.result(entry.match)}. Their chance was {text.percent(chance)}"
 
 
 def _take_mentions(db: Database, ladder: Ladder, found: Idle, now: datetime) -> set[Player]:

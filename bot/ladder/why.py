@@ -9,15 +9,16 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Button, Note, Part, Reply
 from bot.ladder import history
 from bot.matches.card import bonuses
-from bot.parsing.arguments import read_match_numbers
 from bot.parsing.players import names_a_player, read_one_player
 from bot.parsing.tokens import tokenize
+from bot.play.lineups import numbers_meant
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.elo import DRAW, LOSS, WIN
 from rating.entry import Correction, Entry
+from rating.match import Player
 from rating.rounding import tenths
-from rating.rules import Breakdown
+from rating.rules import Breakdown, idle_penalty
 from rating.service import match_log
 from rating.store import corrections, matches
 
@@ -26,18 +27,16 @@ _TRAIL_SHOWN = 20
 
 
 def why(db: Database, context: Context, words: str) -> Reply:
-    ladder = context.ladder
-    if names_a_player(tokenize(words)) and (player := read_one_player(words, context)):
-        if not (found := matches.latest(db, ladder, 1, player)):
-            return history.has_not_played(player)
-    elif numbers := read_match_numbers(words, "why"):
+    ladder, parts = context.ladder, list[Part]()
+    named = read_one_player(words, context) if names_a_player(tokenize(words)) else None
+    if not named and (numbers := numbers_meant(db, context, words, "why")):
         found = match_log.find(db, ladder, numbers)
-    else:
-        found = matches.latest(db, ladder, 1, context.asker)
-        found = found or matches.last_report(db, ladder, context.asker)
-    if not found:
-        raise Refusal("You have no match yet. Give the number of one.", instead="why 12")
-    parts: list[Part] = []
+    elif found := matches.latest(db, ladder, 1, named or context.asker):
+        parts.append(_penalty(named or context.asker, found[0], context))
+    elif named:
+        return history.has_not_played(named)
+    elif not (found := matches.last_report(db, ladder, context.asker)):
+        raise Refusal("You have no match yet. Give the number of one.", instead="why N")
     for entry in found:
         number, trail = entry.number, corrections.trail(db, ladder, entry.number)
         parts.append(f"*Match #{number}: {text.result(entry.match)}*")
@@ -48,10 +47,19 @@ def why(db: Database, context: Context, words: str) -> Reply:
             parts += _steps(entry, entry.breakdown(context.rulebook))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
         parts += [Note(_trail(entry, trail, context)), tuple(buttons)]
-    first = found[0]
     shown = " ".join(str(entry.number) for entry in found)
-    summary = f"Match #{first.number} explained: {text.result(first.match)}"
+    summary = f"Match #{found[0].number} explained: {text.result(found[0].match)}"
     return Reply(summary, parts, shared_as=f"why {shown}")
+
+
+def _penalty(player: Player, latest: Entry, context: Context) -> str:
+    idle = context.now - latest.match.played_at
+    if not (penalty := idle_penalty(context.rules, idle)):
+        return ""
+    return (
+        f"💤 *The board shows {name(player)} {penalty:g} lower*: the idle penalty for "
+        f"{text.count(idle.days, 'day')} without a match. One match clears it, win or lose."
+    )
 
 
 def _steps(entry: Entry, b: Breakdown) -> list[str]:

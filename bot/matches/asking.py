@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Button, Reply, say
+from bot.base.reply import Button, Part, Reply, say
 from bot.matches import store as questions
-from bot.matches import suggestions
+from bot.matches import suggestions, which_game
 from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
+from bot.parsing.markup import readable
 from bot.replies import text
 from bot.replies.text import escape, name
 from rating.entry import Entry
@@ -25,6 +25,8 @@ from rating.store import matches, people
 
 _LONG_AGO = timedelta(days=300)
 _RIVAL_REPORT = timedelta(minutes=3)
+_NOT_YET = "*Not recorded yet.*"
+_LONGEST_QUOTE = 200
 _ABOUT_THE_TEXT = {
     "level": "{} is level. Was it a draw? Add the word `draw` next time, and I won't ask.",
     "time": "Is {} a game's score? If you meant a time or a date, try again with `at 14:30` or "
@@ -61,19 +63,42 @@ def ask_first(
 
 
 def offer_likely_reading(
-    db: Database, context: Context, text: str, played_for: PlayedFor
+    db: Database, context: Context, typed: str, played_for: PlayedFor
 ) -> Reply | None:
-    for suggest, is_near_miss in (
-        (partial(suggestions.with_names, exactly=True), False),
-        (suggestions.without_chatter, False),
-        (suggestions.with_names, True),
+    if suggestions.asks_not_to_count(typed):
+        return None
+    report, chatter = suggestions.without_chatter(typed, context) or (None, "")
+    left_out = escape(text.shortened(chatter, _LONGEST_QUOTE))
+    for line, opening in (
+        (
+            suggestions.with_names(typed, context, exactly=True),
+            f"{_NOT_YET} Is this what you meant?",
+        ),
+        (report, f"{_NOT_YET} Shall I leave out “{left_out}”, and rate this?"),
+        (suggestions.with_names(typed, context), "*Nothing was recorded.* Is a name misspelt?"),
     ):
         with suppress(Refused):
-            if line := suggest(text, context):
+            if line:
                 proposal = Proposal.read(line, played_for, context)
                 reasons = dict(_reasons(db, context, proposal))
                 choices = _hold(db, context, [proposal], frozenset(reasons))
-                return _likely_reading(list(reasons.values()), choices, is_near_miss, context)
+                return _asking(text.lines([opening, *reasons.values()]), choices, context)
+    return None
+
+
+def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
+    """For `win vs @bo`, where someone is called Win."""
+
+    def read(line: str) -> list[Proposal]:
+        with suppress(Refused):
+            proposal = Proposal.read(*which_game.take(db, context, line), context)
+            which_game.cup_for(db, context, proposal.report.matches[0], proposal.played_for)
+            return [proposal]
+        return []
+
+    for word, line in suggestions.with_keyword_as_name(typed, context):
+        if as_a_name := read(line):
+            return which(db, context, as_a_name + read(typed), f"Is “{escape(word)}” a player?")
     return None
 
 
@@ -83,6 +108,24 @@ def which(db: Database, context: Context, proposals: list[Proposal], question: s
     kinds = frozenset([*reasons, "choice"] if proposals[1:] else reasons)
     choices = _hold(db, context, proposals, kinds)
     return _question([question, *reasons.values()], choices, context)
+
+
+def which_match(
+    db: Database, context: Context, command: str, rest: str, offers: dict[str, list[Entry]]
+) -> Reply:
+    """Have the asker say which matches to undo or edit. Each offer is under its title."""
+    offers = {title: entries for title, entries in offers.items() if entries}
+    kinds = frozenset(["choice"] if len(offers) > 1 else [])
+    parts: list[Part] = []
+    for title, entries in offers.items():
+        numbers = " ".join(str(entry.number) for entry in entries)
+        id_ = questions.ask(db, context, f"{command} {numbers} {rest}".strip(), kinds)
+        when = text.time(context, entries[0].match.played_at)
+        button = Button(f"{command.title()} #{numbers.replace(' ', ', #')}", f"confirm {id_}")
+        parts += [text.lines([f"*{title}* · {when}", *map(text.numbered, entries)]), (button,)]
+    to = f" to “{escape(readable(rest, context.directory))}”" if rest else ""
+    opening = f"*Nothing is changed yet.* Which match do you want to {command}{to}?"
+    return say(opening, *parts, (Button("None", f"decline {id_}"),))
 
 
 def _hold(
@@ -134,16 +177,7 @@ def _is_a_rival_report(other: Entry, match: Match, context: Context) -> bool:
 
 
 def _question(reasons: Sequence[str], choices: Sequence[_Choice], context: Context) -> Reply:
-    return _asking("*Not recorded yet.* " + text.lines(reasons), choices, context)
-
-
-def _likely_reading(
-    reasons: Sequence[str], choices: Sequence[_Choice], is_near_miss: bool, context: Context
-) -> Reply:
-    opening = (
-        "*Nothing was recorded.* A name is misspelt." if is_near_miss else "*Not recorded yet.*"
-    )
-    return _asking(text.lines([f"{opening} Is this what you meant?", *reasons]), choices, context)
+    return _asking(f"{_NOT_YET} {text.lines(reasons)}", choices, context)
 
 
 def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply:

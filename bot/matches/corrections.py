@@ -1,6 +1,7 @@
 """Undo, restore and edit, and counting a match for a cup after all."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Literal
 
 from sqlite_utils import Database
@@ -28,11 +29,12 @@ from bot.matches.after_change import after_change
 from bot.matches.parsing import read_edit
 from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
-from bot.parsing.arguments import read_match_numbers, take_match_number
+from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
 from bot.play import steps as game_steps
+from bot.play.lineups import numbers_meant
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.entry import Change, Entry
@@ -42,36 +44,62 @@ from rating.service import cup_queries, match_log
 from rating.store import ladders, matches
 
 _PLAYERS_SHOWN = 6
+_FRESH = timedelta(hours=1)
 
 
 def edit(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
     number, new_text = take_match_number(text)
-    if number is None:
-        number, *others = _last_report(db, context, "edit N 10-8")
-        if others:
-            games = f"#{number} to #{others[-1]}"
-            raise Refusal(
-                f"Your last report has games {games}. Say which.", instead=f"edit N {text}"
-            )
-    (entry,) = correctable(db, context, [number])
+    meant = [number] if number else _meant(db, context, "edit", "", text)
+    if isinstance(meant, Reply):
+        return meant
+    if meant[1:]:
+        games = f"#{meant[0]} to #{meant[-1]}"
+        raise Refusal(f"That report has games {games}. Say which.", instead=f"edit N {text}")
+    (entry,) = correctable(db, context, meant)
     read = read_edit(new_text, context, context.typed_at, entry.match)
     proposal = Proposal(read, PlayedFor(), new_text)
     if question := asking.ask_first(db, context, proposal, answered, editing=entry):
         return question
     (match,) = read.matches
-    change = match_log.edit(db, context.ladder, number, match, context.asker, context.now)
-    return Done(
-        Post(_edited(entry.match, change, context)),
-        after_change(db, context, change),
-    )
+    change = match_log.edit(db, context.ladder, entry.number, match, context.asker, context.now)
+    return Done(Post(_edited(entry.match, change, context)), after_change(db, context, change))
 
 
 def undo(db: Database, context: Context, text: str) -> Response:
-    numbers = read_match_numbers(text, "undo") or _last_report(db, context, "undo N")
-    return _undo_or_restore(db, context, "undo", numbers)
+    meant = _meant(db, context, "undo", text)
+    return meant if isinstance(meant, Reply) else _undo_or_restore(db, context, "undo", meant)
 
 
-def _last_report(db: Database, context: Context, instead: str) -> list[int]:
+def restore(db: Database, context: Context, text: str) -> Response:
+    numbers = numbers_meant(db, context, text, "restore")
+    if not numbers:
+        raise Refusal("I need the match's number.", instead="restore N")
+    return _undo_or_restore(db, context, "restore", numbers)
+
+
+def _meant(
+    db: Database, context: Context, command: str, typed: str, rest: str = ""
+) -> list[int] | Reply:
+    """The matches' numbers; or a question, unless the asker's last report is clearly meant."""
+    if numbers := numbers_meant(db, context, typed, command):
+        return numbers
+    report, latest = _last_report(db, context), matches.latest(db, context.ladder, 1, context.asker)
+    if report:
+        made_at = report[0].reported_at
+        has_played_since = any(entry.reported_at > made_at for entry in latest)
+        is_fresh = context.typed_at - made_at <= _FRESH and not has_played_since
+        if context.is_piped or (is_fresh and not context.thread_of("cup")):
+            return [entry.number for entry in report]
+    elif context.is_piped or not latest:
+        raise Refusal(
+            "No report of yours stands. Give a match's number.", instead=f"{command} N {rest}"
+        )
+    offers = {"Your latest match": [entry for entry in latest if entry not in report]}
+    offers["Your last report"] = report[-1:] if command == "edit" else report
+    return asking.which_match(db, context, command, rest, offers)
+
+
+def _last_report(db: Database, context: Context) -> list[Entry]:
     here = matches.last_report(db, context.ladder, context.asker)
     # Outside every ladder's channel the main one is assumed, which is too little to undo on.
     if context.channel not in (None, context.ladder.channel):
@@ -81,16 +109,7 @@ def _last_report(db: Database, context: Context, instead: str) -> list[int]:
                 raise Refusal(
                     f"Your last report is on the ladder {other.name}. Correct it in that channel."
                 )
-    if not here:
-        raise Refusal("No report of yours stands. Give the match's number.", instead=instead)
-    return [entry.number for entry in here]
-
-
-def restore(db: Database, context: Context, text: str) -> Response:
-    numbers = read_match_numbers(text, "restore")
-    if not numbers:
-        raise Refusal("I need the match's number.", instead="restore N")
-    return _undo_or_restore(db, context, "restore", numbers)
+    return here
 
 
 def _undo_or_restore(
@@ -99,10 +118,8 @@ def _undo_or_restore(
     correctable(db, context, numbers)
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
-    return Done(
-        Post(_undone_or_restored(action, change, context)),
-        after_change(db, context, change),
-    )
+    announcement = _undone_or_restored(action, change, context)
+    return Done(Post(announcement), after_change(db, context, change))
 
 
 def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[Entry]:
@@ -121,7 +138,7 @@ def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[
 
 def remove(db: Database, context: Context, text: str) -> Reply:
     """People reach for this word, which could mean two things."""
-    named = suggestions.with_names(text, context) or ""
+    named = suggestions.with_names(text, context) or text
     if names_a_player(tokenize(named)):
         who = readable(named, context.directory)
         raise Refusal("To take a player off the board, retire them.", instead=f"retire {who}")
@@ -130,9 +147,9 @@ def remove(db: Database, context: Context, text: str) -> Reply:
 
 
 def count_for_cup(db: Database, context: Context, text: str) -> Response:
-    """Have a friendly count for the cup after all."""
+    """Have a recorded match count for the cup after all."""
     cup, rest = choose(db, context, text, "running")
-    entries = correctable(db, context, read_match_numbers(rest, "cup count"))
+    entries = correctable(db, context, numbers_meant(db, context, rest, "cup count"))
     if len(entries) != 1:
         raise Refusal("I need one match's number.", instead="cup count N")
     (entry,) = entries
@@ -193,8 +210,9 @@ def _consequences(change: Change, touched: Sequence[Match], context: Context) ->
     movers = [player for player, gain in gains.items() if gain]
     named = sorted((p for p in movers if p in starts), key=lambda p: -gains[p])[:_PLAYERS_SHOWN]
     moves = [
-        f"{name(player)} {points(gains[player])} → "
-        + (text.rating(after[player]) if player in after else "no matches")
+        f"{name(player)} {points(gains[player])} → {text.rating(after[player])}"
+        if player in after
+        else f"{name(player)} leaves the board"
         for player in named
     ]
     if others := [abs(gains[player]) for player in movers if player not in named]:

@@ -53,7 +53,7 @@ def _month_leader(change: Change, context: Context) -> str:
 def _upset(change: Change) -> str:
     chance = highlights.winners_chance(change.entries[0]) if len(change.entries) == 1 else None
     return (
-        f"😮 An upset: they had a {text.percent(chance)} chance"
+        f"😮 An upset: their chance was {text.percent(chance)}"
         if chance and chance < _UPSET
         else ""
     )

@@ -13,7 +13,7 @@ from bot.base.refusal import Misspelt, Refusal, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
 from bot.matches import asking, recording, which_game
 from bot.matches import store as questions
-from bot.matches.corrections import correctable, edit
+from bot.matches.corrections import correctable, edit, undo
 from bot.matches.parsing import read_score, read_short_report
 from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
@@ -37,6 +37,8 @@ EXAMPLES = {
 
 
 def report(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
+    if not answered and (asked := asking.about_a_keyword(db, context, text)):
+        return asked
     text, played_for = which_game.take(db, context, text)
     if played_for.game and played_for.game.match:
         return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
@@ -73,6 +75,8 @@ def confirm(db: Database, context: Context, text: str) -> Response:
     """Go ahead with a command that was held for a question."""
     question = _close_question(db, context, text, questions.CONFIRMED)
     name, _, held = question.command.partition(" ")
+    if name == "undo":
+        return undo(db, context, held)
     as_typed = replace(context, sent_at=question.typed_at)
     return (edit if name == "edit" else report)(db, as_typed, held, question)
 
@@ -96,7 +100,7 @@ def _close_question(db: Database, context: Context, text: str, answer: int) -> Q
     if question.answer == questions.CONFIRMED:
         raise Refusal("You have already confirmed that, and it counts once. Its card has Undo.")
     if question.answer == questions.DECLINED:
-        raise Refusal("You have already said no to that. Report it again if it should count.")
+        raise Refusal("You have already said no to that. If you meant yes, type it again.")
     questions.close(db, question, answer)
     return question
 

@@ -1,15 +1,17 @@
 """What a text probably meant. Each is only offered: nothing here is acted on without a tap."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from bot.base.context import Context
+from bot.cups.parsing import split_at_cup
 from bot.matches.parsing import split_lines, two_guests
 from bot.matches.score_parsing import scores_aside
-from bot.parsing.languages import means
+from bot.parsing.languages import means, pattern
 from bot.parsing.players import is_about_time
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
-from rating.match import MAX_GUEST_NAME, guest
+from rating.match import MAX_GUEST_NAME, Player, guest, tidy
 
 _CHATTER = {
     Kind.WORD,
@@ -22,16 +24,48 @@ _CHATTER = {
     Kind.LINE_BREAK,
 }
 _LONGEST_RUN = 12  # words: four full names
+# The first alternative only steps over mentions, @names and guests.
+_PLAIN_WORD = re.compile(r"""<[^<>]*>|[@:] ?(?:["“][^"“”]*["”]|\S+)|(?P<word>\b[^\W\d_]{2,}\b)""")
 
 
 def with_names(text: str, context: Context, *, exactly: bool = False) -> str | None:
     """With a player for each plain name, or near miss. None unless each fits just one."""
-    tokens = _name_players(tokenize(text, context.directory), context, exactly)
-    return untokenize(tokens) if tokens else None
+    typed = tokenize(text, context.directory)
+    tokens = _name_players(typed, context, exactly)
+    return untokenize(tokens) if tokens and tokens != typed else None
 
 
-def without_chatter(text: str, context: Context) -> str | None:
-    """Without the words that follow the report, unless they may bear on it."""
+def with_keyword_as_name(text: str, context: Context) -> Iterator[tuple[str, str]]:
+    """Each plain word that has a meaning and is someone's name too, and the text with them in."""
+    for found in _PLAIN_WORD.finditer(text):
+        if (word := found["word"]) and (player := _player(word, context, exactly=True)):
+            is_plain = [token.kind for token in tokenize(word)] == [Kind.WORD]
+            if not is_plain or split_at_cup(word):
+                line = f"{text[: found.start()]} {untokenize([player])} {text[found.end() :]}"
+                yield word, with_names(line, context, exactly=True) or line
+
+
+def first_unclear_name(text: str, context: Context) -> tuple[str, set[Player]]:
+    """The first plain name that fits nobody or several, and whom it fits."""
+    tokens = tokenize(text, context.directory)
+    for is_plain, run in groupby(tokens, lambda token: token.kind is Kind.WORD):
+        words = [token.text for token in run if is_plain][:_LONGEST_RUN]
+        while words:
+            starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+            name = next((start for start in starts if _fitting(start, context)), words[0])
+            if len(fitting := _fitting(name, context)) != 1:
+                return name, fitting
+            del words[: len(name.split())]
+    return "", set()
+
+
+def asks_not_to_count(text: str) -> bool:
+    words = " ".join(token.text for token in tokenize(text) if token.kind is not Kind.GUEST)
+    return bool(re.search(rf"\b{pattern('unrated')}\b", words.replace("’", "'"), re.IGNORECASE))
+
+
+def without_chatter(text: str, context: Context) -> tuple[str, str] | None:
+    """The report, and the words after it, unless they may bear on it."""
     tokens = tokenize(text, context.directory)
     end = max((i + 1 for i, token in enumerate(tokens) if token.kind not in _CHATTER), default=0)
     report = _name_players(tokens[:end], context, exactly=True)
@@ -42,7 +76,7 @@ def without_chatter(text: str, context: Context) -> str | None:
         is_another_player = player and not any(_is_same(player, token) for token in report)
         if is_another_player or is_about_time(word) or means("not", word) or word[0] == "~":
             return None
-    return untokenize(report)
+    return untokenize(report), tidy(" ".join(token.text for token in tokens[end:]))
 
 
 def without_doubtful_parts(text: str, context: Context) -> str:
@@ -94,14 +128,18 @@ def _readings(words: list[str], context: Context, *, exactly: bool) -> Iterator[
                 yield [player, *rest]
 
 
+def _fitting(name: str, context: Context) -> set[Player]:
+    players = {member.player for member in context.directory.names.fitting(name)}
+    if 0 < len(tidy(name)) <= MAX_GUEST_NAME and (known := context.known_guest(guest(name))):
+        players.add(known)
+    return players
+
+
 def _player(name: str, context: Context, *, exactly: bool) -> Token | None:
     if not context.directory.complete:
         return None
-    names = context.directory.names
-    players = {member.player for member in names.fitting(name)}
-    if 0 < len(name) <= MAX_GUEST_NAME and (known := context.known_guest(guest(name))):
-        players.add(known)
-    if not players and not exactly and (near := names.nearest(name)):
+    players = _fitting(name, context)
+    if not players and not exactly and (near := context.directory.names.nearest(name)):
         players.add(near.player)
     if len(players) != 1:
         return None

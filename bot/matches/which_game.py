@@ -13,7 +13,7 @@ from bot.cups.parsing import split_at_cup, take_cup
 from bot.matches.parsing import Report, ShortReport, read_report, split_at_game
 from bot.play import store as games
 from bot.play.game import Game
-from bot.play.lineups import check_line_up_is_current, find_game
+from bot.play.lineups import check_line_up_is_current, find_game, waiting_game
 from rating.cups import Cup
 from rating.match import Match, Side
 from rating.service import cup_queries
@@ -71,7 +71,8 @@ def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
         return around[0], PlayedFor.of(game)
     if around := split_at_cup(text):
         cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-        return f"{around[0]} {after}", PlayedFor(None, True, cup.id if cup else None)
+        cup_id = cup.id if cup else context.thread_of("cup")
+        return f"{around[0]} {after}", PlayedFor(None, True, cup_id)
     return text, PlayedFor()
 
 
@@ -85,7 +86,7 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
         and cup_queries.due_fixture(db, context.ladder, cup, match)
     ]
     if not due:
-        raise Refusal("No cup game between those sides is due. Without “cup”, it is a friendly.")
+        raise Refusal("No cup game between those sides is due. Without “cup”, it is only rated.")
     if due[1:]:
         raise Refusal(f"Say which cup, after that word: {' or '.join(cup.name for cup in due)}.")
     return due[0]
@@ -103,6 +104,13 @@ def proposals_for(
         return Proposal.of(Report([match], own.doubts), its)
 
     mine = games.waiting(db, ladder, now, me)
+    if context.thread_of("game"):
+        game = waiting_game(db, context, "", "give its score")
+        if game not in mine:
+            raise Refusal("You are not in that game. Pick the score from its menu.")
+        mine, played_for = [game], PlayedFor.of(game)
+    elif context.thread_of("cup") and not played_for.cup_id:
+        played_for = PlayedFor(None, True, context.thread_of("cup"))
     plain = [game for game in mine if game.kind == "ladder" and not played_for.is_for_a_cup]
     # A cup game waits for days, so another game that was made after it is the one being played.
     waiting = plain + [
@@ -129,7 +137,7 @@ def proposals_for(
     elif waiting[1:]:
         question = "Which of your games was that?"
     elif waiting[0].cup_id and not played_for.is_for_a_cup:
-        question = "Was that your cup game?"  # it waits for days, so the result may be a friendly's
+        question = "Was that your cup game?"  # it waits for days, so the result may be another's
     elif (
         last
         and now - last.reported_at <= _JUST_REPORTED

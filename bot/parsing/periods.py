@@ -19,7 +19,7 @@ _ABOUT_PLAYERS = PLAYER_KINDS | {Kind.AND, Kind.VERSUS, Kind.WITH}
 
 @dataclass(frozen=True)
 class Period:
-    value: date | Month | int
+    value: date | Month | int | str  # a week has words of its own
     span: tuple[datetime, datetime]
 
 
@@ -41,9 +41,17 @@ def _read_period(tokens: list[Token], context: Context) -> Period:
         day = read_day(tokens[0], context.today)
         _check_year(day.year, context)
         return Period(day, (midnight(day, zone), midnight(day + timedelta(1), zone)))
-    words = untokenize(tokens)
-    if words.isdecimal():
-        return Period(year := read_year(words, context), year_span(year, zone))
+    words, which = untokenize(tokens), untokenize(tokens[:-1])
+    if means("week", tokens[-1].text) and (
+        not which or means("this", which) or means("last", which)
+    ):
+        is_last = means("last", which)
+        monday = context.today - timedelta(context.today.weekday() + 7 * is_last)
+        span = midnight(monday, zone), midnight(monday + timedelta(7), zone)
+        return Period("last week" if is_last else "this week", span)
+    if words.isdecimal() or means("year", tokens[-1].text):
+        year = read_year(words if words.isdecimal() else which, context)
+        return Period(year, year_span(year, zone))
     month = read_month(words, context.month)
     return Period(month, month.span(zone))
 

@@ -24,6 +24,8 @@ _MOST_INVITED = 20
 
 
 def play(db: Database, context: Context, text: str) -> Response:
+    if not text and context.thread_of("game"):
+        return join(db, context, text)
     tokens = tokenize(text, context.directory)
     if tokens and tokens[0].kind in PLAYER_KINDS and Kind.VERSUS in (t.kind for t in tokens):
         lineup = read_lineup(tokens, context)
@@ -126,7 +128,7 @@ def start(db: Database, context: Context, text: str) -> Response:
 
 def _my_call(db: Database, context: Context, text: str) -> Game:
     """The one with this number, or else the asker's next."""
-    if text:
+    if lineups.names_a_game(context, text):
         call, _ = find_game(db, context, text)
         if call.kind != "call":
             raise Refusal("That game has already started.")

@@ -45,7 +45,7 @@ def rotate(db: Database, context: Context, text: str) -> Response:
 
 def previous_match(db: Database, context: Context, text: str) -> Entry:
     """The one with this number, or else the asker's last."""
-    ladder, numbers = context.ladder, read_match_numbers(text, "rematch")
+    ladder, numbers = context.ladder, numbers_meant(db, context, text, "rematch")
     found = (
         match_log.find(db, ladder, numbers)
         if numbers
@@ -56,6 +56,23 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
     check_button_is_current(context, found[-1].reported_at, f"match #{found[-1].number}")
     check_plays_in(context, found[-1].match.players, "start the next game")
     return found[-1]
+
+
+def numbers_meant(db: Database, context: Context, text: str, command: str) -> list[int]:
+    """The matches that the text names, or else those of the card in whose thread it was typed."""
+    numbers, report = read_match_numbers(text, command), context.thread_of("report")
+    if not numbers and context.thread_of("game"):
+        raise Refusal("This thread's game has no score. For a match, give its number.")
+    if not numbers and report:
+        return [entry.number for entry in matches.of_report(db, context.ladder, report)]
+    return numbers
+
+
+def names_a_game(context: Context, text: str) -> bool:
+    """By its number, or by being typed in its thread."""
+    if context.thread_of("report") and not text:
+        raise Refusal("This thread's game is over. Its card has Edit and Undo.")
+    return bool(text or context.thread_of("game"))
 
 
 def shuffle(db: Database, context: Context, text: str) -> Response:
@@ -77,7 +94,7 @@ def cancel(db: Database, context: Context, text: str) -> Response:
 
 def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     """The one with this number, or else the asker's latest."""
-    if text:
+    if names_a_game(context, text):
         game, rest = find_game(db, context, text)
     elif mine := games.waiting(db, context.ladder, context.now, context.asker):
         game, rest = max(mine, key=lambda game: (game.kind == "ladder", game.id)), ""
@@ -100,6 +117,7 @@ def check_is_as_shown(context: Context, game: Game, text: str) -> str:
 def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
     """The call or game whose number the text opens with, and the rest of the text."""
     number, rest = take_match_number(text)
+    number = number or context.thread_of("game")
     game = games.find(db, context.ladder, number) if number else None
     if game is None:
         raise Refusal("I know of no such game.")

@@ -30,7 +30,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
 
 def _call(game: Game, context: Context) -> Reply:
     kind = "1v1" if game.seats == 2 else "2v2"
-    when = f" at {text.clock(context, game.starts_at)}" if game.starts_at else ""
+    when = f" at {text.readers_clock(context, game.starts_at)}" if game.starts_at else ""
     if not game.is_open(context.now):
         fate = "was called off" if game.state == "cancelled" else "has lapsed"
         return in_small_print(f"The call for a {kind}{when} {fate}.")
@@ -43,7 +43,9 @@ def _call(game: Game, context: Context) -> Reply:
     invited = [name(player) for player in game.invited if player not in game.seated]
     small_print = text.dotted(
         f"Invited: {text.listing(invited)}" if invited else "",
-        f"Open until {text.clock(context, game.lapses_at)}" if free and game.lapses_at else "",
+        f"Open until {text.readers_clock(context, game.lapses_at)}"
+        if free and game.lapses_at
+        else "",
     )
     status = f"{text.count(free, 'seat')} left" if free else "full, and everyone is pinged then"
     return Reply(

@@ -33,6 +33,8 @@ def read_call_request(text: str, context: Context) -> CallRequest:
             seats = 2 if means("singles", token.text) else 4
         elif token.kind is Kind.CLOCK or after_at or LOOKS_LIKE_A_TIME.fullmatch(token.text):
             starts_at = _later_today(token, context)
+        elif token.kind in (Kind.DAY, Kind.DATE) and not means("today", token.text):
+            raise Refusal("A call is for now, or later today.")
         elif not (
             token.kind in (Kind.AT, Kind.ME)
             or means("today", token.text)

@@ -1,12 +1,12 @@
 """A reply as Block Kit, cut to fit Slack's limits however long it is."""
 
 import json
-import secrets
 from collections.abc import Iterator
+from secrets import token_hex
 from typing import Any, NamedTuple
 
 from bot.base.context import Context
-from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Reply
+from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Reply, Subject
 from bot.replies.text import shortened
 from rating.calendar import to_micros
 
@@ -26,10 +26,11 @@ class Stamp(NamedTuple):
 
     ladder_id: int = 0
     at: int = 0  # when it was rendered, in microseconds
+    subject: Subject | None = None  # of its message, if that is live
 
     @classmethod
-    def of(cls, context: Context) -> "Stamp":
-        return cls(context.ladder.id, to_micros(context.now))
+    def of(cls, context: Context, subject: Subject | None = None) -> "Stamp":
+        return cls(context.ladder.id, to_micros(context.now), subject)
 
 
 def messages(reply: Reply, stamp: Stamp) -> list[Message]:
@@ -84,10 +85,10 @@ def _blocks(part: Part, stamp: Stamp) -> list[Block]:
         case tuple():
             buttons = [_element(button, index, stamp) for index, button in enumerate(part)]
             buttons = [button for button in buttons if _fits(button)]
-            return [
-                {"type": "actions", "elements": buttons[start : start + _BUTTONS_IN_A_ROW]}
-                for start in range(0, len(buttons), _BUTTONS_IN_A_ROW)
-            ]
+            starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
+            rows = (buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts)
+            # A menu shows its last pick until its block has a new id.
+            return [{"type": "actions", "block_id": token_hex(4), "elements": row} for row in rows]
 
 
 def _fits(element: Block) -> bool:
@@ -109,7 +110,9 @@ def _option(button: Button, stamp: Stamp) -> Block:
     """Buttons live on in old messages, so every later release must read this value."""
     value = {"run": button.command, "ladder": button.ladder_id or stamp.ladder_id, "at": stamp.at}
     if button.shares:
-        value["share"] = secrets.token_hex(8)  # so that a second click shares nothing
+        value["share"] = token_hex(8)  # so that a second click shares nothing
+    if stamp.subject:
+        value["on"] = stamp.subject
     return {"text": plain_text(button.label, 75), "value": json.dumps(value, ensure_ascii=False)}
 
 

@@ -36,7 +36,7 @@ def escape(text: str) -> str:
 
 def plain(markup: str) -> str:
     """For a terminal: without our markup, and with people's text as they wrote it."""
-    text = re.sub(r"<([@#]\w+)>", r"\1", markup).translate(_RESTORED)
+    text = re.sub(r"<(?:!date[^|]*\|)?([@#]?[\w:]+)>", r"\1", markup).translate(_RESTORED)
     return mrkdwn.decode(text)
 
 
@@ -90,7 +90,7 @@ def count(number: int, one: str, many: str = "") -> str:
 
 
 def matches(number: int) -> str:
-    return count(number, "match", "matches")
+    return count(number, "match", "matches") if number else "no matches"
 
 
 def rating(value: float) -> str:
@@ -133,7 +133,9 @@ def month_name(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
 
 
-def period(value: date | Month | int) -> str:
+def period(value: date | Month | int | str) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, date):
         return f"on {long_date(value)}"
     return f"in {month_name(value) if isinstance(value, Month) else value}"
@@ -168,6 +170,11 @@ def time(context: Context, moment: datetime) -> str:
 
 def clock(context: Context, moment: datetime) -> str:
     return f"{moment.astimezone(context.ladder.zone):%H:%M}"
+
+
+def readers_clock(context: Context, moment: datetime) -> str:
+    """Slack shows it in each reader's own zone."""
+    return f"<!date^{moment.timestamp():.0f}^{{time}}|{clock(context, moment)}>"
 
 
 def numbered(entry: Entry) -> str:

@@ -24,7 +24,7 @@ _FINAL_CODES = (
     *("message_not_found", "cant_update_message", "edit_window_closed"),
     *("is_inactive", "block_mismatch"),
 )
-_LAYOUT_CODES = "invalid_blocks", "msg_blocks_too_long"
+_LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 
 
 def deliver(client: Client, installation: Installation, id_: int, now: datetime) -> None:
@@ -38,7 +38,7 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
     is_gone = message.ts and not _update(client, message, content)
     with store.writing() as db:
         # A new subject, such as a result, must be seen, and so must one that is still open.
-        if is_gone and (not message.shown or (reply and reply.is_open)):
+        if is_gone and message.kind and (not message.shown or (reply and reply.is_open)):
             outbox.forget_place(db, id_)
         else:
             outbox.mark_shown(db, message, ts)

@@ -23,9 +23,13 @@ TOKEN_CODES = (
 )
 CHANNEL_CODES = "not_in_channel", "channel_not_found", "is_archived"
 _BUSY_CODES = (
-    *("internal_error", "fatal_error", "service_unavailable", "request_timeout"),
-    *("update_failed", "external_channel_migrating"),
+    "service_unavailable",
+    "request_timeout",
+    "update_failed",
+    "external_channel_migrating",
 )
+# Slack says that part of the call may have succeeded, and a gateway does not know.
+_DOUBTFUL = "internal_error", "fatal_error", 502, 504
 _REMEDIES = {
     "not_in_channel": "Invite me there with /invite @Foosking.",
     "channel_not_found": "Invite me there with /invite @Foosking, and check FOOSKING_CHANNEL.",
@@ -61,8 +65,10 @@ def from_response(status: int, code: str, headers: Mapping[str, Any]) -> SlackEr
     if status == 429 or code in ("ratelimited", "rate_limited"):
         wait = str(header(headers, "retry-after"))
         return SlackError("busy", "ratelimited", int(wait) if wait.isdecimal() else 1)
+    if code in _DOUBTFUL:
+        return SlackError("unanswered", code)
     if status >= 500:
-        return SlackError("unanswered" if status == 504 else "busy", f"HTTP {status}")
+        return SlackError("unanswered" if status in _DOUBTFUL else "busy", f"HTTP {status}")
     if not re.fullmatch(r"\w+", code):
         return SlackError("unreachable", "not Slack")
     return SlackError("busy" if code in _BUSY_CODES else "refused", code)

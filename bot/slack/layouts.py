@@ -29,7 +29,7 @@ _SAMPLES = (
     ),
     *("week", "link choose", "form edit 1", "home", "rematch 1", "undo 1"),
 )
-_INVALID = "invalid_blocks", "invalid_message", "invalid_view"
+_INVALID = "invalid_blocks", "invalid_blocks_format", "invalid_message", "invalid_view"
 
 
 def check(client: Client, settings: Settings) -> tuple[bool | None, str]:

@@ -8,8 +8,10 @@ from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
+from bot.app.announce import Tap
 from bot.app.dispatch import Request
 from bot.app.routing import route, route_edited, route_message, route_report
+from bot.base.reply import Subject
 from bot.base.settings import Settings
 from bot.slack import form
 from bot.slack.checks import Workspace
@@ -119,7 +121,12 @@ def _click(body: Payload) -> tuple[Request, Origin]:
     # A second click has a new trigger. Changes are safe from it, as they check what stands.
     key = f"share:{button['share']}" if origin.shares else f"trigger:{body['trigger_id']}"
     invocation = route(button["run"])
-    return Request(invocation, key, origin.channel, button["ladder"], shown_at=shown_at), origin
+    subject = Subject(*button["on"]) if "on" in button else None
+    is_a_pick = action.get("type", "").endswith("_select")
+    tap = Tap(ts, subject, is_a_pick) if ts and not origin.on_private_message else None
+    return Request(
+        invocation, key, origin.channel, button["ladder"], None, shown_at, tap=tap
+    ), origin
 
 
 def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
@@ -161,4 +168,6 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     invocation = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
     key = f"message:{channel}:{event['ts']}" + (f":{edited.get('ts')}" if edited else "")
     invocation = route_edited(invocation) if edited else invocation
-    return Request(invocation, key, channel, sent_at=_moment(event["ts"])), origin
+    return Request(
+        invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread
+    ), origin

@@ -17,6 +17,7 @@ from bot.app.routing import LONGEST_DELIVERY, route
 from bot.app.store import mark_handled
 from bot.base.members import Member
 from bot.parsing.markup import MENTION
+from bot.replies import errors
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import SlackDirectory
@@ -25,11 +26,11 @@ from bot.slack.origin import Origin
 from bot.slack.outbox import Outbox
 from bot.slack.respond import show
 from rating.errors import StoreError
+from rating.store.database import BRIEF_WAIT_SECONDS
 
 logger = logging.getLogger(__name__)
 
 _MOST_MENTIONS = 100  # twenty games of four players, with room to spare
-_BRIEF_LOCK_WAIT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -107,13 +108,14 @@ class Worker:
         directory, writes = self._directory, job.request.invocation.command.writes
         try:
             directory.take_on_trust(job.mentions)
-            lock_wait = max(job.left(self._timing.lock), _BRIEF_LOCK_WAIT_SECONDS)
+            lock_wait = max(job.left(self._timing.lock), BRIEF_WAIT_SECONDS)
             asker = self._asker(job.origin)
             outcome = dispatch.run(
                 self._installation, job.request, asker, directory, self._clock, lock_wait
             )
         except Exception as error:
-            outcome = dispatch.failure(error, job.request)
+            logger.error("A request could not be run", exc_info=error)
+            outcome = Outcome(None, errors.fault(""), failed=True)
         job.done.set()  # whatever happened, or the asker's next change and a stop would hang
         respond = partial(self._respond, job, outcome)
         if outcome and outcome.announcement and (id_ := outcome.announcement.outbox_id):
@@ -150,7 +152,7 @@ class Worker:
                 store = self._installation.store
                 with (
                     suppress(StoreError),
-                    store.writing(_BRIEF_LOCK_WAIT_SECONDS, sync=False) as db,
+                    store.writing(BRIEF_WAIT_SECONDS, sync=False) as db,
                 ):
                     mark_handled(db, request.key, self._clock())
         except Exception:

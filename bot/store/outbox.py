@@ -57,6 +57,27 @@ def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) ->
     return next((id_ for (id_,) in rows.fetchall()), None)
 
 
+def subject_at(db: Database, ladder: Ladder, channel: str | None, ts: str) -> Subject | None:
+    sql = (
+        "SELECT kind, number FROM outbox WHERE ts = ? AND channel = ? AND +ladder_id = ? AND number"
+    )
+    return next(map(Subject._make, db.execute(sql, [ts, channel, ladder.id])), None)
+
+
+def is_posting(db: Database) -> bool:
+    """Whether Slack may have a live message whose `ts` we are about to learn."""
+    sql = "SELECT 1 FROM outbox WHERE shown < version AND ts IS NULL AND number AND unanswered"
+    return bool(db.execute(sql).fetchone())
+
+
+def overwrite(
+    db: Database, ladder: Ladder, channel: str, ts: str, content: str, now: datetime
+) -> None:
+    """One update of a message that is not kept track of."""
+    id_ = add(db, ladder, content, now, channel=channel)
+    db.execute("UPDATE outbox SET ts = ? WHERE id = ?", [ts, id_])
+
+
 def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: str) -> None:
     """The message goes on with a subject that nobody has seen yet."""
     db.execute(

@@ -100,9 +100,6 @@ def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
 
 def odds(db: Database, ladder: Ladder, side_a: Side, side_b: Side, now: datetime) -> Odds:
     """For a game to the ladder's usual winning score."""
-    rules, known = (
-        ladders.rulebook(db, ladder).at(now),
-        real_ratings(db, ladder, side_a + side_b, now),
-    )
-    goals = usual_winning_score(db, ladder) or matchmaking.USUAL_GOALS
-    return matchmaking.odds(rules, known, side_a, side_b, goals)
+    known = real_ratings(db, ladder, side_a + side_b, now)
+    goals = scores.to_win(matches.winning_scores(db, ladder, scores.SAMPLE))
+    return matchmaking.odds(ladders.rulebook(db, ladder).at(now), known, side_a, side_b, goals)

@@ -15,6 +15,7 @@ from sqlite_utils import Database
 from rating.errors import StoreError, StoreProblem
 
 LOCK_WAIT_SECONDS = 15.0
+BRIEF_WAIT_SECONDS = 0.1  # for a write that can be done without
 _CACHE_KIB = 512  # small, as each thread has a connection and the system caches the file anyway
 _BULK_CACHE_KIB = 64 * 1024
 

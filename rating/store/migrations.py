@@ -289,6 +289,7 @@ def _third_schema(db: Database) -> None:
     db.executescript("""
         ALTER TABLE cups RENAME COLUMN entry TO pairing;
         ALTER TABLE outbox RENAME COLUMN copies TO unanswered;
+        CREATE INDEX outbox_by_ts ON outbox (ts);
         CREATE INDEX people_by_link ON people (linked_to) WHERE linked_to IS NOT NULL;
 
         -- A game names its kind, and keeps one subject from its call until its card.

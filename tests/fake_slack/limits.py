@@ -32,7 +32,12 @@ def check_text(text, limit, plain=False):
 
 
 def check_escaped(text):
-    bare = re.sub(r"<[@#][A-Z0-9]+>|&(amp|lt|gt);|^> ", "", text, flags=re.MULTILINE)
+    bare = re.sub(
+        r"<[@#][A-Z0-9]+>|<!date\^\d+\^\{time\}\|[\d:]+>|&(amp|lt|gt);|^> ",
+        "",
+        text,
+        flags=re.MULTILINE,
+    )
     require(not set(bare) & set("<>&"), f"unescaped text: {text[:200]!r}")
     for code in re.findall(r"`[^`]*`", text):
         require("<@" not in code, "a mention inside code")

@@ -55,6 +55,7 @@ class Shown:
     at: float = field(default_factory=time.perf_counter)
     earlier: list[dict] = field(default_factory=list)  # payloads that updates have replaced
     deleted: bool = False
+    frozen: bool = False  # the workspace's edit window has closed on it
 
     def _walk(self, node):
         if isinstance(node, dict):
@@ -73,7 +74,8 @@ class Shown:
         """The words on the screen."""
         shown = re.sub("[*`\u2060\u2068\u2069]", "", self.markup or self.payload.get("text", ""))
         return (
-            shown.replace("\u2007", "")
+            re.sub(r"<!date[^|]*\|([^>]*)>", r"\1", shown)
+            .replace("\u2007", "")
             .replace("&lt;", "<")
             .replace("&gt;", ">")
             .replace("&amp;", "&")
@@ -82,7 +84,9 @@ class Shown:
     @property
     def pings(self):
         return set(
-            re.findall(r"<[@!]([^>|]+)", json.dumps([self.markup, self.payload.get("text")]))
+            re.findall(
+                r"<[@!](?!date\^)([^>|]+)", json.dumps([self.markup, self.payload.get("text")])
+            )
         )
 
     @property
@@ -161,7 +165,7 @@ class WebApi:
         """Fail the calls whose body holds `about`.
 
         `fault` is an error's name, an HTTP status, a body in bytes, "lost" (taken, but never
-        answered) or "hang" (neither taken nor answered).
+        answered) or "hang" (neither taken nor answered). A "fatal_error" is taken too.
         """
         self._faults[method] = [fault, times, about.encode()]
 
@@ -190,6 +194,8 @@ class WebApi:
         if isinstance(fault, int):
             return fault, {"Retry-After": self.retry_after}, b'{"ok": false, "error": "failed"}'
         try:
+            if fault == "fatal_error":
+                self._call(method, headers, body)
             if fault not in (None, "lost"):
                 raise Refused(fault)
             if method == "respond":
@@ -275,6 +281,11 @@ class WebApi:
                 message["ts"],
                 False,
             ):
+                if shown.frozen:
+                    raise Refused("edit_window_closed")
+                old_ids = {block.get("block_id") for block in shown.payload.get("blocks", ())}
+                new_ids = {b.get("block_id") for b in message["blocks"] if b["type"] == "actions"}
+                limits.require(not new_ids & {None, *old_ids}, "a menu would keep its last pick")
                 with self.changed:
                     shown.earlier.append(shown.payload)
                     shown.payload = message

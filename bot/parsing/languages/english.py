@@ -28,13 +28,19 @@ ENGLISH = Language(
         "guest": "guest",
         "filler": "on|then|score|just",  # few, because a dropped word might have been a player
         "not": "not|no|never|wrong|oops",
+        "unrated": r"(?:un|non.?|not )(?:rated|ranked|official)|friendly|casual|practi[cs]e|"
+        r"training|warm.?up|exhibition|for (?:fun|kicks|laughs)|fun (?:game|match|only)|"
+        r"off the (?:record|books|ladder)|(?:\w+n'?t|not)(?: \w+)? (?:count|rate|rank)\w*|"
+        "(?:no|without|not for) (?:the )?(?:points|elo|ratings?|ranking|ladder|stakes|count)",
+        "week": "week",
+        "year": "year",
         "at": "at",
         "today": "today",
         "yesterday": "yesterday",
         "tomorrow": "tomorrow",
         "last": "last|previous",
         "this": "this|now|current",
-        "vague time": "night|morning|afternoon|evening|ago|week|earlier",
+        "vague time": "night|morning|afternoon|evening|ago|week|year|earlier",
         "month filler": "month|in|of|the",
         "my last": "(?:my |the )?last(?: match| game| report| one)?",
         "match": "match",

@@ -79,3 +79,44 @@ def test_a_click_in_a_thread_is_answered_there(bot, slack):
     why = slack.next()
     assert slack.press(why, "Undo", "UEEE").thread == card.ts
     assert slack.press(card, "Why?").thread is None
+
+
+def scoring(slack):
+    public = (shown for shown in slack.shown if not shown.only_for)
+    return [s for s in public if any(label.endswith(": 10-4") for label in s.buttons)]
+
+
+def first_pick(game):
+    return next(label for label in game.buttons if label.endswith(": 10-4"))
+
+
+@pytest.mark.parametrize("fate", ["deleted", "frozen"])
+@pytest.mark.parametrize(("opening", "change"), [("play", "play"), ("cup new X", "cup join")])
+def test_an_open_message_that_cannot_be_updated_is_posted_anew(bot, slack, fate, opening, change):
+    old = slack.ask(f"/foos {opening}")
+    setattr(old, fate, True)
+    slack.type(f"/foos {change}", "UBBB")
+    slack.wait_until(lambda: any(s.buttons and "bravo" in s.text for s in slack.shown))
+    assert "bravo" not in old.text
+
+
+def test_a_tap_on_a_second_copy_brings_it_up_to_date(bot, slack):
+    slack.fail("chat.postMessage", "lost", times=1)
+    slack.type(f"/foos play {A} vs {B}")
+    stray, game = slack.wait_until(lambda: scoring(slack)[1:] and scoring(slack))
+    bot.restart()
+    slack.click(game, first_pick(game), "UAAA")
+    slack.click(stray, first_pick(stray), "UBBB")
+    slack.updated(stray, "recorded as #1")
+    assert ("Undo" in slack.updated(game, "#1").buttons, len(bot.log())) == (True, 1)
+
+
+def test_a_refused_pick_can_be_picked_again(bot, slack):
+    game = slack.ask(f"/foos play {A} vs {B}")
+    bot.restart()
+    slack.click(game, first_pick(game), "UEEE")
+    slack.wait_until(lambda: game.earlier)  # the fake insists on fresh block ids
+
+
+def test_a_calls_time_is_in_each_readers_zone(office):
+    assert "<!date^1784127600^{time}|17:00>" in office.ask("play at 17:00").markup

@@ -49,7 +49,7 @@ def test_the_weekly_post(idle_bot, slack):
     assert lines[1:5] == [
         "⚽ 3 matches in the last 7 days",
         "📈 Top mover: charlie and fri, +16.0",
-        "😮 Biggest upset: sun beat echo 10-0, on a 48% chance",
+        "😮 Biggest upset: sun beat echo 10-0. Their chance was 48%",
         "The race for July",
     ]
     assert lines[8:] == [
@@ -112,7 +112,7 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
     assert post.text.splitlines()[:4] == [
         "👑 The king of December 2026",
         "alpha is king with +16.0 in 1 match.",
-        "That is alpha's 1st crown, and the ladder's first.",
+        "That is the ladder's first crown.",
         "🥈 bravo -16.0",
     ]
     assert (year.thread, year.text.splitlines()[0]) == (post.ts, "2026 at the table")

@@ -1,5 +1,8 @@
 import csv
 import io
+import re
+
+import pytest
 
 from tests.fake_slack import CHANNEL
 from tests.harness import A, B, C, D, E
@@ -183,3 +186,42 @@ def test_a_remembered_board_takes_each_penalty_on_the_second(office):
     for when, shown in (("15 15:29:59", "1016"), ("15 15:30:01", "966"), ("22 15:30", "916")):
         office.clock.set(f"2026-07-{when}")
         assert shown in office.ask("/foos board").text
+
+
+def test_why_leads_with_the_idle_penalty(office):
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-06-08 12:00"))
+    first = office.ask("why did I drop 250 points?", "UAAA").text.splitlines()[0]
+    assert ("250 lower" in first, "One match clears it" in first) == (True, True)
+    assert office.ask("why 1", "UAAA").text.startswith("Match #1")
+
+
+@pytest.mark.parametrize(
+    ("period", "numbers"),
+    [
+        ("today", "4"),
+        ("this week", "43"),
+        ("last week", "2"),
+        ("i sidste uge", "2"),
+        ("last year", "1"),
+    ],
+)
+def test_history_of_a_day_or_a_week(office, period, numbers):
+    days = "2025-07-05 23:59", "2026-07-12 23:59", "2026-07-13 00:00", "2026-07-15 09:00"
+    office.seed(*(("UAAA", "UBBB", 10, 9, day) for day in days))
+    assert "".join(re.findall(r"#(\d)", office.ask(f"history {period}").text)) == numbers
+
+
+def test_an_old_logs_board_shows_its_ratings(office):
+    office.seed(
+        ("UAAA", "UBBB", 10, 9, "2016-01-01 12:00"), ("UCCC", "UDDD", 5, 5, "2017-01-01 12:00")
+    )
+    rows = office.ask("board").text.splitlines()[1:5]
+    assert [row.split()[1] for row in rows] == ["1016", "1000", "1000", "984"]
+
+
+@pytest.mark.parametrize(
+    ("first", "best"), [("11-4", "11-10"), ("12-10", "11-10"), ("21-9", "21-20")]
+)
+def test_the_menus_follow_a_new_ladders_first_match(office, first, best):
+    game = office.press(office.ask(f"/match {A} vs {B} {first}"), "Rematch", "UAAA")
+    assert next(iter(game.buttons)).endswith(f": {best}")

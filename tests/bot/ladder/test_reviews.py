@@ -70,7 +70,7 @@ def test_a_coronation_names_the_crown_and_follows_corrections(office):
     # 32 × (1 − 0.523) × 1.25 × 1.5 = 28.6
     assert king.text.splitlines()[1:5] == [
         "alpha is king with +28.6 in 1 match.",
-        "That is alpha's 2nd crown, taken from echo.",
+        "That is alpha's second crown, taken from echo.",
         "🥈 charlie +16.0",
         "🥉 delta -16.0",
     ]
@@ -134,7 +134,7 @@ def test_the_year_in_review(season):
         "🏃 Most games: charlie, 3",
         "🤝 Best pair: alpha & bravo, +2.2 from 1W 1L",
         "🥚 1 egg, most given by alpha and bravo: 1",
-        "😮 Biggest upset: charlie & delta beat bravo & alpha 10-9, on a 44% chance",
+        "😮 Biggest upset: charlie & delta beat bravo & alpha 10-9. Their chance was 44%",
         "🔥 Longest streak: charlie, 2 wins",
         "👑 Kings",
         "January: alpha and bravo",

@@ -134,7 +134,8 @@ def test_an_edit_without_a_number_means_my_last_report(office):
     ],
 )
 def test_advice_fits_the_command(office, line, advice):
-    answer = office.ask(line).text
+    office.seed(*[("UAAA", "UFH", 10, 9, "2026-07-01 12:00")] * 12)
+    answer = office.ask(line, "UADMIN").text
     assert advice in answer
     assert "guest:" not in answer
 

@@ -65,7 +65,7 @@ def test_one_line_of_news_at_most(office):
         "🔥 5 wins in a row for alpha",
     ]
     office.seed(*[("UAAA", "other", 10, 0, "2026-07-15 12:00")] * 5)
-    assert play(f"guest:new vs {A} 10-9").startswith("😮 An upset: they had a ")
+    assert play(f"guest:new vs {A} 10-9").startswith("😮 An upset: their chance was ")
     assert (
         play(f"{B} vs <@UEEE>" + " 10-0" * 9 + " 2026-06-30")
         == "👑 The king of June 2026 is now bravo"
@@ -79,7 +79,7 @@ def test_a_correction_sums_up_the_bystanders(office):
     assert office.ask("undo 1").text.splitlines() == [
         "↩️ mike undid match #1: alpha beat bravo 10-9",
         "Restore",
-        "bravo +16.0 → no matches · alpha -15.3 → 1016 · 1 other moved by up to 0.7",
+        "bravo leaves the board · alpha -15.3 → 1016 · 1 other moved by up to 0.7",
     ]
 
 

@@ -152,7 +152,7 @@ def test_undo_acts_only_on_what_was_clearly_meant(office):
 
     assert "on the ladder London" in office.ask("/foos undo", channel="CRANDOM").text
     assert "Report a match" in office.ask("/match undo?").text
-    assert "Try /foos undo N" in office.ask("/foos undo 1-2").text
+    assert "like this: /foos undo N" in office.ask("/foos undo 1-2").text
     assert "no such question" in office.ask("/foos no").text
     assert len(office.log()) == 3
     assert "undid matches #1, #2" in office.ask("/foos undo 1 and 2").text
@@ -163,12 +163,12 @@ def test_a_first_match_is_measured_from_the_start_value_of_its_time(office):
     office.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
     office.ask("/foos rules set start=1200", "UADMIN")
 
-    assert "alpha -16.0 → no matches" in office.ask("/foos undo 1").text
+    assert "alpha leaves the board" in office.ask("/foos undo 1").text
     assert "alpha +16.0 → 1016" in office.ask("/foos restore 1").text
     office.ask(f"/foos link guest:Sam {D}", "UADMIN")
     edited = office.ask(f"/foos edit 1 {B} vs {D} 10-9").text
     assert "bravo +16.0 → 1016" in edited
-    assert "alpha -16.0 → no matches" in edited
+    assert "alpha leaves the board" in edited
 
 
 def test_a_ladder_s_zone_is_never_taken_for_its_name_and_can_be_put_right(office):

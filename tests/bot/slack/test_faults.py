@@ -94,7 +94,7 @@ def test_a_lost_socket_comes_back(idle_bot, slack, how):
     assert "#1 · " in slack.ask(report(1)).text
 
 
-@pytest.mark.parametrize("fault", [429, 500, "internal_error"])
+@pytest.mark.parametrize("fault", [429, 500, "service_unavailable"])
 def test_an_announcement_outlasts_slacks_trouble(bot, slack, fault):
     slack.fail("chat.postMessage", fault)
     told = slack.ask(report(1))
@@ -115,8 +115,9 @@ def test_an_announcement_outlasts_a_restart_and_waits_for_an_invitation(bot, sla
     assert cards([slack.next()])
 
 
-def test_a_post_that_is_never_answered_appears_twice_at_most(bot, slack):
-    slack.fail("chat.postMessage", "lost")
+@pytest.mark.parametrize("fault", ["lost", "fatal_error"])
+def test_a_post_that_is_left_in_doubt_appears_twice_at_most(bot, slack, fault):
+    slack.fail("chat.postMessage", fault)
     slack.type(report(1))
     slack.wait_until(lambda: announced_numbers(slack) == [1, 1])
     bot.restart()
@@ -237,8 +238,9 @@ def test_an_untrusted_certificate_is_named(slack, monkeypatch):
     assert (result.exit_code, "SSL_CERT_FILE" in result.stderr) == (1, True)
 
 
-def test_a_rejected_layout_still_tells_the_result(bot, slack):
-    slack.fail("chat.postMessage", "invalid_blocks", times=1)
+@pytest.mark.parametrize("fault", ["invalid_blocks", "invalid_blocks_format"])
+def test_a_rejected_layout_still_tells_the_result(bot, slack, fault):
+    slack.fail("chat.postMessage", fault, about="blocks")
     assert slack.ask(report(1)).text == "#1 alpha beat charlie 10-0"
 
 

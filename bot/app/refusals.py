@@ -1,0 +1,69 @@
+"""Telling the asker why a command failed, and what would work instead."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from bot.app.routing import LONGEST_DELIVERY, Invocation, route
+from bot.base import mrkdwn
+from bot.base.context import Context
+from bot.base.refusal import Refusal, UnknownWord
+from bot.base.reply import Reply
+from bot.matches import suggestions
+from bot.matches.commands import REPORT
+from bot.parsing.markup import readable
+from bot.replies import errors, text
+from rating.errors import Refused, StoreError
+from rating.store import people
+from rating.store.database import BRIEF_WAIT_SECONDS, Store
+
+logger = logging.getLogger(__name__)
+
+
+def clarify(refusal: UnknownWord, invocation: Invocation, context: Context) -> None:
+    """Reading stopped at the first word that it did not know, which need not be the cause."""
+    typed = invocation.text
+    word, fitting = suggestions.first_unclear_name(typed, context)
+    if invocation.command.writes and suggestions.asks_not_to_count(typed):
+        refusal.cause = "Every recorded match is rated. If it should not count, don't report it."
+    elif fitting:
+        names = text.listing(sorted(player.name for player in fitting), 4)
+        refusal.cause = f"“{word}” could be any of {names}. Pick one from the @ menu."
+    elif invocation.command is not REPORT and (named := suggestions.with_names(typed, context)):
+        refusal.instead = f"{invocation.command.name} {readable(named, context.directory)}"
+    elif word and refusal.word:
+        refusal.cause = refusal.cause.replace(f"“{refusal.word}”", f"“{word}”")
+
+
+def explain(
+    error: Exception, invocation: Invocation, context: Context | None, store: Store
+) -> Reply:
+    command = invocation.command
+    outcome = f"Nothing was {'recorded' if command.records else 'changed'}." * command.writes
+    if isinstance(error, StoreError):
+        logger.error("%s", errors.cause(error))
+        return errors.fault(outcome, errors.cause(error))
+    if not isinstance(error, Refused) or context is None:
+        logger.error("The command %r failed", command.name, exc_info=error)
+        return errors.fault(outcome)
+    if context.shown_at:  # nobody typed a button's command
+        return errors.refusal(errors.cause(error), outcome, context)
+    typed = readable(invocation.line[:LONGEST_DELIVERY], context.directory)
+    instead = error.instead if isinstance(error, Refusal) else ""
+    if instead and _would_work(instead, context, store):
+        return errors.refusal(errors.cause(error), outcome, context, typed, instead)
+    is_misread = isinstance(error, UnknownWord) or command is REPORT
+    example = command.example if is_misread else instead
+    return errors.refusal(errors.cause(error), outcome, context, typed, example=example)
+
+
+def _would_work(line: str, context: Context, store: Store) -> bool:
+    """Advice is tried before it is given, in a transaction that is rolled back."""
+    advice = route(mrkdwn.encode(line))
+    transaction = store.writing(BRIEF_WAIT_SECONDS) if advice.command.writes else store.reading()
+    with suppress(Refused, StoreError), transaction as db:
+        advice.run(db, replace(context, known_guest=partial(people.find, db, context.ladder)))
+        db.rollback()
+        return True
+    return False
