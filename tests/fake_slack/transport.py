@@ -43,12 +43,24 @@ class Web(ThreadingHTTPServer):
         self.server_close()
 
 
+def disconnect(reason="refresh_requested"):
+    return {"type": "disconnect", "reason": reason}
+
+
+def _encoded(frame):
+    return frame if isinstance(frame, bytes) else json.dumps(frame).encode()
+
+
 class Socket:
     def __init__(self, on_message):
         self.connections = []
         self.hellos = 0
         self.attempts = 0
         self.is_blocked = False
+        self.greeting = ["hello"]  # the frames that a new connection gets
+        self.others = 0  # connections that are counted, but not served here
+        self.counts_lost = False  # whether those that end without a close frame join `others`
+        self.endings = []  # for each connection that ended: did the bot send a close frame?
         self._on_message = on_message
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -69,25 +81,46 @@ class Socket:
         return connection.respond(403, "No WebSockets here") if self.is_blocked else None
 
     async def _serve(self, connection):
+        count = len(self.connections) + self.others + 1
+        self.connections.append(connection)
         with contextlib.suppress(ConnectionClosed):
-            hello = {"type": "hello", "num_connections": len(self.connections) + 1}
-            await connection.send(json.dumps(hello))
-            self.connections.append(connection)
-            self.hellos += 1
+            for frame in self.greeting:
+                hello = {"type": "hello", "num_connections": count}
+                await connection.send(_encoded(hello if frame == "hello" else frame), text=True)
+            self.hellos += "hello" in self.greeting
             async for message in connection:
                 self._on_message(json.loads(message))
         if connection in self.connections:
             self.connections.remove(connection)
+        self.endings.append(connection.protocol.close_rcvd is not None)
 
     def send(self, message):
-        self._run(self.connections[-1].send(json.dumps(message)))
+        """As a text frame: bytes as they are, and anything else as JSON."""
+        self._run(self.connections[-1].send(_encoded(message), text=True))
+
+    def hang_up(self):
+        self._run(self.connections.pop().close())
 
     def cut(self):
-        self._loop.call_soon_threadsafe(self.connections.pop().transport.abort)
+        self._loop.call_soon_threadsafe(self._lose().transport.abort)
 
     def go_silent(self):
-        """As a router does when it forgets a connection: nothing arrives, and nothing closes."""
-        self._loop.call_soon_threadsafe(self.connections.pop().transport.pause_reading)
+        """As a router does when it forgets a connection: nothing arrives, and nothing closes.
+
+        Returns a function that lets through what the bot has sent meanwhile.
+        """
+        transport = self._lose().transport
+        self._loop.call_soon_threadsafe(transport.pause_reading)
+
+        def resume():
+            transport.write = lambda _: None  # a pong would meet a reset, and lose what is unread
+            transport.resume_reading()
+
+        return lambda: self._loop.call_soon_threadsafe(resume)
+
+    def _lose(self):
+        self.others += self.counts_lost
+        return self.connections.pop()
 
     def close(self):
         async def close():
