@@ -1,6 +1,7 @@
 """Wiring: starting the bot's parts in order, and stopping them so that nothing acked is lost."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -40,6 +41,8 @@ def serving(
         installation = stack.enter_context(open_installation(settings))
         _note_connection(client, installation, clock())
 
+        # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
+        os.environ.pop("SLACK_CLIENT_ID", None)
         app = App(
             name="foosking",
             client=client,
