@@ -61,10 +61,8 @@ def check_app_token(client: Client, settings: Settings) -> None:
 
 
 def check_socket(client: Client, settings: Settings) -> None:
-    """It hangs up at once, as Slack may hand a running bot's payloads to any open connection."""
     check_app_token(client, settings)
-    connection, _ = socket.connect(client, settings.app_token)
-    connection.close(timeout=0)
+    socket.probe(client, settings.app_token)
 
 
 def scope_fault(workspace: Workspace) -> str | None:

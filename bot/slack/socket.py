@@ -1,16 +1,16 @@
 """The Socket Mode connection.
 
-The SDK's clients can't be handed a TLS context, reconnect without a pause, and ack only from the
-thread that ran the listener. So websocket-client is used directly, and Bolt gets each payload.
+The SDK's client reconnects without a pause, closes a connection before its held acks are out, and
+ignores NO_PROXY. So websocket-client is used directly, and Bolt gets each payload.
 """
 
 import json
 import logging
-import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from threading import Event, Lock, Thread
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -20,20 +20,40 @@ from websocket import ABNF, WebSocket, WebSocketException, WebSocketTimeoutExcep
 
 from bot.slack.client import Client, proxy_for, tls
 from bot.slack.errors import SlackError, from_connection
+from bot.slack.timing import Timing
 
 logger = logging.getLogger(__name__)
 
-_UNANSWERED_PINGS = 2
+_UNANSWERED_PINGS = 3
+_REMEDIES = {
+    "link_disabled": "Socket Mode is off: switch it on under Socket Mode in the app's settings.",
+    "too_many_websockets": "The Slack app has all its ten connections in use: stop every other "
+    "copy of Foosking. Slack may count one that was killed for some hours.",
+}
 
 
-def connect(client: Client, app_token: str) -> tuple[WebSocket, dict[str, Any]]:
-    """An open connection and Slack's `hello`, which alone proves that it works."""
-    url = client.apps_connections_open(app_token=app_token)["url"] or ""
+def probe(client: Client, app_token: str) -> None:
+    """It hangs up at once, as Slack may hand a running bot's payloads to any open connection."""
+    connection = _connect(client, app_token)
+    try:
+        for message in _messages(connection, client.timing):  # a refusal may follow the hello
+            if message.get("type") == "hello":
+                _send_close(connection)
+    finally:
+        _send_close(connection)
+        connection.shutdown()
+
+
+def _connect(client: Client, app_token: str) -> WebSocket:
+    answer = client.apps_connections_open(app_token=app_token)
+    if "Socket Mode is not turned on" in str(answer.get("response_metadata")):  # yet it is `ok`
+        raise SlackError("refused", "link_disabled", remedy=_REMEDIES["link_disabled"])
+    url = answer["url"] or ""
     proxy = urlsplit(proxy_for(url) or "")
     try:
         connection = websocket.create_connection(
             url,
-            timeout=client.timing.ping * 3,
+            timeout=client.timing.answer,
             sslopt={"context": tls()} if url.startswith("wss:") else None,
             http_proxy_host=proxy.hostname,
             http_proxy_port=proxy.port or 80,
@@ -42,125 +62,178 @@ def connect(client: Client, app_token: str) -> tuple[WebSocket, dict[str, Any]]:
             http_no_proxy=None if proxy.hostname else ["*"],
             skip_utf8_validation=True,  # it is done in Python, and `json` checks the same
         )
-        hello = json.loads(connection.recv())
     except (OSError, WebSocketException, ValueError) as error:
-        failure = from_connection(error)
-        if failure.code != "certificate":
-            failure.remedy = (
-                f"Slack's Web API answers, but its WebSocket does not ({failure.code[:60]}): "
-                "let WebSockets through the proxy or firewall."
-            )
-        raise failure from error
-    if hello.get("type") != "hello":
-        connection.shutdown()
-        raise SlackError("refused", f"{hello.get('reason')} instead of hello")
+        raise _blocked(error) from error
     connection.settimeout(client.timing.ping)
-    return connection, hello
+    return connection
+
+
+def _blocked(cause: object) -> SlackError:
+    failure = from_connection(cause)
+    if failure.code != "certificate":
+        failure.remedy = (
+            f"Slack's Web API answers, but its WebSocket does not ({failure.code[:60]}): "
+            "let WebSockets through the proxy or firewall."
+        )
+    return failure
+
+
+def _send_close(connection: WebSocket) -> None:
+    """Without a close frame, Slack may count the connection for hours."""
+    if connection.connected:
+        with suppress(OSError, WebSocketException):
+            connection.send_close()
+
+
+def _messages(connection: WebSocket, timing: Timing) -> Iterator[dict[str, Any]]:
+    """Raises if Slack refuses the connection, or sends no `hello`, which alone proves it."""
+    has_hello, deadline = False, time.monotonic() + timing.answer
+    with suppress(OSError, WebSocketException):
+        for message in _frames(connection):
+            has_hello |= message.get("type") == "hello"
+            reason = str(message.get("reason"))
+            if message.get("type") == "disconnect" and (reason in _REMEDIES or not has_hello):
+                raise SlackError("refused", reason, remedy=_REMEDIES.get(reason, ""))
+            if not has_hello and time.monotonic() > deadline:
+                break
+            yield message
+    if not has_hello:
+        raise _blocked("no hello")
+
+
+def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
+    """Ends in silence too: a connection that a router has forgotten looks open for minutes."""
+    pings = 0
+    while True:
+        try:
+            opcode, data = connection.recv_data(control_frame=True)
+        except WebSocketTimeoutException:
+            if not connection.connected:  # our close frame got no answer
+                return
+            if (pings := pings + 1) > _UNANSWERED_PINGS:
+                logger.warning("Slack has gone silent, so I am ending the connection.")
+                return
+            connection.ping()
+            continue
+        if opcode == ABNF.OPCODE_CLOSE:
+            yield {"type": "closed"}
+            return
+        pings, message = 0, None
+        with suppress(ValueError):
+            message = json.loads(data)
+        yield message if isinstance(message, dict) else {}
 
 
 class Socket:
     def __init__(self, app: App, client: Client, app_token: str) -> None:
         self._app, self._client, self._app_token = app, client, app_token
         self._timing = client.timing
-        self._connections: set[WebSocket] = set()
+        self._open: dict[WebSocket, list[Future[None]]] = {}  # with the acks that each holds
+        self._last_heard: dict[WebSocket, float] = {}  # those that Slack may count, oldest first
         self._held_acks = ThreadPoolExecutor(16, "acks")
-        self._accepting = threading.Lock()
-        self._stopping = threading.Event()
+        self._accepting = Lock()
+        self._stopping = Event()
 
     def start(self) -> None:
-        threading.Thread(target=self._stay_connected, name="socket", daemon=True).start()
+        Thread(target=self._stay_connected, name="socket", daemon=True).start()
 
     def stop(self) -> None:
         # From here on, neither ack nor act: Slack then redelivers, or shows the typist an error.
         with self._accepting:
             self._stopping.set()
         self._held_acks.shutdown()
-        for connection in self._connections.copy():
-            with suppress(OSError, WebSocketException):
-                connection.send_close()
-                connection.abort()
+        for connection in self._open.copy():
+            self._close(connection)
 
     def _stay_connected(self) -> None:
-        failures, is_first = -1, True
+        failures = -1
         while not self._stopping.is_set():
             retry_after, began = 0.0, time.monotonic()
+            since = began - self._timing.counted
+            ours = 1 + sum(heard > since for heard in self._last_heard.copy().values())
             try:
-                connection, hello = connect(self._client, self._app_token)
+                connection = _connect(self._client, self._app_token)
             except SlackError as error:
                 logger.warning("I am not connected, and will retry. %s", error.remedy)
                 retry_after = error.retry_after
             except Exception:  # without this thread, the bot would be alive and deaf
                 logger.exception("I am not connected, and will retry")
             else:
+                self._open[connection], ending = [], Event()
                 if self._stopping.is_set():
-                    connection.shutdown()
-                    return
-                logger.info("Connected to Slack.")
-                if is_first and hello.get("num_connections", 1) > 1:
-                    logger.warning(
-                        "This Slack app has another connection open. If that is a second Foosking, "
-                        "stop it: Slack splits the reports between them."
-                    )
-                is_first, ending = False, threading.Event()
-                threading.Thread(target=self._serve, args=(connection, ending), daemon=True).start()
+                    self._close(connection)
+                Thread(target=self._serve, args=(connection, ours, ending), daemon=True).start()
                 ending.wait()
                 if time.monotonic() - began > self._timing.longest_retry:
                     failures = -1
             failures += 1
             self._stopping.wait(self._timing.backoff(failures, retry_after))
 
-    def _serve(self, connection: WebSocket, ending: threading.Event) -> None:
-        """After a `disconnect` it reads on, while the next connection is being opened."""
-        self._connections.add(connection)
+    def _serve(self, connection: WebSocket, ours: int, ending: Event) -> None:
+        """After a `disconnect` it reads on, until the next connection takes over."""
         try:
-            for message in self._messages(connection):
-                if message.get("type") == "disconnect":
-                    ending.set()
-                elif "envelope_id" in message:
-                    self._dispatch(connection, message)
-        except (OSError, WebSocketException) as error:
-            logger.debug("The connection ended: %s", error)
+            for message in _messages(connection, self._timing):
+                self._last_heard[connection] = time.monotonic()
+                match message:
+                    case {"type": "hello"}:
+                        self._take_over(connection, message.get("num_connections", 1), ours)
+                    case {"type": "disconnect"}:
+                        ending.set()
+                    case {"type": "closed"}:
+                        self._last_heard.pop(connection, None)
+                    case {"envelope_id": _, "payload": dict()}:
+                        self._dispatch(connection, message)
+        except SlackError as error:
+            if not self._stopping.is_set():
+                logger.warning("I am not connected, and will retry. %s", error.remedy)
+        except Exception:
+            logger.exception("I am not connected, and will retry")
         finally:
-            self._connections.discard(connection)
-            connection.shutdown()
             ending.set()
+            self._close(connection)
+            connection.shutdown()
 
-    def _messages(self, connection: WebSocket) -> Iterator[dict[str, Any]]:
-        """Ends in silence too: a connection that a router has forgotten looks open for minutes."""
-        pings = 0
-        while True:
-            try:
-                opcode, data = connection.recv_data(control_frame=True)
-            except WebSocketTimeoutException:
-                if (pings := pings + 1) > _UNANSWERED_PINGS:
-                    logger.warning("Slack has gone silent, so I am connecting again.")
-                    return
-                connection.ping()
-                continue
-            pings = 0
-            if opcode == ABNF.OPCODE_CLOSE:
-                return
-            if opcode == ABNF.OPCODE_TEXT:
-                yield json.loads(data)
+    def _take_over(self, connection: WebSocket, counted: int, ours: int) -> None:
+        logger.info("Connected to Slack.")
+        if counted > ours:
+            logger.warning(
+                "This Slack app has another connection open. If that is a second Foosking, "
+                "stop it: Slack splits the reports between them."
+            )
+        for forgotten in list(self._last_heard)[:-counted]:
+            self._last_heard.pop(forgotten, None)
+        for old in self._open.keys() - {connection}:
+            Thread(target=self._close, args=(old,), daemon=True).start()
+
+    def _close(self, connection: WebSocket) -> None:
+        """Once it holds no ack. Until then it goes on taking what Slack sends it."""
+        while connection in self._open:
+            wait(self._open.get(connection, []))
+            with self._accepting:
+                if all(ack.done() for ack in self._open.get(connection, [])):
+                    _send_close(connection)
+                    self._open.pop(connection, None)
 
     def _dispatch(self, connection: WebSocket, envelope: dict[str, Any]) -> None:
         deadline = time.monotonic() + self._timing.ack
-        commits: list[threading.Event] = []
+        commits: list[Event] = []
 
         def ack() -> None:
             for commit in commits:
                 commit.wait(deadline - time.monotonic())
             answer = {"payload": json.loads(response.body)} if response.body else {}
-            connection.send(json.dumps({"envelope_id": envelope["envelope_id"], **answer}))
+            with suppress(OSError, WebSocketException):  # the reader finds the connection gone
+                connection.send(json.dumps({"envelope_id": envelope["envelope_id"], **answer}))
 
         with self._accepting:
-            if self._stopping.is_set():
+            if self._stopping.is_set() or connection not in self._open:
                 return
             context = {"ack_after": commits.append}
             response = self._app.dispatch(
                 BoltRequest(mode="socket_mode", body=envelope["payload"], context=context)
             )
             if response.status == 200 and commits:
-                self._held_acks.submit(ack)
+                held = [other for other in self._open[connection] if not other.done()]
+                self._open[connection] = [*held, self._held_acks.submit(ack)]
             elif response.status == 200:
                 ack()

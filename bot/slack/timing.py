@@ -14,7 +14,8 @@ class Timing:
     member_list: float = 2  # at the start
     silence: float = 0.4  # before someone who waits for a file is told that it is coming
     lock: float = LOCK_WAIT_SECONDS
-    ping: float = 3
+    ping: float = 5  # of silence before each; the fourth such silence ends a connection
+    counted: float = 12 * 3600  # for Slack to stop counting a connection that was cut
     tick: float = 10  # between looks at the calendar
     poll: float = 0.5  # between looks for retries, and for what a console has queued
     head_start: float = 0.1  # for a post before the next sets off, so that they arrive in order
