@@ -22,6 +22,11 @@ _CLOCK_AT_END = re.compile(
     rf"(?:(?<=\d)T|[\s,]+(?:at\s+|kl\.?\s*)?)(?={CLOCK.pattern}$)", re.IGNORECASE
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.:Z+-]*")
+_STAMP = re.compile(  # as in a file's name, which can't have colons
+    r"((?:19|20)\d{6}|\d{1,4}[-./]\d\d?[-./]\d{1,4}(?!\d))[-T. ]*(\d\d|\d(?=\D))[-.:h]?(\d\d)m?"
+    r"(?:[-.:]?(\d\d)s?(?:[-.,](\d{3}|\d{6}))?)?[- ]??([ap]m|z|utc|[+-]\d{4}|)",
+    re.IGNORECASE,
+)
 _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
 _SHORT_WITH_NAME = re.compile(r"(\d\d)[-/. ][^\W\d]{3,}[-/. ]([0-2]\d|3[01])(?!\d)")
 _YEARLESS = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?) ?[-/.] ?(\d\d?)\.?")
@@ -148,11 +153,14 @@ def is_a_whole_day(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def split_clock(cell: str) -> tuple[str, str]:
     """The day and the time of day."""
-    cell = " ".join(cell[:80].strip("'\"=").split())
+    cell = " ".join(cell[:80].strip("'\"=").replace("_", "-").split())
     for found in _CLOCK_AT_END.finditer(cell):
         # In "Tue 09.06.26" the part after the space is the date itself.
         if re.search(r"\d", cell[: found.start()]):
             return cell[: found.start()], cell[found.end() :]
+    if stamp := _STAMP.fullmatch(cell):
+        day, *figures, fraction, suffix = stamp.groups()
+        return day, ":".join(filter(None, figures)) + (f".{fraction}" if fraction else "") + suffix
     return cell, ""
 
 
