@@ -6,7 +6,7 @@ from bot.base.refusal import Refusal
 from rating.match import tidy
 
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
-SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：]\s*(\d{1,9})[")]*""")
+SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：,]\s*(\d{1,9})[")]*""")
 SPREADSHEET_ERROR = re.compile(r"#(?:REF|VALUE|DIV/0|NULL|NUM|SPILL|ERROR)!|#NAME\?")
 
 # As programs write an empty cell. Case matters, because Nan and Na are people.

@@ -1,5 +1,6 @@
 """Telling from a header, and the cells below it, which columns hold what."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -51,6 +52,13 @@ class _Column:
             return not self.values or self.mostly(GOALS.fullmatch)
         is_bare = self.heading.side and not self.heading.index and roles <= {"team"}
         return bool(is_bare) and self.mostly(lambda value: value.isdecimal() and len(value) < 3)
+
+    @property
+    def holds_scores(self) -> bool:
+        """10,6 is a score, but 10,0 may be ten, and points may have decimals."""
+        decimal = r"\d+,\d+" if "points" in self.heading.roles else r"\d+,0+"
+        scores = (SCORE.fullmatch(v) and not re.fullmatch(decimal, v) for v in self.values)
+        return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(scores)
 
     @property
     def holds_players(self) -> bool:
@@ -151,12 +159,7 @@ def _verdict(columns: list[_Column]) -> Columns:
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
-    in_one_cell = [
-        column.number
-        for column in columns
-        if column.heading.roles.intersection(_SCORE_ROLES)
-        and any(map(SCORE.fullmatch, column.values))
-    ]
+    in_one_cell = [column.number for column in columns if column.holds_scores]
     goals = [column for column in columns if column.holds_goals]
     if in_one_cell:
         goals = [
