@@ -117,7 +117,9 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
     if layout.unused:
         lines.append(f"  Not used: {labels(layout.unused)}")
     if carried := sum(found.line in reading.dates.carried for found in reading.found):
-        lines.append(f"The date is carried down from above for {text.count(carried, 'row')}.")
+        lines.append(
+            f"The date or time is carried down from above for {text.count(carried, 'row')}."
+        )
     if reading.twins:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:

@@ -1,8 +1,9 @@
-"""What a row's date owes to the rows around it: a date left blank, or a year left out."""
+"""What a row's date owes to the rows around it: a day or time left blank, or a year left out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import pairwise
 
 from bot.base.refusal import Refusal
@@ -20,11 +21,12 @@ _USUAL_GAP = 90  # days between one row and the next
 class DateColumn:
     texts: dict[int, str]  # by line
     order: Order | None
-    carried: set[int]  # lines that take their day from above
+    carried: set[int]  # lines that take their day or their time from above
+    untimed: set[int]  # those of them that have no time of their own
 
 
 def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
-    texts, carried = _carried_down(layout)
+    texts, carried, untimed = _carried_down(layout)
     yearless = {line: whole for line, text in texts.items() if (whole := dates.with_any_year(text))}
     if hints.year is None and yearless:
         dated = {line: text for line, text in texts.items() if line not in yearless}
@@ -34,27 +36,42 @@ def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
                 f"The dates have no year (line {line} has {texts[line]}). "
                 "Give the oldest row's with --year."
             )
-        return DateColumn(texts, hints.dates or dates.decide_order(dated.items()), carried)
+        return DateColumn(texts, hints.dates or dates.decide_order(dated.items()), carried, untimed)
     order = hints.dates or dates.decide_order(texts.items())
     if hints.year:
         texts |= _with_years(yearless, order, hints.year)
-    return DateColumn(texts, order, carried)
+    return DateColumn(texts, order, carried, untimed)
 
 
-def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int]]:
+def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int], set[int]]:
+    """A day holds until the next is written, and a time until the next time or another day."""
     pick = picker(layout.when)
     if layout.label(layout.when[0]) == export.EXACT_TIME:
-        return {row.line: next(filter(None, pick(row)), "") for row in layout.body}, set()
-    texts, carried, above = {}, set(), ""
+        return {row.line: next(filter(None, pick(row)), "") for row in layout.body}, set(), set()
+    texts, carried, untimed = {}, set(), set()
+    day = clock = ""
+    is_a_day = cache(lambda text: dates.is_a_date(dates.with_any_year(text) or text))
     for row in layout.body:
         cells = pick(row)
-        if cells[0]:
-            above = cells[0]
-        elif dates.is_a_whole_day(above) and not is_remark(row, layout):
-            cells = dates.split_clock(above)[0] if any(cells) else above, *cells[1:]
-            carried.add(row.line)
         texts[row.line] = " ".join(cells).strip()
-    return texts, carried
+        own_day, own_clock = _day_and_clock(*cells)
+        if own_day not in ("", day):
+            day, clock = own_day, ""
+        if dates.CLOCK.fullmatch(own_clock):
+            clock = own_clock
+        if (own_day and (own_clock or not clock)) or not is_a_day(day) or is_remark(row, layout):
+            continue
+        texts[row.line] = f"{day} {own_clock or clock}".strip()
+        carried.add(row.line)
+        if not own_clock:
+            untimed.add(row.line)
+    return texts, carried, untimed
+
+
+def _day_and_clock(cell: str, time_cell: str = "") -> tuple[str, str]:
+    is_only_a_time = dates.CLOCK.fullmatch(cell) and "." not in cell  # 14.07 may be a day
+    day, clock = ("", cell) if is_only_a_time else dates.split_clock(cell)
+    return day, time_cell or clock
 
 
 def _with_years(yearless: dict[int, str], order: Order | None, year: int) -> dict[int, str]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -141,18 +140,11 @@ def with_any_year(cell: str) -> str:
     return whole if has_month else ""
 
 
-@lru_cache(maxsize=16)
-def is_a_whole_day(cell: str) -> bool:
-    """Rather than a moment, which says nothing of the match after it."""
-    for order in ("dmy", "mdy"):
-        with suppress(Refusal):
-            return read_date(with_any_year(cell) or cell, order).clock in (None, time())
-    return False
-
-
 @lru_cache(maxsize=4096)
 def split_clock(cell: str) -> tuple[str, str]:
     """The day and the time of day."""
+    if _ISO.fullmatch(cell):
+        return cell[:10], cell[11:]
     cell = " ".join(cell[:80].strip("'\"=").replace("_", "-").split())
     for found in _CLOCK_AT_END.finditer(cell):
         # In "Tue 09.06.26" the part after the space is the date itself.

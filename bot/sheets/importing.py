@@ -79,34 +79,36 @@ def _new_dated(
 
     versions = list(corrections.every_version(db, ladder))
     claimed: set[int] = set()
-    left = _unclaimed(rows, lambda row: row.fingerprint, ((n, f) for n, f, _ in versions), claimed)
+    prints = [(number, fingerprint) for number, fingerprint, _ in versions]
+    left = _unclaimed(rows, lambda row: [row.fingerprint], prints, claimed)
+    left = _unclaimed(left, lambda row: row.former, prints, claimed)
     # Matches that were reported here and then exported have no fingerprint.
     spare = ((number, exactly(match)) for number, _, match in versions if number not in claimed)
-    left = _unclaimed(left, lambda row: exactly(row.match), spare, claimed)
+    left = _unclaimed(left, lambda row: [exactly(row.match)], spare, claimed)
     # Saving a sheet again can drop the seconds, or give a bare date the time 00:00.
     spare = ((number, roughly(match)) for number, _, match in versions if number not in claimed)
     return _unclaimed(
-        left, lambda r: None if r.is_to_the_second else roughly(r.match), spare, claimed
+        left, lambda r: [] if r.is_to_the_second else [roughly(r.match)], spare, claimed
     )
 
 
 def _unclaimed(
     rows: Sequence[Found],
-    key: Callable[[Found], Hashable],
+    keys: Callable[[Found], Iterable[Hashable]],
     logged: Iterable[tuple[int, Hashable]],
     claimed: set[int],
 ) -> list[Found]:
-    """The rows left when each has taken a numbered match with its key, and put it in `claimed`."""
+    """The rows left when each has taken a numbered match by a key, and put it in `claimed`."""
     numbers: dict[Hashable, list[int]] = defaultdict(list)
     for number, its_key in logged:
         numbers[its_key].append(number)
 
-    def claims(row: Found) -> bool:
-        candidates = numbers.get(key(row), [])
+    def claims(key: Hashable) -> bool:
+        candidates = numbers.get(key, [])
         while candidates:
             if (number := candidates.pop()) not in claimed:
                 claimed.add(number)
                 return True
         return False
 
-    return [row for row in rows if not claims(row)]
+    return [row for row in rows if not any(map(claims, keys(row)))]

@@ -111,7 +111,7 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
     seen: set[tuple[object, ...]] = set()
     for row in reading.layout.body:
         try:
-            found = read(row, reading.dates.texts[row.line])
+            found = read(row, reading.dates.texts[row.line], row.line in reading.dates.untimed)
         except Refused as refusal:
             if is_remark(row, reading.layout):
                 reading.remarks.append(row.line)

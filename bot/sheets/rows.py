@@ -29,6 +29,7 @@ class Found(NamedTuple):
     match: Match
     fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
     is_to_the_second: bool
+    former: list[int]  # its fingerprints in logs that were imported when it was read otherwise
 
 
 class _Side(NamedTuple):
@@ -38,15 +39,15 @@ class _Side(NamedTuple):
 
 def row_reader(
     layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
-) -> Callable[[Row, str], Found]:
-    """A function that reads a row, given the text of its date, or refuses it."""
+) -> Callable[[Row, str, bool], Found]:
+    """A function that reads a row, given its date and whether the time is another row's, or refuses it."""
     read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
     score_cells = picker(layout.scores)
     goals = cache(partial(_goals, winners_first=layout.winners_first))
     agreed = verdict_reader(layout)
     width = len(layout.header.cells) if layout.header else None
 
-    def read(row: Row, date_text: str) -> Found:
+    def read(row: Row, date_text: str, is_untimed: bool) -> Found:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text, order)
@@ -55,10 +56,15 @@ def row_reader(
         if layout.verdict:
             goals_a, goals_b = agreed(row, a.players, b.players, score)
         match = Match(a.players, b.players, goals_a, goals_b, _instant(written, zone, now))
-        fingerprint = _fingerprint(
-            written, f"{a.signature}\t{goals_a}", f"{b.signature}\t{goals_b}"
+        fingerprint = _fingerprint(written, a, b, (goals_a, goals_b))
+        former = (
+            [_fingerprint(Written(written.day, None), a, b, (goals_a, goals_b))]
+            if is_untimed
+            else []
         )
-        return Found(row.line, match, fingerprint, written.is_to_the_second)
+        return Found(
+            row.line, match, fingerprint, written.is_to_the_second and not is_untimed, former
+        )
 
     return read
 
@@ -152,8 +158,8 @@ def _exported(cell: str, id_: str) -> Player | None:
     return Player(id_, tidy(name) or id_)
 
 
-def _fingerprint(written: Written, one_side: str, other_side: str) -> int:
+def _fingerprint(written: Written, a: _Side, b: _Side, score: tuple[int, int]) -> int:
     """It is stored, so it must stay the same in every release."""
-    first, second = sorted((one_side, other_side))
+    first, second = sorted((f"{a.signature}\t{score[0]}", f"{b.signature}\t{score[1]}"))
     text = f"{written.day} {written.clock}\n{first}\n{second}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
