@@ -112,8 +112,8 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         f"  Score:  {labels(layout.scores)}",
         f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
     ]
-    if layout.verdict:
-        lines.append(f"  Winner: {labels(layout.verdict)}")
+    if winner := layout.verdict or layout.shares:
+        lines.append(f"  Winner: {labels(winner)}")
     if layout.unused:
         lines.append(f"  Not used: {labels(layout.unused)}")
     if carried := sum(found.line in reading.dates.carried for found in reading.found):

@@ -7,6 +7,9 @@ from rating.match import tidy
 
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
 SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：,]\s*(\d{1,9})[")]*""")
+# A side's share of the win, alone or as in chess: 1, 0.5, 0-1.
+_SHARE = r"(?:([01])(?:[.,]0+)?|0?[.,]50?|½|1/2)"
+SHARE = re.compile(rf"{_SHARE}(?:\s*[-–:]\s*{_SHARE})?")
 SPREADSHEET_ERROR = re.compile(r"#(?:REF|VALUE|DIV/0|NULL|NUM|SPILL|ERROR)!|#NAME\?")
 
 # As programs write an empty cell. Case matters, because Nan and Na are people.
@@ -37,6 +40,12 @@ def read_score(cell: str) -> tuple[int, int]:
     raise Refusal(
         f"“{cell[:40]}” is not a score such as 10-7." if cell else "The score is missing."
     )
+
+
+def read_share(cell: str) -> float:
+    if not (found := SHARE.fullmatch(cell)):
+        raise Refusal(f"“{cell[:40]}” is not 1 for a win, 0.5 for a draw or 0 for a loss.")
+    return 0.5 if found[1] == found[2] else float(found[1] or 0.5)
 
 
 def is_nobody(cell: str) -> bool:

@@ -44,6 +44,7 @@ class Layout:
     when: tuple[Source, ...]
     winners_first: bool
     verdict: Columns
+    shares: Columns
 
     @property
     def is_undated(self) -> bool:
@@ -52,7 +53,7 @@ class Layout:
 
     @property
     def unused(self) -> list[int]:
-        used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict}
+        used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict, *self.shares}
         rows = [self.header or Row(0, []), *self.body[:_SAMPLE_ROWS]]
         filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
         # An export's ids are read with their names.
@@ -107,7 +108,16 @@ def find_layout(table: Table, hints: Hints) -> Layout:
     scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
     if found.winners_first and (side_a, side_b) != (found.side_a, found.side_b):
         found = replace(found, winners_first=False, verdict=found.side_a)
-    layout = Layout(header, body, side_a, side_b, scores, when, found.winners_first, found.verdict)
+    shares = () if {*found.shares} & {*scores} else found.shares  # the flags say they are goals
+    layout = Layout(
+        header, body, side_a, side_b, scores, when, found.winners_first, found.verdict, shares
+    )
+    if side_a and side_b and when and shares and not scores:
+        raise Refusal(
+            f"I read {layout.as_typed(shares[:2])} as 1 for a win and 0 for a loss, and the rules can't rate a "
+            "match without its score. Add fixed scores, the winner's and the loser's:\n"
+            "  --score-a 10 --score-b 5\nIf they are goals, name the columns with those flags."
+        )
     if not (side_a and side_b and scores and when):
         raise Refusal(_advice(layout, table))
     return layout if header else replace(layout, body=_from_first_match(layout))
@@ -211,7 +221,7 @@ def _advice(layout: Layout, table: Table) -> str:
     parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
     missing = " or the ".join(part for part, sources in parts.items() if not sources)
     no_scores = " The rules can't rate a match without its score."
-    if layout.verdict or layout.winners_first:
+    if layout.verdict or layout.shares or layout.winners_first:
         no_scores += " Two fixed scores are the winner's and the loser's: --score-a 10 --score-b 5."
     return "\n".join(
         [

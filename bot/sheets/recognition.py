@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from bot.sheets.cells import GOALS, SCORE
+from bot.sheets.cells import GOALS, SCORE, SHARE
 from bot.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME
 from bot.sheets.table import Row
@@ -33,6 +33,7 @@ class Recognised:
     when: Columns = ()  # a date, and perhaps a time
     winners_first: bool = False
     verdict: Columns = ()  # those that say who won, beside sides that don't
+    shares: Columns = ()  # those that say it with 1 and 0
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class _Column:
     heading: Heading
     values: list[str]
 
-    def mostly(self, fits: Callable[[str], object]) -> bool:
-        return sum(bool(fits(value)) for value in self.values) * 2 >= len(self.values) > 0
+    def mostly(self, fits: Callable[[str], object], part: float = 0.5) -> bool:
+        return sum(bool(fits(value)) for value in self.values) >= part * len(self.values) > 0
 
     @property
     def holds_goals(self) -> bool:
@@ -61,8 +62,17 @@ class _Column:
         return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(scores)
 
     @property
+    def holds_shares(self) -> bool:
+        """Half is too few: in a best of three, half the figures are 1 or 0."""
+        is_result = (
+            self.heading.roles & {*_SCORE_ROLES, "outcome"} or self.heading.side in _OUTCOMES
+        )
+        return bool(is_result or self.holds_goals) and self.mostly(SHARE.fullmatch, 0.75)
+
+    @property
     def holds_players(self) -> bool:
-        return bool(self.heading) and self.heading.roles <= _PLAYER_ROLES and not self.holds_goals
+        holds_figures = self.holds_goals or self.holds_shares
+        return bool(self.heading) and self.heading.roles <= _PLAYER_ROLES and not holds_figures
 
 
 def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
@@ -74,15 +84,19 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
     ]
     when, verdict = _when(columns, header), _verdict(columns)
     sides = _sides(_players(columns))
-    readings = [
-        Recognised(sides[a], sides[b], _scores(columns, a, b), when, a == "winner", verdict)
-        for a, b in _opposed(sides)
-    ]
+
+    def between(a: str, b: str) -> Recognised:
+        scores, shares = _scores_and_shares(columns, a, b)
+        return Recognised(
+            sides.get(a, ()), sides.get(b, ()), scores, when, a == "winner", verdict, shares
+        )
+
+    readings = [between(a, b) for a, b in _opposed(sides)]
     # There may be red and blue, with the winners and losers derived beside them.
     readings = [reading for reading in readings if reading.scores] or readings
     readings = [reading for reading in readings if not reading.winners_first] or readings
     if len(readings) != 1:
-        return Recognised(scores=_scores(columns, "1", "2"), when=when, verdict=verdict)
+        return replace(between("1", "2"), side_a=(), side_b=())
     return replace(readings[0], verdict=()) if readings[0].winners_first else readings[0]
 
 
@@ -156,6 +170,16 @@ def _verdict(columns: list[_Column]) -> Columns:
         if "score" in column.heading.roles and column.mostly(lambda v: says_won(v) is not None)
     ]
     return tuple(winners[:2] or letters[:1])
+
+
+def _scores_and_shares(columns: list[_Column], a: str, b: str) -> tuple[Columns, Columns]:
+    """Ones and noughts are goals only opposite higher ones."""
+    scores = _scores(columns, a, b)
+    if all(columns[number].holds_shares for number in scores):
+        scores = _scores([column for column in columns if not column.holds_shares], a, b)
+    # A plain "Winner" may count the sides from 0, so it must not overrule a score.
+    shares = [c.number for c in columns if c.holds_shares and (c.heading.roles or not scores)]
+    return scores, tuple(number for number in shares if number not in scores)
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:

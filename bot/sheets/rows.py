@@ -29,7 +29,9 @@ class Found(NamedTuple):
     match: Match
     fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
     is_to_the_second: bool
-    former: list[int]  # its fingerprints in logs that were imported when it was read otherwise
+    former: tuple[
+        int, ...
+    ]  # its fingerprints in logs that were imported when it was read otherwise
 
 
 class _Side(NamedTuple):
@@ -52,19 +54,16 @@ def row_reader(
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text, order)
         a, b = read_a(row), read_b(row)
-        goals_a, goals_b = score = goals(score_cells(row))
-        if layout.verdict:
-            goals_a, goals_b = agreed(row, a.players, b.players, score)
-        match = Match(a.players, b.players, goals_a, goals_b, _instant(written, zone, now))
-        fingerprint = _fingerprint(written, a, b, (goals_a, goals_b))
-        former = (
-            [_fingerprint(Written(written.day, None), a, b, (goals_a, goals_b))]
-            if is_untimed
-            else []
-        )
-        return Found(
-            row.line, match, fingerprint, written.is_to_the_second and not is_untimed, former
-        )
+        given = goals(score_cells(row))
+        score = agreed(row, a.players, b.players, given) if agreed else given
+        match = Match(a.players, b.players, *score, _instant(written, zone, now))
+        # Logs hold rows that were imported without the time above them, or with 1 and 0 misread.
+        times = [written, Written(written.day, None)] if is_untimed else [written]
+        as_goals = (int(score[0] > score[1]), int(score[0] < score[1]))
+        scores = [score, given, as_goals] if layout.shares else [score]
+        fingerprint, *former = (_fingerprint(t, a, b, s) for t in times for s in scores)
+        is_exact = written.is_to_the_second and not is_untimed
+        return Found(row.line, match, fingerprint, is_exact, tuple(former))
 
     return read
 

@@ -13,6 +13,7 @@ _ROLES = {
     "score": "score scores result results resultat resultaat resultado risultato ergebnis uitslag "
     "stand marcador punteggio",
     "points": "points point pts punkte punten puntos poang",
+    "outcome": "outcome wins",
     "team": "team side t hold lag mannschaft equipe equipo squadra ploeg",
     "player": "player players p name names navn namn naam nom nombre spiller spillere spelare "
     "spieler speler joueur jugador giocatore partner teammate makker",
@@ -80,6 +81,8 @@ def read_heading(text: str) -> Heading:
     if "aside" in roles:
         return Heading(frozenset({"aside"}))
     sides = [_SIDE_OF[word] for word in words if word in _SIDE_OF]
+    if sides[1:] == ["winner"]:  # "Red won"
+        roles, sides = roles | {"outcome"}, sides[:1]
     if len(sides) > 1 or not _KNOWN.issuperset(words):
         return Heading()
     indexes = [_INDEX_OF[word] for word in words if word in _INDEX_OF]

@@ -1,4 +1,4 @@
-"""Columns that say who won: by name, by the side's heading, or as W and L."""
+"""Columns that say who won: by name, by the side's heading, as W and L, or as 1 and 0."""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,7 +14,7 @@ from rating.match import Side, fold
 Score = tuple[int, int]
 
 
-def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
+def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score] | None:
     """A function that turns a row's score to agree with its verdict, or refuses the row."""
     # A fixed score is the winner's or the loser's, and one cell is often written winners first.
     is_fixed = any(isinstance(source, str) for source in layout.scores)
@@ -41,7 +41,28 @@ def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score]:
             raise Refusal("The goals disagree with the column that says who won.")
         return score[1], score[0]
 
-    return agreed
+    @cache
+    def is_side_as(column: int) -> bool:
+        """Whether a 1 there is a win for side A."""
+        heading = read_heading(layout.label(column))
+        side = None if heading.side in ("winner", "loser", "own") else heading.side
+        return by_word(side or heading.index or "won") != (heading.side == "loser")
+
+    def shared(row: Row, _a: Side, _b: Side, score: Score) -> Score:
+        # Of several columns, the last is the other side's.
+        first, *others = (row.cell(column) for column in layout.shares)
+        said = {cells.read_share(first)} if first else set()
+        said |= {1 - cells.read_share(cell) for cell in others[-1:] if cell}
+        if len(said) != 1 and is_fixed:
+            raise Refusal("It does not say who won.")
+        low, high = sorted(score)
+        if said not in ({0}, {1}):
+            return (low, low) if is_fixed else score
+        return (high, low) if (1 in said) == is_side_as(layout.shares[0]) else (low, high)
+
+    if layout.verdict:
+        return agreed
+    return shared if layout.shares and may_turn and not layout.winners_first else None
 
 
 def _by_name(said: list[str], a: Side, b: Side) -> bool | None:

@@ -42,7 +42,7 @@ def test_shapes_of_real_logs(case):
 
 def undated(letters, day="2026-06-09"):
     """Each letter is a result of its own, and ? is a bad row."""
-    rows = [f"Ann,Bo,{'?' if letter == '?' else ord(letter) - 96}-0" for letter in letters]
+    rows = [f"Ann,Bo,{'?' if letter == '?' else ord(letter) - 95}-0" for letter in letters]
     return run_import("\n".join(["Red,Blue,Score", *rows]), "--date", day, "--skip-bad").stdout
 
 
