@@ -65,13 +65,15 @@ class Layout:
         return (self.header and " ".join(self.header.cell(source).split())) or column_letter(source)
 
     def as_typed(self, sources: Sequence[Source]) -> str:
-        """A flag's value for a shell. A column whose heading is repeated goes by its letter."""
+        """A flag's value for a shell. A heading that the flag would misread gives way to its letter."""
         headings = [fold(cell) for cell in self.header.cells] if self.header else []
+
+        def is_unclear(label: str) -> bool:
+            return headings.count(fold(label)) > 1 or "," in label or _is_figure(label)
+
         labels = [
-            column_letter(source)
-            if isinstance(source, int) and headings.count(fold(self.label(source))) > 1
-            else self.label(source)
-            for source in sources
+            column_letter(s) if isinstance(s, int) and is_unclear(self.label(s)) else self.label(s)
+            for s in sources
         ]
         return shlex.quote(",".join(labels))
 
@@ -215,7 +217,7 @@ def _advice(layout: Layout, table: Table) -> str:
         flag("side-a", layout.side_a, "COLUMN,COLUMN"),
         flag("side-b", layout.side_b, "COLUMN,COLUMN"),
         flag("score-a", layout.scores[:1], "COLUMN"),
-        flag("score-b", layout.scores[-1:], "COLUMN"),
+        flag("score-b", layout.scores[1:], "COLUMN") if len(layout.scores) != 1 else "",
         flag("date", layout.when, "COLUMN"),
     ]
     parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
@@ -228,7 +230,7 @@ def _advice(layout: Layout, table: Table) -> str:
             f"I can't tell which columns hold the {missing}. I read {table.form}:",
             *(line.rstrip() for line in seen),
             "Name them, by heading or by letter:",
-            "  " + " ".join(flags),
+            "  " + " ".join(filter(None, flags)),
             "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
             + ("" if layout.scores else no_scores),
         ]
