@@ -1,6 +1,7 @@
 """`import`: show how the file was read and what it would do, ask, then do all of it or nothing."""
 
 import gc
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,7 +25,8 @@ from rating.calendar import FIRST_YEAR
 from rating.ladder import Ladder
 from rating.service import match_log, queries
 
-_FIRST_MATCHES, _TOP, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 50, 10
+_FIRST_MATCHES, _TOP, _LINES_SHOWN = 3, 5, 10
+_KINDS_SHOWN, _SHOWN_OF_A_KIND = 6, 3
 _LONG_IMPORT = 10_000
 
 
@@ -103,7 +105,7 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
     ]
 
     def labels(sources: Sequence[int | str]) -> str:
-        return ", ".join(map(layout.label, sources))
+        return text.listing([text.shortened(layout.label(source), 40) for source in sources])
 
     lines = [
         f"Read as {reading.form}" + (", newest first." if reading.newest_first else "."),
@@ -124,8 +126,8 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
-    for names in reading.lookalikes()[:_LINES_SHOWN]:
-        lines.append(f"These look alike, but count as different players: {' / '.join(names)}")
+    if alike := [" / ".join(names[:_SHOWN_OF_A_KIND]) for names in reading.lookalikes()]:
+        lines.append(f"These look alike, but count as different players: {text.listing(alike)}")
     if reading.found:
         lines.append(f"Found {text.matches(len(reading.found))}. The first:")
     for found in reading.found[:_FIRST_MATCHES]:
@@ -137,8 +139,18 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
 
 
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
-    rows = [f"  line {line}: {cause}" for line, cause in bad[:_BAD_ROWS_SHOWN]]
-    rows += [f"  and {len(bad) - len(rows):,} more"] * (len(bad) > len(rows))
+    kinds: dict[str, list[str]] = {}
+    for line, cause in bad:
+        # Apart from what it quotes and counts, a cause ends the same way in every row.
+        kind = " ".join(re.sub(r"(?s)“.*”|\d", "", cause).split()[-3:])
+        kinds.setdefault(kind, []).append(f"  line {line}: {' '.join(cause.split())}")
+    rows, groups = [], list(kinds.values())
+    for group in groups[:_KINDS_SHOWN]:
+        rows += group[:_SHOWN_OF_A_KIND]
+        if rest := group[_SHOWN_OF_A_KIND:]:
+            rows.append(f"    and {len(rest):,} more like that")
+    if others := sum(map(len, groups[_KINDS_SHOWN:])):
+        rows.append(f"  and {others:,} of other kinds")
     listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
     if skip_bad:
         click.echo(f"Skipping {listed}")

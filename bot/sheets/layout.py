@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.base.refusal import Refusal
+from bot.replies.text import listing, shortened
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import Order, is_a_date
 from bot.sheets.export import SEATS
@@ -16,7 +17,7 @@ from rating.match import fold
 
 Source = int | str  # a column, or a fixed value that stands for one
 
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS, _COLUMNS_SHOWN = 200, 16
 
 
 @dataclass(frozen=True)
@@ -179,8 +180,8 @@ def _position(header: Row, name: str) -> int | None:
         number for number, cell in enumerate(header.cells) if cell and fold(cell) == fold(name)
     ]
     if len(found) > 1:
-        letters = " and ".join(map(column_letter, found))
-        raise Refusal(f"Columns {letters} are both called {name}. Name the one you mean by letter.")
+        letters = listing(list(map(column_letter, found)))
+        raise Refusal(f"Columns {letters} are each called {name}. Name the one you mean by letter.")
     return found[0] if found else None
 
 
@@ -189,7 +190,8 @@ def _column(flag: str, name: str, header: Row | None, width: int) -> int:
         return position
     if re.fullmatch("[A-Za-z]{1,2}", name) and column_number(name) < width:
         return column_number(name)
-    names = ", ".join(filter(None, header.cells)) if header else f"A to {column_letter(width - 1)}"
+    headings = [_brief(cell) for cell in header.cells if cell] if header else []
+    names = listing(headings, _COLUMNS_SHOWN) or f"A to {column_letter(width - 1)}"
     raise Refusal(f"{flag}: there is no column “{name}”. The columns are {names}.")
 
 
@@ -199,6 +201,10 @@ def _from_first_match(layout: Layout) -> Sequence[Row]:
     return layout.body[filled.index(True) if True in filled else 0 :]
 
 
+def _brief(cell: str) -> str:
+    return shortened(" ".join(cell.split()), 30)
+
+
 def _advice(layout: Layout, table: Table) -> str:
     """What was found, and the flags that would say the rest."""
     if not table.rows:
@@ -206,9 +212,12 @@ def _advice(layout: Layout, table: Table) -> str:
     first = max((layout.body or table.rows)[:5], key=lambda row: len(row.cells))
     header = layout.header or Row(0, [])
     seen = [
-        f"  {column_letter(number):>2}  {header.cell(number)[:30]:<30}  {first.cell(number)[:30]}"
-        for number in range(min(max(len(first.cells), len(header.cells)), 40))
+        f"  {column_letter(at):>2}  {_brief(header.cell(at)):<30}  {_brief(first.cell(at))}"
+        for at in range(max(len(first.cells), len(header.cells)))
+        if header.cell(at) or first.cell(at)
     ]
+    if seen[_COLUMNS_SHOWN + 1 :]:
+        seen[_COLUMNS_SHOWN:] = [f"  and {len(seen) - _COLUMNS_SHOWN:,} more columns"]
 
     def flag(name: str, sources: Sequence[Source], placeholder: str) -> str:
         return f"--{name} {layout.as_typed(sources) if sources else placeholder}"

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.base.refusal import Refusal
 from bot.replies.errors import cause
+from bot.replies.text import listing
 from bot.sheets.date_column import DateColumn, read_date_column
 from bot.sheets.layout import Hints, Layout, find_layout
 from bot.sheets.rows import Found, is_remark, row_reader
@@ -90,20 +91,20 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
         try:
             readable.append((table, find_layout(table, hints)))
         except Refusal as refusal:
-            refusals.append(refusal.cause)
+            refusals.append((len(table.rows), refusal.cause))
     if len(readable) == 1:
         table, layout = readable[0]
         if others := [other.name for other in tables if other is not table]:
-            table = replace(table, form=f"{table.form} (no matches found in {', '.join(others)})")
+            table = replace(table, form=f"{table.form} (no matches found in {listing(others)})")
         return table, layout
     if readable:
-        names = ", ".join(table.name for table, _ in readable)
+        names = listing([table.name for table, _ in readable])
         raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
     if not (tables[0].name or hints.side_a):
         check_is_not_chat(tables[0].rows)
-    raise Refusal(
-        "\n\n".join(refusals) + ("\nChoose the sheet with --sheet." if tables[1:] else "")
-    )
+    _, longest = max(refusals)  # the sheet most likely to be the log
+    names = listing([table.name for table in tables])
+    raise Refusal(longest + (f"\nChoose among {names} with --sheet." if tables[1:] else ""))
 
 
 def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
@@ -146,7 +147,7 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
         suspects.update(map(layout.label, beside))
     if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
         raise Refusal(
-            f"There are players' names under {', '.join(unsure)}, and I can't tell if they played. "
+            f"There are players' names under {listing(unsure)}, and I can't tell if they played. "
             "Say which columns make the sides, adding any that belong:\n"
             f"  --side-a {layout.as_typed(layout.side_a)} --side-b {layout.as_typed(layout.side_b)}"
         )

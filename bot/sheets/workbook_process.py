@@ -13,6 +13,7 @@ from datetime import datetime, time, timedelta
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from bot.base.refusal import Refusal
+from bot.replies.text import listing
 from bot.sheets.table import Row, check_length
 from rating.match import fold
 
@@ -40,7 +41,7 @@ def _wanted(names: list[str], sheet: str) -> list[str]:
     if not wanted and sheet.isdecimal():
         wanted = names[int(sheet) - 1 : int(sheet)]
     if not wanted:
-        raise Refusal(f"--sheet: there is no sheet {sheet}. The sheets are: {', '.join(names)}.")
+        raise Refusal(f"--sheet: there is no sheet {sheet}. The sheets are {listing(names)}.")
     return wanted
 
 

@@ -222,9 +222,9 @@ def test_a_separate_time_column_orders_a_day():
         (PLAIN.replace("Alpha,Bravo", '"Alpha,Bravo', 1), "quote"),
         (
             PLAIN.replace("side_a_2", "Kaveri").replace("side_b_2", "Kamu"),
-            "names under Kamu, Kaveri",
+            "names under Kamu and Kaveri",
         ),
-        ("Date,Team 1,,Team 2,,Score\n2026-01-01,Ann,Bo,Cy,Di,10-7", "names under C, E"),
+        ("Date,Team 1,,Team 2,,Score\n2026-01-01,Ann,Bo,Cy,Di,10-7", "names under C and E"),
         ("Date,Red,Blue,Goals red,Goals blue,Winner\n2026-01-01,A,B,10,7,B", "goals disagree"),
         ("Date,Red,Blue,Score\n25/06/15,A,B,10-7\n26/01/28,A,B,10-7", "--dates ymd"),
         ("Date,Red,Blue,Score\n25-11-14,A,B,10-7\n26-01-15,A,B,10-7", "--dates ymd"),
@@ -313,7 +313,7 @@ def test_a_workbook_with_two_seasons_asks_which():
         for cells in ROWS:
             page.append([date.fromisoformat(cells[0]), *cells[1:5], int(cells[5]), float(cells[6])])
     book.save("book.xlsx")
-    assert_refused(run_import(Path("book.xlsx")), "2025, 2026", "--sheet")
+    assert_refused(run_import(Path("book.xlsx")), "2025 and 2026", "--sheet")
     assert_the_six_matches(run_import(Path("book.xlsx"), "--sheet", "2026"))
 
 
@@ -328,7 +328,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
 def test_the_preview_changes_nothing(database, flags, typed):
     database.unlink()
     result = foosking("import", SHEETS / "plain.csv", *flags, input=typed)
-    assert "Side A: side_a_1, side_a_2" in result.stdout
+    assert "Side A: side_a_1 and side_a_2" in result.stdout
     assert "2026-06-09 12:00  Alpha & Bravo beat Çelik & Delta 10-7" in result.stdout
     assert "1025  Çelik" in result.stdout
     assert not Path("foosking.db").exists()
@@ -336,8 +336,8 @@ def test_the_preview_changes_nothing(database, flags, typed):
 
 def test_the_preview_points_out_names_that_look_alike():
     result = run_import(PLAIN + "2026-07-03,Celik,,<b>Alpha.</b>,,10,1", "--dry-run")
-    assert "different players: Çelik / Celik" in result.stdout
-    assert "different players: Alpha / <b>Alpha.</b>" in result.stdout
+    assert "Çelik / Celik" in result.stdout
+    assert "Alpha / <b>Alpha.</b>" in result.stdout
 
 
 def test_saying_yes_imports():
