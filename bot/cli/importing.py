@@ -2,6 +2,7 @@
 
 import gc
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,8 +26,7 @@ from rating.calendar import FIRST_YEAR
 from rating.ladder import Ladder
 from rating.service import match_log, queries
 
-_FIRST_MATCHES, _TOP, _LINES_SHOWN = 3, 5, 10
-_KINDS_SHOWN, _SHOWN_OF_A_KIND = 6, 3
+_FIRST_MATCHES, _TOP, _OF_A_KIND, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 3, 20, 10
 _LONG_IMPORT = 10_000
 
 
@@ -126,7 +126,7 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
-    if alike := [" / ".join(names[:_SHOWN_OF_A_KIND]) for names in reading.lookalikes()]:
+    if alike := [" / ".join(names[:_OF_A_KIND]) for names in reading.lookalikes()]:
         lines.append(f"These look alike, but count as different players: {text.listing(alike)}")
     if reading.found:
         lines.append(f"Found {text.matches(len(reading.found))}. The first:")
@@ -139,18 +139,14 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
 
 
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
-    kinds: dict[str, list[str]] = {}
+    rows, seen = list[str](), Counter[str]()
     for line, cause in bad:
         # Apart from what it quotes and counts, a cause ends the same way in every row.
         kind = " ".join(re.sub(r"(?s)“.*”|\d", "", cause).split()[-3:])
-        kinds.setdefault(kind, []).append(f"  line {line}: {' '.join(cause.split())}")
-    rows, groups = [], list(kinds.values())
-    for group in groups[:_KINDS_SHOWN]:
-        rows += group[:_SHOWN_OF_A_KIND]
-        if rest := group[_SHOWN_OF_A_KIND:]:
-            rows.append(f"    and {len(rest):,} more like that")
-    if others := sum(map(len, groups[_KINDS_SHOWN:])):
-        rows.append(f"  and {others:,} of other kinds")
+        seen[kind] += 1
+        if seen[kind] <= _OF_A_KIND and len(rows) < _BAD_ROWS_SHOWN:
+            rows.append(f"  line {line}: {' '.join(cause.split())}")
+    rows += [f"  and {len(bad) - len(rows):,} more"] * (len(bad) > len(rows))
     listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
     if skip_bad:
         click.echo(f"Skipping {listed}")

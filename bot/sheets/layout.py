@@ -66,15 +66,14 @@ class Layout:
         return (self.header and " ".join(self.header.cell(source).split())) or column_letter(source)
 
     def as_typed(self, sources: Sequence[Source]) -> str:
-        """A flag's value for a shell. A heading that the flag would misread gives way to its letter."""
+        """A flag's value for a shell. A heading that the flag would misread goes by its letter."""
         headings = [fold(cell) for cell in self.header.cells] if self.header else []
-
-        def is_unclear(label: str) -> bool:
-            return headings.count(fold(label)) > 1 or "," in label or _is_figure(label)
-
+        unclear = {h for h in headings if headings.count(h) > 1 or "," in h or _is_figure(h)}
         labels = [
-            column_letter(s) if isinstance(s, int) and is_unclear(self.label(s)) else self.label(s)
-            for s in sources
+            column_letter(source)
+            if isinstance(source, int) and fold(self.label(source)) in unclear
+            else self.label(source)
+            for source in sources
         ]
         return shlex.quote(",".join(labels))
 
@@ -111,15 +110,15 @@ def find_layout(table: Table, hints: Hints) -> Layout:
     scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
     if found.winners_first and (side_a, side_b) != (found.side_a, found.side_b):
         found = replace(found, winners_first=False, verdict=found.side_a)
-    shares = () if {*found.shares} & {*scores} else found.shares  # the flags say they are goals
+    shares = () if {*found.shares} & {*scores, *found.scores} else found.shares  # they are goals
     layout = Layout(
         header, body, side_a, side_b, scores, when, found.winners_first, found.verdict, shares
     )
     if side_a and side_b and when and shares and not scores:
         raise Refusal(
-            f"I read {layout.as_typed(shares[:2])} as 1 for a win and 0 for a loss, and the rules can't rate a "
-            "match without its score. Add fixed scores, the winner's and the loser's:\n"
-            "  --score-a 10 --score-b 5\nIf they are goals, name the columns with those flags."
+            f"I read {listing(list(map(layout.label, shares)))} as 1 for a win and 0 for a loss. "
+            "If those are goals, name the columns with --score-a and --score-b.\nOtherwise add "
+            "fixed scores, the winner's and the loser's:\n  --score-a 10 --score-b 5"
         )
     if not (side_a and side_b and scores and when):
         raise Refusal(_advice(layout, table))

@@ -86,7 +86,14 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
     sides = _sides(_players(columns))
 
     def between(a: str, b: str) -> Recognised:
-        scores, shares = _scores_and_shares(columns, a, b)
+        scores = _scores(columns, a, b)
+        # Ones and noughts are goals only opposite higher ones, or in our own export.
+        if all(columns[at].holds_shares for at in scores) and EXACT_TIME not in header.cells:
+            scores = _scores([column for column in columns if not column.holds_shares], a, b)
+        # A plain "Winner" may count the sides from 0, so it must not overrule a score.
+        shares = tuple(
+            c.number for c in columns if c.holds_shares and (c.heading.roles or not scores)
+        )
         return Recognised(
             sides.get(a, ()), sides.get(b, ()), scores, when, a == "winner", verdict, shares
         )
@@ -170,16 +177,6 @@ def _verdict(columns: list[_Column]) -> Columns:
         if "score" in column.heading.roles and column.mostly(lambda v: says_won(v) is not None)
     ]
     return tuple(winners[:2] or letters[:1])
-
-
-def _scores_and_shares(columns: list[_Column], a: str, b: str) -> tuple[Columns, Columns]:
-    """Ones and noughts are goals only opposite higher ones."""
-    scores = _scores(columns, a, b)
-    if all(columns[number].holds_shares for number in scores):
-        scores = _scores([column for column in columns if not column.holds_shares], a, b)
-    # A plain "Winner" may count the sides from 0, so it must not overrule a score.
-    shares = [c.number for c in columns if c.holds_shares and (c.heading.roles or not scores)]
-    return scores, tuple(number for number in shares if number not in scores)
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:

@@ -42,7 +42,7 @@ class _Side(NamedTuple):
 def row_reader(
     layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
 ) -> Callable[[Row, str, bool], Found]:
-    """A function that reads a row, given its date and whether the time is another row's, or refuses it."""
+    """A function that reads or refuses a row, given its date and whether its time is another's."""
     read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
     score_cells = picker(layout.scores)
     goals = cache(partial(_goals, winners_first=layout.winners_first))

@@ -64,7 +64,10 @@ def read_text(data: bytes, encoding: str | None) -> Table:
 
     sample = list(islice((line for line in lines if not _RULER.fullmatch(line)), _SAMPLE_LINES))
     table = [line for line in sample if not line.startswith(("#", "//"))] or sample
-    separator = _separator(table)
+    # Titles and cells have commas of their own, but hardly tabs.
+    tabbed = sum(sum(map(bool, row)) >= _FEWEST_COLUMNS for row in _split(table, "\t"))
+    candidates = "\t" if tabbed * 2 >= len(table) else _SEPARATORS
+    separator = max(candidates, key=lambda separator: _fit(_split(table, separator)))
     if separator == "|":  # Markdown, where the winners are often in bold
         text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", text)
     if _fit(_split(table, separator)) >= max(_fit(list(map(_by_gaps, table))), (1, 0)):
@@ -73,13 +76,6 @@ def read_text(data: bytes, encoding: str | None) -> Table:
         rows, form = _aligned(lines, sample), "in columns lined up with spaces"
     kept = [row for row in rows if not all(map(_RULER.fullmatch, row.cells))]
     return Table("", f"{encoding} text, {form}", kept)
-
-
-def _separator(lines: list[str]) -> str:
-    # Titles and cells have commas of their own, but hardly tabs.
-    tabbed = sum(sum(map(bool, row)) >= _FEWEST_COLUMNS for row in _split(lines, "\t"))
-    best = max(_SEPARATORS, key=lambda separator: _fit(_split(lines, separator)))
-    return "\t" if tabbed * 2 >= len(lines) else best
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
