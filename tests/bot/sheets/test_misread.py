@@ -20,24 +20,31 @@ from tests.harness import foosking
 
 pytestmark = pytest.mark.usefixtures("database")
 
-MORE = SHEETS / "more"
-CASES = [json.loads(line) for line in (MORE / "expected.jsonl").read_text("utf-8").splitlines()]
+CASES = [
+    {"folder": SHEETS / folder, **json.loads(line)}
+    for folder in ("more", "odd")
+    for line in (SHEETS / folder / "expected.jsonl").read_text("utf-8").splitlines()
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_shapes_of_real_logs(case):
-    flags = case.get("flags", [])
+    folder, flags = case["folder"], case.get("flags", [])
     if "first" in case:
-        run_import(MORE / case["first"], *flags)
-    result = run_import(MORE / case["file"], *flags)
+        run_import(folder / case["first"], *flags)
+    result = run_import(folder / case["file"], *flags)
     if "refuse" in case:
         assert_refused(result, case["refuse"])
         return
-    assert "0 new" in run_import(MORE / case["file"], *flags).stdout
+    assert "\n0 new" in run_import(folder / case["file"], *flags).stdout
     assert [
-        [r["date"][:16], [r["side_a_1"]], [r["side_b_1"]], int(r["score_a"]), int(r["score_b"])]
+        [r["date"][:16], names(r, "a"), names(r, "b"), int(r["score_a"]), int(r["score_b"])]
         for r in exported()
     ] == case["matches"]
+
+
+def names(row, side):
+    return list(filter(None, [row[f"side_{side}_1"], row[f"side_{side}_2"]]))
 
 
 def undated(letters, day="2026-06-09"):
@@ -134,8 +141,8 @@ def test_a_date_is_carried_down_to_rows_with_their_own_times():
     assert [row["date"] for row in exported()] == moments
 
 
-@pytest.mark.parametrize("above", ["", "soon", "2026-01-06 12:30"])
-def test_only_a_whole_day_is_carried_down(above):
+@pytest.mark.parametrize("above", ["", "soon"])
+def test_only_a_date_is_carried_down(above):
     assert_refused(run_import(dated(above, "", "2026-01-07")), "line 3: The date is missing")
 
 

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import shlex
 import tempfile
 import zipfile
 from datetime import UTC, date, datetime
@@ -29,7 +31,10 @@ HEADER, *ROWS = [line.split(",") for line in PLAIN.splitlines()]
 def run_import(content, *flags):
     if not isinstance(content, Path):
         Path("sheet").write_bytes(content.encode() if isinstance(content, str) else content)
-    return foosking("import", content if isinstance(content, Path) else "sheet", "--yes", *flags)
+    arguments = ["import", content if isinstance(content, Path) else "sheet", "--yes", *flags]
+    result = foosking(*arguments)
+    result.arguments = arguments
+    return result
 
 
 def assert_the_six_matches(result):
@@ -42,6 +47,13 @@ def assert_refused(result, *words):
     assert result.exit_code == 1
     for word in words:
         assert word in result.stderr
+    assert len(result.output.splitlines()) <= 35
+    for advice in re.findall(r"^ +(--.*)$", result.stderr, re.MULTILINE):
+        assert not re.search(r"--score-a (?!COLUMN)(.+) --score-b \1( |$)", advice)
+        if "COLUMN" not in advice:
+            again = foosking(*result.arguments, *shlex.split(advice), "--dry-run")
+            assert result.stderr.splitlines()[0] not in again.stderr
+            assert "there is no column" not in again.stderr
     assert board_json() == []
 
 
