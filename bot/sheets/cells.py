@@ -8,7 +8,7 @@ from rating.match import tidy
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
 SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：,]\s*(\d{1,9})[")]*""")
 # A side's share of the win, alone or as in chess: 1, 0.5, 0-1.
-_SHARE = r"(?:([01])(?:[.,]0+)?|0?[.,]50?|½|1/2)"
+_SHARE = r"['+]?(?:([01])(?:[.,]0+)?(?:[eE]\+?0+)?|0?[.,]50*|5[.,0]*[eE]-0?1|½|1/2)"
 SHARE = re.compile(rf"{_SHARE}(?:\s*[-–:]\s*{_SHARE})?")
 SPREADSHEET_ERROR = re.compile(r"#(?:REF|VALUE|DIV/0|NULL|NUM|SPILL|ERROR)!|#NAME\?")
 

@@ -56,6 +56,7 @@ def outcomes(header, cells):
     [
         ("Red,Blue,Red score,Blue score", "1,0 0,1 0.5,0.5", "10-5 5-10 5-5"),
         ("Red,Blue,Blue points,Red points", "1.0,0.0 0.0,1.0", "5-10 10-5"),
+        ("Red,Blue,Score,Score", "0.0E+00,1.0E+00 5.0E-01,0.500 '1,'0", "5-10 5-5 10-5"),
         ("Red,Blue,Red won,Blue won", "1, ,1", "10-5 5-10"),
         ("Red,Blue,Score,Score", "1,0 0,1", "10-5 5-10"),
         ("Red,Blue,Result", "1 0 ½", "10-5 5-10 5-5"),
