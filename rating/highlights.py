@@ -27,16 +27,16 @@ def best(figures: Mapping[Player, float]) -> Best | None:
     )
 
 
-def biggest_climb(played: Sequence[Entry]) -> Best | None:
+def gains(played: Sequence[Entry]) -> dict[Player, float]:
     sums: dict[Player, float] = defaultdict(float)
     for entry in played:
         for player in entry.match.players:
             sums[player] += entry.change_for(player)
-    return best(sums)
+    return sums
 
 
-def most_games(played: Sequence[Entry]) -> Best | None:
-    return best(Counter(player for entry in played for player in entry.match.players))
+def games(played: Sequence[Entry]) -> Counter[Player]:
+    return Counter(player for entry in played for player in entry.match.players)
 
 
 def eggs(played: Sequence[Entry]) -> tuple[int, Best | None]:

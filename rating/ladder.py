@@ -14,6 +14,7 @@ class Ladder:
     zone: ZoneInfo
     channel: str | None
     connected_at: datetime | None
+    tables: int = 1
 
     @property
     def is_main(self) -> bool:

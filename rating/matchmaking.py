@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from rating.match import Match, Player, Side, sides_of
 from rating.rules import Breakdown, Rules, rate
 from rating.scores import USUAL_GOALS
 
-FEWEST_PLAYERS, MOST_PLAYERS = 3, 8
+FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
 _PLACES = 4
 
 
@@ -44,9 +45,9 @@ def odds(
 
 
 def fair_lineups(
-    rules: Rules, ratings: Mapping[Player, float], played_today: Mapping[Player, int]
+    rules: Rules, ratings: Mapping[Player, float], played_today: Mapping[Player, int], count: int
 ) -> list[Odds]:
-    """Line-ups of the rated players, fairest first. Those who have played least today go first."""
+    """The fairest line-ups of the rated players. Those who have played least today go first."""
     if not FEWEST_PLAYERS <= len(ratings) <= MOST_PLAYERS:
         raise BadPlayerCount(len(ratings))
     groups = {
@@ -54,23 +55,22 @@ def fair_lineups(
         for group in combinations(ratings, min(_PLACES, len(ratings)))
     }
     fewest = min(groups.values())
-    lineups = [
-        odds(rules, ratings, side_a, side_b)
-        for group, played in groups.items()
-        if played == fewest
-        for side_a, side_b in _splits(group)
+    every = (
+        split for group, played in groups.items() if played == fewest for split in _splits(group)
+    )
+    return [
+        odds(rules, ratings, *split) for split in sorted(every, key=partial(_gap, ratings))[:count]
     ]
-    return sorted(lineups, key=lambda lineup: abs(lineup.chance_a - 0.5))
 
 
 def splits(ratings: Mapping[Player, float]) -> list[tuple[Side, Side]]:
     """Each way to divide two, three or four players, fairest first."""
+    return sorted(_splits(list(ratings)), key=partial(_gap, ratings))
 
-    def gap(split: tuple[Side, Side]) -> float:
-        a, b = (fmean(ratings[player] for player in side) for side in split)
-        return abs(a - b)
 
-    return sorted(_splits(list(ratings)), key=gap)
+def _gap(ratings: Mapping[Player, float], split: tuple[Side, Side]) -> float:
+    a, b = (fmean(ratings[player] for player in side) for side in split)
+    return abs(a - b)
 
 
 def rotation(ratings: Mapping[Player, float], newest_first: Sequence[Match]) -> tuple[Side, Side]:

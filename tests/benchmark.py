@@ -4,6 +4,7 @@ It drives the real bot, as its own process, through the fake Slack. Memory figur
 """
 
 import itertools
+import json
 import os
 import platform
 import random
@@ -109,6 +110,27 @@ class Rig:
         assert not re.search("Nothing was|Not recorded|went wrong", reply.text), reply.text
         return (reply.at - envelope.sent) * 1000
 
+    def open_games(self, count):
+        for n in range(count):
+            self.slack.type(f"/foos play <@{self.ids[n % PLAYERS]}> vs guest:g{n}", "UADMIN")
+        self.slack.rest(1)
+
+    def tap(self):
+        """Score the game at the table, from the tap to its ack. Another then joins the queue."""
+        self.scored = getattr(self, "scored", 0) + 1
+        time.sleep(0.015)
+        from tests.fake_slack import CHANNEL
+        from tests.fake_slack.web_api import Shown
+
+        value = json.dumps({"run": f"game score {self.scored} v0 10-4", "ladder": 1})
+        button = {"type": "button", "action_id": "run_0", "text": {"text": "Tap"}, "value": value}
+        message = Shown("message", {"blocks": [button]}, CHANNEL, ts=self.slack.new_ts())
+        envelope = self.slack.click(message, "Tap", "UADMIN")
+        self.slack.type(
+            f"/foos play <@{self.dice.choice(self.ids)}> vs guest:n{self.scored}", "UADMIN"
+        )
+        return (envelope.acked - envelope.sent) * 1000
+
     def slowest_ack_in_a_burst(self):
         burst = [self.slack.type(self.line("/match"), wait=False) for _ in range(ACKS_AT_ONCE)]
         for _ in burst:
@@ -131,11 +153,27 @@ def medians_by_turns(*timers):
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
+def taps():
+    with ExitStack() as stack:
+        one, many = Rig(stack, SIZES[0]), Rig(stack, SIZES[0])
+        one.open_games(1)
+        many.open_games(200)
+        alone, crowded = medians_by_turns(one.tap, many.tap)
+        assert not any("Nothing was" in shown.text for shown in one.slack.shown + many.slack.shown)
+    row(
+        "a tap with 1 and 200 games open: ms, ms, ×",
+        f"{alone:.1f}",
+        f"{crowded:.1f}",
+        f"{crowded / alone:.2f}",
+    )
+
+
 def main():
     names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
     print(
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} CPU"
     )
+    taps()
     with ExitStack() as stack:
         bare, *rigs = (Rig(stack, size) for size in (0, *SIZES))
         largest = rigs[-1]

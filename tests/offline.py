@@ -98,12 +98,12 @@ class Office(Installed):
     def _deliver(self):
         self.new = []
         with self._installation.store.writing() as db:
-            while waiting := outbox.waiting(db):
+            while waiting := outbox.waiting(db) or outbox.to_tidy(db, 1):
                 message = waiting[0]
                 payload, reply = live.content_of(db, self._installation, message, self.clock())
                 kind = "file" if reply and reply.file else "message"
                 limits.check_message(payload)
-                if message.ts:
+                if message.ts and message.id in self.posts:
                     self.posts[message.id].payload = payload
                 else:
                     shown = Shown(

@@ -23,6 +23,7 @@ ADMIN = Topic(
         Command("ladder new", ladders.new, {"NAME": "in this channel"}, "admin"),
         Command("ladder move", ladders.move, {"NAME": "to this channel"}, "admin"),
         Command("ladder rename", ladders.rename, {"OLD NEW": "rename it"}, "admin"),
+        Command("ladder tables", ladders.set_tables, {"2": "games at a time"}, "admin"),
         Command("ladder close", ladders.close, {"NAME": "stop its posts"}, "admin"),
         Command("link choose", guests.choose, shareable=False),
     ],

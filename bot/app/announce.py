@@ -29,15 +29,16 @@ class Tap(NamedTuple):
 
 
 def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Announcement]:
-    announcements = []
+    announcements, rendered = [], set()
     for effect in effects:
         match effect:
             case Post():
                 announcements.append(_post(db, context, effect))
-            case Live():
+            case Live(subject) if subject not in rendered:
                 announcements.append(_live(db, context, effect))
-            case Refresh():
-                outbox.mark_stale(db, context.ladder, effect.subject, context.now)
+                rendered.add(subject)
+            case Refresh(subject, can_wait) if subject not in rendered:
+                outbox.mark_stale(db, context.ladder, subject, context.now, can_wait=can_wait)
     return announcements
 
 

@@ -17,6 +17,7 @@ from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.refusal import UnknownWord
 from bot.base.reply import Note, Reply
+from bot.play import turns
 from bot.replies import text
 from bot.store import outbox
 from rating.errors import Refused, StoreError
@@ -111,8 +112,8 @@ def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
         raise
     if isinstance(response, Reply):
         return Outcome(context, response)
-    (announcement,) = announce.queue(db, context, [response.announcement])
-    others = announce.queue(db, context, response.effects)
+    effects = [response.announcement, *response.effects, *turns.keep_order(db, context)]
+    announcement, *others = announce.queue(db, context, effects)
     return Outcome(context, response.answer, announcement, others)
 
 

@@ -96,7 +96,8 @@ def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str)
 def _likely_command(word: str, topics: Sequence[Topic]) -> str | None:
     """Only for half of a command's name, or a slip of a letter or two after the first."""
     names = [command.name for topic in topics for command in topic.commands if command.examples]
-    meanings = {topic.word: f"help {topic.word}" for topic in topics} | COMMAND_WORDS
+    meanings = {topic.word: f"help {topic.word}" for topic in topics}
+    meanings |= {alias: name for alias, name in COMMAND_WORDS.items() if name in names}
     meanings |= {name: name for name in ("help", *names)}
     halves = [name for name in names if word in name.split()]
     alike = [

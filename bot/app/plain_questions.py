@@ -1,4 +1,4 @@
-"""Plain questions, and the look-up that answers each. None of them ever changes anything."""
+"""Plain questions, and the command that answers each. Only asking to play changes anything."""
 
 import re
 
@@ -15,6 +15,10 @@ _MATCH_NUMBER = rf"#\d+|\b{pattern('match')} \d+"
 
 # A topic, its command, and what to pass on to that. The first row that fits wins.
 _ANSWERS = [
+    ("call", "play", ""),
+    ("in", "game join", ""),
+    ("queue", "queue", ""),
+    ("today", "today", ""),
     ("mistake", "help", ""),
     ("join", "help join", ""),
     ("own figure", "stats", _PLAYERS),
@@ -45,7 +49,7 @@ def is_a_sentence(text: str) -> bool:
 
 def answering_command(text: str) -> str | None:
     # A name must not be taken for a keyword.
-    words = re.sub(rf"(?:{_PLAYERS})(?:['’]s)?", "SOMEONE", text)
+    words = re.sub(rf"(?:{_PLAYERS})(?:['’]s)?", "SOMEONE", text).strip()
     for topic, command, arguments in _ANSWERS:
         marks = "|".join(language.topics[topic] for language in LANGUAGES)
         if re.search(rf"\b(?:{marks.replace('MONTH', _MONTH)})(?!\w)", words, re.IGNORECASE):

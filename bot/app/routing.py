@@ -123,12 +123,16 @@ def _unless_asking(invocation: Invocation, text: str) -> Invocation:
 
 def _invocation(command: Command, text: str) -> Invocation:
     text = text.strip()
+    if command.name == "board" and means("today", text):
+        command, text = COMMANDS["today"], ""
     if (
         command.name == "board"
         and (text.istitle() or names_a_player(tokenize(text[:100])))
         and not means("all", text)
     ):
         command = COMMANDS["stats"]  # `rank @a`
+    if command.name == "today" and text:  # a report may open with its date
+        command, text = REPORT, f"today {text}"
     if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
         command, text = REPORT, f"{text} cup"
     return Invocation(command if text else WITHOUT_ARGUMENTS.get(command.name, command), text)

@@ -21,7 +21,7 @@ from bot.base.reply import Effect, Live, Post, Subject
 from bot.base.settings import Settings
 from bot.ladder import weekly_post
 from bot.matches import store as questions
-from bot.play import steps as game_steps
+from bot.play import turns
 from bot.store import outbox
 from rating.calendar import Month, instant
 from rating.errors import StoreError
@@ -48,11 +48,11 @@ def tick(installation: Installation, now: datetime) -> None:
 def catch_up_games(installation: Installation, now: datetime) -> list[Announcement]:
     with installation.store.reading() as db:
         contexts = [installation.context(db, ladder, now) for ladder in ladders.every(db)]
-        behind = [context for context in contexts if game_steps.overdue(db, context)]
+        behind = [context for context in contexts if turns.is_behind(db, context)]
     announcements = []
     for context in behind:
         with installation.store.writing() as db:
-            announcements += announce.queue(db, context, game_steps.catch_up(db, context))
+            announcements += announce.queue(db, context, turns.keep_order(db, context))
     return announcements
 
 

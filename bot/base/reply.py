@@ -151,6 +151,7 @@ class Refresh:
     """The subject has changed, so its live message is rendered again, if it has one."""
 
     subject: Subject
+    can_wait: bool = False  # it is only tidying, which nobody is waiting to see
 
 
 Effect = Post | Live | Refresh

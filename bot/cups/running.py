@@ -61,10 +61,12 @@ def play(db: Database, context: Context, text: str) -> Response:
     a, b = _next_fixture(db, context, cup, named if named[1:] else [context.asker, *named])
     side_a, side_b = cup.sides[a], cup.sides[b]
     check_plays_in(context, (*side_a, *side_b, cup.organiser), "start that game")
-    for game in games.of_cup(db, context.ladder, context.now, cup.id):
-        if game.sides == sides_of(side_a, side_b):  # its message may be days up the channel
-            return game_messages.render(db, context, game.id)
-    return Done(game_steps.show(db, context, steps.line_up(context, cup, a, b)))
+    waiting = games.of_cup(db, context.ladder, context.now, cup.id)
+    game = next((game for game in waiting if game.sides == sides_of(side_a, side_b)), None)
+    if game and game.is_in_queue:  # its message may be days up the channel
+        return game_messages.render(db, context, game.id)
+    game = game or steps.new_game(db, context, cup, a, b)
+    return game_steps.show(db, context, game_steps.queued(context, game))
 
 
 def walkover(db: Database, context: Context, text: str) -> Response:
@@ -121,7 +123,7 @@ def cancel(db: Database, context: Context, text: str) -> Response:
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
     waiting = games.of_cup(db, context.ladder, context.now, cup.id)
-    ended = [game_steps.end(db, context, game, "cancelled") for game in waiting]
+    ended = [games.save(db, context.ladder, replace(g, state="cancelled")).subject for g in waiting]
     return Done(
         Post(news.cancelled(cup, context)), [*map(Refresh, [Subject("cup", cup.id), *ended])]
     )

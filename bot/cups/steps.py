@@ -63,19 +63,19 @@ def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -
     effects: list[Effect] = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if not due.pop(game.sides, None):
-            effects.append(Refresh(game_steps.end(db, context, game, "cancelled")))
+            effects += game_steps.update(db, context, replace(game, state="cancelled"))
     for a, b in due.values() if cup.format == "knockout" else ():
-        game = line_up(context, cup, a, b)
-        message = game_steps.show(db, context, game)
-        effects += [message, Post(ping(game.players, "your cup game is due."), message.subject)]
+        game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
+        effects += [
+            Live(game.subject),
+            Post(ping(game.players, "your cup game is due."), game.subject),
+        ]
     return effects
 
 
-def line_up(context: Context, cup: Cup, a: int, b: int) -> Game:
-    """A knockout can't go on without its game, so that one never lapses."""
-    game = game_steps.line_up(context, cup.sides[a], cup.sides[b])
-    lapses_at = None if cup.format == "knockout" else game.lapses_at
-    return replace(game, kind=cup.format, cup_id=cup.id, lapses_at=lapses_at)
+def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
+    game = Game(games.next_id(db), cup.format, "due", context.asker, context.now, cup_id=cup.id)
+    return replace(game, side_a=cup.sides[a], side_b=cup.sides[b])
 
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:

@@ -1,5 +1,6 @@
 from bot.base.command import Command, Topic
 from bot.ladder import board, calculator, charts, formula, history, home, kings, odds, players, why
+from bot.ladder.today import today
 from bot.ladder.weekly_post import week
 from bot.ladder.year_review import year
 
@@ -8,6 +9,7 @@ LADDER = Topic(
     "The ladder",
     [
         Command("board", board.board, {"": "the top 15 and you", "all": "everyone"}),
+        Command("today", today, {"": "the day's games and wins"}),
         Command("king", kings.king, {"": "this month's race", "june": "another month's"}),
         Command("kings", kings.past_kings, {"": "every past king"}),
         Command("week", week, {"": "the week, and who is idle"}),

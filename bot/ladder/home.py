@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Button, Heading, Part, Reply
 from bot.ladder import board, history, kings, players
+from bot.play import turns
 from bot.replies import text
 from rating.entry import Entry
 from rating.ladder import Ladder
@@ -19,8 +20,11 @@ def home(db: Database, context: Context, _: str) -> Reply:
     ladder, view = context.ladder, board.read_board(db, context)
     latest = matches.latest(db, ladder, FORM_LENGTH, context.asker)
     mine = place_of(context.asker, view.places)
+    at_the_table, calls = turns.overview(db, context)
     parts: list[Part | None] = [
         _switch([one for one in ladders.every(db) if not one.is_closed], ladder),
+        at_the_table,
+        *calls,
         Heading("Your game" if mine else "Welcome to the table"),
         _my_place(mine, view, latest, context) if mine else _how_to_begin(context),
         (

@@ -1,6 +1,5 @@
 """Matches not yet played: the odds, and the fairest teams."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from sqlite_utils import Database
@@ -13,11 +12,9 @@ from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, points
-from rating import matchmaking
-from rating.calendar import midnight
+from rating import highlights, matchmaking
 from rating.matchmaking import Odds
 from rating.service import queries
-from rating.store import matches
 
 _LINEUPS_SHOWN = 3
 
@@ -54,16 +51,17 @@ def odds(db: Database, context: Context, words: str) -> Reply:
 def teams(db: Database, context: Context, words: str) -> Reply:
     ladder, now = context.ladder, context.now
     players = read_players(words, context)
-    today = matches.between(db, ladder, midnight(context.today, ladder.zone), now)
-    played = Counter(player for entry in today for player in entry.match.players)
+    played = highlights.games(queries.played_today(db, ladder, now))
     ratings = queries.real_ratings(db, ladder, players, now)
-    lineups = matchmaking.fair_lineups(context.rules, ratings, played)
+    lineups = matchmaking.fair_lineups(context.rules, ratings, played, _LINEUPS_SHOWN)
 
     def described(lineup: Odds) -> str:
         waiting = [name(p) for p in players if p not in lineup.side_a + lineup.side_b]
-        return _lineup(lineup) + (f"\nNext up: {text.listing(waiting)}" if waiting else "")
+        return _lineup(lineup) + (
+            f"\nNext up: {text.listing(waiting, len(waiting))}" if waiting else ""
+        )
 
-    best, *others = lineups[:_LINEUPS_SHOWN]
+    best, *others = lineups
     return Reply(
         f"Fairest: {_lineup(best)}",
         [

@@ -74,7 +74,7 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
         f"On holiday? {text.code(context, 'away')}" if mentioned else "",
         f"No mentions: {text.code(context, 'mute')}" if mentioned else "",
     )
-    climb = highlights.biggest_climb(played)
+    climb = highlights.best(highlights.gains(played))
     summary = [
         f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days",
         f"📈 Top mover: {holders(climb)}, {points(climb.figure)}" if climb else "",

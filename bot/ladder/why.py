@@ -8,7 +8,6 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Note, Part, Reply
 from bot.ladder import history
-from bot.matches.card import bonuses
 from bot.parsing.players import names_a_player, read_one_player
 from bot.parsing.tokens import tokenize
 from bot.play.lineups import numbers_meant
@@ -82,7 +81,11 @@ def _steps(entry: Entry, b: Breakdown) -> list[str]:
             f"{b.k:g} × ({actual:g} − {expected:.3f}){multipliers} = "
             f"*{points(entry.change_for(players[0]))}*{' each' if is_pair else ''}"
         )
-    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses(b) or ["no bonus"]))]
+    bonuses = dict.fromkeys(
+        text.spaced(bonus.emoji, bonus.name, f"×{times:g}")
+        for bonus, times in b.bonuses_a + b.bonuses_b
+    )
+    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses or ["no bonus"]))]
 
 
 def _trail(entry: Entry, trail: Sequence[Correction], context: Context) -> str:

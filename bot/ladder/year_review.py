@@ -32,7 +32,10 @@ def review(db: Database, context: Context, number: int) -> Reply:
     played = matches.between(db, ladder, *span)
     if not played:
         return say(f"There are no matches in {number}.")
-    climb, games = highlights.biggest_climb(played), highlights.most_games(played)
+    climb, games = (
+        highlights.best(highlights.gains(played)),
+        highlights.best(highlights.games(played)),
+    )
     streak, (eggs, egger) = highlights.longest_streak(played), highlights.eggs(played)
     players = len({player for entry in played for player in entry.match.players})
     facts = [

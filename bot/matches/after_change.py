@@ -7,6 +7,7 @@ from bot.base.reply import Effect, Refresh, Subject
 from bot.cups import steps as cup_steps
 from bot.play import steps as game_steps
 from rating.entry import Change
+from rating.store import matches
 
 _MONTHS_KEPT_TRUE = 12  # older coronations change only with their crown, to spare Slack's rate
 
@@ -17,11 +18,21 @@ def after_change(db: Database, context: Context, change: Change) -> list[Effect]
     linked = {*change.links, *change.links.values()}
     renamed = game_steps.seating(db, context, linked) if linked else []
     return [
-        *(Refresh(Subject("report", report)) for report in sorted(cards)),
+        *(Refresh(Subject("report", report), can_wait=bool(linked)) for report in sorted(cards)),
+        *([] if linked else _cards_before(db, context, change)),
         *(Refresh(game.subject) for game in renamed),
         *_stale_reviews(change, context),
         *cup_steps.follow(db, context, change),
     ]
+
+
+def _cards_before(db: Database, context: Context, change: Change) -> list[Refresh]:
+    """Those that lose their buttons for the next game, or get them back."""
+    players = {player for entry in change.entries for player in entry.match.players}
+    times = {r.last_played for r in (*change.before, *change.after) if r.player in players}
+    changed = {entry.report for entry in change.entries}
+    reports = matches.not_followed(db, context.ladder, times, changed) - changed
+    return [Refresh(Subject("report", report), can_wait=True) for report in sorted(reports)]
 
 
 def _stale_reviews(change: Change, context: Context) -> list[Refresh]:
@@ -29,6 +40,6 @@ def _stale_reviews(change: Change, context: Context) -> list[Refresh]:
     recent = (context.month.plus(-ago) for ago in range(1, _MONTHS_KEPT_TRUE + 1))
     months = sorted({*change.new_kings, *(m for m in recent if m >= change.first_month)})
     return [
-        *(Refresh(Subject.of_month("king", month)) for month in months),
-        *(Refresh(Subject("year", month.year)) for month in months if month.number == 12),
+        *(Refresh(Subject.of_month("king", month), can_wait=True) for month in months),
+        *(Refresh(Subject("year", m.year), can_wait=True) for m in months if m.number == 12),
     ]

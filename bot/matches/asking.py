@@ -162,7 +162,8 @@ def _reasons(
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", _long_ago(match, context)
         for other in match_log.with_same_sides(db, ladder, match):
-            is_another = game and other.reported_at <= game.made_at  # it was over before this began
+            # It was over before this one began.
+            is_another = game and other.reported_at <= (game.table_at or game.made_at)
             if is_another or (editing and other.number == editing.number):
                 continue
             if other.match.result == match.result:
@@ -187,13 +188,12 @@ def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply
 
     readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
     if choices[1:]:
-        first, second = (choice.matches[0].winners_first() for choice in choices)
-        labels = ["Record the first", "Record the second"]
-        if first.side_a == second.side_b:
+        first, second, *more = (choice.matches[0].winners_first() for choice in choices)
+        labels = [f"Record the {which}" for which in which_game.CHOICES[: len(choices)]]
+        if (first.side_a, first.side_b) == (second.side_b, second.side_a) and not more:
             labels = [
                 f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)
             ]
-        readings.insert(1, "or")
     else:
         labels = ["Yes, record them all" if choices[0].matches[1:] else "Yes, record it"]
     buttons = [
@@ -201,7 +201,9 @@ def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply
         for index, (label, choice) in enumerate(zip(labels, choices, strict=True))
     ]
     return say(
-        opening, text.lines(readings), (*buttons, Button("No", f"decline {choices[0].question_id}"))
+        opening,
+        "\nor\n".join(readings),
+        (*buttons, Button("No", f"decline {choices[0].question_id}")),
     )
 
 

@@ -8,14 +8,14 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Menu, Note, Reply
+from bot.play import steps as game_steps
+from bot.play.game import seats_for
 from bot.replies import text
 from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name, numbered, points
-from rating.bonuses import Bonus
 from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths
-from rating.rules import Breakdown
 from rating.service import cup_queries
 from rating.store import corrections, matches
 
@@ -23,15 +23,12 @@ _BACKDATED = timedelta(minutes=2)
 
 
 def card(db: Database, context: Context, report: int, news: str) -> Reply:
-    entries, shown = (
-        matches.of_report(db, context.ladder, report),
-        [],
-    )  # the corrections that still show
+    entries = matches.of_report(db, context.ladder, report)
+    shown = []  # the corrections that still show
     for entry in entries:
         trail = corrections.trail(db, context.ladder, entry.number)
-        shown += [step for step in trail if step.action == ("undo" if entry.undone else "edit")][
-            -1:
-        ]
+        action = "undo" if entry.undone else "edit"
+        shown += [step for step in trail if step.action == action][-1:]
     named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
     by_first_name = with_own_first_name(
         db, context, named.union(correction.by for correction in shown)
@@ -48,7 +45,6 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
     small_print = [
         f"#{first.number}" + f"–{last.number}" * (last is not first),
         *(f"🏆 {text.escape(cup.name)}" for cup in cups),
-        *bonuses(*(entry.breakdown(context.rulebook) for entry in rated)),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",
         *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in shown),
@@ -67,7 +63,7 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
         [
             text.lines(map(_headline, series)),
             Note(text.lines([*moves, "" if shown else news, footer])),
-            _controls(entries, rated),
+            _controls(entries, rated, *_next_game(db, context, rated, is_a_cup_game=bool(cups))),
         ],
         receipt="Recorded",
     )
@@ -89,27 +85,15 @@ def _headline(games: Sequence[Entry]) -> str:
         return f"{match.goals_of(a[0])}-{match.goals_of(b[0])}"
 
     if games[1:]:
-        verb, total = "beat" if wins[0] != wins[1] else "drew with", f"{max(wins)}-{min(wins)}"
+        total = f"{max(wins)}-{min(wins)}"
         each = (f"~{score(e.match)}~" if e.undone and rated else score(e.match) for e in games)
         detail = f" ({', '.join(each)})"
     else:
-        verb, total, detail = _verb(counted[0].winners_first()), score(counted[0]), ""
-    if not rated:
-        return f"~{text.side(a)} {verb} {text.side(b)} {total}{detail}~"
-    winners = text.side(a) if wins[0] == wins[1] else f"*{text.side(a)}*"
-    return f"{winners} {verb} {text.side(b)} *{total}*{detail}"
-
-
-def _verb(match: Match) -> str:
-    if match.is_draw:
-        return "drew with"
-    if len(match.side_a) < len(match.side_b):
-        return "won alone against"
-    if not match.goals_b:
-        return "🥚 egged"
-    if match.goals_a - match.goals_b == 1:
-        return "edged"
-    return "crushed" if 3 * match.goals_b <= match.goals_a else "beat"
+        is_an_egg = wins[0] != wins[1] and not counted[0].goals_of(b[0])
+        total, detail = score(counted[0]), " 🥚" * is_an_egg
+    verb, joiner = ("drew", "with") if wins[0] == wins[1] else ("won", "against")
+    point, rest = f"{text.side(a)} {verb} {total}", f"{joiner} {text.side(b)}{detail}"
+    return f"*{point}* {rest}" if rated else f"~{point} {rest}~"
 
 
 def _moves(rated: Sequence[Entry]) -> list[tuple[float, Player, float]]:
@@ -122,7 +106,9 @@ def _moves(rated: Sequence[Entry]) -> list[tuple[float, Player, float]]:
     return sorted(gains.values(), key=lambda move: -tenths(move[0]))
 
 
-def _controls(entries: Sequence[Entry], rated: Sequence[Entry]) -> tuple[Button | Menu, ...]:
+def _controls(
+    entries: Sequence[Entry], rated: Sequence[Entry], shown: list[Button], folded: list[Button]
+) -> tuple[Button | Menu, ...]:
     first, last = entries[0].number, entries[-1].number
     numbers = f"{first}..{last}" if last > first else str(first)
     why, restore = Button("Why?", f"why {numbers}"), Button("Restore", f"restore {numbers}")
@@ -134,14 +120,21 @@ def _controls(entries: Sequence[Entry], rated: Sequence[Entry]) -> tuple[Button 
         Button("Undo", f"undo {numbers}"),
         *([restore] if len(rated) < len(entries) else []),
     ]
-    number, match = rated[-1].number, rated[-1].match
+    return *shown, Menu([*options, *folded])
+
+
+def _next_game(
+    db: Database, context: Context, rated: Sequence[Entry], *, is_a_cup_game: bool
+) -> tuple[list[Button], list[Button]]:
+    """The buttons to show and those to fold away: none once one of its players has played again."""
+    if not rated:
+        return [], []
+    number, report, match = rated[-1].number, rated[-1].report, rated[-1].match.winners_first()
+    if report not in matches.not_followed(db, context.ladder, [match.played_at], [report]):
+        return [], []
+    buttons = [Button("Rematch", f"rematch {number}")]
+    if len(match.players) == 4 and not is_a_cup_game:
+        buttons.append(Button("Rotate", f"rotate {number}"))
     stay = [] if match.is_draw else [Button("Winners stay", f"stay {number}")]
-    rotate = [Button("Rotate", f"rotate {number}")] if len(match.players) == 4 else []
-    return Button("Rematch", f"rematch {number}"), *rotate, Menu([*options, *stay])
-
-
-def bonuses(*breakdowns: Breakdown) -> list[str]:
-    earned: dict[Bonus, dict[str, None]] = {}
-    for bonus, times in (pair for b in breakdowns for pair in b.bonuses_a + b.bonuses_b):
-        earned.setdefault(bonus, {})[f"×{times:g}"] = None
-    return [text.spaced(bonus.emoji, bonus.name, ", ".join(each)) for bonus, each in earned.items()]
+    is_anyone_waiting = game_steps.open_call(db, context, seats_for(match.players), match.side_a)
+    return (stay + buttons, []) if is_anyone_waiting else (buttons, stay)

@@ -19,6 +19,7 @@ from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
+from bot.play import leaving
 from bot.play.lineups import check_is_as_shown, find_game, waiting_game
 from bot.replies import text
 from bot.replies.text import name, numbered
@@ -81,8 +82,16 @@ def confirm(db: Database, context: Context, text: str) -> Response:
     return (edit if name == "edit" else report)(db, as_typed, held, question)
 
 
-def decline(db: Database, context: Context, words: str) -> Reply:
+def decline(db: Database, context: Context, words: str) -> Response:
     """It is named, as a bare `no` or `cancel` may have been meant for something else."""
+    latest = questions.find(db, context.ladder, context.asker.key, None)
+    is_asked = latest and not latest.answer and context.now - latest.typed_at <= _BARE_ANSWER_LASTS
+    if (
+        not words
+        and (context.thread_of("game") or not is_asked)
+        and leaving.invitations(db, context)
+    ):
+        return leaving.decline(db, context, "")
     question = _close_question(db, context, words, questions.DECLINED)
     command = readable(question.command, context.directory)
     return say(f"All right, this is dropped: {text.code(context, command)}")
@@ -126,7 +135,7 @@ def score(db: Database, context: Context, text: str) -> Response:
     if game.match:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = check_is_as_shown(context, game, rest)
-    picked = read_score(goals, game.side_a, game.side_b, context.typed_at)
+    picked = read_score(goals, game.side_a, game.side_b, game.played_at(context.typed_at))
     return _record_or_ask(db, context, Proposal.of(picked, PlayedFor.of(game)))
 
 

@@ -1,7 +1,7 @@
 """What a report is the result of: a game that waits, a cup's fixture, or neither."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -21,6 +21,7 @@ from rating.store import cups, matches
 
 _JUST_PLAYED = timedelta(minutes=30)
 _JUST_REPORTED = timedelta(minutes=3)
+CHOICES = "first", "second", "third", "fourth", "fifth"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class PlayedFor:
     @classmethod
     def of(cls, game: Game) -> "PlayedFor":
         return cls(game, bool(game.cup_id), game.cup_id)
+
+    def played_at(self, context: Context) -> datetime:
+        return self.game.played_at(context.typed_at) if self.game else context.typed_at
 
     @property
     def suffix(self) -> str:
@@ -50,7 +54,8 @@ class Proposal(NamedTuple):
 
     @classmethod
     def read(cls, text: str, played_for: PlayedFor, context: Context) -> "Proposal":
-        return cls(read_report(text, context, context.typed_at), played_for, text)
+        report = read_report(text, context, context.typed_at, played_for.played_at(context))
+        return cls(report, played_for, text)
 
     @classmethod
     def of(cls, report: Report, played_for: PlayedFor) -> "Proposal":
@@ -100,7 +105,7 @@ def proposals_for(
 
     def proposal(a: Side, b: Side, its: PlayedFor, goals: tuple[int, int]) -> Proposal:
         own_side, other = (a, b) if me in a else (b, a)
-        match = Match(own_side, other, *goals, context.typed_at)
+        match = Match(own_side, other, *goals, its.played_at(context))
         return Proposal.of(Report([match], own.doubts), its)
 
     mine = games.waiting(db, ladder, now, me)
@@ -111,21 +116,16 @@ def proposals_for(
         mine, played_for = [game], PlayedFor.of(game)
     elif context.thread_of("cup") and not played_for.cup_id:
         played_for = PlayedFor(None, True, context.thread_of("cup"))
-    plain = [game for game in mine if game.kind == "ladder" and not played_for.is_for_a_cup]
-    # A cup game waits for days, so another game that was made after it is the one being played.
-    waiting = plain + [
-        game
-        for game in mine
-        if game.cup_id and played_for.cup_id in (None, game.cup_id)
-        if not any(other.made_at > game.made_at for other in plain)
-    ]
+    if played_for.is_for_a_cup:
+        mine = [game for game in mine if game.cup_id and played_for.cup_id in (None, game.cup_id)]
+    waiting = _likeliest(mine)
     last = next(
         (e for e in matches.latest(db, ladder, 1, me) if now - e.match.played_at <= _JUST_PLAYED),
         None,
     )
-    if len({game.cup_id for game in waiting if game.cup_id}) > 1:
+    if len({game.cup_id for game in waiting if game.state == "due"}) > 1:
         raise Refusal("You have games in several cups. Add “cup” and its name, or use its menu.")
-    if waiting[2:] or (waiting[1:] and not own.says_who_won):
+    if waiting[len(CHOICES) :] or (waiting[1:] and not own.says_who_won):
         raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
 
     lineups = [(game.side_a, game.side_b, PlayedFor.of(game)) for game in waiting]
@@ -136,7 +136,7 @@ def proposals_for(
         raise Refusal("No game of yours is waiting for its score, so I need the players too.")
     elif waiting[1:]:
         question = "Which of your games was that?"
-    elif waiting[0].cup_id and not played_for.is_for_a_cup:
+    elif waiting[0].cup_id and not (played_for.is_for_a_cup or waiting[0].state == "playing"):
         question = "Was that your cup game?"  # it waits for days, so the result may be another's
     elif (
         last
@@ -151,3 +151,11 @@ def proposals_for(
         return [proposal(*lineup, own.goals) for lineup in lineups], question
     question = "Who won your cup game?" if waiting and waiting[0].cup_id else "Who won?"
     return [proposal(*lineups[0], goals) for goals in (own.goals, own.goals[::-1])], question
+
+
+def _likeliest(mine: list[Game]) -> list[Game]:
+    """The games that have had a table, or else those in line for one."""
+    played = [game for game in mine if game.table_at] or [g for g in mine if g.state == "queued"]
+    # A cup game is due for days, so another game that was made after it is the one being played.
+    due = (game for game in mine if game.state == "due")
+    return played + [g for g in due if not any(other.made_at > g.made_at for other in played)]

@@ -1,25 +1,24 @@
-"""A game on its way to being a match: first a call for players, then a line-up."""
+"""Who's in? Opening, joining and starting a call, and letting the winners stay."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Live, Post, Response
+from bot.base.reply import Button, Done, Post, Response
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
 from bot.play import store as games
-from bot.play.game import Game
-from bot.play.lineups import find_game
-from bot.play.messages import invitation
+from bot.play.game import Game, seats_for
 from bot.play.parsing import CallRequest, read_call_request
-from rating.match import Side
+from bot.replies.text import name, ping
+from rating.match import Player, Side
 
-_CALL_LASTS = timedelta(minutes=20)
+CALL_LASTS = timedelta(minutes=20)
 _MOST_INVITED = 20
 
 
@@ -27,71 +26,94 @@ def play(db: Database, context: Context, text: str) -> Response:
     if not text and context.thread_of("game"):
         return join(db, context, text)
     tokens = tokenize(text, context.directory)
-    if tokens and tokens[0].kind in PLAYER_KINDS and Kind.VERSUS in (t.kind for t in tokens):
+    if Kind.VERSUS in (t.kind for t in tokens) and tokens[0].kind in {Kind.WITH, *PLAYER_KINDS}:
         lineup = read_lineup(tokens, context)
-        return lineups.open_game(db, context, lineup.side_a, lineup.side_b)
+        return steps.show(db, context, lineups.new_game(db, context, lineup.side_a, lineup.side_b))
     return _seat(db, context, read_call_request(text, context))
 
 
+def challenge(db: Database, context: Context, text: str) -> Response:
+    request = read_call_request(text, context)
+    if not request.named:
+        raise Refusal("Name whom you challenge.", instead="challenge @b")
+    return _seat(db, context, replace(request, seats=2, partner=()))
+
+
 def join(db: Database, context: Context, text: str) -> Response:
-    """The button. Whoever is just too late goes into the next call, which is the queue."""
-    call, _ = find_game(db, context, text)
-    now = context.now
+    """Whoever is just too late goes into the next call."""
+    me, now = context.asker, context.now
+    if text or context.thread_of("game"):
+        call, _ = lineups.find_game(db, context, text)
+    elif calls := games.calls(db, context.ladder, now):
+        call = min(calls, key=lambda c: (me not in c.invited, c.time(now) or now, -c.seats))
+    else:
+        return _seat(db, context, CallRequest())
     if not (call.is_open(now) or call.match):
         raise Refusal("That call is over. Open a new one.", instead="play")
-    request = CallRequest(call.seats, call.time(now))
+    request = CallRequest(call.seats or seats_for(call.players), call.time(now))
     if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
-    has_game = any(game.seats for game in games.waiting(db, context.ladder, now, context.asker))
-    if context.asker in call.players or (has_game and not request.starts_at):
+    has_game = any(game.is_in_queue for game in games.waiting(db, context.ladder, now, me))
+    if me in call.players or (has_game and not request.starts_at):
         raise Refusal("You are in already.")
     return _seat(db, context, request)
 
 
 def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | None = None) -> Done:
+    me, now = context.asker, context.now
     if context.member.is_bot:
         raise Refusal("The console can't play. Name both sides.", instead="play @a vs @b")
     if len(request.named) > _MOST_INVITED:
         raise Refusal(f"I can invite {_MOST_INVITED} people at a time.")
     # A guest can't tap a button, so naming one seats them.
-    coming = (context.asker, *(player for player in request.named if player.is_guest))
+    coming = (me, *(p for p in request.named if p.is_guest or p in request.partner))
     same_time = [
-        c
-        for c in games.calls(db, context.ladder, context.now)
-        if c.time(context.now) == request.starts_at
+        c for c in games.calls(db, context.ladder, now) if c.time(now) == request.starts_at
     ]
-    mine = next((call for call in same_time if context.asker in call.seated), None)
+    mine = next((call for call in same_time if me in call.seated), None)
     if mine and not (request.named and mine.seats == request.seats):
         raise Refusal("You are already in a call for that time. To join another, leave it first.")
 
-    def has_room(call: Game) -> bool:
-        return (
-            call.seats == request.seats
-            and len({*call.seated, *coming, *request.named[:1]}) <= call.seats
+    fitting = [
+        call
+        for call in same_time
+        if request.seats == call.seats >= len({*call.seated, *coming, *request.named[:1]})
+    ]
+    fitting.sort(key=lambda call: (me not in call.invited, not {*coming} & {*call.seated}))
+    call = mine or chosen or next(iter(fitting), None)
+    call = call or _new_call(db, context, request.seats, request.starts_at)
+    call = _with(call, coming, (me, *request.partner), same_time)
+    invited = tuple(player for player in request.named if player not in call.seated + call.invited)
+    told = []
+    if invited:
+        invitation = ping(invited, f"{name(me)} invites you to the table.")
+        join, decline = f"game join {call.id}", f"game decline {call.id}"
+        told.append(
+            invitation.plus((Button("I'm in", join, "primary"), Button("Decline", decline)))
         )
+    if request.partner and not request.partner[0].is_guest:
+        words = f"{name(me)} put you two down as partners. You can leave if you'd rather not."
+        told.append(ping(request.partner, words))
+    call = replace(call, invited=call.invited + invited)
+    return steps.show_call(db, context, call, *(Post(reply, call.subject) for reply in told))
 
-    fitting = sorted(
-        filter(has_room, same_time), key=lambda call: context.asker not in call.invited
-    )
-    call = mine or chosen or next(iter(fitting), None) or _new_call(context, request)
-    newcomers = tuple(player for player in coming if player not in call.seated)
-    _check_free(newcomers, same_time)
+
+def _new_call(
+    db: Database, context: Context, seats: int, starts_at: datetime | None = None
+) -> Game:
+    call = Game(games.next_id(db), "call", "gathering", context.asker, context.now, seats=seats)
+    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + CALL_LASTS)
+
+
+def _with(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:
+    """With these players seated, and `pair` as partners if it is two."""
+    newcomers = tuple(player for player in players if player not in call.seated)
+    _check_free(newcomers, others)
     if len(call.seated + newcomers) > call.seats:
         raise Refusal(f"That call has {call.seats} seats, which is too few for them all.")
-    seated = call.seated + newcomers
-    invited = tuple(player for player in request.named if player not in seated + call.invited)
-    call = games.save(
-        db, context.ladder, replace(call, seated=seated, invited=call.invited + invited)
-    )
-    done = steps.show_call(db, context, call)
-    invitations = [Post(invitation(invited, context), call.subject)] if invited else []
-    return Done(done.announcement, [*done.effects, *invitations])
-
-
-def _new_call(context: Context, request: CallRequest) -> Game:
-    call = Game("call", "gathering", context.asker, context.now, None, seats=request.seats)
-    starts_at = request.starts_at
-    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + _CALL_LASTS)
+    if pair[1:] and (taken := [p for other in call.pairs for p in other if p in pair]):
+        raise Refusal(f"{taken[0].name} has a partner in that call already.")
+    return replace(call, seated=call.seated + newcomers, pairs=call.pairs + (pair,) * len(pair[1:]))
 
 
 def _check_free(players: Side, others: list[Game]) -> None:
@@ -101,41 +123,44 @@ def _check_free(players: Side, others: list[Game]) -> None:
 
 
 def winners_stay(db: Database, context: Context, text: str) -> Response:
-    match, now = lineups.previous_match(db, context, text).match.winners_first(), context.now
+    match = lineups.previous_match(db, context, text).match.winners_first()
     if match.is_draw:
         raise Refusal("That was a draw, so it has no winners.")
-    under_way = games.calls(db, context.ladder, now) + games.waiting(db, context.ladder, now)
-    _check_free(match.side_a, [game for game in under_way if not (game.time(now) or game.cup_id)])
-    call = _new_call(context, CallRequest(seats=2 if len(match.players) == 2 else 4))
-    seated = replace(call, seated=match.side_a, keeps_pair=len(match.side_a) == 2)
-    return Done(steps.show(db, context, seated))
-
-
-def leave(db: Database, context: Context, text: str) -> Response:
-    call = _my_call(db, context, text)
-    if context.asker not in call.seated:
-        raise Refusal("You are not in that call.")
-    return Done(Live(steps.unseat(db, context, call, (context.asker,))))
+    winners, seats = match.side_a, seats_for(match.players)
+    theirs = [g for p in winners for g in games.waiting(db, context.ladder, context.now, p)]
+    _check_free(winners, [game for game in theirs if game.is_in_queue])
+    call = steps.open_call(db, context, seats, winners)
+    waiting = call.without(winners) if call else _new_call(db, context, seats)
+    challengers = waiting.longest_waiting(seats // 2)
+    if not challengers:
+        others = [other for other in steps.calls_for_now(db, context) if other.id != waiting.id]
+        call = replace(_with(waiting, winners, winners, others), lapses_at=context.now + CALL_LASTS)
+        return steps.show(db, context, call)
+    pairs = (winners,) * len(winners[1:]) + tuple(p for p in waiting.pairs if p[0] in challengers)
+    game = replace(steps.new_game(db, context, winners, challengers), pairs=pairs)
+    if waiting.without(challengers).seated:  # they stay first in line, with time to spare
+        games.save(db, context.ladder, replace(waiting, lapses_at=context.now + CALL_LASTS))
+    else:
+        game = replace(game, id=waiting.id, made_at=waiting.made_at, version=waiting.version + 1)
+    return steps.show(db, context, game, *steps.leave_other_calls(db, context, game))
 
 
 def start(db: Database, context: Context, text: str) -> Response:
-    call = _my_call(db, context, text)
+    if lineups.names_a_game(context, text):
+        call, _ = lineups.find_game(db, context, text)
+    elif mine := calls_of(db, context, context.asker):
+        call = mine[0]
+    else:
+        raise Refusal("You are not in a call.", instead="play")
+    if call.kind != "call" or not call.is_open(context.now):
+        raise Refusal("That call is over." if call.kind == "call" else "That game has its sides.")
     check_plays_in(context, call.seated, "start it")
     if len(call.seated) < 2:
         raise Refusal("It takes two to play.")
     return steps.start(db, context, call)
 
 
-def _my_call(db: Database, context: Context, text: str) -> Game:
-    """The one with this number, or else the asker's next."""
-    if lineups.names_a_game(context, text):
-        call, _ = find_game(db, context, text)
-        if call.kind != "call":
-            raise Refusal("That game has already started.")
-        if not call.is_open(context.now):
-            raise Refusal("That call is over.")
-        return call
-    mine = [c for c in games.calls(db, context.ladder, context.now) if context.asker in c.seated]
-    if not mine:
-        raise Refusal("You are not in a call. A game that has started has Cancel.")
-    return min(mine, key=lambda call: call.starts_at or call.made_at)
+def calls_of(db: Database, context: Context, player: Player) -> list[Game]:
+    """The soonest first."""
+    theirs = (c for c in games.calls(db, context.ladder, context.now) if player in c.seated)
+    return sorted(theirs, key=lambda call: call.starts_at or call.made_at)

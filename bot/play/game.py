@@ -1,38 +1,52 @@
 """A game on its way to being a match: first a call for players, then a line-up."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
+from itertools import combinations
 from typing import Literal
 
 from bot.base.reply import Subject
 from rating.match import Player, Side, sides_of
 
-GAME_LASTS = timedelta(hours=1)
-
 Kind = Literal["call", "ladder", "league", "knockout"]  # once lined up, what it is played for
-State = Literal["gathering", "waiting", "scored", "cancelled", "lapsed"]
+State = Literal[
+    "gathering",  # a call
+    "due",  # a knockout's game, until someone asks to play it
+    "queued",
+    "playing",  # it has a table
+    "unscored",  # it has had one
+    "scored",
+    "cancelled",
+    "lapsed",
+]
+WAITING = "due", "queued", "playing", "unscored"  # for a score
 
 
 @dataclass(frozen=True)
 class Game:
+    id: int
     kind: Kind
     state: State
     opened_by: Player
     made_at: datetime
-    lapses_at: datetime | None
-    id: int = 0  # until it is stored
+    lapses_at: datetime | None = None
+    pairs: tuple[Side, ...] = ()  # partners who stay together
     # As a call:
     seats: int = 0
-    seated: Side = ()
+    seated: Side = ()  # the longest waiting first
     invited: Side = ()
     starts_at: datetime | None = None
-    keeps_pair: bool = False  # the first two who are seated play together
     # As a line-up:
     side_a: Side = ()
     side_b: Side = ()
     version: int = 0  # counts its changes, so that a score can't go to the wrong one
     match: int | None = None  # its number, once it is scored
     cup_id: int | None = None
+    # In the queue:
+    queued_at: datetime | None = None
+    place: int = 0  # 1 is next; 0 is too far back to say
+    table_at: datetime | None = None
+    was_pinged: bool = False  # for this turn
 
     @property
     def players(self) -> Side:
@@ -50,8 +64,24 @@ class Game:
     def is_full(self) -> bool:
         return len(self.seated) >= self.seats
 
+    @property
+    def is_in_queue(self) -> bool:
+        return self.state in ("queued", "playing")
+
     def with_sides(self, side_a: Side, side_b: Side) -> "Game":
         return replace(self, side_a=side_a, side_b=side_b, version=self.version + 1)
+
+    def without(self, players: Side) -> "Game":
+        return replace(
+            self,
+            seated=tuple(player for player in self.players if player not in players),
+            pairs=tuple(pair for pair in self.pairs if not {*pair} & {*players}),
+        )
+
+    def longest_waiting(self, count: int) -> Side:
+        """So many of those who are seated, without parting a pair; or nobody."""
+        groups = combinations(self.seated, count)
+        return next((g for g in groups if all(len({*p} & {*g}) != 1 for p in self.pairs)), ())
 
     def is_ready(self, now: datetime) -> bool:
         return self.is_full and not self.time(now)
@@ -60,8 +90,14 @@ class Game:
         """What the call is for: None once that is now."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
 
-    def has_run_out(self, now: datetime) -> bool:
-        return bool(self.lapses_at and self.lapses_at <= now)
+    def played_at(self, scored_at: datetime) -> datetime:
+        """A late score is dated to its turn, so that matches are rated in the order played."""
+        return self.table_at if self.table_at and self.state == "unscored" else scored_at
 
     def is_open(self, now: datetime) -> bool:
-        return self.state in ("gathering", "waiting") and not self.has_run_out(now)
+        is_in_time = not self.lapses_at or now < self.lapses_at or self.kind == "knockout"
+        return self.state in ("gathering", *WAITING) and is_in_time
+
+
+def seats_for(players: Side) -> int:
+    return 2 if len(players) == 2 else 4

@@ -5,9 +5,9 @@ from sqlite_utils import Database
 from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Live, Response
+from bot.base.reply import Done, Response
 from bot.parsing.arguments import read_match_numbers, take_match_number
-from bot.play import steps
+from bot.play import steps, turns
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.parsing import take_version
@@ -20,16 +20,25 @@ from rating.store import matches
 _GAMES_REMEMBERED = 6  # for a rotation
 
 
-def open_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Response:
+def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
     for game in games.waiting(db, context.ladder, context.now, side_a[0]):
-        if game.kind == "ladder" and set(game.players) == {*side_a, *side_b}:
+        if game.kind == "ladder" and game.is_in_queue and {*game.players} == {*side_a, *side_b}:
             raise Refusal("Those players already have a game that waits for its score.")
-    return Done(steps.show(db, context, steps.line_up(context, side_a, side_b)))
+    return steps.new_game(db, context, side_a, side_b)
+
+
+def _play_on(db: Database, context: Context, side_a: Side, side_b: Side) -> Done:
+    """They are standing at the table, so they need no ping if it is theirs at once."""
+    game = new_game(db, context, side_a, side_b)
+    done = steps.show(db, context, game)
+    return Done(
+        done.announcement, [*done.effects, *turns.keep_order(db, context, at_the_table=game)]
+    )
 
 
 def rematch(db: Database, context: Context, text: str) -> Response:
     match = previous_match(db, context, text).match
-    return open_game(db, context, match.side_a, match.side_b)
+    return _play_on(db, context, match.side_a, match.side_b)
 
 
 def rotate(db: Database, context: Context, text: str) -> Response:
@@ -40,7 +49,7 @@ def rotate(db: Database, context: Context, text: str) -> Response:
         entry.match for entry in matches.latest(db, ladder, _GAMES_REMEMBERED, *match.players)
     ]
     ratings = queries.real_ratings(db, ladder, match.players, context.now)
-    return open_game(db, context, *matchmaking.rotation(ratings, [match, *recent]))
+    return _play_on(db, context, *matchmaking.rotation(ratings, [match, *recent]))
 
 
 def previous_match(db: Database, context: Context, text: str) -> Entry:
@@ -78,18 +87,18 @@ def names_a_game(context: Context, text: str) -> bool:
 def shuffle(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "shuffle it")
     splits = steps.splits(db, context, game.players)
-    if game.cup_id or not splits[1:]:
+    if game.cup_id or game.pairs or not splits[1:]:
         raise Refusal("That game has only one line-up.")
     current = [sides_of(*split) for split in splits].index(game.sides)
     shuffled = game.with_sides(*splits[(current + 1) % len(splits)])
-    return Done(steps.show(db, context, shuffled))
+    return steps.show(db, context, shuffled)
 
 
 def cancel(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "cancel it")
-    if game.kind == "knockout":
+    if game.state == "due":
         raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
-    return Done(Live(steps.end(db, context, game, "cancelled")))
+    return steps.show(db, context, steps.given_up(game, "cancelled"))
 
 
 def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
@@ -97,7 +106,10 @@ def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
     elif mine := games.waiting(db, context.ladder, context.now, context.asker):
-        game, rest = max(mine, key=lambda game: (game.kind == "ladder", game.id)), ""
+        game, rest = (
+            max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id)),
+            "",
+        )
     else:
         raise Refusal("No game of yours is waiting for its score.")
     check_plays_in(context, (*game.players, game.opened_by), deed)

@@ -1,121 +1,131 @@
 """The message of a call for players, and of a game that waits for its score."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
+from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, Menu, Note, Reply, in_small_print
 from bot.play import store as games
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.first_names import with_own_first_name
-from bot.replies.text import name, ping, points
-from rating.cups import Cup
+from bot.replies.text import name
 from rating.match import Player, Side
-from rating.matchmaking import Odds
 from rating.service import queries
 from rating.store import cups
 
+_LONGEST_LABEL = 20  # that a menu shows whole on a phone
+
 
 def render(db: Database, context: Context, id_: int) -> Reply:
-    game = games.find(db, context.ladder, id_)
-    assert game, "a game is never deleted"
-    if game.kind == "call":
-        return _call(game, context)
-    odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
-    cup = cups.with_id(db, context.ladder, game.cup_id) if game.cup_id else None
-    return _line_up(game, odds, cup, with_own_first_name(db, context, game.players), context)
+    game = games.with_id(db, context.ladder, id_)
+    return _call(game, context) if game.kind == "call" else _line_up(db, game, context)
 
 
-def _call(game: Game, context: Context) -> Reply:
-    kind = "1v1" if game.seats == 2 else "2v2"
-    when = f" at {text.readers_clock(context, game.starts_at)}" if game.starts_at else ""
-    if not game.is_open(context.now):
-        fate = "was called off" if game.state == "cancelled" else "has lapsed"
-        return in_small_print(f"The call for a {kind}{when} {fate}.")
-
-    free = game.seats - len(game.seated)
-    title = f"Who's in? {kind}{when}" if free else f"{kind}{when}"
-    seats = text.dotted(*map(name, game.seated))
-    if game.keeps_pair:
-        seats = text.dotted(f"{text.side(game.seated[:2])} stay on", *map(name, game.seated[2:]))
-    invited = [name(player) for player in game.invited if player not in game.seated]
+def _call(call: Game, context: Context) -> Reply:
+    if not call.is_open(context.now):
+        fate = "was called off" if call.state == "cancelled" else "has lapsed"
+        return in_small_print(f"The call for a {_title(call, context)} {fate}.")
+    invited = [name(player) for player in call.invited if player not in call.seated]
+    until = None if call.is_full else call.lapses_at
     small_print = text.dotted(
         f"Invited: {text.listing(invited)}" if invited else "",
-        f"Open until {text.readers_clock(context, game.lapses_at)}"
-        if free and game.lapses_at
-        else "",
+        f"Open until {text.readers_clock(context, until)}" if until else "",
     )
-    status = f"{text.count(free, 'seat')} left" if free else "full, and everyone is pinged then"
-    return Reply(
-        f"{title}: {seats}, {status}",
-        [
-            f"⚽ *{title}* · {status}\n{seats}",
-            Note(small_print),
-            (
-                Button("I'm in", f"game join {game.id}", "primary"),
-                Button("Leave", f"leave {game.id}"),
-                *([Button("Start", f"start {game.id}")] if game.seated[1:] else []),
-            ),
-        ],
-        is_open=True,
-    )
+    buttons = [
+        Button("I'm in", f"game join {call.id}", "primary"),
+        Button("Leave", f"leave {call.id}"),
+    ]
+    if sides := {2: "1v1", 3: "2v1", 4: "2v2"}.get(len(call.seated)):
+        buttons.append(Button(f"Play {sides} now", f"start {call.id}"))
+    line = call_line(call, context)
+    return Reply(line, [f"⚽ {line}", Note(small_print), tuple(buttons)], is_open=True)
 
 
-def _line_up(
-    game: Game, odds: Odds, cup: Cup | None, by_first_name: Collection[Player], context: Context
-) -> Reply:
+def call_line(call: Game, context: Context) -> str:
+    free, title = call.seats - len(call.seated), _title(call, context)
+    opening = (
+        f"*Who's in? {title}* · {text.count(free, 'seat')} left" if free else f"*{title}* · full"
+    )
+    groups = (next((pair for pair in call.pairs if p in pair), (p,)) for p in call.seated)
+    return f"{opening}\n{text.dotted(*map(text.side, dict.fromkeys(groups)))}"
+
+
+def _title(call: Game, context: Context) -> str:
+    when = f" at {text.readers_clock(context, call.starts_at)}" if call.starts_at else ""
+    return f"{'1v1' if call.seats == 2 else '2v2'}{when}"
+
+
+def status(game: Game, context: Context) -> str:
+    if game.state == "playing" and game.table_at:
+        return f"Playing since {text.readers_clock(context, game.table_at)}"
+    if game.state == "queued":
+        # The game at the table is the first in line.
+        return {0: "In line", 1: "Next"}.get(
+            game.place
+        ) or f"{text.ordinal(game.place + 1)} in line"
+    return "Due" if game.state == "due" else "No score yet"
+
+
+def _line_up(db: Database, game: Game, context: Context) -> Reply:
     a, b = text.side(game.side_a), text.side(game.side_b)
     if not game.is_open(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
         return in_small_print(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
+    odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
+    by_first_name = with_own_first_name(db, context, game.players)
 
-    def short(side: Side) -> str:
-        return " & ".join(p.first_name if p in by_first_name else p.name for p in side)
+    def short(player: Player) -> str:
+        return player.first_name if player in by_first_name else player.name
 
-    def stakes(side: Side, chance: float, least: float, most: float) -> str:
-        who = text.escape(text.shortened(short(side), 60))
-        return f"{who}: *{text.percent(chance)}* · a win gives {points(least)} to {points(most)}"
-
-    def menu(side: Side, direction: int) -> Menu:
+    def menu(label: str, direction: int) -> Menu:
         scores = [(odds.goals, conceded) for conceded in reversed(range(odds.goals))]
         pick = f"game score {game.id} v{game.version}"
         options = [
             Button("{}-{}".format(*s), "{} {}-{}".format(pick, *s[::direction])) for s in scores
         ]
-        other = Button("Other score", f"game form {game.id}")
-        return Menu([*options, other], f"{text.shortened(short(side), 60)} won")
+        return Menu([*options, Button("Other score", f"game form {game.id}")], label)
 
-    can_shuffle = len(game.players) > 2 and not (game.keeps_pair or cup)
+    favourites = game.side_a if odds.chance_a > 0.5 else game.side_b
+    chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
+    who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
+    outlook = "an even game" if chance == "50%" else f"{who} {chance} to win"
+    cup = cups.with_id(db, context.ladder, game.cup_id) if game.cup_id else None
+    opening = f"🏆 {text.escape(cup.name)}:" if cup else "⚽"
     return Reply(
-        f"{a} vs {b}: waiting for the score",
+        f"{a} vs {b} · {status(game, context)}",
         [
-            f"{f'🏆 {text.escape(cup.name)}:' if cup else '⚽'} *{a}* vs *{b}*",
-            Note(
-                stakes(
-                    game.side_a,
-                    odds.chance_a,
-                    odds.a_edges_it.change_a,
-                    odds.a_wins_to_nil.change_a,
-                )
-                + "\n"
-                + stakes(
-                    game.side_b,
-                    1 - odds.chance_a,
-                    odds.b_edges_it.change_b,
-                    odds.b_wins_to_nil.change_b,
-                )
-            ),
-            (menu(game.side_a, 1), menu(game.side_b, -1)),
-            (
-                *([Button("Shuffle", f"game shuffle {game.id} v{game.version}")] * can_shuffle),
-                *([Button("Cancel", f"game cancel {game.id}")] * (game.kind != "knockout")),
-            ),
+            f"{opening} *{a}* vs *{b}*\n{status(game, context)} · {outlook}",
+            Note("Played? Pick the winners' score"),
+            tuple(map(menu, _menu_labels(game, short), (1, -1))),
+            _buttons(game),
         ],
         is_open=True,
     )
 
 
-def invitation(players: Sequence[Player], context: Context) -> Reply:
-    return ping(players, f"{name(context.asker)} invites you to the table.")
+def _menu_labels(game: Game, short: Callable[[Player], str]) -> Sequence[str]:
+    """The fullest that fit, and differ."""
+    ways: list[Callable[[Side], str]] = [
+        lambda side: " & ".join(map(short, side)),
+        lambda side: " & ".join(player.first_name for player in side),
+        lambda side: f"{side[0].first_name}'s side",
+    ]
+    for way in ways:
+        labels = [f"{way(side)} won" for side in (game.side_a, game.side_b)]
+        if max(map(len, labels)) <= _LONGEST_LABEL and labels[0] != labels[1]:
+            return labels
+    return "First side won", "Second side won"
+
+
+def _buttons(game: Game) -> tuple[Button, ...]:
+    cancel = Button("Not now" if game.kind == "knockout" else "Cancel", f"game cancel {game.id}")
+    if game.kind != "ladder":
+        sides = f"{typed_player(game.side_a[0])} {typed_player(game.side_b[0])}"
+        play = Button("Play", f"cup play #{game.cup_id} {sides}", "primary")
+        return (play,) * (not game.is_in_queue) + (cancel,) * (game.state != "due")
+    shuffle = Button("Shuffle", f"game shuffle {game.id} v{game.version}")
+    can_shuffle = len(game.players) > 2 and not game.pairs
+    return (*[shuffle] * can_shuffle, Button("Leave", f"leave {game.id}"), cancel)

@@ -2,49 +2,60 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.parsing.languages import means
+from bot.parsing.languages import means, pattern
 from bot.parsing.players import read_players
 from bot.parsing.tokens import Kind, Token, tokenize, untokenize
 from bot.parsing.when import EARLIEST_HOUR, LOOKS_LIKE_A_TIME, in_the_afternoon, read_clock
 from rating.calendar import instant
-from rating.match import Player
+from rating.match import Side
+
+_FROM_NOW = re.compile(
+    rf"(?<!\S){pattern('in')} +(?P<count>\d{{1,9}}) *"
+    rf"(?:(?P<hours>{pattern('hours')})|{pattern('minutes')})?(?![\w:]|\.\d)",
+    re.IGNORECASE,
+)
+_FURTHEST_MINUTES = 12 * 60
 
 
 @dataclass(frozen=True)
 class CallRequest:
     seats: int = 4
     starts_at: datetime | None = None
-    named: tuple[Player, ...] = ()
+    named: Side = ()
+    partner: Side = ()  # one of those who are named, if any
 
 
 def read_call_request(text: str, context: Context) -> CallRequest:
-    """`[1v1] [at 14:30] [@a …]`, in any order."""
-    seats, starts_at, rest = 4, None, []
-    tokens = tokenize(text, context.directory)
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        after_at = before and before.kind is Kind.AT and token.kind is Kind.NUMBER
-        if token.kind is Kind.WORD and (
-            means("singles", token.text) or means("doubles", token.text)
-        ):
-            seats = 2 if means("singles", token.text) else 4
-        elif token.kind is Kind.CLOCK or after_at or LOOKS_LIKE_A_TIME.fullmatch(token.text):
-            starts_at = _later_today(token, context)
-        elif token.kind in (Kind.DAY, Kind.DATE) and not means("today", token.text):
+    """`[1v1] [at 14:30 | in 10 min] [with @a] [@b …]`, in any order."""
+    seats, rest = 4, []
+    times = [_from_now(found, context) for found in _FROM_NOW.finditer(text)]
+    for token in tokenize(_FROM_NOW.sub(" ", text), context.directory):
+        word = token.text if token.kind is not Kind.GUEST else ""
+        if means("singles", word) or means("doubles", word):
+            seats = 2 if means("singles", word) else 4
+        elif token.kind in (Kind.CLOCK, Kind.NUMBER) or LOOKS_LIKE_A_TIME.fullmatch(word):
+            times.append(_later_today(token, context))
+        elif token.kind in (Kind.DAY, Kind.DATE) and not means("today", word):
             raise Refusal("A call is for now, or later today.")
-        elif not (
-            token.kind in (Kind.AT, Kind.ME)
-            or means("today", token.text)
-            or means("this", token.text)
-        ):
+        elif token.kind not in (Kind.AT, Kind.ME, Kind.DAY) and not means("this", word):
             rest.append(token)
-    named = (
-        player for player in read_players(untokenize(rest), context) if player != context.asker
-    )
-    return CallRequest(seats, starts_at, tuple(named))
+    if times[1:]:
+        raise Refusal("I see two times, and a call is for one.", instead="play at 14:30")
+    named = tuple(p for p in read_players(untokenize(rest), context) if p != context.asker)
+    has_partner = seats == 4 and len(rest) > 1 and rest[-2].kind is Kind.WITH
+    return CallRequest(seats, next(iter(times), None), named, named[-1:] if has_partner else ())
+
+
+def _from_now(found: re.Match[str], context: Context) -> datetime | None:
+    minutes = int(found["count"]) * (60 if found["hours"] else 1)
+    if minutes > _FURTHEST_MINUTES:
+        raise Refusal("A call is for now, or later today.")
+    moment = context.now.replace(second=0, microsecond=0) + timedelta(minutes=minutes)
+    return moment if minutes else None
 
 
 def _later_today(token: Token, context: Context) -> datetime | None:

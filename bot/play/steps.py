@@ -2,52 +2,84 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Literal
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Done, Effect, Live, Post, Refresh, Subject
+from bot.base.reply import Done, Effect, Live, Refresh, Subject
 from bot.play import store as games
-from bot.play.game import GAME_LASTS, Game
-from bot.replies.text import ping
+from bot.play.game import Game
+from bot.play.queue import TURN_LASTS
 from rating import matchmaking
+from rating.calendar import midnight
 from rating.entry import Entry
-from rating.match import Player, Side
+from rating.match import Match, Player, Side
 from rating.service import queries
+from rating.store import matches
+
+_SHORTEST_TIME_TO_SCORE = timedelta(hours=3)
+_RECENT = timedelta(hours=1)
 
 
-def show(db: Database, context: Context, game: Game) -> Live:
-    return Live(games.save(db, context.ladder, game).subject)
+def show(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
+    return Done(Live(game.subject), [*effects, *_save(db, context, game)])
 
 
-def show_call(db: Database, context: Context, call: Game) -> Done:
+def update(db: Database, context: Context, game: Game, *, can_wait: bool = False) -> list[Effect]:
+    """For a game that changes because something else did."""
+    return [Refresh(game.subject, can_wait), *_save(db, context, game)]
+
+
+def _save(db: Database, context: Context, game: Game) -> list[Effect]:
+    """The latest cards offer Winners stay differently while a call is open."""
+    was, ladder = games.find(db, context.ladder, game.id), context.ladder
+    games.save(db, ladder, game)
+    if bool(was and was.state == "gathering") == (game.state == "gathering"):
+        return []
+    latest = matches.latest(db, ladder, ladder.tables, span=(context.now - _RECENT, context.now))
+    return [Refresh(Subject("report", entry.report), can_wait=True) for entry in latest]
+
+
+def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
+    game = Game(games.next_id(db), "ladder", "queued", context.asker, context.now)
+    return queued(context, replace(game, side_a=side_a, side_b=side_b))
+
+
+def queued(context: Context, game: Game) -> Game:
+    """At the back of the queue."""
+    game = replace(game, state="queued", place=0, table_at=None, was_pinged=False)
+    return replace(game, queued_at=context.now, lapses_at=last_score_at(context))
+
+
+def last_score_at(context: Context, table_at: datetime | None = None) -> datetime:
+    """The end of the day, or three hours after the turn if that is later."""
+    at, zone = table_at or context.now, context.ladder.zone
+    end_of_day = midnight(at.astimezone(zone).date() + timedelta(1), zone)
+    return max(end_of_day, at + TURN_LASTS + _SHORTEST_TIME_TO_SCORE)
+
+
+def given_up(game: Game, state: Literal["cancelled", "lapsed"]) -> Game:
+    """A knockout can't go on without its game, so that one only leaves the queue."""
+    if game.kind == "knockout":
+        return replace(game, state="due", lapses_at=None, table_at=None)
+    return replace(game, state=state)
+
+
+def show_call(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
     """It becomes a game if it is full and its time has come."""
-    return start(db, context, call) if call.is_ready(context.now) else Done(show(db, context, call))
+    return (start if call.is_ready(context.now) else show)(db, context, call, *effects)
 
 
-def start(db: Database, context: Context, call: Game) -> Done:
-    keeps_pair = call.keeps_pair and len(call.seated) > 2
+def start(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
+    pairs = call.pairs if call.seated[2:] else ()
     side_a, side_b = (
-        (call.seated[:2], call.seated[2:]) if keeps_pair else splits(db, context, call.seated)[0]
+        (pairs[0], call.without(pairs[0]).seated) if pairs else splits(db, context, call.seated)[0]
     )
-    game = replace(
-        call,
-        kind="ladder",
-        state="waiting",
-        side_a=side_a,
-        side_b=side_b,
-        keeps_pair=keeps_pair,
-        lapses_at=context.now + GAME_LASTS,
-    )
-    message = show(db, context, game)
-    # A call for later becomes one for now when its time comes, so they may be in another.
-    others = [
-        Refresh(unseat(db, context, other, game.players))
-        for other in games.calls(db, context.ladder, context.now)
-        if not other.time(context.now) and {*other.seated} & {*game.players}
-    ]
-    return Done(message, [Post(ping(game.players, "your game is on."), message.subject), *others])
+    game = replace(call, kind="ladder", side_a=side_a, side_b=side_b, pairs=pairs)
+    game = queued(context, game)
+    return show(db, context, game, *effects, *leave_other_calls(db, context, game))
 
 
 def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Side]]:
@@ -55,49 +87,27 @@ def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Si
     return matchmaking.splits(queries.real_ratings(db, context.ladder, in_order, context.now))
 
 
-def line_up(context: Context, side_a: Side, side_b: Side) -> Game:
-    now = context.now
-    return Game(
-        "ladder", "waiting", context.asker, now, now + GAME_LASTS, side_a=side_a, side_b=side_b
-    )
+def calls_for_now(db: Database, context: Context) -> list[Game]:
+    return [c for c in games.calls(db, context.ladder, context.now) if not c.time(context.now)]
 
 
-def end(
-    db: Database, context: Context, game: Game, state: Literal["cancelled", "lapsed"]
-) -> Subject:
-    return games.save(db, context.ladder, replace(game, state=state)).subject
+def open_call(db: Database, context: Context, seats: int, apart_from: Side) -> Game | None:
+    """The oldest call in which someone else waits for anyone to play: a challenge is not one."""
+    calls = (call for call in calls_for_now(db, context) if call.seats == seats)
+    waiting = (call for call in calls if call.without(apart_from).seated)
+    return next((call for call in waiting if seats > 2 or not call.invited), None)
 
 
-def settle(
-    db: Database,
-    context: Context,
-    entries: Sequence[Entry],
-    cup_id: int | None,
-    meant: Game | None = None,
-) -> list[Subject]:
-    """Close the games that these matches are the results of: the one meant, or else the oldest."""
-    settled = []
-    for entry in entries:
-        match = entry.match
-        fitting = [
-            game
-            for game in games.waiting(db, context.ladder, context.now, match.players[0])
-            if (game.sides, game.cup_id) == (match.sides, cup_id)
-            if cup_id or match.played_at > game.made_at - GAME_LASTS  # not yesterday's
-        ]
-        if game := min(fitting, key=lambda game: game != meant, default=None):
-            games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
-            settled.append(game.subject)
-    return settled
-
-
-def unseat(db: Database, context: Context, call: Game, players: Side) -> Subject:
+def unseated(call: Game, players: Side) -> Game:
     """The call is off once nobody is left who can tap a button."""
-    seated = tuple(player for player in call.seated if player not in players)
-    if all(player.is_guest for player in seated):
-        return end(db, context, call, "cancelled")
-    keeps_pair = call.keeps_pair and seated[:2] == call.seated[:2]
-    return show(db, context, replace(call, seated=seated, keeps_pair=keeps_pair)).subject
+    call = call.without(players)
+    return replace(call, state="cancelled") if all(p.is_guest for p in call.seated) else call
+
+
+def leave_other_calls(db: Database, context: Context, game: Game) -> list[Effect]:
+    others = (call for call in calls_for_now(db, context) if call.id != game.id)
+    theirs = [unseated(call, game.players) for call in others if {*call.seated} & {*game.players}]
+    return [effect for call in theirs for effect in update(db, context, call)]
 
 
 def seating(db: Database, context: Context, players: Set[Player]) -> list[Game]:
@@ -107,19 +117,42 @@ def seating(db: Database, context: Context, players: Set[Player]) -> list[Game]:
     return [game for game in every if players & {*game.players}]
 
 
-def overdue(db: Database, context: Context) -> list[Game]:
-    """Those that time has caught up with."""
-    ready = (c for c in games.calls(db, context.ladder, context.now) if c.is_ready(context.now))
-    return [*games.run_out(db, context.ladder, context.now), *ready]
+def settle(
+    db: Database,
+    context: Context,
+    entries: Sequence[Entry],
+    cup_id: int | None,
+    meant: Game | None = None,
+) -> list[Subject]:
+    """Close the games that these matches are the results of."""
+    settled = []
+    for entry in entries:
+        match = entry.match
+        if game := _game_of(db, context, match, cup_id, meant):
+            played = replace(game, side_a=match.side_a, side_b=match.side_b)
+            games.save(db, context.ladder, replace(played, state="scored", match=entry.number))
+            settled.append(game.subject)
+    return settled
 
 
-def catch_up(db: Database, context: Context) -> list[Effect]:
-    effects: list[Effect] = []
-    while due := overdue(db, context):  # anew each time, as starting one may unseat another's
-        game = due[0]
-        if game.has_run_out(context.now):
-            effects.append(Refresh(end(db, context, game, "lapsed")))
-        else:
-            started = start(db, context, game)
-            effects += [started.announcement, *started.effects]
-    return effects
+def _game_of(
+    db: Database, context: Context, match: Match, cup_id: int | None, meant: Game | None
+) -> Game | None:
+    """Of those with its sides: the one meant, the one at the table, or the oldest."""
+    ladder, now = context.ladder, context.now
+    alike = [
+        game
+        for game in games.waiting(db, ladder, now, match.players[0])
+        if (game.sides, game.cup_id) == (match.sides, cup_id)
+        if cup_id or match.played_at > game.made_at - _RECENT  # not yesterday's
+    ]
+    if alike or cup_id:
+        return min(alike, key=lambda game: (game != meant, game.state != "playing"), default=None)
+    # At the table, people change sides, or find someone to stand in.
+    for game in games.waiting(db, ladder, now, context.asker):
+        players, played = {*game.players}, {*match.players}
+        is_near = players == played or (len(players) == 4 and len(players & played) == 3)
+        is_its_turn = game.state == "playing" and match.played_at >= (game.table_at or now)
+        if game.kind == "ladder" and is_its_turn and is_near:
+            return game
+    return None

@@ -5,15 +5,15 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from bot.play.game import Game
-from rating.calendar import to_micros
+from bot.play.game import WAITING, Game
+from bot.play.queue import Turn
+from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.store import people, rows
 
-_IN_TIME = "(lapses_at <= ?) IS NOT TRUE"
-_SEATS_ONE_OF = """EXISTS (SELECT 1 FROM json_each(json_array(json(side_a), json(side_b))) AS side,
-    json_each(side.value) AS seat WHERE seat.value IN (SELECT value FROM json_each(?)))"""
+_IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR kind = 'knockout')"
+_IN_QUEUE = "state IN ('queued', 'playing') ORDER BY state = 'queued', queued_at, id LIMIT ?"
 
 
 def save(db: Database, ladder: Ladder, game: Game) -> Game:
@@ -21,8 +21,16 @@ def save(db: Database, ladder: Ladder, game: Game) -> Game:
     return saved
 
 
+def next_id(db: Database) -> int:
+    return int(db.execute("SELECT ifnull(max(id), 0) + 1 FROM games").fetchone()[0])
+
+
 def find(db: Database, ladder: Ladder, id_: int) -> Game | None:
     return next(iter(_select(db, ladder, "id = ?", id_)), None)
+
+
+def with_id(db: Database, ladder: Ladder, id_: int) -> Game:
+    return _select(db, ladder, "id = ?", id_)[0]
 
 
 def calls(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
@@ -33,21 +41,39 @@ def waiting(
     db: Database, ladder: Ladder, now: datetime, player: Player | None = None
 ) -> list[Game]:
     """Every line-up that waits for its score, or one player's."""
-    where = f"state = 'waiting' AND {_IN_TIME}"
-    if player is None:
-        return _select(db, ladder, where, to_micros(now))
-    ids = json.dumps(people.with_linked_guests(db, ladder, player))
-    return _select(db, ladder, f"{where} AND {_SEATS_ONE_OF}", to_micros(now), ids)
+    ids = people.with_linked_guests(db, ladder, player) if player else ()
+    theirs = " OR ".join(f"side_a || side_b GLOB '*[^0-9]{id_:d}[^0-9]*'" for id_ in ids) or "TRUE"
+    return _select(db, ladder, f"state IN {WAITING} AND {_IN_TIME} AND ({theirs})", to_micros(now))
 
 
 def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Game]:
-    return [game for game in waiting(db, ladder, now) if game.cup_id == cup_id]
+    where = f"state IN {WAITING} AND {_IN_TIME} AND cup_id = ?"
+    return _select(db, ladder, where, to_micros(now), cup_id)
 
 
 def run_out(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     """Those whose time is up, and that no tick has closed yet."""
-    where = "state IN ('gathering', 'waiting') AND lapses_at <= ?"
+    where = f"state IN {('gathering', *WAITING)} AND lapses_at <= ?"
     return _select(db, ladder, where, to_micros(now))
+
+
+def turns(db: Database, ladder: Ladder, most: int) -> list[Turn]:
+    """The front of the queue. Every change reads it, so no game is decoded."""
+    sql = (
+        f"SELECT id, side_a, side_b, table_at, place FROM games WHERE ladder_id = ? AND {_IN_QUEUE}"
+    )
+    return [
+        Turn(id_, frozenset(json.loads(a) + json.loads(b)), at and from_micros(at), place)
+        for id_, a, b, at, place in db.execute(sql, [ladder.id, most])
+    ]
+
+
+def queue_length(db: Database, ladder: Ladder) -> int:
+    return db.table("games").count_where("ladder_id = ? AND state = 'queued'", [ladder.id])
+
+
+def set_place(db: Database, id_: int, place: int) -> None:
+    db.execute("UPDATE games SET place = ? WHERE id = ?", [place, id_])
 
 
 def _select(db: Database, ladder: Ladder, where: str, *values: object) -> list[Game]:

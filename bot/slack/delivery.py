@@ -30,9 +30,8 @@ _LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 def deliver(client: Client, installation: Installation, id_: int, now: datetime) -> None:
     store = installation.store
     with store.reading() as db:
-        if not (found := outbox.waiting(db, id_)):
+        if not (message := outbox.find(db, id_)):
             return
-        (message,) = found
         content, reply = live.content_of(db, installation, message, now)
     ts = message.ts or _post(client, store, message, content, reply.file if reply else None)
     is_gone = message.ts and not _update(client, message, content)

@@ -24,6 +24,7 @@ Watcher = Callable[[SlackError | None], object]
 
 _UNANSWERED_SEVERITY = 4  # as if it had failed this many times more
 _UPDATES_A_MINUTE = 45
+_KEPT_FOR_TAPS = 15  # of those, which tidying never uses
 _UPDATES = "updates"  # they share one rate limit, while posts have one for each channel
 
 
@@ -86,8 +87,12 @@ class Outbox:
 
     def _send_what_is_due(self) -> bool:
         watched = len(self._watchers)  # any that come later may be about what this read misses
+        used = sum(at > time.monotonic() - 60 for at in self._updated_at)
+        may_tidy = not self._sending and used < _UPDATES_A_MINUTE - _KEPT_FOR_TAPS
         with self._store.reading() as db:
-            waiting = {message.id: message for message in outbox.waiting(db)}
+            # At the cap, whoever waits for an update gets their receipt without it.
+            waiting = {m.id: m for m in outbox.waiting(db, with_updates=used < _UPDATES_A_MINUTE)}
+            untidy = outbox.to_tidy(db, _UPDATES_A_MINUTE) if may_tidy else []
         for _ in range(watched):
             id_, watcher = self._watchers.popleft()
             error = self._hold_on(waiting[id_]).error if id_ in waiting else None
@@ -96,16 +101,18 @@ class Outbox:
             else:
                 self._watchers.append((id_, watcher))
 
-        has_sent = False
-        for message in waiting.values():
-            is_free = message.id not in self._sending and self._client.is_open()
-            if is_free and self._hold_on(message).until <= time.monotonic():
-                self._sending.add(message.id)
-                if message.ts:
-                    self._count_update()
-                wait([self._senders.submit(self._attempt, message)], self._timing.head_start)
-                has_sent = True
-        return has_sent
+        sent = [self._send(message) for message in waiting.values()]
+        return any(sent) or any(map(self._send, untidy))  # one at a time, so that a tap cuts in
+
+    def _send(self, message: Waiting) -> bool:
+        is_free = message.id not in self._sending and self._client.is_open()
+        if not is_free or self._hold_on(message).until > time.monotonic():
+            return False
+        self._sending.add(message.id)
+        if message.ts:
+            self._count_update()
+        wait([self._senders.submit(self._attempt, message)], self._timing.head_start)
+        return True
 
     def _hold_on(self, message: Waiting) -> _Hold:
         holds = (self._holds.get(key, _Hold()) for key in (message.id, _lane(message)))

@@ -47,14 +47,46 @@ def add(
     return cursor.lastrowid or 0
 
 
-def mark_stale(db: Database, ladder: Ladder, subject: Subject, now: datetime) -> int | None:
+def mark_stale(
+    db: Database, ladder: Ladder, subject: Subject, now: datetime, *, can_wait: bool = False
+) -> int | None:
     """Returns the id of the subject's live message, if it has one."""
     rows = db.execute(
-        f"""UPDATE outbox SET version = version + 1, content = NULL, made_at = ?
+        f"""UPDATE outbox SET version = version + 1, content = NULL, made_at = ?,
+            can_wait = ? AND (can_wait OR shown = version)
         WHERE {_ABOUT} RETURNING id""",
-        [to_micros(now), ladder.id, *subject],
+        [to_micros(now), can_wait, ladder.id, *subject],
     )
     return next((id_ for (id_,) in rows.fetchall()), None)
+
+
+def waiting(db: Database, *, with_updates: bool = True) -> list[Waiting]:
+    """All that someone may be waiting for, oldest first."""
+    return _select(db, "o.can_wait = 0 AND (? OR o.ts IS NULL) ORDER BY +o.id", with_updates)
+
+
+def to_tidy(db: Database, most: int) -> list[Waiting]:
+    """Newest first, as those are the ones in sight."""
+    return _select(db, "o.can_wait = 1 ORDER BY o.made_at DESC LIMIT ?", most)
+
+
+def find(db: Database, id_: int) -> Waiting | None:
+    return next(iter(_select(db, "o.id = ?", id_)), None)
+
+
+def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
+    """A reply waits for its thread to be posted, but never for an update."""
+    rows = db.execute(
+        f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
+            iif(parent.channel = ladders.channel, parent.ts, NULL),
+            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered
+        FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
+        LEFT JOIN outbox parent ON parent.id = o.thread_of
+        WHERE o.shown < o.version AND place IS NOT NULL
+            AND (parent.ts IS NULL AND parent.shown < parent.version) IS NOT TRUE AND {clauses}""",
+        values,
+    )
+    return list(map(Waiting._make, rows))
 
 
 def subject_at(db: Database, ladder: Ladder, channel: str | None, ts: str) -> Subject | None:
@@ -65,8 +97,10 @@ def subject_at(db: Database, ladder: Ladder, channel: str | None, ts: str) -> Su
 
 
 def is_posting(db: Database) -> bool:
-    """Whether Slack may have a live message whose `ts` we are about to learn."""
-    sql = "SELECT 1 FROM outbox WHERE shown < version AND ts IS NULL AND number AND unanswered"
+    """Whether Slack may have a message whose `ts` we are about to learn."""
+    sql = (
+        "SELECT 1 FROM outbox WHERE shown < version AND can_wait = 0 AND +ts IS NULL AND unanswered"
+    )
     return bool(db.execute(sql).fetchone())
 
 
@@ -88,22 +122,8 @@ def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: st
 
 
 def forget_place(db: Database, id_: int) -> None:
-    db.execute("UPDATE outbox SET channel = NULL, ts = NULL, unanswered = 0 WHERE id = ?", [id_])
-
-
-def waiting(db: Database, id_: int | None = None) -> list[Waiting]:
-    """All, oldest first, or the one with this id. A reply waits for its thread to be posted."""
-    rows = db.execute(
-        f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
-            iif(parent.channel = ladders.channel, parent.ts, NULL),
-            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered
-        FROM outbox o JOIN ladders ON ladders.id = o.ladder_id
-        LEFT JOIN outbox parent ON parent.id = o.thread_of
-        WHERE o.shown < o.version AND place IS NOT NULL AND parent.shown IS NOT 0
-        {"AND o.id = :id" if id_ else ""} ORDER BY o.id""",
-        {"id": id_},
-    )
-    return list(map(Waiting._make, rows))
+    sql = "UPDATE outbox SET channel = NULL, ts = NULL, unanswered = 0, can_wait = 0 WHERE id = ?"
+    db.execute(sql, [id_])
 
 
 def count_unanswered(db: Database, id_: int, step: int) -> None:

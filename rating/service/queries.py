@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from sqlite_utils import Database
 
 from rating import matchmaking, scores, standings
-from rating.calendar import FIRST_YEAR, Month, midnight
+from rating.calendar import FIRST_YEAR, FOR_GOOD, Month, midnight
+from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.match import Player, Side
 from rating.matchmaking import Odds
@@ -36,6 +37,12 @@ def real_ratings(
     ids = [people.row_id(db, ladder, player) for player in players]
     known = {record.player: record.rating for record in ratings.records(db, ladder, ids)}
     return {player: known.get(player, start) for player in players}
+
+
+def played_today(db: Database, ladder: Ladder, now: datetime) -> list[Entry]:
+    return matches.between(
+        db, ladder, midnight(now.astimezone(ladder.zone).date(), ladder.zone), FOR_GOOD
+    )
 
 
 def kings(

@@ -14,11 +14,19 @@ from rating.rulebook import Rulebook, RuleValue
 
 def every(db: Database) -> list[Ladder]:
     """Oldest first, so the main ladder leads."""
-    rows = db.execute("SELECT id, name, zone, channel, connected_at FROM ladders ORDER BY id")
+    rows = db.execute(
+        "SELECT id, name, zone, channel, connected_at, tables FROM ladders ORDER BY id"
+    )
     return [
-        Ladder(id_, name, ZoneInfo(zone), channel, None if at is None else from_micros(at))
-        for id_, name, zone, channel, at in rows
+        Ladder(id_, name, ZoneInfo(zone), channel, None if at is None else from_micros(at), tables)
+        for id_, name, zone, channel, at, tables in rows
     ]
+
+
+def save(db: Database, ladder: Ladder) -> None:
+    connected_at = ladder.connected_at and to_micros(ladder.connected_at)
+    row = vars(ladder) | {"zone": ladder.zone.key, "connected_at": connected_at}
+    db.table("ladders").update(ladder.id, row)
 
 
 def with_id(db: Database, id_: int) -> Ladder:
@@ -28,19 +36,6 @@ def with_id(db: Database, id_: int) -> Ladder:
 def add(db: Database, name: str, zone: ZoneInfo) -> Ladder:
     db.table("ladders").insert({"name": name, "zone": zone.key})
     return every(db)[-1]
-
-
-def save(db: Database, ladder: Ladder) -> None:
-    connected_at = ladder.connected_at and to_micros(ladder.connected_at)
-    db.table("ladders").update(
-        ladder.id,
-        {
-            "name": ladder.name,
-            "zone": ladder.zone.key,
-            "channel": ladder.channel,
-            "connected_at": connected_at,
-        },
-    )
 
 
 def rulebook(db: Database, ladder: Ladder) -> Rulebook:

@@ -181,6 +181,26 @@ def of_report(db: Database, ladder: Ladder, report: int) -> list[Entry]:
     return list(_select(db, ladder, clauses, report=report, most=MAX_GAMES))
 
 
+def not_followed(
+    db: Database, ladder: Ladder, times: Iterable[datetime], apart_from: Iterable[int]
+) -> set[int]:
+    """The reports of these times whose players are in no later one, apart from those given."""
+    seats = " OR ".join(f"later.{seat} IN (m.a1, m.a2, m.b1, m.b2)" for seat in SEATS)
+    rows = db.execute(
+        f"""SELECT report FROM matches m INDEXED BY matches_in_order
+        WHERE {_NOT_UNDONE} AND played_at IN (SELECT value FROM json_each(:times)) AND NOT EXISTS (
+            SELECT 1 FROM matches later INDEXED BY matches_in_order
+            WHERE {_NOT_UNDONE} AND played_at > m.played_at AND ({seats})
+                AND report NOT IN (SELECT value FROM json_each(:apart)))""",
+        {
+            "ladder": ladder.id,
+            "times": json.dumps([*map(to_micros, times)]),
+            "apart": json.dumps([*apart_from]),
+        },
+    )
+    return {report for (report,) in rows}
+
+
 def player_ids(db: Database, ladder: Ladder, numbers: Iterable[int]) -> set[int]:
     rows = db.execute(
         """SELECT a1, a2, b1, b2 FROM matches

@@ -299,4 +299,23 @@ def _third_schema(db: Database) -> None:
         UPDATE games SET state = 'gathering' WHERE state = 'call';
         UPDATE OR IGNORE outbox SET kind = 'game' WHERE kind = 'call';
         DELETE FROM outbox WHERE kind = 'call';
+
+        -- The queue. A game that waited an hour for its score has been told that it is on.
+        ALTER TABLE ladders ADD COLUMN tables INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE games ADD COLUMN queued_at INTEGER;
+        ALTER TABLE games ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE games ADD COLUMN table_at INTEGER;
+        ALTER TABLE games ADD COLUMN was_pinged INTEGER NOT NULL DEFAULT 0;
+        UPDATE games SET state = 'due' WHERE state = 'waiting' AND kind = 'knockout';
+        UPDATE games SET state = 'playing', was_pinged = seats > 0,
+            queued_at = lapses_at - 3600000000, table_at = lapses_at - 3600000000,
+            lapses_at = lapses_at + 8100000000 -- three hours after a turn of 15 minutes
+            WHERE state = 'waiting';
+        ALTER TABLE games ADD COLUMN pairs TEXT NOT NULL DEFAULT '[]'; -- JSON lists of people
+        UPDATE games SET pairs = json_array(json_extract(seated, '$[0]', '$[1]')) WHERE keeps_pair;
+        ALTER TABLE games DROP COLUMN keeps_pair;
+
+        ALTER TABLE outbox ADD COLUMN can_wait INTEGER NOT NULL DEFAULT 0;
+        DROP INDEX outbox_waiting;
+        CREATE INDEX outbox_waiting ON outbox (can_wait, made_at) WHERE shown < version;
     """)

@@ -30,6 +30,6 @@ def test_a_new_bonus_is_one_entry_and_is_off_where_it_was_never_stored():
     assert "😅 Thriller (from the start)\nOff." in formula
     assert "32 × (1 − 0.500) = +16.0" in old_why
     assert "+24.0" in card
-    assert "😅 thriller ×1.5" in card
+    assert "😅 thriller ×1.5" in why
     assert "32 × (1 − 0.500) × 1.5 = +24.0" in why
     assert "For a win by one. Between equals, 10-9 gives +24.0." in new_formula

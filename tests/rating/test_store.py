@@ -62,7 +62,7 @@ def test_a_version_2_database_opens_whole(idle_bot, slack):
     assert "Guest linked by" in slack.ask("/foos why 3").text
     assert "Spring · charlie" in slack.ask("/foos cups").text
     assert "2 of 3 played" in slack.ask("/foos cup").text
-    assert "alpha edged bravo 10-9" in slack.ask("/match won 10-9", "UAAA").text
+    assert "alpha won 10-9 against bravo" in slack.ask("/match won 10-9", "UAAA").text
     slack.type("/foos play 1v1", "UEEE")
     slack.wait_until(lambda: any(shown.pings == {"UCCC", "UEEE"} for shown in slack.shown))
 
@@ -171,7 +171,7 @@ def test_version_1s_undelivered_card_and_open_question_survive(idle_bot, slack):
     idle_bot.start(welcome=False)
     card = slack.next()
     assert "alpha beat bravo 10-7" in card.text
-    assert "charlie drew with delta" in slack.ask("/foos confirm 1").text
+    assert "charlie drew 5-5 with delta" in slack.ask("/foos confirm 1").text
     assert "undid match #1" in slack.press(card, "Undo").text
     assert slack.press(card, "Rematch").kind == "modal"
     idle_bot.stop()

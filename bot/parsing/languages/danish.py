@@ -31,6 +31,9 @@ DANISH = Language(
         "unrated": r"u(?:rated|ratet|rangeret|officiel\w*)|for (?:sjov|skæg)\w*|hygge\w*|"
         r"venskab\w*|træning\w*|opvarmning\w*|øve\w*|tæl\w* ikke|ikke (?:tæl|rate|registr)\w*|"
         "(?:uden|ingen|ikke om) (?:point|rating|elo)",
+        "in": "om",
+        "minutes": "minut(?:ter)?",
+        "hours": "t|timer?",
         "week": "uge",
         "year": "år",
         "at": "kl|klokken",
@@ -49,7 +52,7 @@ DANISH = Language(
         "until": "(?:ind)?til",
         "off": "fra",
         "no": "nej|annuller|annullér",
-        "question verb": r"er|var|har|fik|får|kan|mist\w+|tab\w+|fald\w+|hvordan|hvad",
+        "question verb": r"er|var|har|fik|får|kan|mist\w+|tabt?er?|fald\w+|hvordan|hvad",
     },
     weekdays="mandag tirsdag onsdag torsdag fredag lørdag søndag",
     months="januar februar marts april maj juni juli august september oktober november december",
@@ -83,6 +86,11 @@ DANISH = Language(
         "pairs": "par makkere",
         "play": "spil",
         "leave": "forlad afmeld",
+        "queue": "kø køen næste",
+        "today": "idag",
+        "challenge": "udfordr udfordring",
+        "decline": "afslå",
+        "tables": "borde",
         "rematch": "revanche",
         "rotate": "roter rotér",
         "stay": "bliv",
@@ -104,6 +112,12 @@ DANISH = Language(
         "close": "luk",
     },
     topics={
+        "call": r"^(?:er der )?(?:nogen|hvem) (?:der )?(?:er )?(?:frisk på|med på|klar til|vil) "
+        r"(?:e[nt] )?(?:spille?|kamp|bordfodbold)\W*$",
+        "in": r"^jeg (?:er (?:også )?(?:med|på|frisk)|vil (?:gerne )?(?:være )?med)\W*$",
+        "queue": r"bordet (?:ledigt|frit|optaget)|ledigt bord|køen|hvis tur|"
+        r"hvem (?:spiller(?: nu)?\W*$|venter|er (?:de |den )?næste)",
+        "today": r"^i dag\W*$|dagens (?:stilling|tabel)",
         "thanks": "tak",
         "join": r"(?:kommer|er|være) (?:jeg |man )?med|tilmeld\w*|melder (?:jeg|man)|deltage\w*",
         "mistake": r"fortryd\w*|slet\w*|fjern\w*|fejl|forkert|retter?|indberet\w*|registrer\w*",

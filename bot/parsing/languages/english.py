@@ -32,6 +32,9 @@ ENGLISH = Language(
         r"training|warm.?up|exhibition|for (?:fun|kicks|laughs)|fun (?:game|match|only)|"
         r"off the (?:record|books|ladder)|(?:\w+n'?t|not)(?: \w+)? (?:count|rate|rank)\w*|"
         "(?:no|without|not for) (?:the )?(?:points|elo|ratings?|ranking|ladder|stakes|count)",
+        "in": "in",
+        "minutes": "m|mins?|minutes?",
+        "hours": "h|hrs?|hours?",
         "week": "week",
         "year": "year",
         "at": "at",
@@ -57,6 +60,7 @@ ENGLISH = Language(
     commands={
         "board": "leaderboard rank ranking rankings standings",
         "ladder": "ladders",
+        "queue": "next",
         "cup": "tournament",
         "cups": "tournaments",
         "pairs": "pair duos partners",
@@ -66,6 +70,13 @@ ENGLISH = Language(
         "remove": "delete",
     },
     topics={
+        "call": r"^(?:is |does )?(?:any ?one|anybody|who(?:['’]s| is)?) "
+        r"(?:(?:up |keen |in |down )?for|fancy|wanna|wants?(?: to)?) (?:an? )?(?:quick )?"
+        r"(?:game|match|play|round|foos\w*)(?: now)?\W*$",
+        "in": r"^(?:i['’]?m in|i am in|count me in|me too)(?: too)?\W*$",
+        "queue": r"table (?:is )?(?:free|busy|taken|available)|queue|whose turn|my turn|"
+        r"who\W*(?:s |is )?(?:next|up next|playing|waiting|(?:on|at) the table)",
+        "today": r"today['’]s (?:table|board|standings?)",
         "thanks": "thanks?|thx|cheers",
         "join": "join|sign up|get started|take part|register",
         "mistake": "undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)",

@@ -9,7 +9,7 @@ from tests.harness import A, B, C, foosking
 def test_a_card_follows_its_corrections(office):
     card = office.ask(f"/match {A} vs {B} 10-9")
     assert "undid match #1" in office.press(card, "Undo", "UBBB").text
-    assert card.markup.startswith("~alpha edged bravo 10-9~")
+    assert card.markup.startswith("~alpha won 10-9 against bravo~")
     assert "undone by bravo" in card.text
     assert "+16.0" not in card.text
     assert "Undo" not in card.buttons
@@ -24,7 +24,7 @@ def test_a_card_follows_its_corrections(office):
 def test_a_card_of_several_games_strikes_only_the_undone(office):
     card = office.ask(f"/match {A} vs {B} 10-9\n{A} vs {C} 10-2")
     office.ask("/foos undo 2")
-    assert "~alpha crushed charlie 10-2~" in card.markup
+    assert "~alpha won 10-2 against charlie~" in card.markup
     assert {"Undo", "Restore"} <= set(card.buttons)
     assert "undid match #1" in office.press(card, "Undo").text
 

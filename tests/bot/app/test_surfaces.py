@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from bot.app.registry import COMMANDS
+from bot.app.registry import COMMANDS, UNKNOWN
+from bot.app.routing import route
 from tests import offices
 from tests.fake_slack import limits
 
@@ -60,7 +61,19 @@ COMMAND_LINES = [
         "leave",
         f"play {P[0]} {P[6]} vs {P[2]} {P[7]}",
     ),
-    *("game shuffle", "won 10-1", "rotate", "game cancel", "rematch"),
+    *(
+        "queue",
+        "game shuffle",
+        "won 10-1",
+        "today",
+        "rotate",
+        "game cancel",
+        "rematch",
+        "ladder tables 2",
+        f"challenge {P[4]}",
+        f"as {P[4]} game decline",
+        "leave",
+    ),
     *("cups", "cup new x&lt;!here&gt; league singles", "cup join", "cup leave"),
     *(
         f"cup add {' '.join(P)}",
@@ -109,6 +122,7 @@ def test_every_surface(office, kind, matches):
         needs_history = not matches and line in ("away", "back") and "retire" not in lines[:index]
         if office.was_refused != (line in REFUSED or needs_history):
             surprises.append(f"{line}: {shown[-1].text}")
+        assert (route(line).command is UNKNOWN) == line.endswith("@channel"), line
         if line == "board all":
             rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)

@@ -19,7 +19,7 @@ def test_without_tokens_it_opens_the_practice_console():
         input="/match @Ann vs @bo 10-7\n/foos board\nbeat @ann 10-0\nchart\nquit\nundo\n"
     )
     assert "foosking setup" in result.stdout
-    assert "Ann beat bo 10-7\n  +20.8  Ann 1021 · -20.8  bo 979\n" in result.stdout
+    assert "Ann won 10-7 against bo\n  +20.8  Ann 1021 · -20.8  bo 979\n" in result.stdout
     assert "2.  979 🥈 bo 🌱 · 0W 1L" in result.stdout
     assert "undid" not in result.stdout
     picture = Path(result.stdout.partition("Saved as ")[2].strip())
@@ -42,7 +42,7 @@ def test_the_console_shows_names_as_written_and_invents_nobody():
         "beat @bravo 1-0",
     ]
     shown = foosking("console", input="\n".join(lines)).stdout
-    assert "*a* <b>&_ drew with bravo 5-5\n  +0.0  *a* <b>&_ 1000" in shown
+    assert "*a* <b>&_ drew 5-5 with bravo\n  +0.0  *a* <b>&_ 1000" in shown
     assert shown.count("Nothing was recorded") == 2
 
 

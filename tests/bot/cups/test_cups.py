@@ -70,7 +70,7 @@ def test_a_league_of_five_pairs_runs_to_the_end_across_a_restart(idle_bot, slack
     for index, captain in enumerate(crowd[::2]):
         for _ in range(4 - index):
             slack.click(slack.press(cup, "My next games", captain), "Play", captain)
-            (game,) = (shown for shown in slack.take(2) if shown.only_for is None)
+            (game,) = (shown for shown in slack.take(3) if shown.buttons and not shown.only_for)
             slack.click(game, f"p{2 * index} & p{2 * index + 1} won: 10-5", captain)
         if index == 1:
             idle_bot.restart()
@@ -166,7 +166,7 @@ def test_walkovers_substitutes_and_links_keep_the_draw(office):
     assert "⏳ Zoë vs echo" in office.ask("cup").text
     office.press(walkover, "Undo")
     assert ("⏳ echo vs charlie" in cup.text, len(office.log())) == (True, 1)
-    assert "Zoë crushed alpha" in first.text
+    assert "Zoë won 10-1 against alpha" in first.text
 
 
 def test_the_name_is_needed_only_when_several_fit(office):
@@ -233,7 +233,7 @@ def test_a_short_result_keeps_to_the_cup_that_it_names(office):
     start(office, players=f"{A} {C}", name="Nyt")
     assert "several cups" in report(office, "won 10-4 cup", "UAAA").text
     card = report(office, "won 10-4 cup nyt", "UAAA")
-    assert ("alpha beat charlie" in card.text, "🏆 Nyt" in card.text) == (True, True)
+    assert ("alpha won 10-4 against charlie" in card.text, "🏆 Nyt" in card.text) == (True, True)
     office.ask(f"edit 1 {A} vs {B} 10-4", "UAAA")
     assert "🏆" not in card.text
     office.ask("cup count Jul 1", "UAAA")
@@ -252,7 +252,7 @@ def test_a_short_result_asks_if_a_cup_game_fell_due_during_a_friendly(office):
 def test_a_short_result_is_for_the_friendly_that_began_while_a_cup_game_waited(office):
     start(office, players=f"{A} {B}")
     office.ask(f"play {A} vs {E}")
-    assert "alpha beat echo 10-4" in office.ask("/match won 10-4", "UAAA").text
+    assert "alpha won 10-4 against echo" in office.ask("/match won 10-4", "UAAA").text
 
 
 def test_a_league_is_called_a_league_in_its_name_and_in_a_report(office):

@@ -142,7 +142,7 @@ def test_teams_are_fair_and_let_the_rested_go_first(office):
     answer = office.ask(f"/foos teams {A} {B} {C} {D} {E} me").text
     assert answer.count("Next up:") == answer.count("Next up: alpha and charlie") == 3
     assert "bravo & delta vs echo" in office.ask(f"/foos teams {B} {D} {E}").text.splitlines()[1]
-    assert "3 to 8 players" in office.ask(f"/foos teams {A} {B}").text
+    assert "3 to 16 players" in office.ask(f"/foos teams {A} {B}").text
 
 
 def test_a_chart_is_private_until_it_is_shared(bot, slack):

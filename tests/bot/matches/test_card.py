@@ -16,10 +16,10 @@ def test_the_card(office):
     office.seed(("UEEE", "UMMM", 10, 0, "2026-07-14 12:00"))
     card = office.ask(f"/match {C} {D} vs {A} {B} 7-10", "UAAA")
     assert card.text.splitlines() == [
-        "Priya Raman & bravo beat Tom Becker & Wei Zhang 10-7",
+        "Priya Raman & bravo won 10-7 against Tom Becker & Wei Zhang",
         "+20.8  Priya 1021 · bravo 1021",
         "-20.8  Tom Becker 979 · Wei 979",
-        "#2 · margin ×1.3 · by Priya",
+        "#2 · by Priya",
         *card.buttons,
     ]
     assert (card.pings, card.only_for) == (set(), None)
@@ -30,14 +30,14 @@ def test_the_card(office):
 @pytest.mark.parametrize(
     ("report", "headline"),
     [
-        (f"{A} vs {B} 10-9", "alpha edged bravo 10-9"),
-        (f"{A} vs {B} 4-10", "bravo beat alpha 10-4"),
-        (f"{A} vs {B} 10-3", "alpha crushed bravo 10-3"),
-        (f"{A} vs {B} 10-0", "alpha 🥚 egged bravo 10-0"),
-        (f"{A} {B} vs {C} 8-10", "charlie won alone against alpha & bravo 10-8"),
-        (f"{A} vs {B} 5-5 draw", "alpha drew with bravo 5-5"),
-        (f"{B} vs {A} 10-8 6-10 4-10", "alpha beat bravo 2-1 (8-10, 10-6, 10-4)"),
-        (f"{A} vs {B} 10-8\n{B} vs {A} 10-6", "alpha drew with bravo 1-1 (10-8, 6-10)"),
+        (f"{A} vs {B} 10-9", "alpha won 10-9 against bravo"),
+        (f"{A} vs {B} 4-10", "bravo won 10-4 against alpha"),
+        (f"{A} vs {B} 10-3", "alpha won 10-3 against bravo"),
+        (f"{A} vs {B} 10-0", "alpha won 10-0 against bravo 🥚"),
+        (f"{A} {B} vs {C} 8-10", "charlie won 10-8 against alpha & bravo"),
+        (f"{A} vs {B} 5-5 draw", "alpha drew 5-5 with bravo"),
+        (f"{B} vs {A} 10-8 6-10 4-10", "alpha won 2-1 against bravo (8-10, 10-6, 10-4)"),
+        (f"{A} vs {B} 10-8\n{B} vs {A} 10-6", "alpha drew 1-1 with bravo (10-8, 6-10)"),
     ],
 )
 def test_the_headline_tells_the_story(office, report, headline):

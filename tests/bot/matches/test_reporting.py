@@ -102,7 +102,10 @@ def test_two_people_confirming_one_draw_are_asked_about_the_repeat(office):
 
 def test_guests_keep_their_first_spelling(office):
     office.ask("/match vs guest:“Summer  Intern” 10-7")
-    assert "Summer Intern beat mike" in office.ask('/match vs guest:" summer intern" 7-10').text
+    assert (
+        "Summer Intern won 10-7 against mike"
+        in office.ask('/match vs guest:" summer intern" 7-10').text
+    )
     assert set(office.ratings()) == {"UMMM", "guest:Summer Intern"}
 
 

@@ -62,11 +62,13 @@ def test_twenty_people_tapping_at_once_fill_five_games(idle_bot, slack):
     def public(in_thread):
         return [s for s in slack.shown[1:] if s.only_for is None and bool(s.thread) == in_thread]
 
-    slack.wait_until(
-        lambda: len(public(True)) == 5 and all(" vs " in g.text for g in public(False))
-    )
+    slack.wait_until(lambda: sum(" vs " in game.text for game in public(False)) == 5)
+    slack.wait_until(lambda: public(True))
+    assert len(public(True)) == 1
+    slack.type("/foos ladder tables 5", "UADMIN")
+    slack.wait_until(lambda: len(public(True)) == 5)
     assert sorted(user for ping in public(True) for user in ping.pings) == crowd
-    for game in public(False):
+    for game in public(False)[:5]:
         (ping,) = (ping for ping in public(True) if ping.thread == game.ts)
         assert all(f"p{user[2:]}" in game.text for user in ping.pings)
 
@@ -80,14 +82,16 @@ def test_a_deleted_message_loses_neither_game_nor_result(bot, slack, deleted_as)
     message.deleted = True
     slack.type("/match won 10-4")
     slack.wait_until(
-        lambda: any("mike beat bravo 10-4\n+" in s.text and not s.deleted for s in slack.shown)
+        lambda: any(
+            "mike won 10-4 against bravo\n+" in s.text and not s.deleted for s in slack.shown
+        )
     )
 
 
 def test_other_score_opens_the_form_and_settles_the_game(bot, slack):
-    game = slack.ask(f"/foos play {A} vs {B}")
+    game, _ping = slack.ask(f"/foos play {A} vs {B}"), slack.next()
     slack.submit(slack.press(game, "bravo won: Other score", "UBBB"), goals_a="11", goals_b="13")
-    slack.updated(game, "bravo beat alpha 13-11")
+    slack.updated(game, "bravo won 13-11 against alpha")
 
 
 def test_a_call_invites_without_seating_and_can_be_left(office):
@@ -104,7 +108,7 @@ def test_a_call_invites_without_seating_and_can_be_left(office):
     assert office.ask(f"play {B}", "UDDD") is call
     assert office.new == []
     assert "already in a call" in office.ask("play 1v1", "UAAA").text
-    assert "Only its players" in office.press(call, "Start", "UEEE").text
+    assert "Only its players" in office.press(call, "Play 1v1 now", "UEEE").text
     office.ask("leave", "UAAA")
     assert "takes two" in office.ask("start", "UDDD").text
     office.press(call, "Leave", "UDDD")
@@ -123,11 +127,11 @@ def test_three_who_will_not_wait_get_the_fairest_split(office):
     office.seed(("UAAA", "UCCC", 10, 9, "2026-07-14 12:00"))
     for user in FOUR[:3]:
         game = office.ask("spil", user)
-    office.press(game, "Start", "UBBB")
+    office.press(game, "Play 2v1 now", "UBBB")
     assert game.text.splitlines()[:3] == [
         "⚽ alpha & charlie vs bravo",
-        "alpha & charlie: 50% · a win gives +16.0 to +30.0",
-        "bravo: 50% · a win gives +24.0 to +45.0",
+        "Playing since 15:00 · an even game",
+        "Played? Pick the winners' score",
     ]
 
 
@@ -148,9 +152,10 @@ def test_calls_and_games_lapse_quietly(office):
     office.tick()
     game, call, timed = gather(office), office.ask("play"), office.ask("play at 15:30")
     seen = type(game)("message", game.payload, game.channel)
-    assert office.tick("2026-07-15 15:21") == []
+    (reminder,) = office.tick("2026-07-15 15:21")
+    assert (reminder.thread, reminder.pings) == (game.ts, set())
     assert [bool(m.buttons) for m in (call, timed, game)] == [False, True, True]
-    office.clock.set("2026-07-15 16:01")
+    office.clock.set("2026-07-16 00:00")
     assert "not waiting" in office.press(seen, FIRST_WON, "UAAA").text  # before any tick
     assert office.tick() == []
     assert (timed.text, game.buttons, office.log()) == (
@@ -250,11 +255,11 @@ def test_the_round_in_the_practice_console():
         input="\n".join([*lines, "as @di rotate 1", "rotate", "/match lost 4-10"])
     ).stdout
     for expected in (
-        "@ann, @bo, @cy and @newcomer: your game is on",
-        "ann & bo edged cy & newcomer 10-9",
+        "@ann, @bo, @cy and @newcomer: the table is yours",
+        "ann & bo won 10-9 against cy & newcomer",
     ):
         assert expected in shown
-    assert (shown.count("Only its players"), shown.count(" 10-4\n  +")) == (1, 1)
+    assert (shown.count("Only its players"), shown.count(" won 10-4 against ")) == (1, 1)
 
 
 def test_a_result_typed_just_after_its_tap_is_not_taken_for_the_next_game(office):

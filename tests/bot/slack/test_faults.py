@@ -180,7 +180,7 @@ def test_only_the_request_that_needs_a_hanging_lookup_waits(idle_bot, slack):
     slack.ask(f"/match {A} vs {C} 10-1")
     slack.type(f"/match <@UNEW|new> vs {A} 10-2")
     slack.type("/foos undo")
-    assert "alpha crushed bravo" in slack.ask(f"/match {A} vs {B} 10-3", "UBBB").text
+    assert "alpha won 10-3 against bravo" in slack.ask(f"/match {A} vs {B} 10-3", "UBBB").text
     slack.wait_until(lambda: any("undid match #3" in shown.text for shown in slack.shown))
 
 

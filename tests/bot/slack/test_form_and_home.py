@@ -14,7 +14,7 @@ def test_the_form_opens_three_ways_and_records(bot, slack):
     assert slack.submit(forms[0], **FILLED, date="2026-07-01").answer is None
     card = slack.next()
     assert card.channel == CHANNEL
-    assert "alpha & bravo beat charlie 10-7" in card.text
+    assert "alpha & bravo won 10-7 against charlie" in card.text
     assert "played 1 Jul 12:00" in card.text
 
     slack.submit(forms[2], **FILLED | {"side_b": ["UMMM"]}, date="2026-07-15")
@@ -42,7 +42,7 @@ def test_errors_appear_beside_their_field(bot, slack):
 
 def test_the_form_asks_the_same_questions(bot, slack):
     slack.submit(slack.ask("/match"), **FILLED | {"goals_b": "10"})
-    assert "drew with" in slack.press(slack.next(), "Yes, record it").text
+    assert "drew 10-10 with" in slack.press(slack.next(), "Yes, record it").text
 
 
 def test_version_1s_rematch_opens_the_form_with_the_sides_guests_too(bot, slack):

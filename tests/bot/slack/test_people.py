@@ -13,7 +13,7 @@ def test_renames_and_deactivations_follow_the_id(bot, slack):
     slack.event({"type": "user_change", "user": slack.add_user("UBBB", "bravo", deleted=True)})
     slack.wait_until(lambda: names() == ["Alfie"])
     assert "Alfie beat bravo" in slack.ask("/foos history").text
-    assert "Alfie beat charlie" in slack.ask(f"/match @alfie vs {C} 10-7").text
+    assert "Alfie won 10-7 against charlie" in slack.ask(f"/match @alfie vs {C} 10-7").text
     assert "don't know anyone" in slack.ask(f"/match @bravo vs {C} 10-7").text
 
 
@@ -21,7 +21,7 @@ def test_missing_names_fall_back(idle_bot, slack):
     slack.users["UAAA"]["profile"] = {"display_name": "", "real_name": "Al Pha"}
     slack.users["UBBB"]["profile"] = None
     idle_bot.start()
-    assert "Al Pha beat bravo" in slack.ask(f"/match {A} vs {B} 10-7").text
+    assert "Al Pha won 10-7 against bravo" in slack.ask(f"/match {A} vs {B} 10-7").text
 
 
 def test_a_huge_workspace_is_not_waited_for(idle_bot, slack):
@@ -31,7 +31,7 @@ def test_a_huge_workspace_is_not_waited_for(idle_bot, slack):
     slack.users["U019998"]["deleted"] = True
     slack.list_pages_left = 2
     idle_bot.start()
-    assert "person19000 beat alpha" in slack.ask(f"/match <@U019000> vs {A} 10-7").text
+    assert "person19000 won 10-7 against alpha" in slack.ask(f"/match <@U019000> vs {A} 10-7").text
     assert "still reading the member list" in slack.ask(f"/match @person1 vs {A} 10-7").text
     slack.wait_until(lambda: "person19998" not in names())
 
@@ -42,7 +42,7 @@ def test_a_huge_workspace_is_not_waited_for(idle_bot, slack):
 def test_a_match_counts_even_if_slack_cannot_name_a_player(bot, slack):
     slack.add_user("UNEW", "newbie")
     slack.fail("users.info", 503)
-    assert "UNEW beat alpha" in slack.ask(f"/match <@UNEW> vs {A} 10-7").text
+    assert "UNEW won 10-7 against alpha" in slack.ask(f"/match <@UNEW> vs {A} 10-7").text
     slack.mend()
     slack.ask("/foos stats <@UNEW>")
     slack.wait_until(lambda: "newbie" in names())
@@ -62,7 +62,7 @@ def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, sl
     idle_bot.set_timing(member=0.1)
     slack.list_pages_left, slack.delay["users.info"] = 0, 1
     idle_bot.start()
-    assert "al beat bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text
+    assert "al won 10-7 against bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text
     slack.wait_until(lambda: names() == ["alpha", "bravo"])
 
 

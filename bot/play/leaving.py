@@ -1,0 +1,101 @@
+"""People change their minds: leaving a call or a game, a no-show, and declining an invitation."""
+
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from bot.base.command import check_plays_in
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Done, Post, Response
+from bot.parsing.arguments import take_match_number
+from bot.parsing.players import read_one_player
+from bot.play import lineups, steps
+from bot.play import store as games
+from bot.play.calls import CALL_LASTS, calls_of
+from bot.play.game import Game, seats_for
+from bot.replies.text import name, ping
+from rating.match import Player
+
+
+def leave(db: Database, context: Context, text: str) -> Response:
+    number, rest = take_match_number(text)
+    player = read_one_player(rest, context) or context.asker
+    if lineups.names_a_game(context, str(number or "")):
+        game, _ = lineups.find_game(db, context, text)
+    else:
+        game = _next_of(db, context, player)
+    if not game.is_open(context.now):
+        raise Refusal(f"That {'call' if game.kind == 'call' else 'game'} is over.")
+    if player == context.asker and player in _unanswered(game):
+        return decline(db, context, str(game.id))
+    if player not in game.players:
+        raise Refusal(f"{player.name} has no seat there.")
+    check_plays_in(context, game.players, "give a seat away")
+    if game.kind == "call":
+        return steps.show(db, context, steps.unseated(game, (player,)))
+    if game.cup_id:
+        raise Refusal("A cup game keeps its players. Its organiser can swap someone in.")
+    return _replace_player(db, context, game, player)
+
+
+def _next_of(db: Database, context: Context, player: Player) -> Game:
+    """People mean their own call first, and someone else's game."""
+    waiting = games.waiting(db, context.ladder, context.now, player)
+    waiting.sort(
+        key=lambda game: (game.state != "playing", not game.is_in_queue, bool(game.cup_id))
+    )
+    calls = calls_of(db, context, player)
+    if player != context.asker:
+        found = sorted(waiting + calls, key=lambda game: context.asker not in game.players)
+    else:
+        found = calls + waiting + invitations(db, context)
+    if not found:
+        raise Refusal(f"{player.name} has no seat in a call or a game.")
+    return found[0]
+
+
+def _replace_player(db: Database, context: Context, game: Game, player: Player) -> Done:
+    seats = seats_for(game.players)
+    call = steps.open_call(db, context, seats, game.players)
+    standing_in = call.without(game.players).longest_waiting(1) if call else ()
+    rest = game.without((player,))
+    if not (call and standing_in):
+        call = Game(game.id, "call", "gathering", game.opened_by, game.made_at, seats=seats)
+        call = replace(call, seated=rest.seated, pairs=rest.pairs, version=game.version + 1)
+        call = steps.unseated(replace(call, lapses_at=context.now + CALL_LASTS), ())
+        return steps.show(db, context, call, *steps.leave_other_calls(db, context, call))
+    sides = (
+        tuple(standing_in[0] if p == player else p for p in s) for s in (game.side_a, game.side_b)
+    )
+    game = rest.with_sides(*sides)
+    game = game if game.is_in_queue else steps.queued(context, game)
+    words = f"you take the seat of {name(player)}." + " The table is yours." * (
+        game.state == "playing"
+    )
+    told = Post(ping(standing_in, words), game.subject)
+    return steps.show(
+        db, context, game, told, *steps.update(db, context, steps.unseated(call, standing_in))
+    )
+
+
+def invitations(db: Database, context: Context) -> list[Game]:
+    """The calls that wait for the asker's answer, the latest first."""
+    calls = games.calls(db, context.ladder, context.now)
+    return [call for call in reversed(calls) if context.asker in _unanswered(call)]
+
+
+def _unanswered(game: Game) -> set[Player]:
+    return {*game.invited} - {*game.seated} if game.kind == "call" else set()
+
+
+def decline(db: Database, context: Context, text: str) -> Response:
+    me, calls = context.asker, invitations(db, context)
+    if lineups.names_a_game(context, text):
+        calls = [call for call in calls if call == lineups.find_game(db, context, text)[0]]
+    if not calls:
+        raise Refusal("No such invitation is waiting for your answer.")
+    call = replace(calls[0], invited=tuple(player for player in calls[0].invited if player != me))
+    callers = [call.opened_by] if call.opened_by in call.seated else call.seated
+    told = ping(callers, f"{name(me)} can't play this time. The seat is open to anyone.")
+    return steps.show(db, context, call, Post(told, call.subject))

@@ -1,0 +1,34 @@
+"""Whose turn it is. A pure function, of the games in the order that they joined the queue."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+TURN_LASTS = timedelta(minutes=15)
+
+
+class Turn(NamedTuple):
+    game_id: int
+    players: frozenset[int]
+    table_at: datetime | None  # when it got a table
+    place: int = 0  # in line, as its message last said
+
+
+class Order(NamedTuple):
+    expired: list[Turn]  # these give their table up
+    starting: list[Turn]  # these get one
+    waiting: list[Turn]  # next first
+
+
+def order(turns: Iterable[Turn], tables: int, now: datetime) -> Order:
+    """First come, first served, but a game waits for a player who is at another table."""
+    found, playing = Order([], [], []), list[Turn]()
+    for turn in sorted(turns, key=lambda turn: not turn.table_at):
+        if turn.table_at:
+            (playing if now - turn.table_at < TURN_LASTS else found.expired).append(turn)
+        elif len(playing) < tables and not any(turn.players & other.players for other in playing):
+            playing.append(turn)
+            found.starting.append(turn)
+        else:
+            found.waiting.append(turn)
+    return found

@@ -1,0 +1,111 @@
+"""Keeping the order at the table, after every change and at every tick, and telling it."""
+
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.reply import (
+    Button,
+    Effect,
+    LineWithButton,
+    Post,
+    Refresh,
+    Reply,
+    Subject,
+    say,
+)
+from bot.play import messages, queue, steps
+from bot.play import store as games
+from bot.play.game import Game
+from bot.replies import text
+
+_PLACES_SHOWN = 10  # each costs an update whenever the queue moves
+_LOOK_AHEAD = 30
+
+
+def is_behind(db: Database, context: Context) -> bool:
+    """Whether time alone has given `keep_order` something to do."""
+    order, run_out = _order(db, context), games.run_out(db, context.ladder, context.now)
+    return bool(order.expired or order.starting or run_out or _ready_call(db, context))
+
+
+def keep_order(db: Database, context: Context, at_the_table: Game | None = None) -> list[Effect]:
+    """Lapse, line up, and move the queue on. Those `at_the_table` need no ping."""
+    ladder, now, effects = context.ladder, context.now, list[Effect]()
+    for game in games.run_out(db, ladder, now):
+        effects += steps.update(db, context, steps.given_up(game, "lapsed"), can_wait=True)
+    while call := _ready_call(db, context):  # anew each time, as one may unseat another's
+        started = steps.start(db, context, call)
+        effects += [started.announcement, *started.effects]
+    order = _order(db, context)
+    for turn in order.expired:
+        effects += _take_table_from(db, context, games.with_id(db, ladder, turn.game_id))
+    for turn in order.starting:
+        needs_ping = not at_the_table or at_the_table.id != turn.game_id
+        game = games.with_id(db, ladder, turn.game_id)
+        game = replace(game, state="playing", table_at=now, was_pinged=needs_ping)
+        games.save(db, ladder, replace(game, lapses_at=steps.last_score_at(context)))
+        effects.append(Refresh(game.subject))
+        if needs_ping:
+            effects.append(Post(text.ping(game.players, "the table is yours."), game.subject))
+    for number, turn in enumerate(order.waiting, 1):
+        if (place := number if number <= _PLACES_SHOWN else 0) != turn.place:
+            games.set_place(db, turn.game_id, place)
+            effects.append(Refresh(Subject("game", turn.game_id), can_wait=place != 1))
+    return effects
+
+
+def _order(db: Database, context: Context) -> queue.Order:
+    tables = context.ladder.tables
+    return queue.order(games.turns(db, context.ladder, tables + _LOOK_AHEAD), tables, context.now)
+
+
+def _ready_call(db: Database, context: Context) -> Game | None:
+    ready = (c for c in games.calls(db, context.ladder, context.now) if c.is_ready(context.now))
+    return min(ready, key=lambda call: call.starts_at or call.made_at, default=None)
+
+
+def _take_table_from(db: Database, context: Context, game: Game) -> list[Effect]:
+    game = replace(game, state="unscored", lapses_at=steps.last_score_at(context, game.table_at))
+    words = "Played? Pick the score on the game's message. If not, cancel it."
+    # Those who were pinged in this thread follow it already, and one ping a turn is enough.
+    reminder = say(f"⏰ {words}") if game.was_pinged else text.ping(game.players, words)
+    return [*steps.update(db, context, game, can_wait=True), Post(reminder, game.subject)]
+
+
+def show_queue(db: Database, context: Context, _: str) -> Reply:
+    lines, calls = overview(db, context)
+    opening = () if calls else (Button("Who's in?", "play", "primary"),)
+    return say(lines or "The table is free, and nobody is waiting.", *calls, opening)
+
+
+def overview(db: Database, context: Context) -> tuple[str, list[LineWithButton]]:
+    """Who is playing and who is next, and the calls. Empty if nothing is going on."""
+    playing, waiting = in_line(db, context, _PLACES_SHOWN)
+    calls = games.calls(db, context.ladder, context.now)[:_PLACES_SHOWN]
+    if not (playing or waiting or calls):
+        return "", []
+    free, more = context.ladder.tables - len(playing), games.queue_length(db, context.ladder)
+    rows = [
+        f"*{messages.status(game, context)}* · {text.side(game.side_a)} vs {text.side(game.side_b)}"
+        for game in (*playing, *waiting)
+    ]
+    if free > 0:
+        rows.insert(0, f"*{'The' if context.ladder.tables == 1 else 'A'} table is free.*")
+    if more > len(waiting):
+        rows.append(f"and {text.count(more - len(waiting), 'more game')}")
+    joining = (
+        LineWithButton(messages.call_line(call, context), Button("I'm in", f"game join {call.id}"))
+        for call in calls
+    )
+    return text.lines(rows), list(joining)
+
+
+def in_line(db: Database, context: Context, most: int) -> tuple[list[Game], list[Game]]:
+    """The games that have a table, and the first of those that wait for one."""
+    ladder = context.ladder
+    front = [
+        games.with_id(db, ladder, t.game_id) for t in games.turns(db, ladder, ladder.tables + most)
+    ]
+    return [g for g in front if g.table_at], [g for g in front if not g.table_at][:most]
