@@ -20,9 +20,8 @@ from bot.base.context import Context
 from bot.base.reply import Effect, Live, Post, Subject
 from bot.base.settings import Settings
 from bot.ladder import weekly_post
-from bot.matches import store as questions
 from bot.play import turns
-from bot.store import outbox
+from bot.store import outbox, questions
 from rating.calendar import Month, instant
 from rating.errors import StoreError
 from rating.ladder import Ladder

@@ -1,5 +1,5 @@
 from bot.base.command import Command, Topic
-from bot.cups import running, sign_up
+from bot.cups import ending, running, sign_up
 
 _NEW = {"NAME": "a knockout of drawn pairs", "NAME league singles": "or `knockout`, `pairs`"}
 CUPS = Topic(
@@ -22,9 +22,9 @@ ORGANISING = Topic(
         Command("cup add", sign_up.add, {"@a": "others, and guests"}, "change"),
         Command("cup remove", sign_up.remove, {"@a": "before it starts"}, "change"),
         Command("cup start", sign_up.start, {"": "make the draw"}, "change"),
-        Command("cup walkover", running.walkover, {"@a": "they give up one game"}, "change"),
+        Command("cup walkover", ending.walkover, {"@a": "they give up one game"}, "change"),
         Command("cup swap", running.swap, {"@out @in": "a substitute"}, "change"),
-        Command("cup cancel", running.cancel, {"": "call it off"}, "change"),
-        Command("cup reinstate", running.reinstate, access="change"),
+        Command("cup cancel", ending.cancel, {"": "call it off"}, "change"),
+        Command("cup reinstate", ending.reinstate, access="change"),
     ],
 )

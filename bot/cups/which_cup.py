@@ -8,8 +8,11 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.cups.parsing import take_cup
+from bot.parsing.players import read_players
 from bot.play import store as games
 from rating.cups import Cup
+from rating.match import Player
+from rating.service import cup_queries
 from rating.store import cups
 
 _STATES = {
@@ -65,3 +68,22 @@ def check_nothing_follows(rest: str) -> None:
 def _of_thread(db: Database, context: Context) -> int | None:
     game = games.find(db, context.ladder, id_) if (id_ := context.thread_of("game")) else None
     return game.cup_id if game else context.thread_of("cup")
+
+
+def running_cup(db: Database, context: Context, text: str) -> tuple[Cup, list[Player]]:
+    def fits(cup: Cup, rest: str) -> bool:
+        return (read_players(rest, context) or [context.asker])[0] in cup.players
+
+    cup, rest = choose(db, context, text, "running", fits=fits)
+    return cup, read_players(rest, context)
+
+
+def next_fixture(
+    db: Database, context: Context, cup: Cup, players: list[Player]
+) -> tuple[int, int]:
+    """The first that is due and has all these players, with the first one's side first."""
+    seeds = [cup.seed_of(player) for player in players]
+    for a, b in cup_queries.standing(db, context.ladder, cup).due:
+        if {a, b}.issuperset(seeds):
+            return (a, b) if seeds[0] == a else (b, a)
+    raise Refusal(f"No game of {' and '.join(p.name for p in players)} is due in {cup.name}.")

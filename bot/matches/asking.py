@@ -9,13 +9,13 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Part, Reply, say
-from bot.matches import store as questions
 from bot.matches import suggestions, which_game
-from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.markup import readable
 from bot.replies import text
 from bot.replies.text import escape, name
+from bot.store import questions
+from bot.store.questions import Question
 from rating.entry import Entry
 from rating.errors import Refused
 from rating.match import Match

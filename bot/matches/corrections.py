@@ -27,7 +27,6 @@ from bot.cups.which_cup import choose
 from bot.matches import asking, news, suggestions
 from bot.matches.after_change import after_change
 from bot.matches.parsing import read_edit
-from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
@@ -37,6 +36,7 @@ from bot.play import steps as game_steps
 from bot.play.lineups import numbers_meant
 from bot.replies import text
 from bot.replies.text import name, points
+from bot.store.questions import Question
 from rating.entry import Change, Entry
 from rating.match import Match
 from rating.rounding import tenths

@@ -12,10 +12,8 @@ from bot.base.context import Context
 from bot.base.refusal import Misspelt, Refusal, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
 from bot.matches import asking, recording, which_game
-from bot.matches import store as questions
 from bot.matches.corrections import correctable, edit, undo
 from bot.matches.parsing import read_score, read_short_report
-from bot.matches.store import Question
 from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
@@ -23,6 +21,8 @@ from bot.play import leaving
 from bot.play.lineups import check_is_as_shown, find_game, waiting_game
 from bot.replies import text
 from bot.replies.text import name, numbered
+from bot.store import questions
+from bot.store.questions import Question
 from rating.entry import Entry
 from rating.errors import Refused
 from rating.service import match_log
