@@ -1,17 +1,17 @@
 """A cup's bracket, or its table and tie-breaks, from its results. Two sides meet once at most."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations
 from typing import NamedTuple
 
-from rating.cups import Format
+from rating.cups import Cup
 from rating.standings import shared_ranks
 
 
 class Result(NamedTuple):
-    id: int
+    id: int  # 0 for a game that a withdrawal gave up
     a: int
     b: int
     goals_a: int
@@ -29,36 +29,52 @@ class Result(NamedTuple):
         return self.goals_a if seed == self.a else self.goals_b
 
 
+Results = Mapping[frozenset[int], Result]  # by the two seeds
+
+
 class Fixture(NamedTuple):
-    """In a knockout, a side is None until it is known, or for a bye."""
+    """In a knockout, a side is None until it is known."""
 
     a: int | None
     b: int | None
     result: Result | None = None
-    is_bye: bool = False
+    is_bye: bool = False  # `a` has no opponent
+    is_void: bool = False  # nobody is left to play it
 
     @property
     def winner(self) -> int | None:
         return self.a if self.is_bye else self.result.winner if self.result else None
 
+    @property
+    def is_to_come(self) -> bool:
+        return not (self.result or self.is_bye or self.is_void)
+
+
+class Merit(NamedTuple):
+    """What a league is ranked by, in this order."""
+
+    is_in: bool  # rather than withdrawn
+    wins: float  # a draw is half
+    wins_among_the_level: float
+    goal_difference: int
+    goals: int
+
 
 class TableLine(NamedTuple):
-    """A line of a league's table."""
-
     rank: int
     seed: int
     won: int
     lost: int
     drawn: int
-    scored: int
-    conceded: int
+    merit: Merit
 
 
 @dataclass(frozen=True)
 class Standing:
     rounds: list[list[Fixture]]
     table: list[TableLine]  # empty for a knockout
-    winners: tuple[int, ...]  # empty until the end
+    is_over: bool
+    winners: tuple[int, ...]  # empty until then, or if all who could win have withdrawn
 
     @property
     def results(self) -> list[Result]:
@@ -66,70 +82,103 @@ class Standing:
         return [f.result for fixtures in self.rounds for f in fixtures if f.result]
 
     @property
+    def to_come(self) -> list[Fixture]:
+        return [f for fixtures in self.rounds for f in fixtures if f.is_to_come]
+
+    @property
     def due(self) -> list[tuple[int, int]]:
-        return [
-            (f.a, f.b)
-            for fixtures in self.rounds
-            for f in fixtures
-            if f.a is not None and f.b is not None and not f.result
-        ]
+        known = ((f.a, f.b) for f in self.to_come if not self.is_over)
+        return [(a, b) for a, b in known if a is not None and b is not None]
+
+    def has_played(self, seed: int) -> bool:
+        return any(result.match and seed in (result.a, result.b) for result in self.results)
 
 
-def standing(format_: Format, sides: int, results: Iterable[Result]) -> Standing:
+def standing(cup: Cup, results: Iterable[Result]) -> Standing:
     """Of two results between the same sides, the first counts."""
-    decisive: dict[frozenset[int | None], Result] = {}
+    decisive: dict[frozenset[int], Result] = {}
     for result in results:
-        if format_ == "league" or result.winner is not None:
+        if cup.format == "league" or result.winner is not None:
             decisive.setdefault(frozenset((result.a, result.b)), result)
-    return (_league if format_ == "league" else _knockout)(sides, decisive)
+    return (_league if cup.format == "league" else _knockout)(cup, decisive)
 
 
-def first_round(sides: int) -> list[tuple[int, int | None]]:
+def first_round(sides: int, byes_taken: Sequence[int] = ()) -> list[tuple[int, int | None]]:
     """In bracket order, so that the top seeds meet last. They get the byes."""
-    order = [0]
-    while len(order) < sides:
+    drawn, order = sides - len(byes_taken), [0]
+    latecomers = {seed: late for late, seed in enumerate(byes_taken, drawn)}
+    while len(order) < drawn:
         order = [seed for top in order for seed in (top, 2 * len(order) - 1 - top)]
-    return [(a, b if b < sides else None) for a, b in zip(order[::2], order[1::2], strict=True)]
+    pairs = zip(order[::2], order[1::2], strict=True)
+    return [(a, b if b < drawn else latecomers.get(a)) for a, b in pairs]
 
 
-def _knockout(sides: int, results: Mapping[frozenset[int | None], Result]) -> Standing:
+def round_size(cup: Cup, a: int, b: int) -> int:
+    """How many fixtures the round of a knockout has in which these two would meet."""
+    pairs = first_round(len(cup.sides), cup.byes_taken)
+    one, other = (next(n for n, pair in enumerate(pairs) if seed in pair) for seed in (a, b))
+    return len(pairs) >> (one ^ other).bit_length()
+
+
+def _fixture(cup: Cup, results: Results, a: int, b: int, withdrawn: Collection[int]) -> Fixture:
+    """A game that was played stands. Otherwise a side that has withdrawn gives it up."""
+    result, left = results.get(frozenset((a, b))), [s for s in (a, b) if s not in withdrawn]
+    if not result and len(left) == 1:
+        result = Result(0, left[0], b if left == [a] else a, 0, 0, cup.made_at, None)
+    return Fixture(a, b, result, is_void=not (result or left))
+
+
+def _knockout(cup: Cup, results: Results) -> Standing:
+    def fixture(a: int | None, b: int | None, size: int) -> Fixture:
+        if a is None or b is None:
+            return Fixture(a, b)
+        withdrawn = {a, b} & {*cup.withdrawn}
+        if len(withdrawn) == 2:  # one may have gone through, and played on, before it withdrew
+            later = max(a, b, key=cup.withdrawn.index)
+            if any(later in pair and round_size(cup, *pair) < size for pair in results):
+                withdrawn.remove(later)
+        return _fixture(cup, results, a, b, withdrawn)
+
+    def after(one: Fixture, other: Fixture, size: int) -> Fixture:
+        if one.is_void and other.is_void:
+            return Fixture(None, None, is_void=True)
+        if one.is_void or other.is_void:
+            return Fixture((other if one.is_void else one).winner, None, is_bye=True)
+        return fixture(one.winner, other.winner, size)
+
+    pairs = first_round(len(cup.sides), cup.byes_taken)
     rounds = [
-        [Fixture(a, b, results.get(frozenset((a, b))), b is None) for a, b in first_round(sides)]
+        [Fixture(a, b, is_bye=True) if b is None else fixture(a, b, len(pairs)) for a, b in pairs]
     ]
-    while len(rounds[-1]) > 1:
-        through = [fixture.winner for fixture in rounds[-1]]
-        pairs = zip(through[::2], through[1::2], strict=True)
-        rounds.append([Fixture(a, b, results.get(frozenset((a, b)))) for a, b in pairs])
-    winner = rounds[-1][0].winner
-    return Standing(rounds, [], () if winner is None else (winner,))
+    while size := len(last := rounds[-1]) // 2:
+        rounds.append([after(*two, size) for two in zip(last[::2], last[1::2], strict=True)])
+    (final,) = rounds[-1]
+    winners = () if final.winner is None or final.winner in cup.withdrawn else (final.winner,)
+    return Standing(rounds, [], final.winner is not None or final.is_void, winners)
 
 
-def _league(sides: int, results: Mapping[frozenset[int | None], Result]) -> Standing:
-    fixtures = [
-        Fixture(a, b, results.get(frozenset((a, b)))) for a, b in combinations(range(sides), 2)
-    ]
-    played = [fixture.result for fixture in fixtures if fixture.result]
+def _league(cup: Cup, results: Results) -> Standing:
+    seeds = range(len(cup.sides))
+    fixtures = [_fixture(cup, results, a, b, cup.withdrawn) for a, b in combinations(seeds, 2)]
+    decided = [fixture.result for fixture in fixtures if fixture.result]
+    games = [[result for result in decided if seed in (result.a, result.b)] for seed in seeds]
 
-    def row(seed: int, against: Iterable[int]) -> TableLine:
-        games = [r for other in against if (r := results.get(frozenset((seed, other))))]
-        won, drawn = (sum(game.winner == who for game in games) for who in (seed, None))
-        scored = sum(game.goals_of(seed) for game in games)
-        conceded = sum(game.goals_a + game.goals_b for game in games) - scored
-        return TableLine(0, seed, won, len(games) - won - drawn, drawn, scored, conceded)
+    def wins(seed: int, against: Collection[int] = seeds) -> float:
+        among = (game for game in games[seed] if game.a in against and game.b in against)
+        return sum(0.5 if game.winner is None else game.winner == seed for game in among)
 
-    def wins(one: TableLine) -> float:
-        return one.won + one.drawn / 2
+    def line(seed: int) -> TableLine:
+        won, drawn = (sum(game.winner == who for game in games[seed]) for who in (seed, None))
+        scored = sum(game.goals_of(seed) for game in games[seed])
+        conceded = sum(game.goals_a + game.goals_b for game in games[seed]) - scored
+        level = [s for s in seeds if wins(s) == wins(seed) and s not in cup.withdrawn]
+        is_in = seed not in cup.withdrawn
+        merit = Merit(is_in, wins(seed), wins(seed, level), scored - conceded, scored)
+        return TableLine(0, seed, won, len(games[seed]) - won - drawn, drawn, merit)
 
-    rows = [row(seed, range(sides)) for seed in range(sides)]
-
-    def merit(one: TableLine) -> tuple[float, ...]:
-        level = (other.seed for other in rows if wins(other) == wins(one))
-        return wins(one), wins(row(one.seed, level)), one.scored - one.conceded, one.scored
-
-    ordered = sorted(rows, key=merit, reverse=True)
-    ranks = shared_ranks(map(merit, ordered))
+    ordered = sorted(map(line, seeds), key=lambda one: one.merit, reverse=True)
+    ranks = shared_ranks(one.merit for one in ordered)
     table = [one._replace(rank=rank) for one, rank in zip(ordered, ranks, strict=True)]
-    is_over = len(played) == len(fixtures)
-    return Standing(
-        [fixtures], table, tuple(one.seed for one in table if is_over and one.rank == 1)
-    )
+    is_over = bool(cup.finished_at) or not any(fixture.is_to_come for fixture in fixtures)
+    top = (one.seed for one in table if one.rank == 1 and one.merit.is_in and games[one.seed])
+    return Standing([fixtures], table, is_over, tuple(top) if is_over else ())

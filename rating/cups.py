@@ -26,8 +26,13 @@ class Cup:
     id: int = 0  # until it is stored
     state: Literal["open", "running", "finished", "cancelled"] = "open"
     entrants: tuple[Side, ...] = ()  # in the order that they joined
-    sides: tuple[Side, ...] = ()  # the draw, by seed
-    # These three are derived, and kept to tell what a correction has changed.
+    sides: tuple[Side, ...] = ()  # the draw by seed, and then any latecomers
+    latecomers: int = 0
+    byes_taken: tuple[int, ...] = ()  # in a knockout, the seed whose bye each latecomer took
+    withdrawn: tuple[int, ...] = ()
+    finished_at: datetime | None = None  # when a league was ranked as it stood
+    reminded_at: datetime | None = None
+    # These three are derived, as is being finished, and kept to tell what a correction has changed.
     counted: tuple[int, ...] = ()  # the ids of the results
     winners: tuple[int, ...] = ()
     ended_at: datetime | None = None

@@ -1,6 +1,5 @@
 """An office without Slack: typed lines go straight to the commands, and come back as Block Kit."""
 
-import json
 import re
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,6 +11,7 @@ from bot.base.members import Directory, Member
 from bot.base.mrkdwn import encode
 from bot.cli.common import scratch_installation
 from bot.replies import blockkit
+from bot.slack.listeners import read_action
 from bot.store import outbox
 from rating.calendar import from_micros
 from rating.store import ladders
@@ -65,8 +65,7 @@ class Office(Installed):
         assert not outcome.failed, f"{line}: {outcome.answer.summary}"
 
     def press(self, shown, label, user="UMMM"):
-        action = shown.buttons[label]
-        button = json.loads(action.get("selected_option", action)["value"])
+        button = read_action(shown.buttons[label])
         invocation, shown_at = route(button["run"]), from_micros(button["at"])
         request = dispatch.Request(
             invocation, None, shown.channel, button["ladder"], shown_at=shown_at

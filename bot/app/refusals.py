@@ -12,7 +12,7 @@ from bot.base.refusal import Refusal, UnknownWord
 from bot.base.reply import Reply
 from bot.matches import suggestions
 from bot.matches.commands import REPORT
-from bot.parsing.markup import readable
+from bot.parsing.markup import MENTION, readable
 from bot.replies import errors, text
 from rating.errors import Refused, StoreError
 from rating.store import people
@@ -47,15 +47,17 @@ def explain(
     if not isinstance(error, Refused) or context is None:
         logger.error("The command %r failed", command.name, exc_info=error)
         return errors.fault(outcome)
+    directory = context.directory
+    cause = MENTION.sub(lambda mention: readable(mention[0], directory), errors.cause(error))
     if context.shown_at:  # nobody typed a button's command
-        return errors.refusal(errors.cause(error), outcome, context)
+        return errors.refusal(cause, outcome, context)
     typed = readable(invocation.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""
     if instead and _would_work(instead, context, store):
-        return errors.refusal(errors.cause(error), outcome, context, typed, instead)
+        return errors.refusal(cause, outcome, context, typed, instead)
     is_misread = isinstance(error, UnknownWord) or command is REPORT
     example = command.example if is_misread else instead
-    return errors.refusal(errors.cause(error), outcome, context, typed, example=example)
+    return errors.refusal(cause, outcome, context, typed, example=example)
 
 
 def _would_work(line: str, context: Context, store: Store) -> bool:

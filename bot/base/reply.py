@@ -19,6 +19,7 @@ class Button:
     style: Literal["primary", "danger"] | None = None
     shares: bool = False  # shows the answer to the whole channel
     ladder_id: int | None = None  # if not the reply's own
+    picks_a_person: bool = False  # it is a menu of people, and the one picked follows `command`
 
 
 @dataclass(frozen=True)

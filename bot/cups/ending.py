@@ -5,53 +5,149 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from bot.base.context import Context
+from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Post, Refresh, Response, Subject
+from bot.base.reply import Button, Done, Refresh, Response, Subject, say
 from bot.cups import news, steps
+from bot.cups.messages import title, winners
 from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
     choose,
+    is_organised_by,
     next_fixture,
     running_cup,
 )
-from bot.parsing.arguments import read_match_numbers
+from bot.parsing.arguments import take_match_number
+from bot.parsing.players import read_players
 from bot.play import store as games
+from bot.replies import text
+from bot.replies.text import name
+from bot.store import questions
+from rating.cups import Cup
+from rating.match import Player
+from rating.service import cup_queries
 from rating.store import cups
 
 
-def walkover(db: Database, context: Context, text: str) -> Response:
-    cup, named = running_cup(db, context, text)
+def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = False) -> Response:
+    cup, rest = choose(db, context, words, "running", fits=is_organised_by(context))
+    check_nothing_follows(rest)
     check_is_organiser(context, cup)
-    if not named:
-        raise Refusal(
-            "Name a player of the side that gives up its game.", instead="cup walkover @a"
+    standing = cup_queries.standing(db, context.ladder, cup)
+    left = text.count(len(standing.to_come), "game")
+    if cup.format == "knockout":
+        due = [f"{text.side(cup.sides[a])} vs {text.side(cup.sides[b])}" for a, b in standing.due]
+        return say(
+            f"{title(cup)} is a knockout, so it ends with its final: {left} to go. "
+            f"Due now: {text.listing(due, 4)}.",
+            f"{text.code(context, 'cup walkover @a')} gives up one game, and "
+            f"{text.code(context, 'cup withdraw @a')} all of a side's.",
         )
-    giver, taker = next_fixture(db, context, cup, named)
-    id_ = cups.add_result(db, context.ladder, cup, taker, giver, None, context.now)
-    line = news.walkover(cup, cup.sides[giver], cup.sides[taker], f"cup reinstate #{cup.id} {id_}")
-    return Done(Post(line), steps.advance(db, context, cup))
+    finished = replace(cup, finished_at=context.now)
+    leaders = replace(cup, winners=cup_queries.standing(db, context.ladder, finished).winners)
+    if not leaders.winners:
+        raise Refusal(f"Nothing has been played in {cup.name}.", instead=f"cup cancel #{cup.id}")
+    if not is_confirmed:
+        id_ = questions.ask(db, context, f"finish #{cup.id}", frozenset())
+        return say(
+            f"*Finish {text.escape(cup.name)} with {left} unplayed?* {winners(leaders)} would win.",
+            (Button("Yes, finish it", f"confirm {id_}", "primary"), Button("No", f"decline {id_}")),
+        )
+    line = f"{name(context.asker)} finished it, with {left} unplayed."
+    return Done(news.step(cup, line, f"cup reopen #{cup.id}"), steps.advance(db, context, finished))
 
 
-def reinstate(db: Database, context: Context, text: str) -> Response:
-    """A walkover's Undo."""
-    cup, rest = choose(db, context, text, "running", "finished")
-    check_is_organiser(context, cup)
-    if not any(
-        cups.remove_walkover(db, cup, id_) for id_ in read_match_numbers(rest, "cup reinstate")
-    ):
-        raise Refusal("That walkover has already been taken back.")
-    effects = steps.advance(db, context, cup, is_correction=True)
-    return Done(Post(news.walkover_undone(cup, context)), effects)
-
-
-def cancel(db: Database, context: Context, text: str) -> Response:
-    cup, rest = choose(db, context, text, "open", "running")
+def cancel(db: Database, context: Context, words: str) -> Response:
+    cup, rest = choose(db, context, words, "open", "running")
     check_nothing_follows(rest)
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
     waiting = games.of_cup(db, context.ladder, context.now, cup.id)
     ended = [games.save(db, context.ladder, replace(g, state="cancelled")).subject for g in waiting]
-    return Done(
-        Post(news.cancelled(cup, context)), [*map(Refresh, [Subject("cup", cup.id), *ended])]
-    )
+    line = f"cancelled by {name(context.asker)}. Its matches stay on the ladder."
+    effects = [*map(Refresh, [Subject("cup", cup.id), *ended])]
+    return Done(news.step(cup, line, f"cup reopen #{cup.id}"), effects)
+
+
+def reopen(db: Database, context: Context, words: str) -> Response:
+    """The Undo of a cancellation and of a finish."""
+    cup, rest = choose(db, context, words, "cancelled", "finished")
+    check_nothing_follows(rest)
+    check_is_organiser(context, cup)
+    if cup.state == "finished" and not cup.finished_at:
+        raise Refusal(f"{cup.name} was played to its end. To change that, correct a match.")
+    announcement = news.step(cup, f"{name(context.asker)} reopened it.")
+    if cup.sides:
+        reopened = replace(cup, finished_at=None)
+        return Done(announcement, steps.advance(db, context, reopened, is_correction=True))
+    cups.save(db, context.ladder, replace(cup, state="open"))
+    return Done(announcement, [Refresh(Subject("cup", cup.id))])
+
+
+def walkover(db: Database, context: Context, words: str) -> Response:
+    cup, named = running_cup(db, context, words)
+    check_is_organiser(context, cup)
+    if not named:
+        raise Refusal("Name a player of the side that gives up.", instead="cup walkover @a")
+    giver, taker = next_fixture(db, context, cup, named)
+    id_ = cups.add_result(db, context.ladder, cup, taker, giver, None, context.now)
+    line = f"a walkover from {text.side(cup.sides[giver])} to {text.side(cup.sides[taker])}."
+    announcement = news.step(cup, f"{line} It is not rated.", f"cup reinstate #{cup.id} {id_}")
+    return Done(announcement, steps.advance(db, context, cup))
+
+
+def withdraw(db: Database, context: Context, words: str) -> Response:
+    cup, named = running_cup(db, context, words)
+    if not named:
+        raise Refusal("Name who withdraws.", instead="cup withdraw @a")
+    return withdraw_players(db, context, cup, named)
+
+
+def withdraw_players(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
+    seeds = _own_or_organisers(context, cup, players)
+    standing = cup_queries.standing(db, context.ladder, cup)
+    for seed in seeds:
+        if not any(seed in (fixture.a, fixture.b) for fixture in standing.to_come):
+            raise Refusal(f"{cup.sides[seed][0].name} has no games left in {cup.name}.")
+        if seed in cup.withdrawn:
+            raise Refusal(f"{cup.sides[seed][0].name} has withdrawn already.")
+    left = replace(cup, withdrawn=(*cup.withdrawn, *seeds))
+    after = cup_queries.standing(db, context.ladder, left)
+    if after.is_over and not after.winners:
+        raise Refusal("That would leave nobody to win it.", instead=f"cup cancel #{cup.id}")
+    who = text.listing([text.side(cup.sides[seed]) for seed in seeds])
+    undo = f"cup reinstate #{cup.id} " + " ".join(typed_player(cup.sides[s][0]) for s in seeds)
+    partners = [player for seed in seeds for player in cup.sides[seed] if player not in players]
+    told = news.tell(context, cup, partners, "your partner is out of this cup, and so are you.")
+    announcement = news.step(cup, f"{who} withdrew. Games that were played stand.", undo)
+    return Done(announcement, [*told, *steps.advance(db, context, left)])
+
+
+def reinstate(db: Database, context: Context, words: str) -> Response:
+    """The Undo of a withdrawal, by a player's name; or of a walkover, by its number."""
+    cup, rest = choose(db, context, words, "running", "finished")
+    number, _ = take_match_number(rest)
+    if number:
+        check_is_organiser(context, cup)
+        if not cups.remove_walkover(db, cup, number):
+            raise Refusal("That walkover has already been taken back.")
+    else:
+        seeds = _own_or_organisers(context, cup, read_players(rest, context) or [context.asker])
+        if not {*seeds} <= {*cup.withdrawn}:
+            raise Refusal("That side has not withdrawn, or is back already.")
+        cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
+    line = f"{name(context.asker)} took a {'walkover' if number else 'withdrawal'} back."
+    return Done(news.step(cup, line), steps.advance(db, context, cup, is_correction=True))
+
+
+def _own_or_organisers(context: Context, cup: Cup, players: list[Player]) -> list[int]:
+    """These players' seeds. Only the organiser may speak for another side."""
+    seeds = []
+    for player in players:
+        if (seed := cup.seed_of(player)) is None:
+            raise Refusal(f"{player.name} is not in {cup.name}.")
+        if context.asker not in cup.sides[seed]:
+            check_is_organiser(context, cup)
+        seeds.append(seed)
+    return list(dict.fromkeys(seeds))

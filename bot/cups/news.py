@@ -3,34 +3,32 @@
 from collections.abc import Sequence
 
 from bot.base.context import Context
-from bot.base.reply import Button, Heading, Note, Reply, one_line, say
+from bot.base.reply import Button, Note, Post, Reply, Subject, one_line, say
+from bot.cups import overview
 from bot.cups.messages import title, winners
 from bot.replies import text
-from bot.replies.text import escape, name
+from bot.replies.text import escape
 from rating.cup_standing import Result, Standing
 from rating.cups import Cup
-from rating.match import Player, Side
+from rating.match import Player
+
+
+def started(cup: Cup, context: Context) -> Reply:
+    """A knockout's players are pinged game by game."""
+    mine = f"{text.code(context, 'cup')} shows yours."
+    if cup.format == "knockout":
+        return say(f"{title(cup)} has started. Its games are in its thread, and {mine}")
+    everyone = text.ping(cup.players, f"play each other once, in any order. {mine}")
+    return say(f"{title(cup)} has started.\n{everyone.summary}")
 
 
 def champions(cup: Cup, standing: Standing) -> Reply:
     is_one = len(cup.winners) == 1 == len(cup.sides[cup.winners[0]])
     verb = "share" if cup.winners[1:] else "wins" if is_one else "win"
-    if standing.table:
-        best = standing.table[0]
-        how = f"with {text.won_lost(best.won, best.lost, best.drawn)}"
-        podium = [(row.rank, row.seed) for row in standing.table if 1 < row.rank <= 3]
-    else:
-        earlier = standing.rounds[:-1]
-        (winner,), result = cup.winners, standing.results[-1]
-        second = result.b if winner == result.a else result.a
-        score = f"{result.goals_of(winner)}-{result.goals_of(second)}"
-        how = f"{score} in the final" if result.match else "by a walkover"
-        semis = [fixture for fixtures in earlier[-1:] for fixture in fixtures if fixture.result]
-        thirds = [s for f in semis for s in (f.a, f.b) if s is not None and s != f.winner]
-        podium = [(2, second), *((3, seed) for seed in thirds)]
-    line = f"*{winners(cup)}* {verb} {escape(cup.name)}, {how}!"
-    rows = (f"{text.medal(rank)} {text.side(cup.sides[seed])}" for rank, seed in podium)
-    return Reply(f"🏆 {line}", [Heading(f"🏆 {cup.name}"), line, text.lines(rows)])
+    names, medals = overview.side_names(cup), overview.medals(cup, standing).items()
+    podium = (f"{text.medal(at)} {text.isolated(names[seed])}" for seed, at in medals if at > 1)
+    how = overview.how_it_was_won(standing)
+    return say(f"🏆 *{winners(cup)}* {verb} {escape(cup.name)}, {how}!", Note(text.dotted(*podium)))
 
 
 def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) -> Reply | None:
@@ -40,7 +38,7 @@ def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) 
         return text.listing([f"#{r.match}" if r.match else "a walkover" for r in results])
 
     dropped = [r for r in logged if r.id in was.counted and r.id not in cup.counted]
-    regained = [r for r in standing.results if r.id not in was.counted]
+    regained = [r for r in standing.results if r.id and r.id not in was.counted]
     is_undone = set(was.counted) - {result.id for result in logged}
     sentences = [
         "That result no longer counts." if is_undone else "",
@@ -55,26 +53,10 @@ def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) 
     return say(text.spaced(f"{title(cup)}:", *sentences)) if any(sentences) else None
 
 
-def walkover(cup: Cup, giver: Side, taker: Side, undo: str) -> Reply:
-    line = (
-        f"{title(cup)}: a walkover from {text.side(giver)} to {text.side(taker)}. It is not rated."
-    )
-    return one_line(line, Button("Undo", undo))
-
-
-def walkover_undone(cup: Cup, context: Context) -> Reply:
-    return say(f"{title(cup)}: {name(context.asker)} took a walkover back.")
-
-
-def swapped(cup: Cup, out: Player, in_: Player) -> Reply:
-    return say(f"{title(cup)}: {text.mention(in_)} takes the place of {name(out)}.")
-
-
-def cancelled(cup: Cup, context: Context) -> Reply:
-    return say(
-        f"{title(cup)}: cancelled by {name(context.asker)}.",
-        Note("Its matches stay on the ladder."),
-    )
+def step(cup: Cup, words: str, undo: str = "") -> Post:
+    """Something that the organiser or a player did, and the command that takes it back."""
+    line = f"{title(cup)}: {words}"
+    return Post(one_line(line, Button("Undo", undo)) if undo else say(line))
 
 
 def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
@@ -88,5 +70,7 @@ def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
     )
 
 
-def counted(cup: Cup, number: int, context: Context) -> Reply:
-    return say(f"{title(cup)}: {name(context.asker)} counted match #{number} for the cup.")
+def tell(context: Context, cup: Cup, players: Sequence[Player], words: str) -> list[Post]:
+    """In the cup's thread."""
+    others = [player for player in players if player != context.asker and not player.is_guest]
+    return [Post(text.ping(others, words), Subject("cup", cup.id))] if others else []

@@ -23,17 +23,26 @@ _THE_WORD = re.compile(
 
 
 def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
-    words = undecorated(text).split()
+    """A name, with the format and the pairing after it or among its words."""
+    words, kept = undecorated(text).split(), list[str]()
     format_: Format | None = None
     pairing: Pairing | None = None
-    kept = ""
-    while words:
-        if not format_ and (format_ := _meaning(words[-1], get_args(Format))):
-            kept = words[-1] * words[-1].istitle()  # "Office League" is its name as well
-        elif pairing or not (pairing := _meaning(words[-1], get_args(Pairing))):
-            break
-        words.pop()
-    name = tidy(" ".join([*words, kept])).strip(_QUOTES + " ")
+    for word in reversed(words):
+        # Within a name, only what stands out from it in lower case is no part of it.
+        is_last = all(_meaning(later, get_args(Format)) for later in kept)
+        is_apart = is_last or (word.islower() and not words[0].islower())
+        if not format_ and (format_ := _meaning(word, get_args(Format))):
+            kept += [word] * (word.istitle() or not is_apart)  # "Office League" is a name as well
+        elif pairing or not is_apart or not (pairing := _meaning(word, get_args(Pairing))):
+            kept.append(word)
+    other = re.search(rf"\b{pattern('other format')}\b", text, re.IGNORECASE)
+    if other and (not format_ or other[0].islower()):
+        raise Refusal(
+            f"I can't run “{other[0]}”: a cup is a knockout or a league. For changing partners, "
+            "use Rotate, and “today” keeps the table.",
+            instead="today",
+        )
+    name = tidy(" ".join(reversed(kept))).strip(_QUOTES + " ")
     if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
         raise Refusal(
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",

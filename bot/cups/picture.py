@@ -1,17 +1,16 @@
-"""A cup as a picture: its bracket, or its table."""
+"""A cup as a poster that can be read on a phone: its champions, over its bracket or table."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import File, Reply
-from bot.cups.messages import round_name
+from bot.cups import overview
+from bot.cups.overview import Line, Round
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
-from rating.cup_standing import Fixture, Standing
-from rating.cups import Cup
 from rating.service import cup_queries
 from rating.store import cups
 
@@ -19,88 +18,80 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_LONGEST_NAME = 13
-_ROW_INCHES, _COLUMN_INCHES, _TITLE_INCHES = 0.34, 3.0, 1.0
-_INK, _FAINT, _WINNING = "#1D1C1D", "#868686", "#0072B2"
+_WIDTH, _ROW = 4.8, 0.3  # inches. At a phone's width, a point is then about a pixel
+_MOST_LINES = 16
+_FELT, _GOLD, _WHITE, _FAINT = "#0F3D2A", "#F5C451", "#FFFFFF", "#A9C7B6"
 
 
 def picture(db: Database, context: Context, id_: int) -> Reply:
     cup = cups.with_id(db, context.ladder, id_)
     standing = cup_queries.standing(db, context.ladder, cup)
-    if standing.table:
-        rows, width, fill = len(standing.table), 6.4, _table
-    else:
-        rows, width, fill = (
-            3 * len(standing.rounds[0]),
-            _COLUMN_INCHES * len(standing.rounds) + 0.4,
-            _bracket,
-        )
+    champions = [text.shortened(p.name, 28) for seed in cup.winners for p in cup.sides[seed]]
+    how = overview.how_it_was_won(standing) if champions else ""
+    rounds = (
+        [Round("", overview.table(cup, standing))]
+        if standing.table
+        else _latest_first(overview.bracket(cup, standing))
+    )
+    top = 2 + (4.4 + 1.2 * len(champions)) * bool(champions)
+    rows = top + sum(len(lines) + 1.3 * bool(title) for title, lines in rounds)
 
     def paint(figure: "Figure") -> None:
-        axes = figure.subplots()
+        figure.set(facecolor=_FELT, layout_engine="none")
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(rows, -0.2))
         axes.set_axis_off()
-        axes.set_ylim(rows, -1.4)
-        style: dict[str, Any] = {
-            "fontsize": 16,
-            "fontweight": "bold",
-            "fontfamily": fonts_for(cup.name),
-        }
-        axes.set_title(cup.name, loc="left", parse_math=False, **style)
-        fill(axes, cup, standing)
+        _write(axes, 0.5, 0.9, cup.name, _WHITE, 18, room=0.9)
+        if champions:
+            _trophy(axes, 2)
+            for n, champion in enumerate(champions):
+                _write(axes, 0.5, 5.4 + 1.2 * n, champion, _GOLD, 20, room=0.9)
+            _write(axes, 0.5, top - 1.1, f"won {how}", _FAINT)
+        y = top
+        for title, lines in rounds:
+            _write(axes, 0.5, y + 0.3, title.upper(), _FAINT, 9)
+            y += 1.3 * bool(title)
+            for line in lines:
+                (_table_line if standing.table else _game_line)(axes, line, y)
+                y += 1
 
     caption = f"{text.escape(cup.name)}: the {'table' if standing.table else 'bracket'}"
-    size = max(width, 4.4), rows * _ROW_INCHES + _TITLE_INCHES
-    return Reply(caption, [caption], file=File("cup.png", cup.name, partial(png, paint, size)))
+    file = File("cup.png", cup.name, partial(png, paint, (_WIDTH, rows * _ROW)))
+    return Reply(caption, [caption], file=file)
 
 
-def _bracket(axes: "Axes", cup: Cup, standing: Standing) -> None:
-    axes.set_xlim(0, len(standing.rounds))
-    for column, fixtures in enumerate(standing.rounds):
-        _write(axes, column, -0.9, round_name(len(fixtures)), _FAINT)
-        pitch = 3 * 2**column
-        for index, fixture in enumerate(fixtures):
-            middle = (index + 0.5) * pitch - 0.5
-            _fixture(axes, cup, fixture, column, middle)
-            xs, ys = [column, column + 0.94], [middle, middle]
-            if fixtures[1:]:  # on to the game that its winner plays
-                onward = middle + pitch / 2 * (-1 if index % 2 else 1)
-                xs, ys = [*xs, column + 0.94, column + 1], [*ys, onward, onward]
-            axes.plot(xs, ys, color="#C4C4C4", linewidth=1)
+def _latest_first(rounds: list[Round]) -> list[Round]:
+    """From the latest round that has a known game, back for as long as there is room."""
+    begun = [one for one in rounds if any(line.is_won or line.is_due for line in one.lines)]
+    shown = rounds if sum(len(one.lines) for one in rounds) <= _MOST_LINES else begun
+    while shown[1:] and sum(len(one.lines) for one in shown) > _MOST_LINES:
+        if any(line.is_due for line in shown[0].lines):
+            break
+        shown = shown[1:]
+    return shown[::-1]
 
 
-def _fixture(axes: "Axes", cup: Cup, fixture: Fixture, left: int, middle: float) -> None:
-    for seed, y in ((fixture.a, middle - 0.45), (fixture.b, middle + 0.5)):
-        if seed is None:
-            _write(axes, left + 0.02, y, "bye" if fixture.is_bye else "", _FAINT)
-            continue
-        result, has_won = fixture.result, fixture.winner == seed
-        colour = _INK if not result else _WINNING if has_won else _FAINT
-        _write(axes, left + 0.02, y, _label(cup, seed), colour, bold=bool(result) and has_won)
-        if result:
-            goals = str(result.goals_of(seed)) if result.match else "w/o" * has_won
-            _write(axes, left + 0.91, y, goals, colour, bold=has_won, align="right")
+def _game_line(axes: "Axes", line: Line, y: float) -> None:
+    _write(axes, 0.42, y, line.first, _WHITE, align="right", room=0.4, bold=line.is_won)
+    _write(axes, 0.5, y, line.figure, _GOLD if line.is_won else _FAINT, bold=line.is_won)
+    _write(axes, 0.58, y, line.second, _FAINT if line.is_won else _WHITE, align="left", room=0.4)
 
 
-def _table(axes: "Axes", cup: Cup, standing: Standing) -> None:
-    axes.set_xlim(0, 1)
-    columns = 0.66, 0.73, 0.8, 0.98
-    for x, heading in zip(columns, ("W", "D", "L", "Goals"), strict=True):
-        _write(axes, x, -0.9, heading, _FAINT, align="right")
-    for y, row in enumerate(standing.table):
-        is_first = row.rank == 1 and bool(standing.results)
-        colour = _WINNING if is_first else _INK
-        axes.axhline(y - 0.5, color="#E3E3E3", linewidth=1)
-        _write(axes, 0, y, f"{row.rank}. {_label(cup, row.seed)}", colour, bold=is_first)
-        figures = row.won, row.drawn, row.lost, f"{row.scored}-{row.conceded}"
-        for x, figure in zip(columns, figures, strict=True):
-            _write(axes, x, y, str(figure), colour, bold=is_first, align="right")
+def _table_line(axes: "Axes", line: Line, y: float) -> None:
+    colour = _GOLD if line.is_won else _WHITE
+    _write(axes, 0.12, y, line.figure, _FAINT, align="right")
+    _write(axes, 0.15, y, line.first, colour, align="left", room=0.52, bold=line.is_won)
+    _write(axes, 0.94, y, line.second, colour, align="right")
 
 
-def _label(cup: Cup, seed: int) -> str:
-    side = cup.sides[seed]
-    return " & ".join(
-        text.shortened(player.name, 2 * _LONGEST_NAME // len(side)) for player in side
-    )
+def _trophy(axes: "Axes", top: float) -> None:
+    """The fonts that come with matplotlib have none."""
+    bowl_to_foot = (0.06, 0), (0.055, 0.8), (0.035, 1.3), (0.01, 1.55), (0.01, 2), (0.04, 2.3)
+    handle = (0.055, 0.2), (0.09, 0.2), (0.08, 0.8), (0.045, 1.1)
+    for side in (-1, 1):
+        xs, ys = zip(*((0.5 + side * x, top + y) for x, y in handle), strict=True)
+        axes.plot(xs, ys, color=_GOLD, linewidth=2.5)
+        xs, ys = zip(*((0.5 + side * x, top + y) for x, y in bowl_to_foot), strict=True)
+        axes.fill_betweenx(ys, 0.5, xs, color=_GOLD)
 
 
 def _write(
@@ -109,20 +100,15 @@ def _write(
     y: float,
     words: str,
     colour: str,
+    size: float = 12,
     *,
+    align: str = "center",
+    room: float = 1,
     bold: bool = False,
-    align: str = "left",
 ) -> None:
-    axes.text(
-        x,
-        y,
-        f"\u200e{words}",
-        color=colour,
-        fontsize=10,
-        fontweight="bold" if bold else "normal",
-        fontfamily=fonts_for(words),
-        horizontalalignment=align,
-        verticalalignment="center",
-        parse_math=False,
-        in_layout=False,
-    )
+    """In smaller letters, if it would take more than `room` of the width."""
+    written = axes.text(x, y, f"\u200e{words}", color=colour, size=size, ha=align, va="center")
+    weight = "bold" if bold or size > 12 else "normal"
+    written.set(fontweight=weight, fontfamily=fonts_for(words), parse_math=False)
+    share = written.get_window_extent().width / axes.bbox.width
+    written.set_fontsize(size * min(1, room / share) if share else size)

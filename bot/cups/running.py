@@ -7,47 +7,67 @@ from sqlite_utils import Database
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Post, Refresh, Reply, Response
+from bot.base.reply import Button, Done, Post, Refresh, Reply, Response
 from bot.cups import messages, news, steps
+from bot.cups.parsing import take_cup
 from bot.cups.picture import picture
 from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
     choose,
+    is_organised_by,
     next_fixture,
     running_cup,
 )
+from bot.parsing.markup import readable
 from bot.play import messages as game_messages
 from bot.play import steps as game_steps
 from bot.play import store as games
+from bot.replies.text import mention, name, ping
+from rating.calendar import midnight
 from rating.match import Side, sides_of
 from rating.service import cup_queries
 from rating.store import cups
 
+_VERBS = (
+    "new, join, leave, play, count, chart; and for its organiser add, remove, start, remind, "
+    "walkover, withdraw, swap, finish, cancel, reopen"
+)
+
 
 def show(db: Database, context: Context, text: str) -> Reply:
-    if not text and not cups.in_state(db, context.ladder, "open", "running", "finished"):
+    every_cup = cups.in_state(db, context.ladder, *messages.STATES)
+    if text and not take_cup(text, every_cup)[0]:
+        verbs = f"After “cup” comes a cup's name, or one of these: {_VERBS}."
+        raise Refusal(f"I don't know “{readable(text, context.directory)[:60]}”. {verbs}")
+    if not text and all(cup.state == "cancelled" for cup in every_cup):
         return every(db, context, "")
-    cup, rest = choose(
-        db,
-        context,
-        text,
-        "open",
-        "running",
-        "finished",
-        fits=lambda c, _: context.asker in c.players,
-    )
+    states = "running", "open", "finished"
+    cup, rest = choose(db, context, text, *states, fits=lambda c, _: context.asker in c.players)
     check_nothing_follows(rest)
-    mine = cup.seed_of(context.asker)
-    due = [] if mine is None else cup_queries.standing(db, context.ladder, cup).due
-    opponents = [cup.sides[a if b == mine else b] for a, b in due if mine in (a, b)]
-    reply = messages.render(db, context, cup.id)
-    return messages.with_my_games(replace(reply, shared_as=f"cup #{cup.id}"), cup, opponents)
+    reply = replace(messages.render(db, context, cup.id), shared_as=f"cup #{cup.id}")
+    return (
+        reply.without_buttons().plus(*messages.my_games(db, context, cup)) if cup.sides else reply
+    )
 
 
 def every(db: Database, context: Context, _: str) -> Reply:
-    current = cups.in_state(db, context.ladder, "open", "running")
-    return messages.every(current, cup_queries.finished(db, context.ladder), context)
+    return messages.every(cups.in_state(db, context.ladder, *messages.STATES), context)
+
+
+def remind(db: Database, context: Context, text: str) -> Response:
+    cup, rest = choose(db, context, text, "running", fits=is_organised_by(context))
+    check_nothing_follows(rest)
+    check_is_organiser(context, cup)
+    if cup.reminded_at and cup.reminded_at >= midnight(context.today, context.ladder.zone):
+        raise Refusal(f"The players of {cup.name} have been reminded today. Once a day is enough.")
+    cups.save(db, context.ladder, replace(cup, reminded_at=context.now))
+    seeds = sorted(
+        {seed for pair in cup_queries.standing(db, context.ladder, cup).due for seed in pair}
+    )
+    players = [player for seed in seeds for player in cup.sides[seed]]
+    reminder = ping(players, f"you have games to play in {messages.title(cup)}.")
+    return Done(Post(reminder.plus((Button("My next games", f"cup #{cup.id}"),))))
 
 
 def chart(db: Database, context: Context, text: str) -> Reply:
@@ -92,4 +112,5 @@ def swap(db: Database, context: Context, text: str) -> Response:
             refreshed.append(Refresh(games.save(db, context.ladder, changed).subject))
     entrants = tuple(side for side in cup.entrants if out not in side)
     cup = replace(cup, sides=tuple(map(swapped, cup.sides)), entrants=entrants)
-    return Done(Post(news.swapped(cup, out, in_)), [*refreshed, *steps.advance(db, context, cup)])
+    announcement = news.step(cup, f"{mention(in_)} takes the place of {name(out)}.")
+    return Done(announcement, [*refreshed, *steps.advance(db, context, cup)])

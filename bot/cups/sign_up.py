@@ -1,26 +1,31 @@
-"""A cup's sign-up, up to the draw."""
+"""Who is in a cup: its sign-up, the draw, and latecomers."""
 
 from dataclasses import replace
 from random import SystemRandom
 
 from sqlite_utils import Database
 
+from bot.base import mrkdwn
 from bot.base.context import Context
+from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Live, Post, Response, Subject
-from bot.cups import steps
+from bot.base.reply import Done, Live, Post, Response, Subject, say
+from bot.cups import ending, messages, news, steps
 from bot.cups.parsing import read_new_cup
-from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose
+from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose, is_organised_by
+from bot.parsing.markup import readable
 from bot.parsing.players import read_players
-from bot.replies.text import name, ping
+from bot.play import store as games
+from bot.replies.text import mention, name
+from bot.replies.text import side as side_name
 from rating.cups import SIDES, Cup, seeded_sides
 from rating.match import Player, Side, fold
-from rating.service import queries
+from rating.service import cup_queries, queries
 from rating.store import cups
 
 
 def new(db: Database, context: Context, text: str) -> Response:
-    title, format_, pairing = read_new_cup(text)
+    title, format_, pairing = read_new_cup(mrkdwn.encode(readable(text, context.directory)))
     for cup in cups.in_state(db, context.ladder, "open", "running"):
         if fold(cup.name) in (fold(title), fold(f"new {title}")):  # `cup New Year` is a look-up
             raise Refusal(f"There is already a cup called {cup.name}.", instead=f"cup #{cup.id}")
@@ -29,84 +34,150 @@ def new(db: Database, context: Context, text: str) -> Response:
 
 def join(db: Database, context: Context, text: str) -> Response:
     def fits(cup: Cup, rest: str) -> bool:
-        return context.asker not in cup.players and (cup.pairing == "pairs") == bool(rest)
+        is_for_me = context.asker not in cup.players and (cup.pairing == "pairs") == bool(rest)
+        return is_for_me and cup.state == "open"
 
-    cup, rest = choose(db, context, text, "open", fits=fits)
+    cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
     partners = [player for player in read_players(rest, context) if player != context.asker]
     if context.member.is_bot:
         raise Refusal("The console can't play.", instead="cup add @a")
+    _check_is_not_in(cup, [context.asker])
+    if cup.sides:
+        raise Refusal(
+            f"{cup.name} has started. Ask its organiser, {cup.organiser.name}, to add you."
+        )
     if partners and cup.pairing != "pairs":
         raise Refusal(f"In {cup.name}, everyone enters alone.", instead="cup join")
+    if not partners and cup.pairing == "pairs":
+        return say(
+            f"{messages.title(cup)} is entered as a pair. Who is your partner?",
+            (messages.partner_picker(cup),),
+        )
     entered = _enter(db, context, cup, [context.asker, *partners], "cup join with @partner")
     told = f"{name(context.asker)} entered you two in this cup. You can leave if you'd rather not."
-    return Done(entered, _tell(context, cup, partners, told))
+    return Done(entered, news.tell(context, cup, partners, told))
 
 
 def add(db: Database, context: Context, text: str) -> Response:
     cup, rest = choose(
-        db, context, text, "open", fits=lambda cup, _: cup.organiser == context.asker
+        db, context, text, "open", "running", fits=is_organised_by(context), prefers="open"
     )
     check_is_organiser(context, cup)
     if not (players := read_players(rest, context)):
         raise Refusal("Name who should be added.", instead="cup add @a")
+    if cup.sides:
+        return _enter_late(db, context, cup, players)
     return Done(_enter(db, context, cup, players, "cup add @a @b"))
 
 
-def _enter(db: Database, context: Context, cup: Cup, players: list[Player], example: str) -> Live:
+def _check_is_not_in(cup: Cup, players: list[Player]) -> None:
     for player in players:
         if player in cup.players:
             raise Refusal(f"{player.name} is already in {cup.name}.")
-    if cup.pairing == "pairs" and len(players) != 2:
-        raise Refusal(f"{cup.name} is entered as a pair.", instead=example)
-    sides: list[Side] = (
-        [tuple(players)] if cup.pairing == "pairs" else [(player,) for player in players]
+
+
+def _enter_late(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
+    _check_is_not_in(cup, players)
+    reserves = [p for side in cup.entrants for p in side if p not in (*cup.players, *players)]
+    size = len(cup.sides[0])
+    side = tuple(players if len(players) >= size else players + reserves)
+    if len(side) != size:
+        example = "cup add @a" + " @b" * (size - 1)
+        raise Refusal(f"{cup.name} has started, so add one whole side at a time.", instead=example)
+    _check_has_room(cup, len(cup.sides) + 1)
+    byes = (_free_bye(db, context, cup),) if cup.format == "knockout" else ()
+    cup = replace(
+        cup,
+        sides=(*cup.sides, side),
+        byes_taken=cup.byes_taken + byes,
+        latecomers=cup.latecomers + 1,
     )
-    entered = replace(cup, entrants=(*cup.entrants, *sides))
-    if _sides(entered) > SIDES[cup.format][-1]:
-        raise Refusal(
-            f"{cup.name} is full: a {cup.format} has {SIDES[cup.format][-1]} sides at most."
-        )
-    return _show(db, context, entered)
+    against = side_name(cup.sides[byes[0]]) if byes else "everyone"
+    line = f"{name(context.asker)} added {' &amp; '.join(map(mention, side))}, to play {against}."
+    undo = f"cup remove #{cup.id} {typed_player(side[0])}"
+    return Done(news.step(cup, line, undo), steps.advance(db, context, cup))
+
+
+def _free_bye(db: Database, context: Context, cup: Cup) -> int:
+    """The lowest seed who had a bye, and has not been to the table since."""
+    standing = cup_queries.standing(db, context.ladder, cup)
+    byes = [f.a for f in standing.rounds[0] if f.is_bye and f.a is not None]
+    under_way = (g for g in games.of_cup(db, context.ladder, context.now, cup.id) if g.table_at)
+    taken = {cup.seed_of(player) for game in under_way for player in game.players}
+    taken |= {*cup.withdrawn, *(s for r in standing.results if r.id for s in (r.a, r.b))}
+    if free := {*byes} - taken:
+        return max(free)
+    why = "every side that had one has played since" if byes else "its first round is full"
+    raise Refusal(f"A latecomer takes over a bye, and {cup.name} has none left: {why}.")
+
+
+def _check_has_room(cup: Cup, sides: int) -> None:
+    if sides > (most := SIDES[cup.format][-1]):
+        raise Refusal(f"{cup.name} is full: a {cup.format} has {most} sides at most.")
 
 
 def leave(db: Database, context: Context, text: str) -> Response:
     def fits(cup: Cup, _: str) -> bool:
-        return context.asker in cup.players and cup.state == "open"
+        return context.asker in cup.players
 
-    cup, rest = choose(db, context, text, "open", "running", fits=fits)
+    cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
     check_nothing_follows(rest)
-    if cup.state == "running":
-        raise Refusal(
-            f"{cup.name} has started. {cup.organiser.name} can give a walkover, or swap someone in."
-        )
-    return _withdraw(db, context, cup, [context.asker])
+    if cup.seed_of(context.asker) is not None:
+        return ending.withdraw_players(db, context, cup, [context.asker])
+    return _take_out(db, context, cup, [context.asker])
 
 
 def remove(db: Database, context: Context, text: str) -> Response:
     def fits(cup: Cup, rest: str) -> bool:
         return set(read_players(rest, context)) <= set(cup.players)
 
-    cup, rest = choose(db, context, text, "open", fits=fits)
+    cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
     check_is_organiser(context, cup)
     if not (players := read_players(rest, context)):
         raise Refusal("Name who should be removed.", instead="cup remove @a")
-    return _withdraw(db, context, cup, players)
+    if not (cup.sides and {*players} & {*cup.players}):
+        return _take_out(db, context, cup, players)
+    # Only the latest latecomer can go without a trace, as the others' seeds must stay.
+    last = len(cup.sides) - 1
+    if (
+        not cup.latecomers
+        or not {*players} <= {*cup.sides[last]}
+        or cups.has_results(db, cup, last)
+    ):
+        raise Refusal(f"{cup.name} has started.", instead=f"cup withdraw @{players[0].name}")
+    line = f"{name(context.asker)} took {side_name(cup.sides[last])} out again."
+    cup = replace(
+        cup, sides=cup.sides[:last], byes_taken=cup.byes_taken[:-1], latecomers=cup.latecomers - 1
+    )
+    cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed != last))
+    return Done(news.step(cup, line), steps.advance(db, context, cup))
 
 
-def _withdraw(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
+def _enter(db: Database, context: Context, cup: Cup, players: list[Player], example: str) -> Live:
+    _check_is_not_in(cup, players)
+    if cup.pairing == "pairs" and len(players) != 2:
+        raise Refusal(f"{cup.name} is entered as a pair.", instead=example)
+    sides: list[Side] = (
+        [tuple(players)] if cup.pairing == "pairs" else [(player,) for player in players]
+    )
+    entered = replace(cup, entrants=(*cup.entrants, *sides))
+    _check_has_room(cup, _sides(entered))
+    return _show(db, context, entered)
+
+
+def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
+    """Before the draw, or the reserve after it."""
     for player in players:
-        if player not in cup.players:
+        if not any(player in side for side in cup.entrants):
             raise Refusal(f"{player.name} is not in {cup.name}.")
     left = replace(cup, entrants=tuple(side for side in cup.entrants if not {*side} & {*players}))
     partners = [player for player in cup.players if player not in (*left.players, *players)]
     told = "your partner is out of this cup, and so are you until you enter again."
-    return Done(_show(db, context, left), _tell(context, cup, partners, told))
+    return Done(_show(db, context, left), news.tell(context, cup, partners, told))
 
 
 def start(db: Database, context: Context, text: str) -> Response:
-    cup, rest = choose(
-        db, context, text, "open", fits=lambda cup, _: cup.organiser == context.asker
-    )
+    cup, rest = choose(db, context, text, "open", fits=is_organised_by(context))
     check_nothing_follows(rest)
     check_is_organiser(context, cup)
     if _sides(cup) < (fewest := SIDES[cup.format].start):
@@ -120,8 +191,9 @@ def start(db: Database, context: Context, text: str) -> Response:
         cup, sides=tuple(seeded_sides(cup.entrants, cup.pairing, ratings, SystemRandom()))
     )
     reserve = [player for player in cup.players if player not in drawn.players]
-    told = _tell(context, cup, reserve, "the numbers are odd, so you are the reserve.")
-    return Done(Live(Subject("cup", cup.id)), [*told, *steps.advance(db, context, drawn)])
+    told = news.tell(context, cup, reserve, "the numbers are odd, so you are the reserve.")
+    effects = [Post(news.started(drawn, context)), *told, *steps.advance(db, context, drawn)]
+    return Done(Live(Subject("cup", cup.id)), effects)
 
 
 def _sides(cup: Cup) -> int:
@@ -130,8 +202,3 @@ def _sides(cup: Cup) -> int:
 
 def _show(db: Database, context: Context, cup: Cup) -> Live:
     return Live(Subject("cup", cups.save(db, context.ladder, cup).id))
-
-
-def _tell(context: Context, cup: Cup, players: list[Player], words: str) -> list[Post]:
-    others = [player for player in players if player != context.asker and not player.is_guest]
-    return [Post(ping(others, words), Subject("cup", cup.id))] if others else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from sqlite_utils import Database
 
@@ -12,8 +13,8 @@ from bot.cups import news
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
-from bot.replies.text import ping
-from rating.cup_standing import Standing
+from bot.replies.text import ping, round_name
+from rating.cup_standing import Standing, round_size
 from rating.cups import Cup
 from rating.entry import Change, Entry
 from rating.match import sides_of
@@ -40,10 +41,10 @@ def advance(
     standing = cup_queries.standing(db, context.ladder, was)
     cup = replace(
         was,
-        state="finished" if standing.winners else "running",
-        counted=tuple(result.id for result in standing.results),
+        state="finished" if standing.is_over else "running",
+        counted=tuple(result.id for result in standing.results if result.id),
         winners=standing.winners,
-        ended_at=max(result.at for result in standing.results) if standing.winners else None,
+        ended_at=_ended_at(was, standing, context) if standing.is_over else None,
     )
     cups.save(db, context.ladder, cup)
     effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
@@ -57,8 +58,14 @@ def advance(
     return effects
 
 
+def _ended_at(cup: Cup, standing: Standing, context: Context) -> datetime:
+    if cup.finished_at or cup.withdrawn:
+        return cup.finished_at or cup.ended_at or context.now
+    return max(result.at for result in standing.results)
+
+
 def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -> list[Effect]:
-    """Call off the games that are no longer due. In a knockout, post those that now are."""
+    """Call off the games that are no longer due. A knockout's new ones go in its thread."""
     due = {sides_of(cup.sides[a], cup.sides[b]): (a, b) for a, b in standing.due}
     effects: list[Effect] = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
@@ -66,10 +73,10 @@ def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -
             effects += game_steps.update(db, context, replace(game, state="cancelled"))
     for a, b in due.values() if cup.format == "knockout" else ():
         game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
-        effects += [
-            Live(game.subject),
-            Post(ping(game.players, "your cup game is due."), game.subject),
-        ]
+        due_now = ping(
+            game.players, f"your game in the {round_name(round_size(cup, a, b))} is due."
+        )
+        effects += [Live(game.subject, thread=Subject("cup", cup.id)), Post(due_now, game.subject)]
     return effects
 
 

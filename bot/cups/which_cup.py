@@ -29,6 +29,7 @@ def choose(
     text: str,
     *states: str,
     fits: Callable[[Cup, str], object] = lambda *_: True,
+    prefers: str = "",  # a state
 ) -> tuple[Cup, str]:
     """The cup that the text names, or the only one in these states that fits; and the rest."""
     every = cups.in_state(db, context.ladder, *_STATES)
@@ -43,10 +44,13 @@ def choose(
             raise Refusal(f"{cup.name} {_STATES[cup.state]}.")
         return cup, rest
     if not eligible:
-        which = "open for entries" if states == ("open",) else "under way"
+        which = {"open": "open for entries", "cancelled": "cancelled or finished"}.get(
+            states[0], "under way"
+        )
         raise Refusal(f"No cup is {which}.", instead="cups")
-    current = [cup for cup in eligible if cup.state != "finished"] or eligible[-1:]
+    current = [cup for cup in eligible if cup.state in ("open", "running")] or eligible[-1:]
     fitting = [cup for cup in current if fits(cup, rest)] or current
+    fitting = [cup for cup in fitting if cup.state == prefers] or fitting
     if fitting[1:]:
         names = " or ".join(cup.name for cup in fitting)
         raise Refusal(f"Say which cup, straight after the command: {names}.")
@@ -58,6 +62,10 @@ def check_is_organiser(context: Context, cup: Cup) -> None:
         raise Refusal(
             f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."
         )
+
+
+def is_organised_by(context: Context) -> Callable[[Cup, str], bool]:
+    return lambda cup, _: cup.organiser == context.asker
 
 
 def check_nothing_follows(rest: str) -> None:

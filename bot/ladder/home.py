@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Heading, Part, Reply
+from bot.cups import messages as cup_messages
 from bot.ladder import board, history, kings, players
 from bot.play import turns
 from bot.replies import text
@@ -33,6 +34,8 @@ def home(db: Database, context: Context, _: str) -> Reply:
             Button("How ratings work", "formula"),
         ),
     ]
+    if my_cups := cup_messages.my_cups(db, context):
+        parts += [Heading("Your cups"), *my_cups]
     if view.places:
         race = ratings.gains(db, ladder, context.month)
         parts += [

@@ -17,7 +17,6 @@ from rating.store import ratings
 
 Crowns = Mapping[Month, Sequence[Gain]]
 _RACE_SHOWN = 15
-_PODIUM = 3
 _ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
@@ -42,8 +41,8 @@ def past_kings(db: Database, context: Context, _: str) -> Reply:
 def race_rows(gains: Sequence[Gain], top: int, context: Context) -> str:
     ranks = shared_ranks(tenths(gain.points) for gain in gains)
     return text.lines(
-        f"{text.medal(rank) or f'{rank}.'} *{points(gain.points)}* {name(gain.player)} · "
-        f"{text.matches(gain.matches)}"
+        f"{text.medal_for(rank, gain.points) or f'{rank}.'} *{points(gain.points)}* "
+        f"{name(gain.player)} · {text.matches(gain.matches)}"
         for index, (rank, gain) in enumerate(zip(ranks, gains, strict=True))
         if index < top or gain.player.key == context.member.id
     )
@@ -79,7 +78,7 @@ def coronation(db: Database, context: Context, month: Month) -> Reply:
     podium = [
         f"{text.medal(rank)} {name(gain.player)} {points(gain.points)}"
         for rank, gain in zip(ranks, gains, strict=True)
-        if 1 < rank <= _PODIUM
+        if rank > 1 and text.medal_for(rank, gain.points)
     ]
     played = "" if kings[1:] else f" in {text.matches(kings[0].matches)}"
     return Reply(

@@ -116,8 +116,8 @@ def pairs(db: Database, context: Context, words: str) -> Reply:
         return say(f"{who} played in a pair yet.")
     mine = [row for row in ranked if context.asker in row[1].players][:1]
     rows = [
-        f"{text.medal(rank) or f'{rank}.'} *{points(pair.points)}* {text.side(pair.players)} · "
-        f"{text.won_lost(*pair.balance)}"
+        f"{text.medal_for(rank, pair.points) or f'{rank}.'} *{points(pair.points)}* "
+        f"{text.side(pair.players)} · {text.won_lost(*pair.balance)}"
         for rank, pair in dict(ranked[:_PAIRS_SHOWN] + mine).items()
     ]
     title = f"The pairs of {name(player)}" if player else "The best pairs"

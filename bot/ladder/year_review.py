@@ -27,7 +27,7 @@ def review(db: Database, context: Context, number: int) -> Reply:
     won = [
         cup
         for cup in cup_queries.finished(db, ladder)
-        if cup.ended_at and span[0] <= cup.ended_at < span[1]
+        if cup.winners and cup.ended_at and span[0] <= cup.ended_at < span[1]
     ]
     played = matches.between(db, ladder, *span)
     if not played:

@@ -44,7 +44,7 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
     verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
     small_print = [
         f"#{first.number}" + f"–{last.number}" * (last is not first),
-        *(f"🏆 {text.escape(cup.name)}" for cup in cups),
+        *(text.cup_game(cup, result.a, result.b) for cup, result in cups),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",
         *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in shown),

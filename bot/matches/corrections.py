@@ -158,7 +158,9 @@ def count_for_cup(db: Database, context: Context, text: str) -> Response:
     cup_steps.count_for(db, context, cup, entries)
     settled = game_steps.settle(db, context, entries, cup.id)
     refreshed = map(Refresh, [Subject("report", entry.report), *settled])
-    announcement = Post(cup_news.counted(cup, entry.number, context))
+    announcement = cup_news.step(
+        cup, f"{name(context.asker)} counted match #{entry.number} for it."
+    )
     return Done(announcement, [*refreshed, *cup_steps.advance(db, context, cup)])
 
 

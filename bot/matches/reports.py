@@ -11,6 +11,7 @@ from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Misspelt, Refusal, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
+from bot.cups import ending
 from bot.matches import asking, recording, which_game
 from bot.matches.corrections import correctable, edit, undo
 from bot.matches.parsing import read_score, read_short_report
@@ -76,6 +77,8 @@ def confirm(db: Database, context: Context, text: str) -> Response:
     """Go ahead with a command that was held for a question."""
     question = _close_question(db, context, text, questions.CONFIRMED)
     name, _, held = question.command.partition(" ")
+    if name == "finish":
+        return ending.finish(db, context, held, is_confirmed=True)
     if name == "undo":
         return undo(db, context, held)
     as_typed = replace(context, sent_at=question.typed_at)

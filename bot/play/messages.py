@@ -92,12 +92,16 @@ def _line_up(db: Database, game: Game, context: Context) -> Reply:
     chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
     who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
     outlook = "an even game" if chance == "50%" else f"{who} {chance} to win"
-    cup = cups.with_id(db, context.ladder, game.cup_id) if game.cup_id else None
-    opening = f"🏆 {text.escape(cup.name)}:" if cup else "⚽"
+    opening = "⚽ "
+    if game.cup_id:
+        cup = cups.with_id(db, context.ladder, game.cup_id)
+        opening = (
+            text.cup_game(cup, cup.seed_of(game.side_a[0]), cup.seed_of(game.side_b[0])) + "\n"
+        )
     return Reply(
         f"{a} vs {b} · {status(game, context)}",
         [
-            f"{opening} *{a}* vs *{b}*\n{status(game, context)} · {outlook}",
+            f"{opening}*{a}* vs *{b}*\n{status(game, context)} · {outlook}",
             Note("Played? Pick the winners' score"),
             tuple(map(menu, _menu_labels(game, short), (1, -1))),
             _buttons(game),

@@ -97,6 +97,9 @@ def _fits(element: Block) -> bool:
 
 def _element(control: Button | Menu, index: int, stamp: Stamp) -> Block:
     element: Block = {"action_id": f"run_{index}"}
+    if isinstance(control, Button) and control.picks_a_person:  # which has no value of its own
+        label, value = _option(control, stamp).values()
+        return {"type": "users_select", "placeholder": label, "action_id": f"run_{index}:{value}"}
     if isinstance(control, Button):
         style = {"style": control.style} if control.style else {}
         return element | {"type": "button"} | _option(control, stamp) | style

@@ -49,4 +49,4 @@ def _unfolded(control: Button | Menu) -> Sequence[Button]:
 
 def _button(button: Button, settings: Settings) -> str:
     plain_command = mrkdwn.decode(re.sub(r"<(@\w+)>", r"\1", typed(settings, button.command)))
-    return f"[{button.label}: {plain_command}]"
+    return f"[{button.label}: {plain_command}{' @name' * button.picks_a_person}]"

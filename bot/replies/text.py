@@ -11,6 +11,8 @@ from bot.base.context import Context
 from bot.base.reply import Reply, say
 from bot.base.settings import Settings
 from rating.calendar import Month
+from rating.cup_standing import round_size
+from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths, whole
@@ -56,6 +58,10 @@ def first_name(player: Player) -> str:
 def _name(text: str, longest: int) -> str:
     if len(text) > longest:  # the end is often what tells two long names apart
         text = shortened(text, longest - 10) + text[-10:]
+    return isolated(text)
+
+
+def isolated(text: str) -> str:
     shown = escape(text)
     # Unless it is isolated, a right-to-left name drags the numbers beside it out of order.
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
@@ -118,6 +124,10 @@ def medal(rank: int) -> str:
     return {1: "🥇", 2: "🥈", 3: "🥉"}.get(rank, "")
 
 
+def medal_for(rank: int, points_won: float) -> str:
+    return medal(rank) if tenths(points_won) >= 0 else ""
+
+
 def spaced(*items: str) -> str:
     return " ".join(filter(None, items))
 
@@ -131,6 +141,19 @@ def result(match: Match) -> str:
 
 def month_name(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
+
+
+def round_name(fixtures: int) -> str:
+    return {1: "final", 2: "semi-final", 4: "quarter-final"}.get(
+        fixtures, f"round of {2 * fixtures}"
+    )
+
+
+def cup_game(cup: Cup, a: int | None, b: int | None) -> str:
+    """The cup's name and, in a knockout, the round in which these seeds meet."""
+    if cup.format == "league" or a is None or b is None:
+        return f"🏆 {escape(cup.name)}"
+    return f"🏆 {escape(cup.name)} · {round_name(round_size(cup, a, b))}"
 
 
 def period(value: date | Month | int | str) -> str:

@@ -44,7 +44,7 @@ def listen(
     def on_command(context: BoltContext, body: Payload) -> None:
         accept(context, *_command(body, settings))
 
-    @app.action(re.compile(r"run_\d+"))
+    @app.action(re.compile(r"run_\d+.*"))
     def on_click(context: BoltContext, body: Payload) -> None:
         accept(context, *_click(body))
 
@@ -86,6 +86,15 @@ def _moment(ts: str) -> datetime:
     return datetime.fromtimestamp(float(ts), UTC)
 
 
+def read_action(action: Payload) -> Payload:
+    """What the button, the option or the menu of people carries."""
+    value = action.get("selected_option", action).get("value")
+    button: Payload = json.loads(value or action["action_id"].partition(":")[2])
+    if person := action.get("selected_user"):
+        button["run"] += f" <@{person}>"
+    return button
+
+
 def _command(body: Payload, settings: Settings) -> tuple[Request, Origin]:
     text = body.get("text") or ""
     origin = Origin(
@@ -102,7 +111,7 @@ def _command(body: Payload, settings: Settings) -> tuple[Request, Origin]:
 
 def _click(body: Payload) -> tuple[Request, Origin]:
     action, container = body["actions"][0], body.get("container") or {}
-    button = json.loads(action.get("selected_option", action)["value"])
+    button = read_action(action)
     ts = container.get("message_ts")
     thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
     origin = Origin(

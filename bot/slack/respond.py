@@ -51,9 +51,8 @@ class _Responder:
     def acknowledge(self, announcement: Announcement, problem: SlackError | None) -> None:
         """Say what became of an announcement, unless it is right in front of the asker."""
         origin, channel = self.origin, announcement.channel or ""
-        is_in_sight = origin.channel == channel and not origin.thread
-        if announcement.is_update and origin.via != "button":
-            is_in_sight = False
+        is_at_hand = origin.via == "button" if announcement.is_update else not origin.thread
+        is_in_sight = origin.channel == channel and is_at_hand
         if problem:
             receipt = _not_posted(announcement.reply, channel, problem.remedy)
             self.privately(receipt, replacing=origin.on_private_message)

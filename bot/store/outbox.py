@@ -41,7 +41,8 @@ def add(
     row = ladder.id, content, to_micros(now), *(subject or (None, None)), news, channel
     cursor = db.execute(
         f"""INSERT INTO outbox (ladder_id, content, made_at, kind, number, news, channel, thread_of)
-        VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT id FROM outbox WHERE {_ABOUT}))""",
+        VALUES (?, ?, ?, ?, ?, ?, ?,
+            (SELECT ifnull(thread_of, id) FROM outbox WHERE {_ABOUT}))""",  # threads don't nest
         [*row, ladder.id, *(thread or (None, None))],
     )
     return cursor.lastrowid or 0

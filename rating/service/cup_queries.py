@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from rating import cup_standing
-from rating.cup_standing import Standing
+from rating.cup_standing import Result, Standing
 from rating.cups import Cup
 from rating.ladder import Ladder
 from rating.match import Match, Player
@@ -14,7 +14,7 @@ from rating.store.database import remembered
 
 
 def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
-    return cup_standing.standing(cup.format, len(cup.sides), stored.results(db, ladder, cup))
+    return cup_standing.standing(cup, stored.results(db, ladder, cup))
 
 
 def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[int, int] | None:
@@ -35,10 +35,11 @@ def titles(db: Database, ladder: Ladder, player: Player) -> list[Cup]:
     return [cup for cup in finished(db, ladder) if any(player in cup.sides[s] for s in cup.winners)]
 
 
-def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Cup]:
-    """The cups that any of these matches is a result in, as the match stands now."""
+def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[tuple[Cup, Result]]:
+    """The results that these matches are in any cup, as the matches stand now."""
     return [
-        cup
+        (cup, result)
         for cup in stored.of_matches(db, ladder, numbers)
-        if any(result.match in numbers for result in stored.results(db, ladder, cup))
+        for result in stored.results(db, ladder, cup)
+        if result.match in numbers
     ]

@@ -65,6 +65,11 @@ def remove_walkover(db: Database, cup: Cup, id_: int) -> bool:
     return db.execute(sql, [id_, cup.id]).rowcount > 0
 
 
+def has_results(db: Database, cup: Cup, seed: int) -> bool:
+    """Even undone ones, which a restore would bring back."""
+    return db.table("cup_results").count_where("cup_id = ? AND ? IN (a, b)", [cup.id, seed]) > 0
+
+
 def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
     """As the log has them now, less any match that is undone, or edited to have other players."""
     logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))

@@ -315,6 +315,12 @@ def _third_schema(db: Database) -> None:
         UPDATE games SET pairs = json_array(json_extract(seated, '$[0]', '$[1]')) WHERE keeps_pair;
         ALTER TABLE games DROP COLUMN keeps_pair;
 
+        ALTER TABLE cups ADD COLUMN latecomers INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE cups ADD COLUMN byes_taken TEXT NOT NULL DEFAULT '[]'; -- JSON lists of seeds
+        ALTER TABLE cups ADD COLUMN withdrawn TEXT NOT NULL DEFAULT '[]';
+        ALTER TABLE cups ADD COLUMN finished_at INTEGER;
+        ALTER TABLE cups ADD COLUMN reminded_at INTEGER;
+
         ALTER TABLE outbox ADD COLUMN can_wait INTEGER NOT NULL DEFAULT 0;
         DROP INDEX outbox_waiting;
         CREATE INDEX outbox_waiting ON outbox (can_wait, made_at) WHERE shown < version;

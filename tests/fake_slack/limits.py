@@ -48,6 +48,7 @@ _ELEMENT_KEYS = {
     "multi_users_select": "max_selected_items placeholder initial_users",
     "number_input": "is_decimal_allowed min_value max_value initial_value",
     "plain_text_input": "max_length placeholder",
+    "users_select": "placeholder",
     "overflow": "options",
     "static_select": "options placeholder",
     "datepicker": "placeholder initial_date",
@@ -57,6 +58,7 @@ _ELEMENT_KEYS = {
 
 def check_element(element):
     only_keys(element, "action_id " + _ELEMENT_KEYS[element["type"]])
+    require(len(element["action_id"]) <= 255, "action_id over 255")
     if element["type"] == "button":
         check_text(element["text"], 75, plain=True)
         require(length(element["value"]) <= 2000, "button value over 2000")

@@ -101,6 +101,8 @@ class Shown:
                 for option in node["options"]:
                     action = {"type": node["type"], "action_id": node["action_id"]}
                     actions[menu + option["text"]["text"]] = action | {"selected_option": option}
+            elif node.get("type") == "users_select":
+                actions[node["placeholder"]["text"]] = node
         return actions
 
 

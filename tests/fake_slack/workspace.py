@@ -155,9 +155,10 @@ class FakeSlack(WebApi):
         common = {"team": {"id": TEAM}, "user": who, "trigger_id": self.new_trigger(user)}
         return {"type": kind, **common, **fields}
 
-    def click(self, shown, label, user="UMMM", wait=True):
+    def click(self, shown, label, user="UMMM", wait=True, picking=None):
+        action = shown.buttons[label] | ({"selected_user": picking} if picking else {})
         assert shown.only_for in (None, user), "only its reader can click a private message"
-        payload = self._interaction("block_actions", user, actions=[shown.buttons[label]])
+        payload = self._interaction("block_actions", user, actions=[action])
         if shown.kind == "home":
             payload["view"] = shown.payload
         else:

@@ -113,7 +113,7 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
         "👑 The king of December 2026",
         "alpha is king with +16.0 in 1 match.",
         "That is the ladder's first crown.",
-        "🥈 bravo -16.0",
+        "Ratings carry on, and a new race has begun.",
     ]
     assert (year.thread, year.text.splitlines()[0]) == (post.ts, "2026 at the table")
     assert (chart.channel, chart.thread, chart.content[:4]) == (CHANNEL, None, b"\x89PNG")

@@ -90,9 +90,18 @@ COMMAND_LINES = [
         f"match {P[2]} vs {P[5]} 10-2",
         "cup count {latest}",
     ),
-    *("cup help", "cup cancel"),
+    *(
+        "cup help",
+        "cup remind",
+        f"cup withdraw {P[6]}",
+        "cup finish",
+        "confirm",
+        "cup reopen",
+        "cup cancel",
+    ),
     *("form", "form edit 1", "form rematch 2", "home"),
 ]
+MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
 
 
@@ -127,7 +136,7 @@ def test_every_surface(office, kind, matches):
             rows = [row for row in shown[-1].text.splitlines() if re.match(r"\d+\. ", row)]
             assert len(rows) == (len(players) if matches else 0)
     assert (
-        set().union(*(m.pings for m in shown if not m.thread and "takes the place" not in m.text))
+        set().union(*(m.pings for m in shown if not (m.thread or re.search(MAY_PING, m.text))))
         == set()
     )
     assert not surprises, "\n".join(surprises)

@@ -52,6 +52,9 @@ def test_thirteen_drawn_players_run_to_the_end_across_a_restart(idle_bot, slack)
 
     assert picture.content[:4] == b"\x89PNG"
     assert sum("win Christmas Cup, 10-5 in the final" in s.text for s in slack.shown) == 1
+    assert {s.thread for s in slack.shown if "🏆 Christmas Cup · " in s.text and s is not cup} == {
+        cup.ts
+    }
     reserve, *games = sorted((s for s in slack.shown if s.pings), key=lambda s: len(s.pings))
     assert (reserve.pings, reserve.thread) == ({"UP12"}, cup.ts)
     assert [len(ping.pings) for ping in games] == [4] * 5
@@ -66,6 +69,7 @@ def test_a_league_of_five_pairs_runs_to_the_end_across_a_restart(idle_bot, slack
         slack.type(f"/foos cup join with <@{partner}>", captain)
         assert set().union(*(shown.pings for shown in slack.take(2))) == {partner}
     slack.click(cup, "Start")
+    assert slack.next().pings == set(crowd)
     slack.updated(cup, "0 of 10 played")
     for index, captain in enumerate(crowd[::2]):
         for _ in range(4 - index):
@@ -76,18 +80,18 @@ def test_a_league_of_five_pairs_runs_to_the_end_across_a_restart(idle_bot, slack
             idle_bot.restart()
     assert "p0 & p1 win Summer, with 4W 0L" in slack.next().text
     assert slack.updated(cup, "won by").text.splitlines()[1:6] == [
-        "🥇 p0 & p1 · 4W 0L · 40-20",
-        "🥈 p2 & p3 · 3W 1L · 35-25",
-        "🥉 p4 & p5 · 2W 2L · 30-30",
-        "4. p6 & p7 · 1W 3L · 25-35",
-        "5. p8 & p9 · 0W 4L · 20-40",
+        "🥇 4W 0L p0 & p1",
+        "🥈 3W 1L p2 & p3",
+        "🥉 2W 2L p4 & p5",
+        "4. 1W 3L p6 & p7",
+        "5. 0W 4L p8 & p9",
     ]
 
 
 def test_the_sign_up(office):
     cup = office.ask("cup new Doubles Trouble pairs", "UAAA")
     assert "already a cup" in office.ask("cup new doubles trouble").text
-    assert "as a pair" in office.press(cup, "Join", "UBBB").text
+    assert "as a pair" in office.ask("cup join", "UBBB").text
     office.ask(f"cup join with {C}", "UBBB")
     assert "already in" in office.ask(f"cup join med {C}", "UDDD").text
     assert "Only its organiser" in office.ask(f"cup add {D} {E}").text
@@ -105,17 +109,21 @@ def test_seeds_are_real_ratings_and_the_top_gets_the_bye(office):
     office.seed(("UCCC", "UAAA", 10, 9, "2026-01-01 12:00"))
     cup = start(office, players=f"{A} {B} {C}")
     assert cup.text.splitlines()[:5] == [
-        "🏆 Jul · 0 of 2 played", "Semi-finals", "⏳ bravo vs alpha", "Final", "charlie vs …",
-    ]  # fmt: skip
-    game, ping = office.new
-    assert (ping.pings, ping.thread) == ({"UAAA", "UBBB"}, game.ts)
+        "🏆 Jul · 0 of 2 played",
+        "Semi-finals",
+        "G1 bravo vs alpha ⏳",
+        "Final",
+        "G2 charlie vs winner G1",
+    ]
+    _, game, ping = office.new
+    assert (ping.pings, ping.thread, game.thread) == ({"UAAA", "UBBB"}, cup.ts, cup.ts)
     office.tick("2026-07-19 12:00")
     assert pick(office.press(office.ask("cup", "UAAA"), "Play", "UAAA")) == pick(game)
 
 
 def test_only_a_cup_game_counts_for_the_cup(office):
     cup = start(office)
-    game = office.new[0]
+    game = office.new[1]
     assert "No cup game" in report(office, f"{A} vs {B} 10-5 cup").text
     assert "meet once" in report(office, f"{A} vs {D} 10-5 10-6 cup").text
     offer = report(office, f"{A} vs {D} 10-5")
@@ -130,7 +138,7 @@ def test_only_a_cup_game_counts_for_the_cup(office):
     office.ask("yes", "UCCC")
     assert "alpha vs charlie" in cup.text
     report(office, "lost 10-9 cup", "UAAA")
-    assert "charlie wins Jul, 10-9 in the final!\n🥈 alpha\n🥉 delta\n🥉 bravo" in said(office)
+    assert "charlie wins Jul, 10-9 in the final!\n🥈 alpha · 🥉 delta · 🥉 bravo" in said(office)
     for look_up in ("cups", f"stats {C}", "year"):
         assert "Jul" in office.ask(look_up).text.replace("July", "").replace("15 Jul", "")
 
@@ -150,22 +158,22 @@ def test_a_correction_takes_back_what_depended_on_it(office):
     assert ("Counting again: #1 and #3" in said(office), replay.buttons) == (True, {})
     assert "won by alpha" in cup.text
     office.ask(f"edit 2 {C} vs {B} 10-2")
-    assert "⏳ alpha vs charlie" in cup.text
+    assert "alpha vs charlie ⏳" in cup.text
 
 
 def test_walkovers_substitutes_and_links_keep_the_draw(office):
     cup = start(office, players=f"{A} {B} {C} guest:Zoë")
-    first, _, second, _ = office.new
+    _, first, _, second, _ = office.new
     report(office, f"guest:Zoë vs {A} 10-1 cup")
     office.ask(f"link guest:Zoë {D}", "UADMIN")
     office.ask(f"cup swap {B} {E}")
-    assert ("delta 10-1 alpha" in cup.text, "echo vs charlie" in second.text) == (True, True)
+    assert ("10-1 delta – alpha" in cup.text, "echo vs charlie" in second.text) == (True, True)
     walkover = office.ask(f"cup walkover {C}")
     assert "delta vs echo" in said(office)
     office.ask("unlink guest:Zoë", "UADMIN")
-    assert "⏳ Zoë vs echo" in office.ask("cup").text
+    assert "Zoë vs echo ⏳" in office.ask("cup").text
     office.press(walkover, "Undo")
-    assert ("⏳ echo vs charlie" in cup.text, len(office.log())) == (True, 1)
+    assert ("echo vs charlie ⏳" in cup.text, len(office.log())) == (True, 1)
     assert "Zoë won 10-1 against alpha" in first.text
 
 
@@ -263,5 +271,5 @@ def test_a_league_is_called_a_league_in_its_name_and_in_a_report(office):
     office.ask("cup start")
     report(office, f"{A} vs {B} 10-5 league")
     assert "1 of 3 played" in cup.text
-    assert "mike can give a walkover" in office.ask("cup leave", "UAAA").text
+    assert "alpha withdrew" in office.ask("cup leave", "UAAA").text
     assert "cup walkover" in office.ask("cup help").text

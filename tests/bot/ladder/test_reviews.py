@@ -72,7 +72,7 @@ def test_a_coronation_names_the_crown_and_follows_corrections(office):
         "alpha is king with +28.6 in 1 match.",
         "That is alpha's second crown, taken from echo.",
         "🥈 charlie +16.0",
-        "🥉 delta -16.0",
+        "Ratings carry on, and a new race has begun.",
     ]
     office.ask("edit 4 10-1")
     assert "alpha is king with +22.9" in king.text
@@ -116,7 +116,7 @@ def season(office):
 def test_pairs_and_their_meetings(season):
     assert season.ask("pairs").text.splitlines()[1:3] == [
         "🥇 +2.2 alpha & bravo · 1W 1L",
-        "🥈 -2.2 charlie & delta · 1W 1L",
+        "2. -2.2 charlie & delta · 1W 1L",
     ]
     assert (
         "alpha & bravo 1-1 delta & charlie · goals 19-10"
