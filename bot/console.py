@@ -60,7 +60,7 @@ def run_line(
         asker, is_admin = directory.called(name)[0], not other
     announcements = []
     with suppress(StoreError):  # no bot may be running to start or lapse a call
-        announcements += schedule.catch_up_games(installation, datetime.now(UTC))
+        announcements += schedule.catch_up(installation, datetime.now(UTC))
 
     invocation = route_message(line, installation.settings)
     request = dispatch.Request(invocation, ladder_id=ladder.id, is_piped=is_piped)

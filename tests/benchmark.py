@@ -19,12 +19,14 @@ import time
 from contextlib import ExitStack, chdir, closing
 from datetime import UTC, datetime
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 PLAYERS, YEARS, ROUNDS, SOAK = 200, 10, 200, 10_000
 SIZES = 1_000, 10_000, 100_000
 SETTINGS = {"FOOSKING_TIMEZONE": "UTC", "FOOSKING_WEEKLY_AT": "off", "FOOSKING_KING_AT": "off"}
-ACKS_AT_ONCE = 200
+ACKS_AT_ONCE, SCREENS = 200, 50
 
 
 def floor():
@@ -51,7 +53,7 @@ def floor():
 class Rig:
     """One bot and its own fake Slack, in a folder of their own."""
 
-    def __init__(self, stack, size, players=PLAYERS):
+    def __init__(self, stack, size, players=PLAYERS, **settings):
         from tests.fake_slack import FakeSlack
         from tests.harness import process
 
@@ -62,7 +64,7 @@ class Rig:
             if size:
                 self.import_seconds = self._import_history()
             command = () if size else ("-m", "tests.benchmark", "floor")
-            self.child = stack.enter_context(process(self.slack, *command, **SETTINGS))
+            self.child = stack.enter_context(process(self.slack, *command, **SETTINGS, **settings))
         self.slack.rest(1)
 
     def _import_history(self):
@@ -109,6 +111,10 @@ class Rig:
         reply = self.slack.next()
         assert not re.search("Nothing was|Not recorded|went wrong", reply.text), reply.text
         return (reply.at - envelope.sent) * 1000
+
+    def board_after_a_match(self):
+        self.milliseconds("/match")
+        return self.milliseconds("board")
 
     def open_games(self, count):
         for n in range(count):
@@ -168,6 +174,58 @@ def taps():
     )
 
 
+def poll(link, tag=""):
+    """The milliseconds that it took, and the page's tag."""
+    start, url = time.perf_counter(), urlsplit(link)
+    with closing(HTTPConnection(url.netloc)) as connection:
+        connection.request("GET", url.path, headers={"If-None-Match": tag})
+        answer = connection.getresponse()
+        answer.read()
+    assert answer.status in (200, 304)
+    return (time.perf_counter() - start) * 1000, answer.getheader("ETag")
+
+
+def screens(link):
+    """Each polls every two seconds, as the page does."""
+    tags = [""] * SCREENS
+    for number in itertools.cycle(range(SCREENS)):
+        took, tags[number] = poll(link, tags[number])
+        time.sleep(max(0, 2 / SCREENS - took / 1000))
+
+
+def the_page(stack, bare, without, names):
+    from tests.harness import ROOT, free_port, link_in
+
+    rig = Rig(stack, SIZES[-1], FOOSKING_WEB=str(free_port()))
+    link = link_in(rig.slack.ask("/foos tv"))
+    _, tag = poll(link)
+    floor, unchanged = medians_by_turns(
+        partial(bare.milliseconds, "/match"), lambda: poll(link, tag)[0]
+    )
+    row("an unchanged poll: ms, × floor", f"{unchanged:.2f}", f"{unchanged / floor:.2f}")
+    command = [sys.executable, "-m", "tests.benchmark", "screens", link]
+    with subprocess.Popen(command, cwd=ROOT) as polling:
+        try:
+            alone, watched = medians_by_turns(
+                *(partial(r.milliseconds, "/match") for r in (without, rig))
+            )
+            row(f"/match with {SCREENS} screens: ms, ×", f"{watched:.1f}", f"{watched / alone:.2f}")
+            soak(rig, names, f"with {SCREENS} screens")
+            assert polling.poll() is None
+        finally:
+            polling.kill()
+
+
+def soak(rig, names, label):
+    if sys.platform == "linux":
+        memory = [rig.megabytes()]
+        for count, name in zip(range(1, SOAK + 1), itertools.cycle(names)):
+            rig.milliseconds(name, pause=0)
+            if count % (SOAK // 4) == 0:
+                memory.append(rig.megabytes())
+        row(f"memory over {SOAK:,} commands {label}, MB", *(f"{figure:.1f}" for figure in memory))
+
+
 def main():
     names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
     print(
@@ -184,6 +242,11 @@ def main():
             ratios = medians[-1] / medians[0], medians[-1] / medians[1]
             row(name, *(f"{figure:.2f}" for figure in (*medians, *ratios)))
 
+        floor, first = medians_by_turns(
+            partial(bare.milliseconds, "/match"), largest.board_after_a_match
+        )
+        row("the first board after a match: ms, × floor", f"{first:.2f}", f"{first / floor:.2f}")
+
         crowded = Rig(stack, SIZES[-1], 10 * PLAYERS)
         usual, many, undo = medians_by_turns(
             lambda: largest.milliseconds("/match", "UMMM"),
@@ -193,13 +256,8 @@ def main():
         row(f"/match with {10 * PLAYERS:,} players: ms, ×", f"{many:.1f}", f"{many / usual:.2f}")
         row("undo the latest: ms, × /match", f"{undo:.1f}", f"{undo / usual:.2f}")
 
-        if sys.platform == "linux":
-            memory = [largest.megabytes()]
-            for count, name in zip(range(1, SOAK + 1), itertools.cycle(names)):
-                largest.milliseconds(name, pause=0)
-                if count % (SOAK // 4) == 0:
-                    memory.append(largest.megabytes())
-            row(f"memory over {SOAK:,} commands, MB", *(f"{figure:.1f}" for figure in memory))
+        the_page(stack, bare, largest, names)
+        soak(largest, names, "without the page")
         row("import, s", *(f"{rig.import_seconds:.2f}" for rig in rigs))
         row(
             "undo the oldest, s",
@@ -211,4 +269,5 @@ def main():
 
 
 if __name__ == "__main__":
-    floor() if sys.argv[1:] == ["floor"] else main()
+    name, *arguments = sys.argv[1:] or ["main"]
+    {"main": main, "floor": floor, "screens": screens}[name](*arguments)

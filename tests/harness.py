@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -156,6 +157,18 @@ def slack_environment(slack):
         "SLACK_API_URL": slack.api_url,
         "FOOSKING_CHANNEL": CHANNEL,
     }
+
+
+def free_port():
+    """From below the range that the system hands out, and apart for each test process."""
+    for port in range(10_000 + os.getpid() % 2000 * 10, 32_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no free port")
+
+
+def link_in(shown):
+    return re.search(r"<(http[^>]+)>", shown.markup)[1]
 
 
 def foosking(*arguments, input=None, **environment):

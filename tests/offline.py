@@ -88,7 +88,7 @@ class Office(Installed):
             return self.posts[outcome.announcement.outbox_id]
         pages = blockkit.messages(outcome.answer, blockkit.Stamp.of(outcome.context))
         for page in pages:
-            limits.check_message(page)
+            limits.check_message(page, is_sent=False)
         whole = pages[0] | {"blocks": [block for page in pages for block in page["blocks"]]}
         shown = Shown("message", whole, request.channel, user)
         assert "went wrong" not in shown.text

@@ -1,7 +1,9 @@
 from functools import partial
 
 from bot.admin import export, guests, ladders, preferences, rules
+from bot.admin.tv import tv
 from bot.base.command import Command, Topic
+from bot.ladder import live_board
 
 _LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
 PREFERENCES = [
@@ -16,6 +18,9 @@ ADMIN = Topic(
     "Admin",
     [
         Command("export", export.export, {"": "every match as CSV"}, shareable=False),
+        Command("tv", tv, {"": "the link for a screen"}, "change"),
+        Command("tv reset", partial(tv, reset=True), {"": "a new link"}, "admin"),
+        Command("board post", live_board.post, {"": "a board that stays true"}, "admin"),
         Command("rules set", rules.set_rules, {"k=24": "from now on"}, "admin"),
         Command("link", guests.link, _LINK, "admin"),
         Command("unlink", guests.unlink, {"guest:Sam": "take a link back"}, "admin"),

@@ -24,6 +24,7 @@ from rating.errors import Refused, StoreError
 from rating.ladder import Ladder
 from rating.store import ladders, people
 from rating.store.database import BRIEF_WAIT_SECONDS, LOCK_WAIT_SECONDS
+from bot.ladder.board import read_board
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,12 @@ def run(
         with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS, sync=False) as db:
             announce.after_tap(db, context, tap, is_stray)
     return outcome
+
+
+def prepare_board(installation: Installation, context: Context) -> None:
+    """People ask for it just after a result, so it is worked out while the bot is idle."""
+    with suppress(StoreError), installation.store.reading() as db:
+        read_board(db, context)
 
 
 def _choose(every: list[Ladder], request: Request) -> Ladder:

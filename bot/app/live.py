@@ -10,7 +10,7 @@ from bot.base.context import Context
 from bot.base.reply import Reply, Subject
 from bot.cups import messages as cup_messages
 from bot.cups.picture import picture
-from bot.ladder import charts, kings, year_review
+from bot.ladder import charts, kings, live_board, year_review
 from bot.matches.card import card
 from bot.play import messages as game_messages
 from bot.replies import blockkit
@@ -28,6 +28,8 @@ def render(db: Database, context: Context, subject: Subject, news: str = "") -> 
             return cup_messages.render(db, context, subject.number)
         case "bracket":
             return picture(db, context, subject.number)
+        case "board":
+            return live_board.render(db, context, subject.number)
         case "king":
             return kings.coronation(db, context, subject.month)
         case "race":

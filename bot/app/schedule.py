@@ -19,7 +19,7 @@ from bot.app.installation import Installation
 from bot.base.context import Context
 from bot.base.reply import Effect, Live, Post, Subject
 from bot.base.settings import Settings
-from bot.ladder import weekly_post
+from bot.ladder import live_board, weekly_post
 from bot.play import turns
 from bot.store import outbox, questions
 from rating.calendar import Month, instant
@@ -41,17 +41,19 @@ class _DuePost:
 
 def tick(installation: Installation, now: datetime) -> None:
     _queue_due_posts(installation, now)
-    catch_up_games(installation, now)
+    catch_up(installation, now)
 
 
-def catch_up_games(installation: Installation, now: datetime) -> list[Announcement]:
+def catch_up(installation: Installation, now: datetime) -> list[Announcement]:
+    """Bring games and live boards up to date, without a write if they are."""
+    steps = (turns.is_behind, turns.keep_order), (live_board.is_behind, live_board.catch_up)
     with installation.store.reading() as db:
         contexts = [installation.context(db, ladder, now) for ladder in ladders.every(db)]
-        behind = [context for context in contexts if turns.is_behind(db, context)]
+        due = [(c, step) for c in contexts for is_behind, step in steps if is_behind(db, c)]
     announcements = []
-    for context in behind:
+    for context, step in due:
         with installation.store.writing() as db:
-            announcements += announce.queue(db, context, turns.keep_order(db, context))
+            announcements += announce.queue(db, context, step(db, context))
     return announcements
 
 

@@ -54,6 +54,15 @@ def check_is_admin(context: Context) -> None:
         raise Refusal("Only admins can do that: the workspace's, and those in FOOSKING_ADMINS.")
 
 
+def check_is_of_the_workspace(context: Context, deed: str) -> None:
+    if not context.member.is_known:
+        raise Refusal(
+            "Slack has not told me yet whether you are of this workspace. Please try again."
+        )
+    if context.member.is_outsider:
+        raise Refusal(f"Only members of this workspace can {deed}.")
+
+
 def check_plays_in(context: Context, players: Side, deed: str) -> None:
     if context.asker not in players and not context.member.is_admin:
         raise Refusal(f"Only its players and admins can {deed}.")

@@ -116,7 +116,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "game", "king", "race", "year", "cup", "bracket"]
+    kind: Literal["report", "game", "king", "race", "year", "cup", "bracket", "board"]
     number: int
 
     @classmethod

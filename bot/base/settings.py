@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import time
@@ -17,6 +18,8 @@ from rating.calendar import WEEKDAYS, zone_named
 from rating.match import ACCOUNT_ID
 
 ENV_FILE = Path(".env")
+PAGE_PATH = "/tv/"
+EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with its loopback address
 
 
 class SettingError(Exception):
@@ -35,7 +38,15 @@ class Settings:
     king_at: time | None = time(9)
     match_command: str = "/match"
     command: str = "/foos"
+    web: tuple[str, int] | None = None  # the host and port of the page for a screen
+    web_url: str = ""
     api_url: str = "https://slack.com/api/"
+
+    def page_link(self, secret: str) -> str:
+        host, port = self.web or ("", 0)
+        host = socket.gethostname() if host in EVERY_INTERFACE else host
+        own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        return f"{self.web_url or own}{PAGE_PATH}{secret}"
 
 
 def _matching(pattern: str, text: str) -> re.Match[str]:
@@ -78,6 +89,13 @@ def _slash(text: str) -> str:
     return "/" + _matching(r"/?([\w-]{1,31})", text.lower())[1]
 
 
+def _web(text: str) -> tuple[str, int]:
+    name, ipv6, port = _matching(r"(?:(?:([\w.-]+)|\[([\da-fA-F:]+)\]):)?(\d{1,5})", text).groups()
+    if not 0 < int(port) < 2**16:
+        raise ValueError
+    return name or ipv6 or "127.0.0.1", int(port)
+
+
 @dataclass(frozen=True)
 class Setting:
     field: str
@@ -106,6 +124,12 @@ SETTINGS = {
     "FOOSKING_KING_AT": Setting("king_at", _clock, "a time (09:00), or off"),
     "FOOSKING_MATCH_COMMAND": Setting("match_command", _slash, "one word, such as /match"),
     "FOOSKING_COMMAND": Setting("command", _slash, "one word, such as /foos"),
+    "FOOSKING_WEB": Setting("web", _web, "HOST:PORT, such as 0.0.0.0:8080, or a port alone"),
+    "FOOSKING_WEB_URL": Setting(
+        "web_url",
+        lambda text: _matching(r"https?://[^\s/?#<>|]+[^\s?#<>|]*", text)[0].rstrip("/"),
+        "an http(s) address, such as http://foos.example.com:8080",
+    ),
     "SLACK_API_URL": Setting(
         "api_url", lambda text: _matching(r"https?://[!-~]+", text)[0], "an http(s) address"
     ),

@@ -50,6 +50,7 @@ def main(context: click.Context) -> None:
 
 for command in (
     running.run,
+    running.web,
     running.console,
     setup.setup,
     doctor.doctor,

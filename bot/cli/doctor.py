@@ -57,6 +57,13 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
     except SettingError as error:
         yield False, str(error)
     try:
+        if local.web:
+            from bot.web import server
+
+            yield True, server.check(local.web)
+    except SettingError as error:
+        yield False, str(error)
+    try:
         if all(values.get(name) != "" for name in settings.NEEDED_FOR_SLACK):
             yield from _examine_slack(settings.parse(usable, for_slack=True), channels)
     except SettingError as error:

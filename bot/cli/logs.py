@@ -3,7 +3,7 @@
 import logging
 import re
 
-_SECRET = re.compile(r"(xox[a-z]-|xapp-|[?&]ticket=|hooks\.slack\.com/)[\w./%-]{4,}")
+_SECRET = re.compile(r"(xox[a-z]-|xapp-|[?&]ticket=|/tv/|hooks\.slack\.com/)[\w./%-]{4,}")
 
 
 def redact(text: str) -> str:

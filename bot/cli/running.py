@@ -1,4 +1,4 @@
-"""`run`, `console`, and the practice console."""
+"""`run`, `web`, `console`, and the practice console."""
 
 import logging
 import signal
@@ -6,16 +6,21 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from bot.app.installation import Installation, open_installation
 from bot.base import settings
+from bot.base.refusal import Refusal
 from bot.cli.common import ladder_option
 from bot.console import PRACTICE_NAME, run_line
+from bot.store import screens
 
 logger = logging.getLogger(__name__)
+_PRACTICE = Path("practice.db")
+_WEB_ALONE = "127.0.0.1", 8080
 
 _FIRST_STEPS = """\
 Foosking is not connected to Slack yet. To connect it:
@@ -42,17 +47,41 @@ def run() -> None:
     from bot.slack.errors import SlackError
     from bot.slack.timing import Timing
 
-    stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # while starting, nothing is owed
     try:
         with serving(given, Timing()):
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, lambda *_: stop.set())
-            while not stop.wait(1):  # Windows delivers no signal during an endless wait
-                pass
+            _wait_for_a_signal()
             logger.info("Stopping, once everything that was accepted is done.")
     except SlackError as error:
         raise click.ClickException(error.remedy) from error
+
+
+@click.command()
+@ladder_option
+def web(ladder_name: str | None) -> None:
+    """Serve only the page for a screen, and print its link."""
+    from bot.web.server import serving
+
+    given = settings.load()
+    if not given.database.exists() and not _PRACTICE.exists():
+        raise Refusal(f"There is no database at {given.database}: import or report a match first.")
+    if not given.database.exists():
+        given = replace(given, database=_PRACTICE, channel="")
+    given = replace(given, web=given.web or _WEB_ALONE)
+    with open_installation(given) as installation, serving(installation, lambda: datetime.now(UTC)):
+        ladder = installation.ladder(ladder_name)
+        with installation.store.writing() as db:
+            link = given.page_link(screens.secret_of(db, ladder))
+        click.echo(f"Showing {given.database} until Ctrl+C, at\n{link}")
+        _wait_for_a_signal()
+
+
+def _wait_for_a_signal() -> None:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    while not stop.wait(1):  # Windows delivers no signal during an endless wait
+        pass
 
 
 @click.command()
@@ -64,7 +93,7 @@ def console(ladder_name: str | None) -> None:
 
 
 def practise() -> None:
-    given = replace(settings.load(), database=Path("practice.db"), channel="")
+    given = replace(settings.load(), database=_PRACTICE, channel="")
     # As it was typed, so that the steps work from a virtual environment that is not activated.
     typed = Path(sys.argv[0])
     program = typed if typed.stem == "foosking" and not typed.is_absolute() else "foosking"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import islice
 
 from sqlite_utils import Database
 
@@ -31,13 +32,15 @@ class Board:
     kings: Collection[Player]
     is_dormant: bool = False  # nobody is active, so no penalty is taken off
 
+    def climb(self, place: Place) -> int:
+        return self.ranks_a_week_ago.get(place.player.key, place.rank) - place.rank
+
 
 def board(db: Database, context: Context, words: str) -> Reply:
     scope = undecorated(words).rstrip("?!.")
     if scope and not means("all", scope):
         raise Refusal("The board takes only the word “all”.", instead="board all")
-    view = read_board(db, context)
-    top = None if scope else TOP
+    view, top = read_board(db, context), None if scope else TOP
     if not view.places:
         return nothing_yet(context)
     leader = view.places[0]
@@ -54,7 +57,7 @@ def read_board(db: Database, context: Context) -> Board:
     if places and all(inactive_since(place, context) for place in places):  # an old log, say
         unpenalised = replace(context.rules, idle_penalty=0)
         return Board(rank((p.record for p in places), unpenalised, now), {}, kings, is_dormant=True)
-    return Board(places, queries.ranks_a_week_ago(db, ladder, now), kings)
+    return Board(places, queries.ranks_a_week_ago(db, ladder, now, places), kings)
 
 
 def nothing_yet(context: Context) -> Reply:
@@ -72,16 +75,16 @@ def inactive_since(place: Place, context: Context) -> str:
     return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
 
 
+def leading(view: Board, context: Context, count: int) -> list[Place]:
+    return list(islice((p for p in view.places if not inactive_since(p, context)), count))
+
+
 def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
     """The first `top` and the asker, or everyone; and the small print."""
-    everyone, now = view.places, context.now
+    everyone = view.places
     shown, mine, left_out = list(everyone), None, ""
     if top and len(everyone) > _ALL_UP_TO:
-        cutoff = now - _INACTIVE_AFTER
-        active = [
-            place for place in everyone if not place.penalty or place.record.last_played >= cutoff
-        ]
-        shown = (active or shown)[:top]
+        shown = leading(view, context, top)
         mine = None if place_of(context.asker, shown) else place_of(context.asker, everyone)
         shown += filter(None, [mine])
         left_out = f"{len(everyone) - len(shown):,} more: {text.code(context, 'board all')}"
@@ -116,7 +119,7 @@ def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bo
         for other in view.places
     ):
         who += " (guest)"
-    climbed = view.ranks_a_week_ago.get(player.key, place.rank) - place.rank
+    climbed = view.climb(place)
     figure = f"{place.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
     marks = (
         "👑" * (player in view.kings)

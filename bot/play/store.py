@@ -72,6 +72,13 @@ def queue_length(db: Database, ladder: Ladder) -> int:
     return db.table("games").count_where("ladder_id = ? AND state = 'queued'", [ladder.id])
 
 
+def fingerprint(db: Database, ladder: Ladder) -> str:
+    """Differs whenever the queue or a call does."""
+    sql = """SELECT group_concat(id || state || side_a || side_b || seated) FROM games
+        WHERE ladder_id = ? AND state IN ('gathering', 'queued', 'playing')"""
+    return str(db.execute(sql, [ladder.id]).fetchone()[0])
+
+
 def set_place(db: Database, id_: int, place: int) -> None:
     db.execute("UPDATE games SET place = ? WHERE id = ?", [place, id_])
 

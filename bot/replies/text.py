@@ -38,7 +38,7 @@ def escape(text: str) -> str:
 
 def plain(markup: str) -> str:
     """For a terminal: without our markup, and with people's text as they wrote it."""
-    text = re.sub(r"<(?:!date[^|]*\|)?([@#]?[\w:]+)>", r"\1", markup).translate(_RESTORED)
+    text = re.sub(r"<(?:!date[^|]*\|)?([^<>\s]+)>", r"\1", markup).translate(_RESTORED)
     return mrkdwn.decode(text)
 
 

@@ -39,6 +39,10 @@ def serving(
         client = Client(settings, timing)
         workspace = _check_slack(client, settings)
         installation = stack.enter_context(open_installation(settings))
+        if settings.web:
+            from bot.web import server  # which costs memory
+
+            stack.enter_context(server.serving(installation, clock))
         _note_connection(client, installation, clock())
 
         # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.

@@ -22,6 +22,7 @@ from bot.slack.timing import Timing
 
 T = TypeVar("T")
 
+NO_PREVIEWS: Message = {"unfurl_links": False, "unfurl_media": False}  # or Slack would fetch links
 _ATTEMPTS = 3
 
 
@@ -92,9 +93,7 @@ class Client(WebClient):
 
     def post(self, channel: str, message: Message, thread: str | None = None) -> str:
         """Returns the message's `ts`."""
-        posted = self.chat_postMessage(
-            channel=channel, thread_ts=thread, unfurl_links=False, unfurl_media=False, **message
-        )
+        posted = self.chat_postMessage(channel=channel, thread_ts=thread, **NO_PREVIEWS, **message)
         return str(posted["ts"])
 
     def upload(self, channel: str, file: File, comment: str, thread: str | None = None) -> None:

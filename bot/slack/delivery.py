@@ -20,9 +20,13 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 _MOST_UNANSWERED = 2  # Slack can't be told that a post is a repeat of one that it never answered
+_DELETED = "message_not_found"
 _FINAL_CODES = (
-    *("message_not_found", "cant_update_message", "edit_window_closed"),
-    *("is_inactive", "block_mismatch"),
+    _DELETED,
+    "cant_update_message",
+    "edit_window_closed",
+    "is_inactive",
+    "block_mismatch",
 )
 _LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 
@@ -34,10 +38,13 @@ def deliver(client: Client, installation: Installation, id_: int, now: datetime)
             return
         content, reply = live.content_of(db, installation, message, now)
     ts = message.ts or _post(client, store, message, content, reply.file if reply else None)
-    is_gone = message.ts and not _update(client, message, content)
+    final_code = _update(client, message, content) if message.ts else None
     with store.writing() as db:
+        # Deleting a board ends it, and one that can never be edited must not be posted for ever.
+        if final_code and message.kind == "board" and (final_code == _DELETED or message.is_repost):
+            outbox.remove(db, id_)
         # A new subject, such as a result, must be seen, and so must one that is still open.
-        if is_gone and message.kind and (not message.shown or (reply and reply.is_open)):
+        elif final_code and message.kind and (not message.shown or (reply and reply.is_open)):
             outbox.forget_place(db, id_)
         else:
             outbox.mark_shown(db, message, ts)
@@ -75,8 +82,8 @@ def _count_unanswered(store: Store, message: Waiting, step: int) -> None:
         outbox.count_unanswered(db, message.id, step)
 
 
-def _update(client: Client, message: Waiting, content: Message) -> bool:
-    """False if the message can never be changed again."""
+def _update(client: Client, message: Waiting, content: Message) -> str | None:
+    """Slack's reason, if the message can never be changed again."""
     place: Message = {"channel": message.channel, "ts": message.ts, "parse": "none", "blocks": []}
     try:
         _or_summary(lambda shown: client.chat_update(**place | shown), content)
@@ -84,8 +91,8 @@ def _update(client: Client, message: Waiting, content: Message) -> bool:
         if error.code not in _FINAL_CODES:
             raise
         logger.info("A message in %s stays as it is: %s", message.channel, error.code)
-        return False
-    return True
+        return error.code
+    return None
 
 
 def _or_summary(send: Callable[[Message], T], content: Message) -> T:

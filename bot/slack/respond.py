@@ -14,7 +14,7 @@ from bot.replies import blockkit, errors, text
 from bot.replies.blockkit import Message, Stamp
 from bot.replies.text import escape
 from bot.slack import views
-from bot.slack.client import Client
+from bot.slack.client import NO_PREVIEWS, Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
 
@@ -127,7 +127,7 @@ class _Responder:
         return [*ways, partial(self.client.post, origin.user)]
 
     def _respond(self, message: Message, **options: object) -> None:
-        body = message | {"replace_original": False} | options
+        body = message | {"replace_original": False} | NO_PREVIEWS | options
         self.client.respond(self.origin.response_url or "", body)
 
     def _post(self, message: Message, thread: str | None) -> None:
@@ -136,7 +136,11 @@ class _Responder:
     def _post_ephemeral(self, message: Message) -> None:
         origin = self.origin
         self.client.chat_postEphemeral(
-            channel=origin.channel or "", user=origin.user, thread_ts=origin.thread, **message
+            channel=origin.channel or "",
+            user=origin.user,
+            thread_ts=origin.thread,
+            **NO_PREVIEWS,
+            **message,
         )
 
     def _deliver(self, reply: Reply, ways: Sequence[_Way]) -> None:

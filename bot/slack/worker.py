@@ -143,6 +143,8 @@ class Worker:
                 show(self._client, request.invocation, job.origin, outcome, problem)
             if outcome and job.origin.refreshes_home and self._client.is_open(self._timing.stop):
                 self.show_home(job.origin.user, request.ladder_id)
+            if outcome and outcome.announcement and outcome.context and len(self._under_way) == 1:
+                dispatch.prepare_board(self._installation, outcome.context)
             # Only now, so that a look-up never waits for the disk. A change is noted as it commits.
             if (
                 request.key

@@ -25,6 +25,7 @@ class Waiting(NamedTuple):
     version: int
     shown: int
     unanswered: int
+    is_repost: bool
 
 
 def add(
@@ -80,7 +81,7 @@ def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
     rows = db.execute(
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
-            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered
+            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered, o.is_repost
         FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
         WHERE o.shown < o.version AND place IS NOT NULL
@@ -123,8 +124,13 @@ def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: st
 
 
 def forget_place(db: Database, id_: int) -> None:
-    sql = "UPDATE outbox SET channel = NULL, ts = NULL, unanswered = 0, can_wait = 0 WHERE id = ?"
-    db.execute(sql, [id_])
+    """So that it is posted anew."""
+    anew = "channel = NULL, ts = NULL, unanswered = 0, can_wait = 0, is_repost = 1"
+    db.execute(f"UPDATE outbox SET {anew} WHERE id = ?", [id_])
+
+
+def remove(db: Database, id_: int) -> None:
+    db.execute("DELETE FROM outbox WHERE id = ?", [id_])
 
 
 def count_unanswered(db: Database, id_: int, step: int) -> None:
@@ -135,7 +141,7 @@ def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
     """A subject that took the message over while it was on its way has still not been seen."""
     db.execute(
         """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts,
-            content = NULL
+            content = NULL, is_repost = is_repost AND ts IS NULL
         WHERE id = :id""",
         message._asdict() | {"ts": ts},
     )

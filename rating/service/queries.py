@@ -13,9 +13,10 @@ from rating.match import Player, Side
 from rating.matchmaking import Odds
 from rating.standings import Gain, Place, crowned, rank
 from rating.store import ladders, matches, people, ratings
-from rating.store.database import memo, remembered
+from rating.store.database import memo, past_revision, remembered
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
+_ranks_a_week_ago: dict[int, tuple[object, dict[str, int]]] = {}  # by ladder, after their inputs
 
 
 def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
@@ -87,16 +88,25 @@ def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
     return [gain.player for gain in crowned(best)]
 
 
-def ranks_a_week_ago(db: Database, ladder: Ladder, now: datetime) -> dict[str, int]:
-    """By player's key, as that day began."""
-    then = midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
+def a_week_ago(ladder: Ladder, now: datetime) -> datetime:
+    """As that day began."""
+    return midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
 
-    def work_out() -> dict[str, int]:
-        rules = ladders.rulebook(db, ladder).at(now)
-        rows = rank(ratings.records_at(db, ladder, then), rules, then)
-        return {place.player.key: place.rank for place in rows}
 
-    return remembered(db, ("ranks", ladder.id, then), work_out)
+def ranks_a_week_ago(
+    db: Database, ladder: Ladder, now: datetime, board: list[Place]
+) -> dict[str, int]:
+    """By player's key, among those who are on today's board."""
+    then = a_week_ago(ladder, now)
+    inputs = past_revision(db), then, {place.record.player.key for place in board}
+    known_for, ranks = _ranks_a_week_ago.get(ladder.id, (None, {}))
+    if known_for != inputs:
+        rows = rank(
+            ratings.records_at(db, ladder, then), ladders.rulebook(db, ladder).at(now), then
+        )
+        ranks = {place.player.key: place.rank for place in rows}
+        _ranks_a_week_ago[ladder.id] = inputs, ranks
+    return ranks
 
 
 def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:

@@ -16,6 +16,7 @@ from rating.ladder import Ladder
 from rating.rulebook import THE_START, Rulebook
 from rating.rules import rate
 from rating.store import ladders, ratings
+from rating.store.database import revise_past
 from rating.store.ratings import LogRow, RatingsRow, Tally
 
 Progress = Callable[[int], object]  # is told how many more matches have been rated
@@ -24,6 +25,7 @@ Progress = Callable[[int], object]  # is told how many more matches have been ra
 def rebuild(db: Database, ladder: Ladder) -> None:
     """Trust nothing that is derived."""
     ratings.forget_all(db, ladder)
+    revise_past(db)
     ratings.refresh_records(db, ladder, rerate(db, ladder, THE_START))
 
 

@@ -141,7 +141,7 @@ class Store:
 
 def memo(db: Database) -> dict[Hashable, Any]:
     """A place for answers that hold until a rating, a person or a rule changes."""
-    return _memo(db.execute("SELECT value FROM revision").fetchone()[0])
+    return _memo(revision(db))
 
 
 def remembered(db: Database, key: Hashable, work_out: Callable[[], T]) -> T:
@@ -150,6 +150,19 @@ def remembered(db: Database, key: Hashable, work_out: Callable[[], T]) -> T:
     if key not in answers:
         answers[key] = work_out()
     return answers[key]
+
+
+def past_revision(db: Database) -> int:
+    """Unlike the memo, it outlasts a match that was only just played."""
+    return int(db.execute("SELECT past FROM revision").fetchone()[0])
+
+
+def revise_past(db: Database) -> None:
+    db.execute("UPDATE revision SET past = random()")
+
+
+def revision(db: Database) -> int:
+    return int(db.execute("SELECT value FROM revision").fetchone()[0])
 
 
 @lru_cache(maxsize=1)

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
+from rating.store.database import revise_past
 
 
 def every(db: Database) -> list[Ladder]:
@@ -53,6 +54,7 @@ def _rulebook(rows: tuple[tuple[str, str, int], ...]) -> Rulebook:
 
 def put_rules(db: Database, ladder: Ladder, values: Iterable[RuleValue]) -> None:
     """Each value replaces any later values of its rule."""
+    revise_past(db)
     for value in values:
         key = [ladder.id, value.name, to_micros(value.since)]
         db.execute("DELETE FROM rules WHERE ladder_id = ? AND name = ? AND since >= ?", key)

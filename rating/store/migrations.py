@@ -321,6 +321,25 @@ def _third_schema(db: Database) -> None:
         ALTER TABLE cups ADD COLUMN finished_at INTEGER;
         ALTER TABLE cups ADD COLUMN reminded_at INTEGER;
 
+        -- The secret in the link to each ladder's web page.
+        CREATE TABLE screens (
+            ladder_id INTEGER PRIMARY KEY REFERENCES ladders,
+            secret TEXT NOT NULL
+        ) STRICT;
+
+        -- Each ladder's live board: how many have been posted, and what the latest says.
+        CREATE TABLE live_boards (
+            ladder_id INTEGER PRIMARY KEY REFERENCES ladders,
+            number INTEGER NOT NULL,
+            text TEXT NOT NULL,
+            changed_at INTEGER NOT NULL
+        ) STRICT;
+
+        -- Differs whenever the board of a week ago could.
+        ALTER TABLE revision ADD COLUMN past INTEGER NOT NULL DEFAULT 0;
+        UPDATE revision SET past = random();
+
+        ALTER TABLE outbox ADD COLUMN is_repost INTEGER NOT NULL DEFAULT 0; -- not updated since
         ALTER TABLE outbox ADD COLUMN can_wait INTEGER NOT NULL DEFAULT 0;
         DROP INDEX outbox_waiting;
         CREATE INDEX outbox_waiting ON outbox (can_wait, made_at) WHERE shown < version;

@@ -33,7 +33,7 @@ def check_text(text, limit, plain=False):
 
 def check_escaped(text):
     bare = re.sub(
-        r"<[@#][A-Z0-9]+>|<!date\^\d+\^\{time\}\|[\d:]+>|&(amp|lt|gt);|^> ",
+        r"<[@#][A-Z0-9]+>|<http[^\s<>]+>|<!date\^\d+\^\{time\}\|[\d:]+>|&(amp|lt|gt);|^> ",
         "",
         text,
         flags=re.MULTILINE,
@@ -112,10 +112,12 @@ def check_blocks(blocks, most):
         check_block(block)
 
 
-def check_message(message):
+def check_message(message, is_sent=True):
     require(message.get("text", "").strip(), "no text to fall back on")
     require(length(message["text"]) <= 4000, "fallback text over 4000")
     check_escaped(message["text"])
+    previews = message.get("unfurl_links", True) or message.get("unfurl_media", True)
+    require(not (is_sent and previews and "<http" in str(message)), "Slack would fetch the link")
     if "blocks" in message:
         check_blocks(message["blocks"], 50)
 

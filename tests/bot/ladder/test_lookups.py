@@ -225,3 +225,11 @@ def test_an_old_logs_board_shows_its_ratings(office):
 def test_the_menus_follow_a_new_ladders_first_match(office, first, best):
     game = office.press(office.ask(f"/match {A} vs {B} {first}"), "Rematch", "UAAA")
     assert next(iter(game.buttons)).endswith(f": {best}")
+
+
+def test_the_boards_arrows_follow_a_change_to_the_past(office):
+    office.seed(("UAAA", "UBBB", 10, 9, "2026-07-07 12:00"))
+    office.ask(f"/match {B} vs {A} 10-0")
+    assert "bravo 🌱 · 1W 1L ▲1" in office.ask("board").text
+    office.ask(f"edit 1 {B} vs {A} 10-9")
+    assert "▲" not in office.ask("board").text

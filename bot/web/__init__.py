@@ -1,0 +1,1 @@
+"""A read-only page for the screen by the table."""

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.harness import DATA, A, B, C, foosking
+
+
+def boards(slack):
+    return [s for s in slack.shown if s.text.startswith("The board\n") and not s.only_for]
+
+
+def test_it_follows_every_change_and_only_changes(office):
+    assert "Only admins" in office.ask("board post").text
+    assert "Pin it" in office.ask("board post", "UADMIN").text
+    (board,) = office.new
+    office.ask(f"/match {A} vs {B} 10-9")
+    office.tick("2026-07-15 15:01")
+    assert ("1016 🥇 alpha" in board.text, "+16.0 alpha" in board.text, board.pings) == (
+        True,
+        True,
+        set(),
+    )
+    before = board.payload
+    office.tick("2026-07-15 15:02")
+    assert (board.payload is before, "Last changed 15 Jul 15:01" in board.text) == (True, True)
+    office.tick("2026-07-22 15:03")
+    assert "966 🥇 alpha" in board.text
+    office.ask("rules set idle-penalty=10", "UADMIN")
+    office.tick()
+    assert "1006 🥇 alpha" in board.text
+    foosking("import", DATA / "sheets/plain.csv", "--yes")
+    office.tick()
+    assert "Çelik" in board.text
+    office.ask("board post", "UADMIN")
+    assert board.text == "This board has been replaced by a newer one."
+
+
+def test_it_has_ten_rows(office):
+    office.seed(*((f"a{n}", f"b{n}", 10, n, "2026-07-15 12:00") for n in range(8)))
+    office.ask("board post", "UADMIN")
+    assert office.new[0].text.count("W ") == 10
+
+
+@pytest.mark.parametrize(("fate", "posts"), [("deleted", 1), ("frozen", 2)])
+def test_deleting_ends_it_and_a_frozen_one_is_posted_anew_once(bot, slack, fate, posts):
+    def is_ended():
+        with bot.database() as (db, _):
+            return not db.table("outbox").count_where("kind = 'board'")
+
+    slack.type("/foos board post", "UADMIN")
+    for number, other in zip(range(posts), (B, C), strict=False):
+        setattr(slack.wait_until(lambda number=number: boards(slack)[number:])[0], fate, True)
+        slack.type(f"/match {A} vs {other} 10-9")
+    slack.wait_until(is_ended)
+    assert len(boards(slack)) == posts
