@@ -17,6 +17,7 @@ from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.refusal import UnknownWord
 from bot.base.reply import Note, Reply
+from bot.ladder.board import read_board
 from bot.play import turns
 from bot.replies import text
 from bot.store import outbox
@@ -24,7 +25,6 @@ from rating.errors import Refused, StoreError
 from rating.ladder import Ladder
 from rating.store import ladders, people
 from rating.store.database import BRIEF_WAIT_SECONDS, LOCK_WAIT_SECONDS
-from bot.ladder.board import read_board
 
 
 @dataclass(frozen=True)

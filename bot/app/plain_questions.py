@@ -1,4 +1,4 @@
-"""Plain questions, and the command that answers each. Only asking to play changes anything."""
+"""Plain questions, and the command that answers each. Only joining or leaving changes anything."""
 
 import re
 
@@ -17,6 +17,7 @@ _MATCH_NUMBER = rf"#\d+|\b{pattern('match')} \d+"
 _ANSWERS = [
     ("call", "play", ""),
     ("in", "game join", ""),
+    ("out", "leave", ""),
     ("queue", "queue", ""),
     ("today", "today", ""),
     ("mistake", "help", ""),

@@ -46,7 +46,7 @@ def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = F
         )
     finished = replace(cup, finished_at=context.now)
     leaders = replace(cup, winners=cup_queries.standing(db, context.ladder, finished).winners)
-    if not leaders.winners:
+    if not (leaders.winners and any(result.match for result in standing.results)):
         raise Refusal(f"Nothing has been played in {cup.name}.", instead=f"cup cancel #{cup.id}")
     if not is_confirmed:
         id_ = questions.ask(db, context, f"finish #{cup.id}", frozenset())
@@ -55,7 +55,9 @@ def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = F
             (Button("Yes, finish it", f"confirm {id_}", "primary"), Button("No", f"decline {id_}")),
         )
     line = f"{name(context.asker)} finished it, with {left} unplayed."
-    return Done(news.step(cup, line, f"cup reopen #{cup.id}"), steps.advance(db, context, finished))
+    return Done(
+        news.step(cup, line, f"cup reopen #{cup.id} finished"), steps.advance(db, context, finished)
+    )
 
 
 def cancel(db: Database, context: Context, words: str) -> Response:
@@ -67,13 +69,14 @@ def cancel(db: Database, context: Context, words: str) -> Response:
     ended = [games.save(db, context.ladder, replace(g, state="cancelled")).subject for g in waiting]
     line = f"cancelled by {name(context.asker)}. Its matches stay on the ladder."
     effects = [*map(Refresh, [Subject("cup", cup.id), *ended])]
-    return Done(news.step(cup, line, f"cup reopen #{cup.id}"), effects)
+    return Done(news.step(cup, line, f"cup reopen #{cup.id} cancelled"), effects)
 
 
 def reopen(db: Database, context: Context, words: str) -> Response:
     """The Undo of a cancellation and of a finish."""
     cup, rest = choose(db, context, words, "cancelled", "finished")
-    check_nothing_follows(rest)
+    if rest not in ("", cup.state):  # a button says which of the two it takes back
+        raise Refusal(f"That has been taken back already, and {cup.name} was {cup.state} since.")
     check_is_organiser(context, cup)
     if cup.state == "finished" and not cup.finished_at:
         raise Refusal(f"{cup.name} was played to its end. To change that, correct a match.")
@@ -137,6 +140,9 @@ def reinstate(db: Database, context: Context, words: str) -> Response:
         if not {*seeds} <= {*cup.withdrawn}:
             raise Refusal("That side has not withdrawn, or is back already.")
         cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
+        counting = {result.id for result in cup_queries.standing(db, context.ladder, cup).results}
+        if cup.winners or not counting.issuperset(cup.counted):  # others would lose what they won
+            check_is_organiser(context, cup)
     line = f"{name(context.asker)} took a {'walkover' if number else 'withdrawal'} back."
     return Done(news.step(cup, line), steps.advance(db, context, cup, is_correction=True))
 

@@ -48,6 +48,8 @@ def bracket(cup: Cup, standing: Standing) -> list[Round]:
                 onward.append(f"winner {label}")
             else:
                 lines += _decided(fixture, names)
+                if fixture.is_bye and fixture.a is not None and rounds:  # after a void game
+                    lines.append(Line("w/o", a, "nobody", is_won=True))
                 onward.append("".join(two) * (fixture.is_bye and fixture.a is None))
         title = text.round_name(len(fixtures)).capitalize() + "s" * (len(fixtures) in (2, 4))
         rounds, sources = [*rounds, Round(title, lines)], onward

@@ -24,7 +24,8 @@ _THE_WORD = re.compile(
 
 def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
     """A name, with the format and the pairing after it or among its words."""
-    words, kept = undecorated(text).split(), list[str]()
+    text = re.sub(r"\b(round) (robin)\b", r"\1-\2", undecorated(text), flags=re.IGNORECASE)
+    words, kept = text.split(), list[str]()
     format_: Format | None = None
     pairing: Pairing | None = None
     for word in reversed(words):
@@ -36,13 +37,13 @@ def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
         elif pairing or not is_apart or not (pairing := _meaning(word, get_args(Pairing))):
             kept.append(word)
     other = re.search(rf"\b{pattern('other format')}\b", text, re.IGNORECASE)
-    if other and (not format_ or other[0].islower()):
+    name = tidy(" ".join(reversed(kept))).strip(_QUOTES + " ")
+    if other and (other[0].islower() or name.endswith(other[0])):  # "Swiss Cheese Cup" is a name
         raise Refusal(
             f"I can't run “{other[0]}”: a cup is a knockout or a league. For changing partners, "
             "use Rotate, and “today” keeps the table.",
             instead="today",
         )
-    name = tidy(" ".join(reversed(kept))).strip(_QUOTES + " ")
     if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
         raise Refusal(
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",

@@ -9,7 +9,7 @@ from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Live, Post, Response, Subject, say
+from bot.base.reply import Button, Done, Live, Post, Response, Subject, say
 from bot.cups import ending, messages, news, steps
 from bot.cups.parsing import read_new_cup
 from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose, is_organised_by
@@ -123,6 +123,9 @@ def leave(db: Database, context: Context, text: str) -> Response:
     cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
     check_nothing_follows(rest)
     if cup.seed_of(context.asker) is not None:
+        if context.shown_at or context.thread:  # they may mean the sign-up, or just one game
+            question = f"{messages.title(cup)} has started. Leaving gives up all your games in it."
+            return say(question, (Button("Withdraw", f"cup withdraw #{cup.id} me", "danger"),))
         return ending.withdraw_players(db, context, cup, [context.asker])
     return _take_out(db, context, cup, [context.asker])
 

@@ -70,7 +70,7 @@ def is_organised_by(context: Context) -> Callable[[Cup, str], bool]:
 
 def check_nothing_follows(rest: str) -> None:
     if rest.strip():
-        raise Refusal(f"There is no cup called “{rest.strip()}”.", instead="cups")
+        raise Refusal(f"I expected a cup's name or nothing, not “{rest.strip()}”.", instead="cups")
 
 
 def _of_thread(db: Database, context: Context) -> int | None:

@@ -68,6 +68,8 @@ def _record_or_ask(
     db: Database, context: Context, proposal: Proposal, answered: Question | None = None
 ) -> Response:
     played, played_for = proposal.report.matches, proposal.played_for
+    if played_for == PlayedFor():
+        played_for = which_game.at_the_table(db, context, played)
     cup = which_game.cup_for(db, context, played[0], played_for)
     question = asking.ask_first(db, context, proposal, answered)
     return question or recording.record(db, context, played, cup, played_for.game)
@@ -95,6 +97,10 @@ def decline(db: Database, context: Context, words: str) -> Response:
         and leaving.invitations(db, context)
     ):
         return leaving.decline(db, context, "")
+    if not (words or latest):
+        raise Refusal(
+            "I have no such question open for you. A game is called off with “game cancel”."
+        )
     question = _close_question(db, context, words, questions.DECLINED)
     command = readable(question.command, context.directory)
     return say(f"All right, this is dropped: {text.code(context, command)}")

@@ -1,5 +1,6 @@
 """What a report is the result of: a game that waits, a cup's fixture, or neither."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -97,6 +98,18 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
     return due[0]
 
 
+def at_the_table(db: Database, context: Context, played: Sequence[Match]) -> PlayedFor:
+    """A cup game that has the table is what its players report, with or without the word."""
+    for game in games.waiting(db, context.ladder, context.now, context.asker):
+        if (
+            game.cup_id
+            and game.has_table_at(played[0].played_at)
+            and [game.sides] == [m.sides for m in played]
+        ):
+            return PlayedFor.of(game)
+    return PlayedFor()
+
+
 def proposals_for(
     db: Database, context: Context, own: ShortReport, played_for: PlayedFor
 ) -> tuple[list[Proposal], str]:
@@ -154,8 +167,9 @@ def proposals_for(
 
 
 def _likeliest(mine: list[Game]) -> list[Game]:
-    """The games that have had a table, or else those in line for one."""
-    played = [game for game in mine if game.table_at] or [g for g in mine if g.state == "queued"]
+    """Someone who has the table does not mean a game that is still in line."""
+    is_playing = any(game.state == "playing" for game in mine)
+    played = [game for game in mine if game.table_at or (game.state == "queued" and not is_playing)]
     # A cup game is due for days, so another game that was made after it is the one being played.
     due = (game for game in mine if game.state == "due")
     return played + [g for g in due if not any(other.made_at > g.made_at for other in played)]

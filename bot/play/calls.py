@@ -28,7 +28,9 @@ def play(db: Database, context: Context, text: str) -> Response:
     tokens = tokenize(text, context.directory)
     if Kind.VERSUS in (t.kind for t in tokens) and tokens[0].kind in {Kind.WITH, *PLAYER_KINDS}:
         lineup = read_lineup(tokens, context)
-        return steps.show(db, context, lineups.new_game(db, context, lineup.side_a, lineup.side_b))
+        return steps.line_up(
+            db, context, lineups.new_game(db, context, lineup.side_a, lineup.side_b)
+        )
     return _seat(db, context, read_call_request(text, context))
 
 
@@ -42,9 +44,13 @@ def challenge(db: Database, context: Context, text: str) -> Response:
 def join(db: Database, context: Context, text: str) -> Response:
     """Whoever is just too late goes into the next call."""
     me, now = context.asker, context.now
+    mine = games.waiting(db, context.ladder, now, me)
+    every_call = games.calls(db, context.ladder, now)
     if text or context.thread_of("game"):
         call, _ = lineups.find_game(db, context, text)
-    elif calls := games.calls(db, context.ladder, now):
+    elif any(game.state == "queued" for game in mine):
+        raise Refusal("You are in already.", instead="queue")
+    elif calls := [c for c in every_call if c.seats > 2 or not c.unanswered - {me}]:  # no challenge
         call = min(calls, key=lambda c: (me not in c.invited, c.time(now) or now, -c.seats))
     else:
         return _seat(db, context, CallRequest())
@@ -53,7 +59,7 @@ def join(db: Database, context: Context, text: str) -> Response:
     request = CallRequest(call.seats or seats_for(call.players), call.time(now))
     if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
-    has_game = any(game.is_in_queue for game in games.waiting(db, context.ladder, now, me))
+    has_game = any(game.is_in_queue for game in mine)
     if me in call.players or (has_game and not request.starts_at):
         raise Refusal("You are in already.")
     return _seat(db, context, request)
@@ -142,7 +148,7 @@ def winners_stay(db: Database, context: Context, text: str) -> Response:
         games.save(db, context.ladder, replace(waiting, lapses_at=context.now + CALL_LASTS))
     else:
         game = replace(game, id=waiting.id, made_at=waiting.made_at, version=waiting.version + 1)
-    return steps.show(db, context, game, *steps.leave_other_calls(db, context, game))
+    return steps.line_up(db, context, game)
 
 
 def start(db: Database, context: Context, text: str) -> Response:

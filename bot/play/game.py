@@ -16,6 +16,7 @@ State = Literal[
     "playing",  # it has a table
     "unscored",  # it has had one
     "scored",
+    "merged",  # a call whose players went into another
     "cancelled",
     "lapsed",
 ]
@@ -68,6 +69,11 @@ class Game:
     def is_in_queue(self) -> bool:
         return self.state in ("queued", "playing")
 
+    @property
+    def unanswered(self) -> set[Player]:
+        """Those who are invited to a call, and have neither joined nor declined."""
+        return {*self.invited} - {*self.seated} if self.kind == "call" else set()
+
     def with_sides(self, side_a: Side, side_b: Side) -> "Game":
         return replace(self, side_a=side_a, side_b=side_b, version=self.version + 1)
 
@@ -89,6 +95,9 @@ class Game:
     def time(self, now: datetime) -> datetime | None:
         """What the call is for: None once that is now."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
+
+    def has_table_at(self, moment: datetime) -> bool:
+        return self.state == "playing" and moment >= (self.table_at or moment)
 
     def played_at(self, scored_at: datetime) -> datetime:
         """A late score is dated to its turn, so that matches are rated in the order played."""

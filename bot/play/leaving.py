@@ -7,36 +7,49 @@ from sqlite_utils import Database
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Post, Response
+from bot.base.reply import Button, Done, Post, Response, say
 from bot.parsing.arguments import take_match_number
 from bot.parsing.players import read_one_player
-from bot.play import lineups, steps
+from bot.play import lineups, steps, turns
 from bot.play import store as games
 from bot.play.calls import CALL_LASTS, calls_of
 from bot.play.game import Game, seats_for
-from bot.replies.text import name, ping
+from bot.replies.text import name, ping, side
 from rating.match import Player
 
 
 def leave(db: Database, context: Context, text: str) -> Response:
     number, rest = take_match_number(text)
     player = read_one_player(rest, context) or context.asker
-    if lineups.names_a_game(context, str(number or "")):
+    if is_named := lineups.names_a_game(context, str(number or "")):
         game, _ = lineups.find_game(db, context, text)
+    elif context.thread_of("cup"):
+        raise Refusal("A cup keeps its players.", instead="cup swap @out @in")
     else:
         game = _next_of(db, context, player)
     if not game.is_open(context.now):
         raise Refusal(f"That {'call' if game.kind == 'call' else 'game'} is over.")
-    if player == context.asker and player in _unanswered(game):
+    if player == context.asker and player in game.unanswered:
         return decline(db, context, str(game.id))
     if player not in game.players:
         raise Refusal(f"{player.name} has no seat there.")
     check_plays_in(context, game.players, "give a seat away")
     if game.kind == "call":
-        return steps.show(db, context, steps.unseated(game, (player,)))
+        return steps.show(db, context, _unless_all_guests(game.without((player,))))
     if game.cup_id:
         raise Refusal("A cup game keeps its players. Its organiser can swap someone in.")
+    if game.state == "unscored" and not is_named and player == context.asker:
+        sides = f"{side(game.side_a)} vs {side(game.side_b)}"
+        question = (
+            f"Your only seat is in {sides}, which has had the table. If you played, score it."
+        )
+        return say(question, (Button("I did not play", f"leave {game.id}"),))
     return _replace_player(db, context, game, player)
+
+
+def _unless_all_guests(call: Game) -> Game:
+    """A call is off once nobody is left who can tap a button."""
+    return replace(call, state="cancelled") if all(p.is_guest for p in call.seated) else call
 
 
 def _next_of(db: Database, context: Context, player: Player) -> Game:
@@ -57,13 +70,15 @@ def _next_of(db: Database, context: Context, player: Player) -> Game:
 
 def _replace_player(db: Database, context: Context, game: Game, player: Player) -> Done:
     seats = seats_for(game.players)
-    call = steps.open_call(db, context, seats, game.players)
-    standing_in = call.without(game.players).longest_waiting(1) if call else ()
+    playing = turns.in_line(db, context, 0)[0] if game.state == "playing" else [game]
+    busy = tuple(player for other in playing for player in other.players)
+    call = steps.open_call(db, context, seats, busy)
+    standing_in = call.without(busy).longest_waiting(1) if call else ()
     rest = game.without((player,))
     if not (call and standing_in):
         call = Game(game.id, "call", "gathering", game.opened_by, game.made_at, seats=seats)
         call = replace(call, seated=rest.seated, pairs=rest.pairs, version=game.version + 1)
-        call = steps.unseated(replace(call, lapses_at=context.now + CALL_LASTS), ())
+        call = _unless_all_guests(replace(call, lapses_at=context.now + CALL_LASTS))
         return steps.show(db, context, call, *steps.leave_other_calls(db, context, call))
     sides = (
         tuple(standing_in[0] if p == player else p for p in s) for s in (game.side_a, game.side_b)
@@ -82,11 +97,7 @@ def _replace_player(db: Database, context: Context, game: Game, player: Player) 
 def invitations(db: Database, context: Context) -> list[Game]:
     """The calls that wait for the asker's answer, the latest first."""
     calls = games.calls(db, context.ladder, context.now)
-    return [call for call in reversed(calls) if context.asker in _unanswered(call)]
-
-
-def _unanswered(game: Game) -> set[Player]:
-    return {*game.invited} - {*game.seated} if game.kind == "call" else set()
+    return [call for call in reversed(calls) if context.asker in call.unanswered]
 
 
 def decline(db: Database, context: Context, text: str) -> Response:

@@ -30,7 +30,7 @@ def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game
 def _play_on(db: Database, context: Context, side_a: Side, side_b: Side) -> Done:
     """They are standing at the table, so they need no ping if it is theirs at once."""
     game = new_game(db, context, side_a, side_b)
-    done = steps.show(db, context, game)
+    done = steps.line_up(db, context, game)
     return Done(
         done.announcement, [*done.effects, *turns.keep_order(db, context, at_the_table=game)]
     )
@@ -105,7 +105,11 @@ def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     """The one with this number, or else the asker's latest."""
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
-    elif mine := games.waiting(db, context.ladder, context.now, context.asker):
+    elif mine := [
+        game
+        for game in games.waiting(db, context.ladder, context.now, context.asker)
+        if context.thread_of("cup") in (None, game.cup_id)
+    ]:
         game, rest = (
             max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id)),
             "",

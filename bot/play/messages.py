@@ -26,7 +26,8 @@ def render(db: Database, context: Context, id_: int) -> Reply:
 
 def _call(call: Game, context: Context) -> Reply:
     if not call.is_open(context.now):
-        fate = "was called off" if call.state == "cancelled" else "has lapsed"
+        fates = {"cancelled": "was called off", "merged": "went into the earlier one"}
+        fate = fates.get(call.state, "has lapsed")
         return in_small_print(f"The call for a {_title(call, context)} {fate}.")
     invited = [name(player) for player in call.invited if player not in call.seated]
     until = None if call.is_full else call.lapses_at

@@ -72,14 +72,18 @@ def show_call(db: Database, context: Context, call: Game, *effects: Effect) -> D
     return (start if call.is_ready(context.now) else show)(db, context, call, *effects)
 
 
+def line_up(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
+    """Its players have a game now, so they wait in no call."""
+    return show(db, context, game, *effects, *leave_other_calls(db, context, game))
+
+
 def start(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
     pairs = call.pairs if call.seated[2:] else ()
     side_a, side_b = (
         (pairs[0], call.without(pairs[0]).seated) if pairs else splits(db, context, call.seated)[0]
     )
     game = replace(call, kind="ladder", side_a=side_a, side_b=side_b, pairs=pairs)
-    game = queued(context, game)
-    return show(db, context, game, *effects, *leave_other_calls(db, context, game))
+    return line_up(db, context, queued(context, game), *effects)
 
 
 def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Side]]:
@@ -95,13 +99,12 @@ def open_call(db: Database, context: Context, seats: int, apart_from: Side) -> G
     """The oldest call in which someone else waits for anyone to play: a challenge is not one."""
     calls = (call for call in calls_for_now(db, context) if call.seats == seats)
     waiting = (call for call in calls if call.without(apart_from).seated)
-    return next((call for call in waiting if seats > 2 or not call.invited), None)
+    return next((call for call in waiting if seats > 2 or not call.unanswered), None)
 
 
 def unseated(call: Game, players: Side) -> Game:
-    """The call is off once nobody is left who can tap a button."""
     call = call.without(players)
-    return replace(call, state="cancelled") if all(p.is_guest for p in call.seated) else call
+    return call if call.seated else replace(call, state="cancelled")
 
 
 def leave_other_calls(db: Database, context: Context, game: Game) -> list[Effect]:
@@ -152,7 +155,6 @@ def _game_of(
     for game in games.waiting(db, ladder, now, context.asker):
         players, played = {*game.players}, {*match.players}
         is_near = players == played or (len(players) == 4 and len(players & played) == 3)
-        is_its_turn = game.state == "playing" and match.played_at >= (game.table_at or now)
-        if game.kind == "ladder" and is_its_turn and is_near:
+        if game.kind == "ladder" and game.has_table_at(match.played_at) and is_near:
             return game
     return None

@@ -1,6 +1,7 @@
 """Keeping the order at the table, after every change and at every tick, and telling it."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from sqlite_utils import Database
 
@@ -27,7 +28,8 @@ _LOOK_AHEAD = 30
 def is_behind(db: Database, context: Context) -> bool:
     """Whether time alone has given `keep_order` something to do."""
     order, run_out = _order(db, context), games.run_out(db, context.ladder, context.now)
-    return bool(order.expired or order.starting or run_out or _ready_call(db, context))
+    has_calls_to_move = _ready_call(db, context) or _merger(db, context)
+    return bool(order.expired or order.starting or run_out or has_calls_to_move)
 
 
 def keep_order(db: Database, context: Context, at_the_table: Game | None = None) -> list[Effect]:
@@ -35,6 +37,8 @@ def keep_order(db: Database, context: Context, at_the_table: Game | None = None)
     ladder, now, effects = context.ladder, context.now, list[Effect]()
     for game in games.run_out(db, ladder, now):
         effects += steps.update(db, context, steps.given_up(game, "lapsed"), can_wait=True)
+    while merged := _merger(db, context):
+        effects += (effect for call in merged for effect in steps.update(db, context, call))
     while call := _ready_call(db, context):  # anew each time, as one may unseat another's
         started = steps.start(db, context, call)
         effects += [started.announcement, *started.effects]
@@ -64,6 +68,21 @@ def _order(db: Database, context: Context) -> queue.Order:
 def _ready_call(db: Database, context: Context) -> Game | None:
     ready = (c for c in games.calls(db, context.ladder, context.now) if c.is_ready(context.now))
     return min(ready, key=lambda call: call.starts_at or call.made_at, default=None)
+
+
+def _merger(db: Database, context: Context) -> list[Game]:
+    """Two calls for now, as when a timed one's time has come, with the older one filled first."""
+    calls = [c for c in steps.calls_for_now(db, context) if not (c.is_full or c.unanswered)]
+    for older, newer in combinations(calls, 2):
+        others = newer.without(older.seated)
+        moving = others.longest_waiting(min(older.seats - len(older.seated), len(others.seated)))
+        if moving and older.seats == newer.seats:
+            pairs = older.pairs + tuple(pair for pair in others.pairs if pair[0] in moving)
+            rest = others.without(moving)
+            lapses_at = max(filter(None, [older.lapses_at, newer.lapses_at]))
+            older = replace(older, seated=older.seated + moving, pairs=pairs, lapses_at=lapses_at)
+            return [older, rest if rest.seated else replace(rest, state="merged")]
+    return []
 
 
 def _take_table_from(db: Database, context: Context, game: Game) -> list[Effect]:

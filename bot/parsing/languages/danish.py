@@ -120,6 +120,7 @@ DANISH = Language(
         "call": r"^(?:er der )?(?:nogen|hvem) (?:der )?(?:er )?(?:frisk på|med på|klar til|vil) "
         r"(?:e[nt] )?(?:spille?|kamp|bordfodbold)\W*$",
         "in": r"^jeg (?:er (?:også )?(?:med|på|frisk)|vil (?:gerne )?(?:være )?med)\W*$",
+        "out": r"^jeg (?:er ude|springer fra|er ikke med)\W*$",
         "queue": r"bordet (?:ledigt|frit|optaget)|ledigt bord|køen|hvis tur|"
         r"hvem (?:spiller(?: nu)?\W*$|venter|er (?:de |den )?næste)",
         "today": r"^i dag\W*$|dagens (?:stilling|tabel)",

@@ -76,6 +76,7 @@ ENGLISH = Language(
         r"(?:(?:up |keen |in |down )?for|fancy|wanna|wants?(?: to)?) (?:an? )?(?:quick )?"
         r"(?:game|match|play|round|foos\w*)(?: now)?\W*$",
         "in": r"^(?:i['’]?m in|i am in|count me in|me too)(?: too)?\W*$",
+        "out": r"^(?:i['’]?m out|i am out|count me out)\W*$",
         "queue": r"table (?:is )?(?:free|busy|taken|available)|queue|whose turn|my turn|"
         r"who\W*(?:s |is )?(?:next|up next|playing|waiting|(?:on|at) the table)",
         "today": r"today['’]s (?:table|board|standings?)",

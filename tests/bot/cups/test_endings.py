@@ -188,7 +188,8 @@ def test_home_has_my_next_cup_game(office):
         ("Double Trouble", "Double Trouble · a knockout: partners are drawn"),
         ("Summer singles League", "Summer League · a league: one against"),
         ("the league of fun", "the league of fun · a league"),
-        ("Swiss Cup knockout", "Swiss Cup · a knockout"),
+        ("Swiss Cheese Cup", "Swiss Cheese Cup · a knockout"),
+        ("Sommer round robin", "Sommer · a league"),
         (f"Farewell {A}", "Farewell @alpha · a knockout"),
         *(
             (f"Fredag {other}", "a cup is a knockout or a league")
@@ -220,3 +221,37 @@ def test_no_medal_for_a_side_that_never_played_or_for_lost_points(office):
     report(office, f"{A} vs {B} 10-1 cup")
     assert "final!\n🥈 bravo · 🥉 charlie\n" in said(office)
     assert "🥉" not in office.ask("king").text
+
+
+def test_a_cup_game_at_the_table_needs_its_own_sides_but_not_the_word(office):
+    cup = start(office)
+    office.ask("cup play", "UAAA")
+    office.ask(f"/match {A} vs {E} 10-3", "UAAA")
+    assert "0 of 3" in cup.text
+    office.ask(f"/match {A} vs {D} 10-3", "UAAA")
+    assert "1 of 3" in cup.text
+
+
+def test_in_a_cups_thread_nothing_else_is_touched_and_leaving_is_asked_about(office):
+    cup, other = start(office), office.ask(f"play {A} vs {E}")
+    for line in ("game cancel", f"leave {E}", "leave"):
+        question = office.ask(line, "UAAA", under=cup)
+    assert ("Playing" in other.text, "0 of 3" in cup.text) == (True, True)
+    assert "alpha withdrew" in office.press(question, "Withdraw", "UAAA").text
+
+
+def test_an_old_undo_takes_nothing_from_others(office):
+    start(office, "league singles")
+    withdrawal, cancellation = office.ask("cup leave", "UAAA"), office.ask("cup cancel")
+    office.press(cancellation, "Undo")
+    assert "Nothing has been played" in office.ask("cup finish").text
+    report(office, f"{B} vs {C} 10-1 cup")
+    office.press(office.ask("cup finish"), "Yes, finish it")
+    assert "taken back already" in office.press(cancellation, "Undo").text
+    assert "Only its organiser" in office.press(withdrawal, "Undo", "UAAA").text
+
+
+def test_a_winner_whose_opponents_all_withdrew_is_in_the_bracket(office):
+    cup = start(office, players=f"{A} {B} {C} {D} {E}")
+    office.ask(f"cup withdraw {B} {C} {D} {E}")
+    assert "Final\nw/o alpha – nobody" in cup.text

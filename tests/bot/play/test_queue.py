@@ -363,3 +363,54 @@ def test_the_console_can_do_it_all():
     shown = foosking(input="\n".join(lines)).stdout
     assert "@newcomer: you take the seat of b. The table is yours." in shown
     assert " · a vs newcomer" in shown
+
+
+def test_a_short_result_asks_between_a_forgotten_game_and_one_in_line(office):
+    office.ask(f"play {A} vs {B}")
+    office.tick("2026-07-15 17:00")
+    office.ask(f"play {C} vs {D}")
+    office.ask(f"play {A} vs {E}")
+    assert "Which of your games" in office.ask("/match won 10-4", "UAAA").text
+
+
+def test_a_bare_leave_asks_about_a_game_that_has_had_its_turn(office):
+    game = gather(office)
+    office.tick("2026-07-15 15:30")
+    question = office.ask("I'm out", "UAAA")
+    assert status(game) == "No score yet"
+    assert office.press(question, "I did not play", "UAAA") is game
+
+
+def test_a_stand_in_is_not_taken_from_another_table(office):
+    office.ask("ladder tables 2", "UADMIN")
+    office.ask(f"play {A} vs {B}")
+    game, _ = office.ask(f"play {C} vs {D}"), office.ask("play 1v1", "UAAA")
+    office.ask("leave", "UDDD")
+    assert status(game) == "Next"
+
+
+def test_a_guest_who_is_left_stays_in_line(office):
+    card = office.ask(f"/match {A} {B} vs {C} {D} 10-5")
+    call, _ = office.ask("play", "UEEE"), office.ask("play guest:Sam")
+    office.press(card, "Winners stay", "UAAA")
+    assert "3 seats left\nSam" in call.text
+
+
+def test_a_timed_call_and_the_open_one_become_one_game(office):
+    for user, line in zip(FOUR, ["play 15:10"] * 2 + ["play"] * 2, strict=True):
+        later = office.ask(line, user)
+    office.tick("2026-07-15 15:11")
+    assert (pinged(office), later.buttons) == ([set(FOUR)], {})
+
+
+def test_those_who_get_a_game_wait_in_no_call(office):
+    office.ask(f"play {E} vs {M}")
+    call = office.ask("play", "UAAA")
+    office.ask(f"play {A} vs {B}")
+    assert (call.buttons, "in already" in office.ask("I'm in", "UAAA").text) == ({}, True)
+
+
+def test_im_in_does_not_take_someone_elses_challenge(office):
+    challenge = office.ask(f"challenge {B}", "UAAA")
+    assert office.ask("I'm in", "UCCC") is not challenge
+    assert office.ask("jeg er med", "UBBB") is challenge
