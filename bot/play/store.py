@@ -42,8 +42,10 @@ def waiting(
 ) -> list[Game]:
     """Every line-up that waits for its score, or one player's."""
     ids = people.with_linked_guests(db, ladder, player) if player else ()
-    theirs = " OR ".join(f"side_a || side_b GLOB '*[^0-9]{id_:d}[^0-9]*'" for id_ in ids) or "TRUE"
-    return _select(db, ladder, f"state IN {WAITING} AND {_IN_TIME} AND ({theirs})", to_micros(now))
+    patterns = [f"*[^0-9]{id_}[^0-9]*" for id_ in ids] or ["*"]
+    theirs = " OR ".join(["side_a || side_b GLOB ?"] * len(patterns))
+    where = f"state IN {WAITING} AND {_IN_TIME} AND ({theirs})"
+    return _select(db, ladder, where, to_micros(now), *patterns)
 
 
 def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Game]:

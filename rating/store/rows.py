@@ -42,12 +42,12 @@ def select(
     db: Database, ladder: Ladder, table: str, type_: type[T], where: str, *values: object
 ) -> list[T]:
     """Oldest first."""
-    sql = f"SELECT * FROM {table} WHERE ladder_id = ? AND {where} ORDER BY id"
-    decode, fields = decoder(db, ladder), _types(type_).items()
-    return [
-        type_(**{name: decode(hint, row[name]) for name, hint in fields})
-        for row in list(db.query(sql, [ladder.id, *values]))
-    ]
+    fields = _types(type_)
+    sql = f"SELECT {', '.join(fields)} FROM {table} WHERE ladder_id = ? AND {where} ORDER BY id"
+    if not (found := db.execute(sql, [ladder.id, *values]).fetchall()):
+        return []
+    decode = decoder(db, ladder)
+    return [type_(*map(decode, fields.values(), row)) for row in found]
 
 
 def decoder(db: Database, ladder: Ladder) -> Callable[[Any, Any], Any]:

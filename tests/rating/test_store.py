@@ -8,7 +8,7 @@ import pytest
 from rating.errors import StoreError
 from rating.store import files
 from rating.store.migrations import migrations
-from tests.harness import DATA, board_json, foosking
+from tests.harness import DATA, board_json, foosking, free_port, link_in
 
 DATABASE = Path("foosking.db")
 
@@ -65,6 +65,27 @@ def test_a_version_2_database_opens_whole(idle_bot, slack):
     assert "alpha won 10-9 against bravo" in slack.ask("/match won 10-9", "UAAA").text
     slack.type("/foos play 1v1", "UEEE")
     slack.wait_until(lambda: any(shown.pings == {"UCCC", "UEEE"} for shown in slack.shown))
+
+
+def test_a_version_3_database_opens_whole(idle_bot, slack):
+    """Frozen at 14:55 on the tests' day, with a queue, two cups, a live board and a link."""
+    shutil.copy(DATA / "version-3.db", DATABASE)
+    assert "differ" not in foosking("doctor").stdout
+    # Two wins by 10-9 between equals.
+    assert idle_bot.ratings() == {"UAAA": 1016, "UBBB": 984, "UCCC": 1016, "UDDD": 984}
+    idle_bot.configure(web=("127.0.0.1", free_port()))
+    idle_bot.start(welcome=False)
+    assert slack.ask("/foos queue").text.splitlines()[:5] == [
+        "Playing since 14:55 · alpha vs charlie",
+        "Playing since 14:55 · bravo vs delta",
+        "Next · echo vs mike",
+        "Who's in? 2v2 · 2 seats left",
+        "boss & Zoë",
+    ]
+    assert "Spring · alpha" in slack.ask("/foos cups").text
+    assert "w/o echo – alpha" in slack.ask("/foos cup").text
+    ((secret,),) = sql("SELECT secret FROM screens", DATABASE)
+    assert link_in(slack.ask("/foos tv")).endswith(secret)
 
 
 def with_next_migration(monkeypatch, migration):
