@@ -9,17 +9,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import (
-    Button,
-    Checklist,
-    Done,
-    Note,
-    Post,
-    Reply,
-    Response,
-    one_line,
-    say,
-)
+from bot.base.reply import Button, Checklist, Done, Note, Post, Reply, Response, one_line, say
 from bot.matches import news
 from bot.matches.after_change import after_change
 from bot.matches.parsing import split_lines

@@ -19,12 +19,7 @@ from rating.entry import Entry
 from rating.match import Side
 from rating.service import cup_queries, player_queries, queries
 from rating.standings import Place
-from rating.stats import (
-    ENOUGH_GAMES,
-    FORM_LENGTH,
-    Balance,
-    result_letter,
-)
+from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, result_letter
 from rating.store import player_history
 
 _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws")}

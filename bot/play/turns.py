@@ -6,16 +6,7 @@ from itertools import combinations
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import (
-    Button,
-    Effect,
-    LineWithButton,
-    Post,
-    Refresh,
-    Reply,
-    Subject,
-    say,
-)
+from bot.base.reply import Button, Effect, LineWithButton, Post, Refresh, Reply, Subject, say
 from bot.play import messages, queue, steps
 from bot.play import store as games
 from bot.play.game import Game
