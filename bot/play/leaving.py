@@ -53,16 +53,16 @@ def _unless_all_guests(call: Game) -> Game:
 
 
 def _next_of(db: Database, context: Context, player: Player) -> Game:
-    """People mean their own call first, and someone else's game."""
+    """People mean their own call first, someone else's game, and last what is not in line."""
     waiting = games.waiting(db, context.ladder, context.now, player)
-    waiting.sort(
-        key=lambda game: (game.state != "playing", not game.is_in_queue, bool(game.cup_id))
-    )
+    waiting.sort(key=lambda game: (game.state != "playing", bool(game.cup_id)))
+    in_line = [game for game in waiting if game.is_in_queue]
     calls = calls_of(db, context, player)
     if player != context.asker:
-        found = sorted(waiting + calls, key=lambda game: context.asker not in game.players)
+        found = sorted(in_line + calls, key=lambda game: context.asker not in game.players)
     else:
-        found = calls + waiting + invitations(db, context)
+        found = calls + in_line + invitations(db, context)
+    found += [game for game in waiting if not game.is_in_queue]
     if not found:
         raise Refusal(f"{player.name} has no seat in a call or a game.")
     return found[0]

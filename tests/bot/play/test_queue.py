@@ -381,6 +381,23 @@ def test_a_bare_leave_asks_about_a_game_that_has_had_its_turn(office):
     assert office.press(question, "I did not play", "UAAA") is game
 
 
+def test_leave_answers_an_invitation_before_it_touches_a_game_that_was_played(office):
+    game = gather(office)
+    office.tick("2026-07-15 15:30")
+    office.ask(f"challenge {A}", "UEEE")
+    office.ask("leave", "UAAA")
+    assert (pinged(office), status(game)) == ([{"UEEE"}], "No score yet")
+
+
+def test_a_no_show_leaves_their_call_and_not_a_game_that_was_played(office):
+    game = gather(office)
+    office.tick("2026-07-15 15:30")
+    call = office.ask("play", "UAAA")
+    office.ask("join", "UEEE")
+    office.ask(f"leave {A}", "UADMIN")
+    assert ("alpha" in call.text, status(game)) == (False, "No score yet")
+
+
 def test_a_stand_in_is_not_taken_from_another_table(office):
     office.ask("ladder tables 2", "UADMIN")
     office.ask(f"play {A} vs {B}")
