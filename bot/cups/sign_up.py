@@ -147,7 +147,7 @@ def remove(db: Database, context: Context, text: str) -> Response:
         or not {*players} <= {*cup.sides[last]}
         or cups.has_results(db, cup, last)
     ):
-        raise Refusal(f"{cup.name} has started.", instead=f"cup withdraw @{players[0].name}")
+        raise Refusal(f"{cup.name} has started.", instead="cup withdraw @a")
     line = f"{name(context.asker)} took {side_name(cup.sides[last])} out again."
     cup = replace(
         cup, sides=cup.sides[:last], byes_taken=cup.byes_taken[:-1], latecomers=cup.latecomers - 1

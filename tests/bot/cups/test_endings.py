@@ -121,6 +121,11 @@ def test_a_latecomer_takes_the_lowest_bye_that_is_free(office):
     assert "has played since" in office.ask("cup add guest:Later").text
 
 
+def test_removing_a_player_after_the_draw_points_to_withdrawing(office):
+    start(office, players=f"{A} {B} guest:Sam")
+    assert "cup withdraw @a" in office.ask("cup remove guest:Sam").text
+
+
 def test_the_reserve_partners_a_latecomer(office):
     cup = start(office, "league", " ".join(f"guest:g{n}" for n in range(7)))
     office.ask(f"cup add {A}")
