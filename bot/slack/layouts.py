@@ -20,14 +20,11 @@ from bot.slack.origin import Origin
 
 # Between them, their replies use every kind of block and element that the bot has.
 _SAMPLES = (
-    *(
-        "match me guest:Ann vs guest:Bo 10-7",
-        "match guest:Sam vs guest:Bo 10-1",
-        "match me vs guest:Bo 5-5",
-        "board",
-        "why 1",
-    ),
-    *("week", "link choose", "form edit 1", "home", "rematch 1", "undo 1"),
+    "match me guest:Ann vs guest:Bo 10-7",
+    "match guest:Sam vs guest:Bo 10-1",
+    "match me vs guest:Bo 5-5",
+    *("board", "why 1", "week", "link choose", "form edit 1", "home", "rematch 1", "undo 1"),
+    "cup new Sample pairs",
 )
 _INVALID = "invalid_blocks", "invalid_blocks_format", "invalid_message", "invalid_view"
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import sqlite3
 import stat
 from contextlib import closing
@@ -10,6 +11,7 @@ import pytest
 import yaml
 
 from bot.base import settings
+from bot.slack import layouts
 from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
 from tests.harness import A, B, at, board_json, foosking, slack_environment
 
@@ -215,6 +217,12 @@ def test_an_export_that_fails_halfway_leaves_the_last_one(monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     assert "No space left" in foosking("export", "out.csv").stderr
     assert Path("out.csv").read_text() == "the last export"
+
+
+def test_doctor_has_slack_check_every_kind_of_menu():
+    checked = json.dumps(layouts._layouts(settings.parse({})))
+    for kind in ("static_select", "users_select", "multi_users_select", "overflow", "datepicker"):
+        assert f'"type": "{kind}"' in checked
 
 
 def test_doctor_says_what_slack_would_not_check(slack):
