@@ -49,6 +49,8 @@ def render(db: Database, context: Context) -> str:
     playing, waiting = turns.in_line(db, context, _IN_LINE)
     results = matches.latest(db, ladder, _RESULTS)
     calls = games.calls(db, ladder, context.now)
+    calls.sort(key=lambda call: call.starts_at or context.now)
+    del calls[_IN_LINE - len(waiting) :]
     everyone = {p for entry in results for p in entry.match.players}
     everyone |= {player for game in (*playing, *waiting, *calls) for player in game.players}
     names = short_names(list(everyone), _LONGEST_NAME)

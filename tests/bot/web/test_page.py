@@ -55,6 +55,21 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
     assert fetch(link, **{"If-None-Match": fetch(link)[1]["ETag"]})[::2] == (304, "")
 
 
+def test_the_page_shows_bookings_calls_and_spare_tables(bot, slack):
+    link = link_in(slack.ask("/foos tv"))
+    for line, user, expected in [
+        ("play 1v1 at 16:30", "UAAA", "16:30 alpha 1 seat left"),
+        ("play 1v1 at 16:30", "UBBB", "alpha · bravo full"),
+        ("play", "UCCC", "Join charlie 3 seats left 16:30"),
+        ("ladder tables 4", "UADMIN", ""),
+        ("play me vs guest:Ann", "UDDD", "delta vs Ann A table is free"),
+        ("play me vs guest:Bo", "UEEE", "echo vs Bo A table is free"),
+        ("play me vs guest:Cy", "UMMM", "and 1 more game A table is free"),
+    ]:
+        slack.type(f"/foos {line}", user)
+        slack.wait_until(lambda expected=expected: expected in words(link))
+
+
 def test_without_the_secret_everything_is_the_same_404(bot, slack):
     old = link_in(slack.ask("/foos tv"))
     assert "Only admins" in slack.ask("/foos tv reset").text
