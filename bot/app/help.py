@@ -42,9 +42,14 @@ def help_with(topics: Sequence[Topic], db: Database, context: Context, words: st
     for topic in topics:
         if wanted.rstrip("s") == topic.word.rstrip("s") or typed == topic.title.lower():
             return on_topics([topic], context)
-    for command in (command for topic in topics for command in topic.commands):
-        if command.examples and wanted in (command.name, command.name.removeprefix("game ")):
-            return say(_rows(command.examples, context, command.name))
+    examples = {
+        f"{command.name} {arguments}": use
+        for command in (command for topic in topics for command in topic.commands)
+        if wanted in (command.name, command.name.removeprefix("game "), command.name.split()[0])
+        for arguments, use in command.examples.items()
+    }
+    if examples:
+        return say(_rows(examples, context))
     buttons = tuple(Button(topic.title, f"help {topic.word}") for topic in topics)
     summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
     return Reply(summary, [_rows(_ESSENTIALS, context), buttons])
@@ -65,10 +70,9 @@ def on_topics(topics: Sequence[Topic], context: Context) -> Reply:
     return Reply(f"Help: {text.listing([t.title for t in topics])}", [*sections, Note(more)])
 
 
-def _rows(examples: Mapping[str, str], context: Context, name: str = "") -> str:
+def _rows(examples: Mapping[str, str], context: Context) -> str:
     return text.lines(
-        f"{text.code(context, f'{name} {typed}'.strip())} – {use}"
-        for typed, use in examples.items()
+        f"{text.code(context, typed.strip())} – {use}" for typed, use in examples.items()
     )
 
 

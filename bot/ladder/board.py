@@ -39,7 +39,7 @@ class Board:
 def board(db: Database, context: Context, words: str) -> Reply:
     scope = undecorated(words).rstrip("?!.")
     if scope and not means("all", scope):
-        raise Refusal("The board takes only the word “all”.", instead="board all")
+        raise Refusal("After “board” comes all, today or post, or nothing.", instead="board all")
     view, top = read_board(db, context), None if scope else TOP
     if not view.places:
         return nothing_yet(context)

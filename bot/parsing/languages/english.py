@@ -62,6 +62,7 @@ ENGLISH = Language(
         "board": "leaderboard rank ranking rankings standings",
         "ladder": "ladders",
         "queue": "next",
+        "tv": "screen",
         "finish": "end",
         "cup": "tournament",
         "cups": "tournaments",

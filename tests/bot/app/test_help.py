@@ -25,6 +25,11 @@ def test_help_for_a_command_gives_examples(office, name):
     assert name.rstrip("s") in first or name == "ladder"
 
 
+def test_help_for_a_command_includes_those_under_it(office):
+    assert "/foos board post" in office.ask("help board").text
+    assert "/foos tv reset" in office.ask("help screen").text
+
+
 def test_help_takes_danish_and_the_slash(office):
     assert office.ask("hjælp fortryd").text == office.ask("help /foos undo").text
     assert "/foos undo 12" in office.ask("help undo").text
