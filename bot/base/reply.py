@@ -48,6 +48,7 @@ class LineWithButton:
 
     text: str
     button: Button
+    is_personal: bool = False  # it says "you", so it is not shared
 
 
 Part = str | Heading | Note | LineWithButton | tuple[Button | Menu, ...]
@@ -99,6 +100,10 @@ class Reply:
 
     def without_buttons(self) -> "Reply":
         return replace(self, parts=[part for part in self.parts if not isinstance(part, tuple)])
+
+    def for_everyone(self) -> "Reply":
+        parts = [p for p in self.parts if not (isinstance(p, LineWithButton) and p.is_personal)]
+        return replace(self, parts=parts).without_buttons()
 
 
 def say(text: str, *more: Part | None) -> Reply:

@@ -135,6 +135,7 @@ def reinstate(db: Database, context: Context, words: str) -> Response:
         check_is_organiser(context, cup)
         if not cups.remove_walkover(db, cup, number):
             raise Refusal("That walkover has already been taken back.")
+        cup = replace(cup, counted=tuple(id_ for id_ in cup.counted if id_ != number))
     else:
         seeds = _own_or_organisers(context, cup, read_players(rest, context) or [context.asker])
         if not {*seeds} <= {*cup.withdrawn}:

@@ -76,6 +76,7 @@ def my_games(db: Database, context: Context, cup: Cup) -> list[LineWithButton]:
         LineWithButton(
             f"You play {text.side(other)}",
             Button("Play", f"cup play #{cup.id} {typed_player(other[0])}"),
+            is_personal=True,
         )
         for other in (cup.sides[a if b == mine else b] for a, b in due if mine in (a, b))
     ]

@@ -9,6 +9,7 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Done, Effect, Live, Note, Refresh, Reply, Subject, in_small_print, say
 from bot.ladder import board, kings
 from bot.replies import text
+from bot.store import outbox
 from rating.calendar import from_micros, to_micros
 from rating.store import ratings
 
@@ -18,27 +19,44 @@ _TOP, _LEADERS = 10, 3
 def post(db: Database, context: Context, words: str) -> Done:
     if words:
         raise Refusal("Nothing follows “board post”.", instead="board post")
-    old, *_ = _stored(db, context)
-    _store(db, context, old + 1, _wording(db, context))
+    if not context.ladder.is_connected:
+        raise Refusal("This ladder has no Slack channel to post it in.")
+    new, old = _replace(db, context)
     answer = say("The board is in the ladder's channel, and will keep itself up to date. Pin it!")
-    return Done(Live(Subject("board", old + 1)), [Refresh(Subject("board", old))], answer)
+    return Done(new, [old], answer)
+
+
+def _replace(db: Database, context: Context) -> tuple[Live, Refresh]:
+    number, *_ = _stored(db, context)
+    _store(db, context, number + 1, _wording(db, context))
+    old = Subject("board", number)
+    unposted = None if outbox.channel_of(db, context.ladder, old) else old
+    return Live(Subject("board", number + 1), replaces=unposted), Refresh(old)
 
 
 def is_behind(db: Database, context: Context) -> bool:
     number, said, _ = _stored(db, context)
-    return bool(number) and said != _wording(db, context)
+    return bool(number) and (_has_moved(db, context, number) or said != _wording(db, context))
 
 
 def catch_up(db: Database, context: Context) -> list[Effect]:
     number, *_ = _stored(db, context)
+    if _has_moved(db, context, number):
+        return [*_replace(db, context)]
     _store(db, context, number, _wording(db, context))
     return [Refresh(Subject("board", number))]
+
+
+def _has_moved(db: Database, context: Context, number: int) -> bool:
+    """Whether the ladder has left the channel that its board is in, for another or for none."""
+    channel = outbox.channel_of(db, context.ladder, Subject("board", number))
+    return channel not in (None, context.ladder.channel)
 
 
 def render(db: Database, context: Context, number: int) -> Reply:
     latest, said, changed_at = _stored(db, context)
     if number != latest:
-        return in_small_print("This board has been replaced by a newer one.")
+        return in_small_print("This board is no longer kept up to date.")
     changed = Note(f"Last changed {text.time(context, from_micros(changed_at))}")
     return Reply("The board, kept up to date", [*said.split("\n\n"), changed], is_open=True)
 

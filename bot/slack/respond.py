@@ -36,7 +36,7 @@ class _Responder:
             self.privately(reply, replacing=origin.on_private_message)
         elif origin.shares and outcome.context:
             by = Note(f"Shared by {text.name(outcome.context.asker)}")
-            self._share(reply.without_buttons().plus(by))
+            self._share(reply.for_everyone().plus(by))
         elif reply.file:
             self._send_file(reply, reply.file, invocation)
         elif origin.via in ("mention", "direct"):
@@ -173,12 +173,13 @@ def show(
     context = outcome.context
     responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
     try:
-        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
-            responder.answer(outcome.answer, invocation, outcome)
+        answer = None if problem else outcome.answer  # which takes the announcement as posted
+        if answer and not (context and views.show(client, answer, origin, context)):
+            responder.answer(answer, invocation, outcome)
         if announcement := outcome.announcement:
             if not announcement.outbox_id:
                 responder.privately(announcement.reply)
-            elif problem or not outcome.answer:
+            elif not answer:
                 responder.acknowledge(announcement, problem)
     except SlackError as error:
         responder.privately(say(f"I couldn't send that. {escape(error.remedy)}"))

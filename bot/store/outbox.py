@@ -98,6 +98,12 @@ def subject_at(db: Database, ladder: Ladder, channel: str | None, ts: str) -> Su
     return next(map(Subject._make, db.execute(sql, [ts, channel, ladder.id])), None)
 
 
+def channel_of(db: Database, ladder: Ladder, subject: Subject) -> str | None:
+    """Where the subject's live message is, if it has been posted."""
+    sql = f"SELECT channel FROM outbox WHERE {_ABOUT} AND +ts IS NOT NULL"
+    return next((channel for (channel,) in db.execute(sql, [ladder.id, *subject])), None)
+
+
 def is_posting(db: Database) -> bool:
     """Whether Slack may have a message whose `ts` we are about to learn."""
     sql = (

@@ -126,6 +126,24 @@ def test_removing_a_player_after_the_draw_points_to_withdrawing(office):
     assert "cup withdraw @a" in office.ask("cup remove guest:Sam").text
 
 
+def test_taking_a_walkover_back_is_one_post(office):
+    start(office, "league singles")
+    office.press(office.ask(f"cup walkover {A} {B}"), "Undo")
+    assert [post.text for post in office.new if "walkover back" not in post.text] == []
+
+
+def test_a_shared_cup_leaves_out_the_sharers_own_games(bot, slack):
+    slack.ask("/foos cup new Jul league singles")
+    slack.ask(f"/foos cup add {A} {B} {C}")
+    slack.type("/foos cup start")
+    slack.wait_until(lambda: any("has started" in shown.text for shown in slack.shown))
+    slack.type("/foos cup", "UAAA")
+    (mine,) = slack.wait_until(lambda: [s for s in slack.shown if "You play bravo" in s.text])
+    slack.click(mine, "Share", "UAAA")
+    (shared,) = slack.wait_until(lambda: [s for s in slack.shown if "Shared by" in s.text])
+    assert ("charlie" in shared.text, "You play" in shared.text) == (True, False)
+
+
 def test_the_reserve_partners_a_latecomer(office):
     cup = start(office, "league", " ".join(f"guest:g{n}" for n in range(7)))
     office.ask(f"cup add {A}")

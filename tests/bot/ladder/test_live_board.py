@@ -1,5 +1,6 @@
 import pytest
 
+from tests.fake_slack import CHANNEL
 from tests.harness import DATA, A, B, C, foosking
 
 
@@ -30,7 +31,27 @@ def test_it_follows_every_change_and_only_changes(office):
     office.tick()
     assert "Çelik" in board.text
     office.ask("board post", "UADMIN")
-    assert board.text == "This board has been replaced by a newer one."
+    assert board.text == "This board is no longer kept up to date."
+
+
+def test_it_follows_a_ladder_that_moves_and_ends_with_one_that_closes(office):
+    office.ask("ladder new London", "UADMIN", "CLONDON")
+    office.ask("board post", "UADMIN", "CLONDON")
+    (first,) = office.new
+    office.ask("ladder move London", "UADMIN", "CSOHO")
+    (second,) = [post for post in office.tick() if post.text.startswith("The board")]
+    assert ("no longer" in first.text, second.channel) == (True, "CSOHO")
+    office.ask("ladder close London", "UADMIN")
+    assert (office.tick(), "no longer" in second.text) == ([], True)
+
+
+def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(bot, slack):
+    slack.channels[CHANNEL]["is_member"] = False
+    assert "can't post it" in slack.ask("/foos board post", "UADMIN").text
+    slack.channels[CHANNEL]["is_member"] = True
+    slack.type("/foos board post", "UADMIN")
+    slack.wait_until(lambda: any("Pin it" in shown.text for shown in slack.shown))
+    assert (len(boards(slack)), [s for s in slack.shown if "no longer" in s.text]) == (1, [])
 
 
 def test_it_has_ten_rows(office):
