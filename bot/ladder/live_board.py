@@ -22,7 +22,7 @@ def post(db: Database, context: Context, words: str) -> Done:
     if not context.ladder.is_connected:
         raise Refusal("This ladder has no Slack channel to post it in.")
     new, old = _replace(db, context)
-    answer = say("The board is in the ladder's channel, and will keep itself up to date. Pin it!")
+    answer = say("Pin it once it shows in the ladder's channel. The board keeps itself up to date.")
     return Done(new, [old], answer)
 
 

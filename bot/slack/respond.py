@@ -173,13 +173,12 @@ def show(
     context = outcome.context
     responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
     try:
-        answer = None if problem else outcome.answer  # which takes the announcement as posted
-        if answer and not (context and views.show(client, answer, origin, context)):
-            responder.answer(answer, invocation, outcome)
+        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
+            responder.answer(outcome.answer, invocation, outcome)
         if announcement := outcome.announcement:
             if not announcement.outbox_id:
                 responder.privately(announcement.reply)
-            elif not answer:
+            elif problem or not outcome.answer:
                 responder.acknowledge(announcement, problem)
     except SlackError as error:
         responder.privately(say(f"I couldn't send that. {escape(error.remedy)}"))

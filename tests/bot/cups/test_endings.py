@@ -144,6 +144,17 @@ def test_a_shared_cup_leaves_out_the_sharers_own_games(bot, slack):
     assert ("charlie" in shared.text, "You play" in shared.text) == (True, False)
 
 
+def test_the_question_about_a_cup_game_is_asked_even_if_the_card_must_wait(bot, slack):
+    slack.ask("/foos cup new Jul league singles")
+    slack.ask(f"/foos cup add {A} {B} {C}")
+    slack.type("/foos cup start")
+    slack.wait_until(lambda: any("has started" in shown.text for shown in slack.shown))
+    slack.fail("chat.postMessage", "not_in_channel")
+    slack.type(f"/match {A} vs {B} 10-9")
+    slack.wait_until(lambda: any("can't post it" in shown.text for shown in slack.shown))
+    assert any("Count #1 for Jul" in shown.buttons for shown in slack.shown)
+
+
 def test_the_reserve_partners_a_latecomer(office):
     cup = start(office, "league", " ".join(f"guest:g{n}" for n in range(7)))
     office.ask(f"cup add {A}")

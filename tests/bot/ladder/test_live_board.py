@@ -47,10 +47,11 @@ def test_it_follows_a_ladder_that_moves_and_ends_with_one_that_closes(office):
 
 def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(bot, slack):
     slack.channels[CHANNEL]["is_member"] = False
-    assert "can't post it" in slack.ask("/foos board post", "UADMIN").text
+    assert "once it shows" in slack.ask("/foos board post", "UADMIN").text
+    slack.wait_until(lambda: any("can't post it" in shown.text for shown in slack.shown))
     slack.channels[CHANNEL]["is_member"] = True
     slack.type("/foos board post", "UADMIN")
-    slack.wait_until(lambda: any("Pin it" in shown.text for shown in slack.shown))
+    slack.wait_until(lambda: sum("Pin it" in shown.text for shown in slack.shown) == 2)
     assert (len(boards(slack)), [s for s in slack.shown if "no longer" in s.text]) == (1, [])
 
 
