@@ -41,6 +41,11 @@ class Cup:
     def players(self) -> Side:
         return tuple(player for side in self.sides or self.entrants for player in side)
 
+    @property
+    def reserves(self) -> list[Player]:
+        """Those who entered, and whom the draw left without a side."""
+        return [player for side in self.entrants for player in side if player not in self.players]
+
     def seed_of(self, player: Player) -> int | None:
         return next((seed for seed, side in enumerate(self.sides) if player in side), None)
 

@@ -64,3 +64,8 @@ class Change:
     month_leaders_before: list[Player]  # of the month that is under way
     month_leaders: list[Player]
     new_kings: dict[Month, list[Gain]]  # past months whose crown moved; empty if it has none now
+
+    @property
+    def linked(self) -> set[Player]:
+        """Those at either end of the links."""
+        return {*self.links, *self.links.values()}

@@ -26,8 +26,7 @@ def mute(db: Database, context: Context, words: str, *, muted: bool) -> Reply:
     if read_one_player(words, context) not in (None, context.asker):
         raise Refusal("You can only mute and unmute yourself.")
     people.set_muted(db, people.enrol(db, context.ladder, context.asker), muted)
-    is_muted = muted
-    if is_muted:
+    if muted:
         return say(
             f"🔕 The weekly post won't mention you. {text.code(context, 'unmute')} reverses this."
         )

@@ -13,7 +13,6 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.app import announce, help, store
-from bot.app import store as requests
 from bot.app.announce import Announcement
 from bot.app.installation import Installation
 from bot.base.context import Context
@@ -79,7 +78,7 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
 
 def forget_old(installation: Installation, now: datetime) -> None:
     with installation.store.writing() as db:
-        for table in (requests, questions, outbox):
+        for table in (store, questions, outbox):
             table.forget_before(db, now - _MEMORY)
 
 

@@ -14,8 +14,8 @@ from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
     choose,
-    is_organised_by,
     next_fixture,
+    organisers_cup,
     running_cup,
 )
 from bot.parsing.arguments import take_match_number
@@ -31,9 +31,7 @@ from rating.store import cups
 
 
 def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = False) -> Response:
-    cup, rest = choose(db, context, words, "running", fits=is_organised_by(context))
-    check_nothing_follows(rest)
-    check_is_organiser(context, cup)
+    cup = organisers_cup(db, context, words, "running")
     standing = cup_queries.standing(db, context.ladder, cup)
     left = text.count(len(standing.to_come), "game")
     if cup.format == "knockout":

@@ -124,7 +124,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     standing = cup_queries.standing(db, context.ladder, cup)
     played, left = len(standing.results), len(standing.to_come)
     state = f"won by {winners(cup)}" if cup.winners else STATES["finished"]
-    reserves = [name(p) for side in cup.entrants for p in side if p not in cup.players]
+    reserves = [name(player) for player in cup.reserves]
     small_print = [
         *map(text.isolated, overview.ties(cup, standing)),
         f"Finished with {text.count(left, 'game')} unplayed" if standing.is_over and left else "",

@@ -56,6 +56,15 @@ def bracket(cup: Cup, standing: Standing) -> list[Round]:
     return [one for one in rounds if one.lines]
 
 
+def without_early_rounds(rounds: list[Round], most_lines: int, *, with_titles: bool) -> list[Round]:
+    """Early rounds make room for the rest, unless they have a game that is due."""
+    while rounds[1:] and sum(len(one.lines) + with_titles for one in rounds) > most_lines:
+        if any(line.is_due for line in rounds[0].lines):
+            break
+        rounds = rounds[1:]
+    return rounds
+
+
 def _decided(fixture: Fixture, names: list[str]) -> list[Line]:
     a, b, result, *_ = fixture
     if a is None or b is None:

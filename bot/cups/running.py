@@ -15,8 +15,9 @@ from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
     choose,
-    is_organised_by,
+    is_played_by,
     next_fixture,
+    organisers_cup,
     running_cup,
 )
 from bot.parsing.markup import readable
@@ -43,7 +44,7 @@ def show(db: Database, context: Context, text: str) -> Reply:
     if not text and all(cup.state == "cancelled" for cup in every_cup):
         return every(db, context, "")
     states = "running", "open", "finished"
-    cup, rest = choose(db, context, text, *states, fits=lambda c, _: context.asker in c.players)
+    cup, rest = choose(db, context, text, *states, fits=is_played_by(context))
     check_nothing_follows(rest)
     reply = replace(messages.render(db, context, cup.id), shared_as=f"cup #{cup.id}")
     return (
@@ -56,9 +57,7 @@ def every(db: Database, context: Context, _: str) -> Reply:
 
 
 def remind(db: Database, context: Context, text: str) -> Response:
-    cup, rest = choose(db, context, text, "running", fits=is_organised_by(context))
-    check_nothing_follows(rest)
-    check_is_organiser(context, cup)
+    cup = organisers_cup(db, context, text, "running")
     if cup.reminded_at and cup.reminded_at >= midnight(context.today, context.ladder.zone):
         raise Refusal(f"The players of {cup.name} have been reminded today. Once a day is enough.")
     cups.save(db, context.ladder, replace(cup, reminded_at=context.now))
@@ -71,9 +70,7 @@ def remind(db: Database, context: Context, text: str) -> Response:
 
 
 def chart(db: Database, context: Context, text: str) -> Reply:
-    cup, rest = choose(
-        db, context, text, "running", "finished", fits=lambda cup, _: context.asker in cup.players
-    )
+    cup, rest = choose(db, context, text, "running", "finished", fits=is_played_by(context))
     check_nothing_follows(rest)
     return replace(picture(db, context, cup.id), shared_as=f"cup chart #{cup.id}")
 

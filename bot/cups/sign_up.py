@@ -12,7 +12,14 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Live, Post, Response, Subject, say
 from bot.cups import ending, messages, news, steps
 from bot.cups.parsing import read_new_cup
-from bot.cups.which_cup import check_is_organiser, check_nothing_follows, choose, is_organised_by
+from bot.cups.which_cup import (
+    check_is_organiser,
+    check_nothing_follows,
+    choose,
+    is_organised_by,
+    is_played_by,
+    organisers_cup,
+)
 from bot.parsing.markup import readable
 from bot.parsing.players import read_players
 from bot.play import store as games
@@ -78,7 +85,7 @@ def _check_is_not_in(cup: Cup, players: list[Player]) -> None:
 
 def _enter_late(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
     _check_is_not_in(cup, players)
-    reserves = [p for side in cup.entrants for p in side if p not in (*cup.players, *players)]
+    reserves = [player for player in cup.reserves if player not in players]
     size = len(cup.sides[0])
     side = tuple(players if len(players) >= size else players + reserves)
     if len(side) != size:
@@ -117,10 +124,9 @@ def _check_has_room(cup: Cup, sides: int) -> None:
 
 
 def leave(db: Database, context: Context, text: str) -> Response:
-    def fits(cup: Cup, _: str) -> bool:
-        return context.asker in cup.players
-
-    cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
+    cup, rest = choose(
+        db, context, text, "open", "running", fits=is_played_by(context), prefers="open"
+    )
     check_nothing_follows(rest)
     if cup.seed_of(context.asker) is not None:
         if context.shown_at or context.thread:  # they may mean the sign-up, or just one game
@@ -180,9 +186,7 @@ def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -
 
 
 def start(db: Database, context: Context, text: str) -> Response:
-    cup, rest = choose(db, context, text, "open", fits=is_organised_by(context))
-    check_nothing_follows(rest)
-    check_is_organiser(context, cup)
+    cup = organisers_cup(db, context, text, "open")
     if _sides(cup) < (fewest := SIDES[cup.format].start):
         players = fewest * (1 if cup.pairing == "singles" else 2)
         raise Refusal(
@@ -193,8 +197,7 @@ def start(db: Database, context: Context, text: str) -> Response:
     drawn = replace(
         cup, sides=tuple(seeded_sides(cup.entrants, cup.pairing, ratings, SystemRandom()))
     )
-    reserve = [player for player in cup.players if player not in drawn.players]
-    told = news.tell(context, cup, reserve, "the numbers are odd, so you are the reserve.")
+    told = news.tell(context, cup, drawn.reserves, "the numbers are odd, so you are the reserve.")
     effects = [Post(news.started(drawn, context)), *told, *steps.advance(db, context, drawn)]
     return Done(Live(Subject("cup", cup.id)), effects)
 

@@ -25,7 +25,7 @@ from rating.store import cups
 def follow(db: Database, context: Context, change: Change) -> list[Effect]:
     """Advance each cup that has one of the changed matches, or one of the linked players."""
     affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
-    if linked := {*change.links, *change.links.values()}:
+    if linked := change.linked:
         every = cups.in_state(db, context.ladder, "open", "running", "finished")
         affected += (cup for cup in every if linked & {*cup.players} and cup not in affected)
     effects: list[Effect] = [Refresh(Subject("cup", cup.id)) for cup in affected]

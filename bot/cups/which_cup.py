@@ -68,6 +68,18 @@ def is_organised_by(context: Context) -> Callable[[Cup, str], bool]:
     return lambda cup, _: cup.organiser == context.asker
 
 
+def is_played_by(context: Context) -> Callable[[Cup, str], bool]:
+    return lambda cup, _: context.asker in cup.players
+
+
+def organisers_cup(db: Database, context: Context, text: str, state: str) -> Cup:
+    """For a command of the organiser's that takes no more than the cup's name."""
+    cup, rest = choose(db, context, text, state, fits=is_organised_by(context))
+    check_nothing_follows(rest)
+    check_is_organiser(context, cup)
+    return cup
+
+
 def check_nothing_follows(rest: str) -> None:
     if rest.strip():
         raise Refusal(f"I expected a cup's name or nothing, not “{rest.strip()}”.", instead="cups")

@@ -15,7 +15,7 @@ _MONTHS_KEPT_TRUE = 12  # older coronations change only with their crown, to spa
 def after_change(db: Database, context: Context, change: Change) -> list[Effect]:
     """Bring cups, games and live messages in line. Every change to the log ends here."""
     cards = {entry.report for entry in change.entries if change.action != "record"}
-    linked = {*change.links, *change.links.values()}
+    linked = change.linked
     renamed = game_steps.seating(db, context, linked) if linked else []
     return [
         *(Refresh(Subject("report", report), can_wait=bool(linked)) for report in sorted(cards)),

@@ -29,9 +29,7 @@ class Found(NamedTuple):
     match: Match
     fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
     is_to_the_second: bool
-    former: tuple[
-        int, ...
-    ]  # its fingerprints in logs that were imported when it was read otherwise
+    former: tuple[int, ...]  # its fingerprints in logs imported when it was read otherwise
 
 
 class _Side(NamedTuple):

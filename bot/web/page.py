@@ -106,13 +106,13 @@ def _race(db: Database, context: Context) -> dict[str, Any]:
 def _cup(db: Database, context: Context, cup: Cup) -> dict[str, Any]:
     """The table's top, or the bracket from the first round that is still being played."""
     standing = cup_queries.standing(db, context.ladder, cup)
-    rounds = [Round("", overview.table(cup, standing))]
-    if not standing.table:
-        rounds = overview.bracket(cup, standing)
-        while sum(len(lines) + 1 for _, lines in rounds) > _CUP_LINES and not any(
-            line.is_due for line in rounds[0].lines
-        ):
-            del rounds[0]
+    rounds = (
+        [Round("", overview.table(cup, standing))]
+        if standing.table
+        else overview.without_early_rounds(
+            overview.bracket(cup, standing), _CUP_LINES, with_titles=True
+        )
+    )
     rows = [row for title, lines in rounds for row in (title, *lines) if row]
     shown = rows[:_CUP_LINES] if len(rows) <= _CUP_LINES else rows[: _CUP_LINES - 1]
     if isinstance(shown[-1], str):  # a title without its games
