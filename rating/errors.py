@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 Part = Literal["side_a", "side_b", "goals_a", "goals_b", "date"]
 StoreProblem = Literal[
     "locked", "full", "io", "read-only", "unopenable", "damaged", "foreign", "newer", "in use",
-    "old sqlite",
+    "old sqlite", "missing", "replaced", "lost", "lock file",
 ]  # fmt: skip
 
 

@@ -36,7 +36,7 @@ def floor():
     from slack_sdk import WebClient
 
     db = sqlite3.connect("floor.db", check_same_thread=False)
-    db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE log (text)")
+    db.executescript("PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; CREATE TABLE log (text)")
     app = App(client=WebClient(os.environ["SLACK_BOT_TOKEN"], os.environ["SLACK_API_URL"]))
 
     @app.command("/match")

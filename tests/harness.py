@@ -4,10 +4,11 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -175,6 +176,11 @@ def foosking(*arguments, input=None, **environment):
     """Run the CLI inside this process."""
     words = [str(argument) for argument in arguments]
     return CliRunner().invoke(main, words, input, environment, catch_exceptions=False)
+
+
+def sql(statement, path="foosking.db"):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
 
 
 def board_json(*arguments, **environment):

@@ -1,6 +1,7 @@
 """The export, as a file in Slack."""
 
 from dataclasses import replace
+from functools import cache
 
 from sqlite_utils import Database
 
@@ -14,7 +15,8 @@ from rating.store import matches
 
 def export(db: Database, context: Context, _: str) -> Reply:
     check_is_of_the_workspace(context, "export its matches")
-    content, count = as_csv(matches.rated(db, context.ladder), context.ladder.zone)
-    name = f"matches-{context.today}.csv"
-    file = File(name, f"Matches of {context.ladder.name}", lambda: content)
-    return replace(say(f"{text.matches(count)}, as a CSV file."), file=file)
+    ladder = context.ladder
+    entries = matches.rated(db, ladder)
+    content = cache(lambda: as_csv(entries, ladder.zone))
+    file = File(f"matches-{context.today}.csv", f"Matches of {ladder.name}", content)
+    return replace(say(f"{text.matches(matches.count(db, ladder))}, as a CSV file."), file=file)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -11,6 +12,8 @@ from bot.base.context import Context
 from bot.base.reply import Effect, Live, Post, Refresh, Reply, Subject
 from bot.replies import blockkit
 from bot.store import outbox
+
+_POSTING_TAKES = timedelta(minutes=1)  # at most
 
 
 class Announcement(NamedTuple):
@@ -73,6 +76,8 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
 def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
     """Render the tapped message again, be it the live one or a stray copy that a crash left."""
     ladder, channel = context.ladder, context.channel
+    if tap.subject and channel:
+        outbox.resolve_doubt(db, ladder, tap.subject, channel, tap.ts)
     if subject := outbox.subject_at(db, ladder, channel, tap.ts):
         outbox.mark_stale(db, ladder, subject, context.now)
     elif is_stray and tap.subject and channel:
@@ -82,7 +87,9 @@ def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
 
 def is_a_stray_copy(db: Database, context: Context, tap: Tap) -> bool:
     is_live = outbox.subject_at(db, context.ladder, context.channel, tap.ts)
-    return bool(tap.subject and not is_live and not outbox.is_posting(db))
+    if not tap.subject or is_live:
+        return False
+    return not outbox.is_posting(db, since=context.now - _POSTING_TAKES)
 
 
 def _content(reply: Reply, context: Context, subject: Subject) -> str:

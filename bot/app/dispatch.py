@@ -94,7 +94,7 @@ def run(
         )
     # A tap that came to nothing was probably on a message that is out of date.
     if context and tap and (is_stray or ((writes or tap.is_a_pick) and not outcome.announcement)):
-        with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS, sync=False) as db:
+        with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS) as db:
             announce.after_tap(db, context, tap, is_stray)
     return outcome
 

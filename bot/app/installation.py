@@ -17,9 +17,8 @@ from bot.replies.errors import cause
 from rating.errors import ChannelTaken
 from rating.ladder import Ladder
 from rating.service import ladder_admin
-from rating.store import ladders
+from rating.store import backups, files, ladders
 from rating.store.database import Store
-from rating.store.files import open_store
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +27,11 @@ logger = logging.getLogger(__name__)
 class Installation:
     settings: Settings
     store: Store
+    is_new: bool = False  # its database was created just now
+
+    @property
+    def creation_notice(self) -> str:
+        return f"Created a new, empty database at {self.store.path}."
 
     def ladder(self, name: str | None = None) -> Ladder:
         """The ladder with this name, or else the main one."""
@@ -46,14 +50,17 @@ class Installation:
 
 @contextmanager
 def open_installation(settings: Settings) -> Iterator[Installation]:
-    with closing(open_store(settings.database)) as store:
+    backups.check_is_not_lost(settings.database)
+    backups.make_private(settings.database)
+    is_new = not files.exists(settings.database)
+    with closing(files.open_store(settings.database)) as store:
         with store.reading() as db:
             every = ladders.every(db)
         # Write only if there is something to change, so that a read-only file can still be read.
         if not every or not _agrees(every[0], settings):
             with store.writing() as db:
                 _apply(db, settings)
-        yield Installation(settings, store)
+        yield Installation(settings, store, is_new)
 
 
 def machine_zone() -> ZoneInfo:

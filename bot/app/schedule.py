@@ -1,7 +1,7 @@
 """Queueing what the calendar calls for.
 
 Nothing is remembered but a table of settled posts. Each tick works out the latest due time from
-the calendar, so downtime, restarts and clock changes need no cases of their own.
+the calendar, so downtime, restarts and summer time need no cases of their own.
 """
 
 import logging
@@ -12,7 +12,7 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot.app import announce, help, store
+from bot.app import announce, clock, help, store
 from bot.app.announce import Announcement
 from bot.app.installation import Installation
 from bot.base.context import Context
@@ -39,6 +39,7 @@ class _DuePost:
 
 
 def tick(installation: Installation, now: datetime) -> None:
+    clock.recover(installation, now)
     _queue_due_posts(installation, now)
     catch_up(installation, now)
 
@@ -69,7 +70,7 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
             with installation.store.writing() as db:
                 context = installation.context(db, ladder, now)
                 announce.queue(db, context, post.word(db, context))
-                store.settle(db, ladder, post.kind, post.period)
+                store.settle(db, ladder, post.kind, post.period, now)
         except StoreError:
             raise
         except Exception:  # which must not cost the other posts
@@ -101,12 +102,12 @@ def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator
             yield _DuePost("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
 
 
-def _latest_weekly(ladder: Ladder, weekday: int, clock: time, now: datetime) -> datetime:
+def _latest_weekly(ladder: Ladder, weekday: int, at: time, now: datetime) -> datetime:
     today = now.astimezone(ladder.zone).date()
     day = today - timedelta(days=(today.weekday() - weekday) % 7)
-    if instant(day, clock, ladder.zone) > now:
+    if instant(day, at, ladder.zone) > now:
         day -= timedelta(days=7)
-    return instant(day, clock, ladder.zone)
+    return instant(day, at, ladder.zone)
 
 
 def _weekly(db: Database, context: Context) -> list[Effect]:

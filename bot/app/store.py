@@ -1,6 +1,8 @@
-"""What the engine has done already: requests handled, and scheduled posts settled."""
+"""What the engine remembers: requests handled, posts settled, its workspace and its runs."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -27,5 +29,81 @@ def is_settled(db: Database, ladder: Ladder, kind: str, period: str) -> bool:
     return db.table("settled_posts").count_where(this, [ladder.id, kind, period]) > 0
 
 
-def settle(db: Database, ladder: Ladder, kind: str, period: str) -> None:
-    db.table("settled_posts").insert({"ladder_id": ladder.id, "kind": kind, "period": period})
+def settle(db: Database, ladder: Ladder, kind: str, period: str, now: datetime) -> None:
+    row = ladder.id, kind, period, to_micros(now)
+    db.execute("INSERT INTO settled_posts VALUES (?, ?, ?, ?)", row)
+
+
+def settled_posts(db: Database) -> list[tuple[int, str, str]]:
+    return db.execute("SELECT ladder_id, kind, period FROM settled_posts").fetchall()
+
+
+def add_settled_posts(db: Database, posts: Iterable[tuple[int, str, str]]) -> None:
+    db.conn.executemany(
+        """INSERT OR IGNORE INTO settled_posts (ladder_id, kind, period)
+        SELECT id, ?2, ?3 FROM ladders WHERE id = ?1""",
+        posts,
+    )
+
+
+class Home(NamedTuple):
+    """The workspace that a database belongs to."""
+
+    id: str
+    name: str
+
+
+def home(db: Database) -> Home | None:
+    """None until the bot has connected, and in a file of an earlier format."""
+    for row in db.table("installation").rows:
+        if row["workspace_id"]:
+            return Home(row["workspace_id"], row["workspace_name"])
+    return None
+
+
+def set_home(db: Database, workspace: Home) -> None:
+    db.execute("UPDATE installation SET (workspace_id, workspace_name) = (?, ?)", workspace)
+
+
+def is_running(db: Database) -> bool:
+    """Whether the latest run has not ended cleanly."""
+    return bool(db.execute("SELECT is_running FROM installation").fetchone()[0])
+
+
+def set_running(db: Database, running: bool) -> None:
+    db.execute("UPDATE installation SET is_running = ?", [running])
+
+
+def latest_days_run(db: Database, most: int) -> list[date]:
+    rows = db.execute("SELECT day FROM days_run ORDER BY day DESC LIMIT ?", [most])
+    return [date.fromisoformat(day) for (day,) in rows]
+
+
+def add_day_run(db: Database, day: date) -> None:
+    db.execute("INSERT OR IGNORE INTO days_run VALUES (?)", [day.isoformat()])
+
+
+# Each of these says when something happened, so none can be in the future.
+_STAMPS = {
+    "matches": ("reported_at",),
+    "corrections": ("made_at",),
+    "absences": ("since",),
+    "cups": ("made_at", "ended_at", "finished_at", "reminded_at"),
+    "cup_results": ("made_at",),
+    "handled_requests": ("made_at",),
+    "questions": ("made_at",),
+    "outbox": ("made_at",),
+    "live_boards": ("changed_at",),
+}
+
+
+def forget_the_future(db: Database, now: datetime) -> None:
+    """Date to now what a wrong clock dated later, and forget the posts that it called for."""
+    micros = to_micros(now)
+    for table, columns in _STAMPS.items():
+        for column in columns:
+            db.execute(f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1", [micros])
+    db.execute("UPDATE matches SET played_at = ?1 WHERE played_at > ?1 AND undone", [micros])
+    db.execute("DELETE FROM settled_posts WHERE made_at > ?", [micros])
+    db.execute("DELETE FROM mentions WHERE made_at > ?", [micros])
+    db.execute("DELETE FROM days_run WHERE day > ?", [now.date().isoformat()])

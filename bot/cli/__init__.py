@@ -8,7 +8,7 @@ import click
 
 from bot.base import settings
 from bot.base.settings import SettingError
-from bot.cli import data, doctor, importing, logs, running, setup
+from bot.cli import backups, data, doctor, importing, logs, moving, running, setup
 from bot.replies.errors import cause
 from rating.errors import Refused, StoreError
 
@@ -57,6 +57,8 @@ for command in (
     data.board,
     importing.import_,
     data.export,
-    data.backup,
+    backups.backup,
+    backups.restore,
+    moving.move_workspace,
 ):
     main.add_command(command)

@@ -1,17 +1,21 @@
 """`doctor`: check everything, change nothing, and say how to mend each fault."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from bot.app.installation import open_installation
 from bot.base import settings
 from bot.base.settings import SettingError, Settings
+from bot.cli.backups import describe_surplus
 from bot.cli.common import scratch_installation
 from bot.replies.errors import cause
 from rating.errors import StoreError
 from rating.service import replay
-from rating.store import files, ladders, matches, ratings
+from rating.store import backups, contents, files, ladders, matches, ratings
 
 Finding = tuple[bool | None, str]  # whether it is fine, or None if that is unknown
 
@@ -72,13 +76,15 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
 
 def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Iterator[Finding]:
     """Also adds each ladder's channel to `channels`."""
-    path = given.database
+    path = given.database.absolute()
     files.check_writable(path)
-    if not path.exists():
+    backups.check_is_not_lost(path)
+    if not files.exists(path):
         yield True, f"There is no database at {path} yet: the first run makes it."
         return
-    files.inspect(path)
+    files.inspect(path, thoroughly=True)
     yield True, f"The database {path} is sound."
+    yield from _examine_backups(path)
     if rebuild:
         with open_installation(given) as installation, installation.store.writing() as db:
             for ladder in ladders.every(db):
@@ -98,8 +104,33 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
                 yield False, f"{what} differ from a replay: run `foosking doctor --rebuild`."
 
 
+def _examine_backups(database: Path) -> Iterator[Finding]:
+    folder = backups.folder_of(database)
+    if folder.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        yield False, f"No backup can be made: {folder} must be a folder that the bot may write to."
+        return
+    every = backups.newest_first(database)
+    for file in (database, *(backup.path for backup in every)):
+        if not files.is_private(file):
+            yield None, f"Others can read {file}. The bot mends that if the file is its own."
+    if not every:
+        yield None, f"There is no backup in {folder} yet. The bot makes one after the first match."
+        return
+    latest = every[0]
+    try:
+        files.inspect(latest.path)
+        missing = contents.surplus(latest.path, over=database)
+    except StoreError:
+        yield False, f"The latest backup is damaged: delete {latest.path}, and restart the bot."
+        return
+    yield True, f"The latest backup was made on {latest.made_at:%Y-%m-%d at %H:%M}: {latest.path}"
+    if not missing.is_nothing:
+        what = f"It has {describe_surplus(missing)} that the database lacks"
+        yield None, f"{what}. If that is not what you meant, run `foosking restore`."
+
+
 def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:
-    from bot.slack import checks, layouts
+    from bot.slack import checks, home_workspace, layouts
     from bot.slack.client import Client
     from bot.slack.errors import SlackError
     from bot.slack.timing import Timing
@@ -108,6 +139,8 @@ def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:
     try:
         workspace = checks.identify(client)
         yield True, f"SLACK_BOT_TOKEN works, in the workspace {workspace.name}."
+        with suppress(StoreError):  # which has its own line above
+            home_workspace.check(client, workspace, given.database)
         if workspace.missing_scopes is None:
             yield None, "The scopes were not checked: Slack did not say which the app has."
         else:

@@ -13,10 +13,10 @@ import click
 from tqdm import tqdm
 
 from bot.app import announce
-from bot.app.installation import Installation, open_installation
+from bot.app.installation import Installation
 from bot.base import settings
 from bot.base.refusal import Refusal
-from bot.cli.common import ladder_option, scratch_installation
+from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
 from bot.matches.after_change import after_change
 from bot.replies import text
 from bot.sheets import importing
@@ -25,6 +25,7 @@ from bot.sheets.reading import Reading, read_file
 from rating.calendar import FIRST_YEAR
 from rating.ladder import Ladder
 from rating.service import match_log, queries
+from rating.store import files
 
 _FIRST_MATCHES, _TOP, _OF_A_KIND, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 3, 20, 10
 _LONG_IMPORT = 10_000
@@ -53,7 +54,7 @@ _LONG_IMPORT = 10_000
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
-@click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+@yes_option
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @ladder_option
 def import_(
@@ -66,6 +67,8 @@ def import_(
         # The trial runs on a copy, so that the bot can go on recording while the question waits.
         with scratch_installation(given) as trial:
             ladder = trial.ladder(ladder_name)
+            database = "the database" if files.exists(given.database) else "a new database at"
+            click.echo(f"Into the ladder {ladder.name}, in {database} {given.database.absolute()}")
             reading = read_file(file, Hints(**flags), ladder.zone, now)
             _describe(reading, ladder.zone)
             if reading.bad:
@@ -78,7 +81,7 @@ def import_(
             return
         if not yes and not click.confirm(f"Import {text.matches(new or 0)}?"):
             raise Refusal("You said no.")
-        with open_installation(given) as installation:
+        with installation_to_change(given) as installation:
             added = _apply(
                 installation,
                 installation.ladder(ladder_name),

@@ -4,6 +4,7 @@ import logging
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,9 +15,10 @@ import click
 from bot.app.installation import Installation, open_installation
 from bot.base import settings
 from bot.base.refusal import Refusal
-from bot.cli.common import ladder_option
+from bot.cli.common import installation_to_change, ladder_option
 from bot.console import PRACTICE_NAME, run_line
 from bot.store import screens
+from rating.store import backups, files
 
 logger = logging.getLogger(__name__)
 _PRACTICE = Path("practice.db")
@@ -47,7 +49,7 @@ def run() -> None:
     from bot.slack.errors import SlackError
     from bot.slack.timing import Timing
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # while starting, nothing is owed
+    _on_a_signal_to_stop(sys.exit)  # while starting, nothing is owed
     try:
         with serving(given, Timing()):
             _wait_for_a_signal()
@@ -63,9 +65,11 @@ def web(ladder_name: str | None) -> None:
     from bot.web.server import serving
 
     given = settings.load()
-    if not given.database.exists() and not _PRACTICE.exists():
-        raise Refusal(f"There is no database at {given.database}: import or report a match first.")
-    if not given.database.exists():
+    backups.check_is_not_lost(given.database)
+    if not files.exists(given.database):
+        if not files.exists(_PRACTICE):
+            place = given.database.absolute()
+            raise Refusal(f"There is no database at {place}: import or report a match first.")
         given = replace(given, database=_PRACTICE, channel="")
     given = replace(given, web=given.web or _WEB_ALONE)
     with open_installation(given) as installation, serving(installation, lambda: datetime.now(UTC)):
@@ -76,10 +80,18 @@ def web(ladder_name: str | None) -> None:
         _wait_for_a_signal()
 
 
+def _on_a_signal_to_stop(act: Callable[[], object]) -> None:
+    numbers = [signal.SIGTERM, signal.SIGINT]
+    # SIGHUP is a closed terminal. `nohup` has it ignored, so that the bot outlives that.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, lambda *_: act())
+
+
 def _wait_for_a_signal() -> None:
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    _on_a_signal_to_stop(stop.set)
     while not stop.wait(1):  # Windows delivers no signal during an endless wait
         pass
 
@@ -88,7 +100,7 @@ def _wait_for_a_signal() -> None:
 @ladder_option
 def console(ladder_name: str | None) -> None:
     """Type or pipe the Slack commands, as an admin, on the real database."""
-    with open_installation(settings.load()) as installation:
+    with installation_to_change(settings.load()) as installation:
         _converse(installation, ladder_name, practice=False)
 
 
@@ -102,7 +114,7 @@ def practise() -> None:
             program=program, match=given.match_command, foos=given.command, you=PRACTICE_NAME
         )
     )
-    with open_installation(given) as installation:
+    with installation_to_change(given) as installation:
         _converse(installation, None, practice=True)
 
 

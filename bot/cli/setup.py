@@ -25,7 +25,7 @@ _STEPS = """\
 @click.command()
 def setup() -> None:
     """Create the Slack app, check its tokens, and write .env."""
-    from bot.slack import checks, manifest
+    from bot.slack import checks, home_workspace, manifest
     from bot.slack.client import Client
     from bot.slack.errors import SlackError
     from bot.slack.timing import Timing
@@ -57,6 +57,10 @@ def setup() -> None:
         None, [checks.scope_fault(workspace), checks.channel_fault(client, given.channel)]
     ):
         click.echo(f"Still to do: {fault}")
+    try:
+        home_workspace.check(client, workspace, given.database)
+    except SettingError as error:
+        click.echo(f"Still to do: {error}")
 
 
 def _ask(name: str, current: str | None) -> str:

@@ -14,6 +14,10 @@ from rating.store import people, rows
 
 _IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR kind = 'knockout')"
 _IN_QUEUE = "state IN ('queued', 'playing') ORDER BY state = 'queued', queued_at, id LIMIT ?"
+_LAST_STAMP = "max(made_at, ifnull(queued_at, 0), ifnull(table_at, 0))"
+_STAMPED_LATER = (
+    f"ladder_id = :ladder AND state IN {('gathering', *WAITING)} AND {_LAST_STAMP} > :moment"
+)
 
 
 def save(db: Database, ladder: Ladder, game: Game) -> Game:
@@ -57,6 +61,26 @@ def run_out(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     """Those whose time is up, and that no tick has closed yet."""
     where = f"state IN {('gathering', *WAITING)} AND lapses_at <= ?"
     return _select(db, ladder, where, to_micros(now))
+
+
+def any_after(db: Database, ladder: Ladder, moment: datetime) -> bool:
+    """Whether an open game was made, queued or given the table after this moment."""
+    values = {"ladder": ladder.id, "moment": to_micros(moment)}
+    return bool(db.execute(f"SELECT 1 FROM games WHERE {_STAMPED_LATER}", values).fetchone())
+
+
+def bring_back_to(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
+    """Date those games to this moment, with their deadlines. Returns their ids."""
+    rows = db.execute(
+        f"""UPDATE games SET made_at = min(made_at, :moment),
+            queued_at = min(queued_at, :moment),
+            table_at = min(table_at, :moment),
+            starts_at = starts_at - ({_LAST_STAMP} - :moment),
+            lapses_at = lapses_at - ({_LAST_STAMP} - :moment)
+        WHERE {_STAMPED_LATER} RETURNING id""",
+        {"ladder": ladder.id, "moment": to_micros(moment)},
+    )
+    return [id_ for (id_,) in rows.fetchall()]
 
 
 def turns(db: Database, ladder: Ladder, most: int) -> list[Turn]:

@@ -31,18 +31,14 @@ def unguarded(cell: str) -> str:
     return cell.removeprefix("'")
 
 
-def as_csv(entries: Iterable[Entry], zone: ZoneInfo) -> tuple[bytes, int]:
-    """The file, and how many matches it holds."""
+def as_csv(entries: Iterable[Entry], zone: ZoneInfo) -> bytes:
     content = io.BytesIO()
     content.write(codecs.BOM_UTF8)  # or Excel reads it in the machine's code page
-    count = 0
     with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
         writer = csv.writer(text)
         writer.writerow(COLUMNS)
-        for entry in entries:
-            writer.writerow(_row(entry, zone))
-            count += 1
-        return content.getvalue(), count
+        writer.writerows(_row(entry, zone) for entry in entries)
+        return content.getvalue()
 
 
 def _row(entry: Entry, zone: ZoneInfo) -> list[object]:

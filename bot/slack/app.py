@@ -3,16 +3,17 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from slack_bolt import App
 
 from bot.app import schedule
+from bot.app.backups import BackupKeeper
 from bot.app.installation import Installation, open_installation
 from bot.base.settings import SettingError, Settings
-from bot.slack import checks, jobs
+from bot.slack import checks, home_workspace, jobs
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import SlackDirectory
@@ -21,7 +22,8 @@ from bot.slack.outbox import Outbox
 from bot.slack.socket import Socket
 from bot.slack.timing import Timing
 from bot.slack.worker import Worker
-from rating.store import files, ladders
+from rating.store import backups, ladders
+from rating.store.lock import Claim
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +37,15 @@ def serving(
     """The bot runs for as long as this is open."""
     with ExitStack() as stack:
         # Nothing is written until the database and the tokens have passed their checks.
-        stack.enter_context(files.sole_use(settings.database))
+        claim = stack.enter_context(closing(Claim(settings.database)))
+        backups.check_is_not_lost(settings.database)
         client = Client(settings, timing)
         workspace = _check_slack(client, settings)
+        home_workspace.check(client, workspace, settings.database)
         installation = stack.enter_context(open_installation(settings))
+        if installation.is_new:
+            logger.warning("%s", installation.creation_notice)
+        home_workspace.remember(installation, workspace)
         if settings.web:
             from bot.web import server  # which costs memory
 
@@ -67,12 +74,16 @@ def serving(
             schedule.tick(installation, clock())
             outbox.wake()
 
+        keeper = BackupKeeper(installation)
+        stack.callback(lambda: keeper.keep_up(clock(), is_stopping=True))
         outbox.start()
         stop_jobs = jobs.start(
             [
                 (directory.load_if_due, timing.poll),
                 (outbox.wake, timing.poll),
+                (claim.renew, timing.poll),
                 (tick, timing.tick),
+                (lambda: keeper.keep_up(clock()), timing.tick),
                 (lambda: schedule.forget_old(installation, clock()), _HOUR),
             ]
         )

@@ -4,7 +4,7 @@ import math
 import ssl
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
@@ -17,7 +17,7 @@ from bot.base.reply import File
 from bot.base.settings import Settings
 from bot.replies.blockkit import Message
 from bot.replies.text import escape
-from bot.slack.errors import SlackError, from_response, translated
+from bot.slack.errors import THREAD_CODES, SlackError, from_response, translated
 from bot.slack.timing import Timing
 
 T = TypeVar("T")
@@ -44,6 +44,7 @@ class Client(WebClient):
     def __init__(self, settings: Settings, timing: Timing) -> None:
         super().__init__(settings.bot_token, settings.api_url)
         self.timing = timing
+        self.last_post_sent_at = -math.inf  # of those that Slack took
         self._last_call_at = math.inf
         self._set_up(self, settings.api_url)
 
@@ -93,17 +94,30 @@ class Client(WebClient):
 
     def post(self, channel: str, message: Message, thread: str | None = None) -> str:
         """Returns the message's `ts`."""
-        posted = self.chat_postMessage(channel=channel, thread_ts=thread, **NO_PREVIEWS, **message)
+        sent_at = time.monotonic()
+        send = partial(self.chat_postMessage, channel=channel, **NO_PREVIEWS, **message)
+        posted = _in_thread_or_channel(send, thread)
+        self.last_post_sent_at = max(self.last_post_sent_at, sent_at)
         return str(posted["ts"])
 
     def upload(self, channel: str, file: File, comment: str, thread: str | None = None) -> None:
-        content = file.content()
+        send = partial(
+            self.files_upload_v2,
+            channel=channel,
+            file=file.content(),
+            filename=file.name,
+            title=escape(file.title),
+            initial_comment=comment,
+        )
         with translated():  # the bytes go by a road of their own
-            self.files_upload_v2(
-                channel=channel,
-                thread_ts=thread,
-                file=content,
-                filename=file.name,
-                title=escape(file.title),
-                initial_comment=comment,
-            )
+            _in_thread_or_channel(send, thread)
+
+
+def _in_thread_or_channel(send: Callable[..., T], thread: str | None) -> T:
+    """A reply that its thread refuses goes to the channel."""
+    try:
+        return send(thread_ts=thread)
+    except SlackError as error:
+        if not thread or error.code not in THREAD_CODES:
+            raise
+        return send(thread_ts=None)

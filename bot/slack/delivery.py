@@ -1,25 +1,32 @@
-"""One attempt to bring Slack's copy of one message up to date."""
+"""Bringing Slack's copy of one message up to date, without posting it over and over."""
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
+from sqlite_utils import Database
+
 from bot.app import live
+from bot.app import store as engine_store
 from bot.app.installation import Installation
-from bot.base.reply import File
+from bot.base.reply import File, Reply
 from bot.replies.blockkit import Message
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
-from rating.store.database import Store
+from rating.errors import StoreError
 
 T = TypeVar("T")
+_Note = Callable[[Database], None]  # writes down what became of a message
 
 logger = logging.getLogger(__name__)
 
 _MOST_UNANSWERED = 2  # Slack can't be told that a post is a repeat of one that it never answered
+_STOP_WAIT_SECONDS = 1
 _DELETED = "message_not_found"
 _FINAL_CODES = (
     _DELETED,
@@ -31,55 +38,110 @@ _FINAL_CODES = (
 _LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 
 
-def deliver(client: Client, installation: Installation, id_: int, now: datetime) -> None:
-    store = installation.store
-    with store.reading() as db:
-        if not (message := outbox.find(db, id_)):
+class Courier:
+    """Sends messages, and notes in the outbox what became of them.
+
+    A post's first try is not noted beforehand, which spares every report a commit. Instead, a
+    start after a crash counts one try for each post that waits.
+    """
+
+    def __init__(self, client: Client, installation: Installation) -> None:
+        self._client = client
+        self._installation = installation
+        self._store = installation.store
+        # What the database could not take. It is noted before that message is sent again.
+        self._unnoted: dict[int, _Note] = {}
+
+    def start(self) -> None:
+        with suppress(StoreError), self._store.writing() as db:  # each report will tell of it
+            if engine_store.is_running(db):
+                outbox.count_interrupted_tries(db)
+            engine_store.set_running(db, True)
+
+    def stop(self) -> None:
+        with suppress(StoreError), self._store.writing(_STOP_WAIT_SECONDS) as db:
+            for note in self._unnoted.values():
+                note(db)
+            engine_store.set_running(db, False)
+
+    def deliver(self, id_: int, now: datetime) -> None:
+        if id_ in self._unnoted:
+            self._note(id_, self._unnoted[id_])
             return
-        content, reply = live.content_of(db, installation, message, now)
-    ts = message.ts or _post(client, store, message, content, reply.file if reply else None)
-    final_code = _update(client, message, content) if message.ts else None
-    with store.writing() as db:
-        # Deleting a board ends it, and one that can never be edited must not be posted for ever.
-        if final_code and message.kind == "board" and (final_code == _DELETED or message.is_repost):
-            outbox.remove(db, id_)
-        # A new subject, such as a result, must be seen, and so must one that is still open.
-        elif final_code and message.kind and (not message.shown or (reply and reply.is_open)):
-            outbox.forget_place(db, id_)
+        with self._store.reading() as db:
+            message = outbox.find(db, id_)
+            if not message:
+                return
+            content, reply = live.content_of(db, self._installation, message, now)
+        if message.ts:
+            final_code = _update(self._client, message, content)
+            self._note(id_, _after_update(message, reply, final_code))
         else:
+            self._post(message, content, reply.file if reply else None)
+
+    def _post(self, message: Waiting, content: Message, file: File | None) -> None:
+        if message.unanswered >= _MOST_UNANSWERED:
+            logger.warning("Slack never answered a post in %s. It may be missing.", message.channel)
+            self._note(message.id, partial(outbox.mark_shown, message=message, ts=None))
+            return
+        is_last_try = message.unanswered == _MOST_UNANSWERED - 1
+        if is_last_try:
+            self._client.auth_test()  # it is not spent on a Slack that answers nothing
+            with self._store.writing() as db:  # beforehand, so that a crash is counted too
+                outbox.set_unanswered(db, message.id, _MOST_UNANSWERED, is_in_doubt=False)
+
+        def uncount(db: Database) -> None:
+            outbox.set_unanswered(
+                db, message.id, message.unanswered, is_in_doubt=message.is_in_doubt
+            )
+
+        def count(db: Database) -> None:
+            outbox.set_unanswered(db, message.id, message.unanswered + 1, is_in_doubt=True)
+
+        def mark_shown(db: Database) -> None:
+            uncount(db)  # a file can't be updated, so its next version needs tries of its own
             outbox.mark_shown(db, message, ts)
 
+        try:
+            ts = _send(self._client, message, content, file)
+        except SlackError as error:
+            if error.kind == "unanswered" and not is_last_try:
+                self._note(message.id, count)
+            elif error.kind != "unanswered" and is_last_try:
+                self._note(message.id, uncount)
+            raise
+        self._note(message.id, mark_shown)
 
-def _post(
-    client: Client, store: Store, message: Waiting, content: Message, file: File | None
-) -> str | None:
-    if message.unanswered >= _MOST_UNANSWERED:
-        logger.warning("Slack never answered a post in %s, so it may be missing.", message.channel)
-        return None
-    if message.unanswered:
-        client.auth_test()  # the last try is not spent on a Slack that answers nothing
-    _count_unanswered(store, message, +1)  # beforehand, so that a crash is counted too
+    def _note(self, id_: int, note: _Note) -> None:
+        self._unnoted[id_] = note
+        with self._store.writing() as db:
+            note(db)
+        del self._unnoted[id_]
+
+
+def _after_update(message: Waiting, reply: Reply | None, final_code: str | None) -> _Note:
+    # Deleting a board ends it, and one that can never be edited must not be posted for ever.
+    if final_code and message.kind == "board" and (final_code == _DELETED or message.is_repost):
+        return partial(outbox.remove, id_=message.id)
+    # A new subject, such as a result, must be seen, and so must one that is still open.
+    must_be_seen = not message.shown or (reply and reply.is_open)
+    if final_code and message.kind and must_be_seen:
+        return partial(outbox.forget_place, id_=message.id)
+    return partial(outbox.mark_shown, message=message, ts=message.ts)
+
+
+def _send(client: Client, message: Waiting, content: Message, file: File | None) -> str | None:
+    """Post it, and return its `ts`. A file has none."""
+    if not file:
+        post = partial(client.post, message.channel, thread=message.thread)
+        return _or_summary(post, content)
     try:
-        if file:
-            client.upload(message.channel, file, content["text"], message.thread)
-            # A file can't be updated, so a new version is sent anew.
-            _count_unanswered(store, message, -1)
-            return None
-        return _or_summary(
-            lambda shown: client.post(message.channel, shown, message.thread), content
-        )
+        client.upload(message.channel, file, content["text"], message.thread)
     except SlackError as error:
-        if file and error.kind == "refused" and error.code not in CHANNEL_CODES:
-            logger.warning("%s was left out. %s", file.name, error.remedy)
-            return None
-        if error.kind != "unanswered":
-            _count_unanswered(store, message, -1)
-        raise
-
-
-def _count_unanswered(store: Store, message: Waiting, step: int) -> None:
-    with store.writing(sync=False) as db:
-        outbox.count_unanswered(db, message.id, step)
+        if error.kind != "refused" or error.code in CHANNEL_CODES:
+            raise
+        logger.warning("%s was left out. %s", file.name, error.remedy)
+    return None
 
 
 def _update(client: Client, message: Waiting, content: Message) -> str | None:

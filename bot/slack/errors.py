@@ -22,6 +22,12 @@ TOKEN_CODES = (
     "not_allowed_token_type",
 )
 CHANNEL_CODES = "not_in_channel", "channel_not_found", "is_archived"
+THREAD_CODES = (
+    "cannot_reply_to_message",
+    "restricted_action_thread_locked",
+    "restricted_action_non_threadable_channel",
+    "thread_not_found",
+)
 _BUSY_CODES = (
     "service_unavailable",
     "request_timeout",

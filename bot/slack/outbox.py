@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bot.app.installation import Installation
 from bot.replies.errors import cause
 from bot.slack.client import Client
-from bot.slack.delivery import deliver
+from bot.slack.delivery import Courier
 from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
@@ -22,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 Watcher = Callable[[SlackError | None], object]
 
-_UNANSWERED_SEVERITY = 4  # as if it had failed this many times more
 _UPDATES_A_MINUTE = 45
 _KEPT_FOR_TAPS = 15  # of those, which tidying never uses
 _UPDATES = "updates"  # they share one rate limit, while posts have one for each channel
@@ -42,7 +41,10 @@ class Outbox:
     def __init__(
         self, client: Client, installation: Installation, clock: Callable[[], datetime]
     ) -> None:
-        self._client, self._installation, self._clock = client, installation, clock
+        self._client = client
+        self._clock = clock
+        self._courier = Courier(client, installation)
+        self._in_doubt_since: dict[int, float] = {}
         self._store, self._timing = installation.store, client.timing
         self._thread = threading.Thread(target=self._run, name="outbox", daemon=True)
         self._senders = ThreadPoolExecutor(16, "outbox")
@@ -53,6 +55,7 @@ class Outbox:
         self._updated_at = deque([-60.0], _UPDATES_A_MINUTE)
 
     def start(self) -> None:
+        self._courier.start()
         self._thread.start()
 
     def stop(self) -> None:
@@ -61,6 +64,7 @@ class Outbox:
         self.wake()
         self._thread.join()
         self._senders.shutdown()
+        self._courier.stop()
 
     def wake(self) -> None:
         self._woken.set()
@@ -79,6 +83,8 @@ class Outbox:
             is_last = self._stopping and not self._sending
             try:
                 is_idle = not self._send_what_is_due()
+            except StoreError:  # the tick logs it, and less often
+                is_idle = True
             except Exception:
                 logger.exception("The outbox could not be read")
                 is_idle = True
@@ -108,11 +114,19 @@ class Outbox:
         is_free = message.id not in self._sending and self._client.is_open()
         if not is_free or self._hold_on(message).until > time.monotonic():
             return False
+        if message.is_in_doubt and not self._has_slack_recovered(message):
+            return False
         self._sending.add(message.id)
         if message.ts:
             self._count_update()
         wait([self._senders.submit(self._attempt, message)], self._timing.head_start)
         return True
+
+    def _has_slack_recovered(self, message: Waiting) -> bool:
+        """A post in doubt has one try left, which must not be spent on the same outage."""
+        since = self._in_doubt_since.setdefault(message.id, time.monotonic())
+        has_taken_another = self._client.last_post_sent_at > since
+        return has_taken_another or time.monotonic() > since + self._timing.doubt
 
     def _hold_on(self, message: Waiting) -> _Hold:
         holds = (self._holds.get(key, _Hold()) for key in (message.id, _lane(message)))
@@ -126,20 +140,19 @@ class Outbox:
     def _attempt(self, message: Waiting) -> None:
         keys = message.id, _lane(message)
         try:
-            deliver(self._client, self._installation, message.id, self._clock())
+            self._courier.deliver(message.id, self._clock())
         except Exception as failure:
             error = _as_slack_error(failure)
             key = keys[_stops_every(message, error)]
             failures = self._holds.get(key, _Hold()).failures + 1
-            # A post may have only one more try, which must not fall in the same glitch.
-            severity = failures + _UNANSWERED_SEVERITY * (
-                error.kind == "unanswered" and not message.ts
-            )
-            until = time.monotonic() + self._timing.backoff(severity, error.retry_after)
+            if error.kind == "unanswered" and not message.ts:
+                self._in_doubt_since[message.id] = time.monotonic()
+            until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
             self._holds[key] = _Hold(until, failures, error)
             if failures == 1:
                 logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
         else:
+            self._in_doubt_since.pop(message.id, None)
             for key, hold in self._holds.copy().items():
                 if hold.until <= time.monotonic() and (key in keys or not hold.error):
                     self._holds.pop(key, None)

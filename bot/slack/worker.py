@@ -154,7 +154,7 @@ class Worker:
                 store = self._installation.store
                 with (
                     suppress(StoreError),
-                    store.writing(BRIEF_WAIT_SECONDS, sync=False) as db,
+                    store.writing(BRIEF_WAIT_SECONDS) as db,
                 ):
                     mark_handled(db, request.key, self._clock())
         except Exception:

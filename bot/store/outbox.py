@@ -24,7 +24,8 @@ class Waiting(NamedTuple):
     news: str
     version: int
     shown: int
-    unanswered: int
+    unanswered: int  # the tries that Slack may have posted
+    is_in_doubt: bool  # Slack left it open whether the latest try was posted
     is_repost: bool
 
 
@@ -81,7 +82,8 @@ def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
     rows = db.execute(
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
-            o.content, o.kind, o.number, o.news, o.version, o.shown, o.unanswered, o.is_repost
+            o.content, o.kind, o.number, o.news, o.version, o.shown,
+            o.unanswered, o.is_in_doubt, o.is_repost
         FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
         WHERE o.shown < o.version AND place IS NOT NULL
@@ -104,12 +106,20 @@ def channel_of(db: Database, ladder: Ladder, subject: Subject) -> str | None:
     return next((channel for (channel,) in db.execute(sql, [ladder.id, *subject])), None)
 
 
-def is_posting(db: Database) -> bool:
-    """Whether Slack may have a message whose `ts` we are about to learn."""
-    sql = (
-        "SELECT 1 FROM outbox WHERE shown < version AND can_wait = 0 AND +ts IS NULL AND unanswered"
+def is_posting(db: Database, since: datetime) -> bool:
+    """Whether Slack may have a new live message whose `ts` we are about to learn."""
+    sql = """SELECT 1 FROM outbox WHERE shown < version AND can_wait = 0 AND made_at > ?
+        AND +ts IS NULL AND +kind IS NOT NULL AND NOT is_in_doubt"""
+    return bool(db.execute(sql, [to_micros(since)]).fetchone())
+
+
+def resolve_doubt(db: Database, ladder: Ladder, subject: Subject, channel: str, ts: str) -> None:
+    """If Slack left it open whether the subject was posted, this is its message."""
+    db.execute(
+        f"""UPDATE outbox SET channel = ?, ts = ?, is_in_doubt = 0
+        WHERE {_ABOUT} AND is_in_doubt""",
+        [channel, ts, ladder.id, *subject],
     )
-    return bool(db.execute(sql).fetchone())
 
 
 def overwrite(
@@ -123,7 +133,8 @@ def overwrite(
 def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: str) -> None:
     """The message goes on with a subject that nobody has seen yet."""
     db.execute(
-        f"""UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0, unanswered = 0
+        f"""UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0,
+            unanswered = 0, is_in_doubt = 0
         WHERE {_ABOUT}""",
         [*new, news, ladder.id, *old],
     )
@@ -139,15 +150,22 @@ def remove(db: Database, id_: int) -> None:
     db.execute("DELETE FROM outbox WHERE id = ?", [id_])
 
 
-def count_unanswered(db: Database, id_: int, step: int) -> None:
-    db.execute("UPDATE outbox SET unanswered = unanswered + ? WHERE id = ?", [step, id_])
+def set_unanswered(db: Database, id_: int, tries: int, *, is_in_doubt: bool) -> None:
+    sql = "UPDATE outbox SET unanswered = ?, is_in_doubt = ? WHERE id = ?"
+    db.execute(sql, [tries, is_in_doubt, id_])
+
+
+def count_interrupted_tries(db: Database) -> None:
+    """After a crash, any post that waits may have been on its way."""
+    unposted = "shown < version AND ts IS NULL"
+    db.execute(f"UPDATE outbox SET unanswered = max(unanswered, 1) WHERE {unposted}")
 
 
 def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
     """A subject that took the message over while it was on its way has still not been seen."""
     db.execute(
         """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts,
-            content = NULL, is_repost = is_repost AND ts IS NULL
+            content = NULL, is_in_doubt = 0, is_repost = is_repost AND ts IS NULL
         WHERE id = :id""",
         message._asdict() | {"ts": ts},
     )
@@ -157,3 +175,13 @@ def forget_before(db: Database, moment: datetime) -> None:
     """A live message that was posted is kept, as its subject can be corrected at any age."""
     old = "made_at < ? AND (kind IS NULL OR ts IS NULL)"
     db.table("outbox").delete_where(old, [to_micros(moment)])
+
+
+def forget_from(db: Database, ladder: Ladder, first: Subject) -> None:
+    """Lose track of this subject's message, and of those of its kind with higher numbers."""
+    later = "ladder_id = ? AND kind = ? AND number >= ?"
+    db.table("outbox").delete_where(later, [ladder.id, *first])
+
+
+def forget_all(db: Database) -> None:
+    db.execute("DELETE FROM outbox")

@@ -1,6 +1,7 @@
 """Connections and transactions."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -8,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlite_utils import Database
 
@@ -18,6 +19,14 @@ LOCK_WAIT_SECONDS = 15.0
 BRIEF_WAIT_SECONDS = 0.1  # for a write that can be done without
 _CACHE_KIB = 512  # small, as each thread has a connection and the system caches the file anyway
 _BULK_CACHE_KIB = 64 * 1024
+
+_SETTINGS = (
+    "foreign_keys = ON",
+    "synchronous = EXTRA",  # with less, a power cut can bring back the journal of a commit
+    "fullfsync = ON",  # without it, macOS leaves a commit in the drive's cache
+    "cache_spill = OFF",  # or a long change would lock readers out before its commit
+    f"cache_size = -{_CACHE_KIB}",
+)
 
 T = TypeVar("T")
 
@@ -38,8 +47,13 @@ _PROBLEMS: dict[int, StoreProblem] = {
 def unwritable_part(path: Path) -> Path | None:
     """The first of the files and the folder that SQLite writes to, that it may not."""
     real = path.resolve()
-    parts = real, Path(f"{real}-wal"), Path(f"{real}-shm"), real.parent
+    parts = real, *side_files(real), real.parent
     return next((part for part in parts if part.exists() and not os.access(part, os.W_OK)), None)
+
+
+def side_files(path: Path) -> list[Path]:
+    """What a crash may leave beside a database: its journal or, up to format 3, its WAL."""
+    return [Path(f"{path}{ending}") for ending in ("-journal", "-wal", "-shm")]
 
 
 @contextmanager
@@ -56,19 +70,23 @@ def plain_faults(path: Path) -> Iterator[None]:
         raise StoreError(_PROBLEMS[code], path) from error
 
 
-def connect(path: Path, *, read_only: bool = False) -> Database:
+def check_sqlite(path: Path) -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise StoreError("old sqlite", path)
+
+
+def connect(path: Path) -> Database:
+    """Open a file that exists. Even to read, it must be able to roll back what a crash left."""
+    check_sqlite(path)
     connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}",
+        f"{path.resolve().as_uri()}?mode=rw",
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         check_same_thread=False,
     )
     try:
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        for setting in _SETTINGS:
+            connection.execute(f"PRAGMA {setting}")
     except sqlite3.Error:
         connection.close()
         raise
@@ -80,43 +98,80 @@ def prepare_for_bulk(db: Database) -> None:
     db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
 
 
+class _Progress(NamedTuple):
+    """Which database a file holds, and how far that has come."""
+
+    lineage: int
+    commits: int
+
+    def follows(self, earlier: "_Progress") -> bool:
+        return self.lineage == earlier.lineage and self.commits >= earlier.commits
+
+
 class Store:
-    """One database file, safe to share between threads."""
+    """One database file, safe to share between threads.
+
+    It refuses to go on with a file that was moved, deleted or replaced since it was opened.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.absolute()
+        self._file = self.path.open("rb")  # keeps its contents within reach if it loses its name
+        self._latest: _Progress | None = None
         self._spare: list[Database] = []
         # SQLite's own wait polls, and can starve a thread. A lock hands over at once.
         self._writer = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
-        """A consistent view, which never waits for a writer."""
+        """A consistent view. It waits only for a commit, and commits wait for it: keep it short."""
         with self._transaction("BEGIN", LOCK_WAIT_SECONDS) as db:
             yield db
 
     @contextmanager
-    def writing(self, wait: float = LOCK_WAIT_SECONDS, *, sync: bool = True) -> Iterator[Database]:
-        """All or nothing, and on the disk once the block ends.
-
-        Without `sync` it is quicker, and outlasts a crash but perhaps not a power cut.
-        """
+    def writing(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[Database]:
+        """All or nothing, and on the disk once the block ends."""
         deadline = time.monotonic() + wait
         if not self._writer.acquire(timeout=wait):
             raise StoreError("locked", self.path)
         try:
             # A deferred transaction that reads first fails, rather than waits, when it writes.
-            with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic(), sync) as db:
+            with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic()) as db:
+                changes_before = db.conn.total_changes
                 yield db
+                if db.conn.in_transaction and db.conn.total_changes > changes_before:
+                    self._commit(db)
         finally:
             self._writer.release()
+
+    def is_in_place(self) -> bool:
+        """Whether its path still leads to the file that was opened."""
+        try:
+            return os.path.samestat(self.path.stat(), os.fstat(self._file.fileno()))
+        except OSError:
+            return False
+
+    def rescue(self, destination: Path) -> None:
+        """Copy the file that was opened, after it has been moved, deleted or replaced."""
+        with self._writer, destination.open("wb") as copy:
+            self._file.seek(0)
+            shutil.copyfileobj(self._file, copy)
 
     def close(self) -> None:
         while self._spare:
             self._spare.pop().close()
+        self._file.close()  # last, as closing a file drops all of the process's locks on it
+
+    def _commit(self, db: Database) -> None:
+        db.execute("UPDATE revision SET commits = commits + 1")
+        progress = self._progress(db)
+        self._check_is_in_place()
+        db.commit()
+        self._latest = progress
 
     @contextmanager
-    def _transaction(self, begin: str, wait: float, sync: bool = True) -> Iterator[Database]:
+    def _transaction(self, begin: str, wait: float) -> Iterator[Database]:
+        self._check_is_in_place()
         with plain_faults(self.path):
             try:
                 db = self._spare.pop()
@@ -124,19 +179,41 @@ class Store:
                 db = connect(self.path)
             try:
                 db.execute(f"PRAGMA busy_timeout = {max(0, int(wait * 1000))}")
-                db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
                 db.execute(begin)
+                self._check_is_not_overwritten(db)
                 yield db
                 db.commit()
-            except sqlite3.Error:
+            except (sqlite3.Error, StoreError):
                 # A connection remembers faults, such as a read-only file, after they are mended.
                 db.close()
+                self._check_is_in_place()  # which SQLite would call read-only
                 raise
             except BaseException:
                 db.rollback()
                 self._spare.append(db)
                 raise
             self._spare.append(db)
+
+    def _check_is_in_place(self) -> None:
+        if not self.is_in_place():
+            raise StoreError("replaced" if self.path.exists() else "missing", self.path)
+
+    def _check_is_not_overwritten(self, db: Database) -> None:
+        """Copying another file over this one keeps its inode, so only its contents can tell."""
+        latest = self._latest  # before reading, as another thread may commit meanwhile
+        found = self._progress(db)
+        if latest is None:
+            self._latest = found
+        elif not found.follows(latest):
+            raise StoreError("replaced", self.path)
+
+    def _progress(self, db: Database) -> _Progress:
+        try:
+            return _Progress(*db.execute("SELECT lineage, commits FROM revision").fetchone())
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a file of an earlier format
+                raise StoreError("replaced", self.path) from error
+            raise
 
 
 def memo(db: Database) -> dict[Hashable, Any]:

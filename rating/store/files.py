@@ -1,38 +1,63 @@
-"""The database as a file: checking, upgrading, copying and claiming it."""
+"""The database as a file: checking, creating, upgrading and copying it."""
 
+import os
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from rating.errors import StoreError
-from rating.store.database import Store, connect, plain_faults, unwritable_part
+from rating.store.database import (
+    Store,
+    check_sqlite,
+    connect,
+    plain_faults,
+    side_files,
+    unwritable_part,
+)
 from rating.store.migrations import migrations
 
+DRAFT_PREFIX = ".foosking-"
 _SQLITE_HEADER = b"SQLite format 3\0"
+_OWNER_ONLY = 0o700
 
 
-def inspect(path: Path) -> tuple[int, bool]:
-    """The file's format version (0 if it is new), and whether it needs an upgrade.
+class Format(NamedTuple):
+    version: int  # 0 for a new file
+    needs_upgrade: bool
 
-    It only reads, so a file that it refuses is left exactly as it was.
-    """
-    if not path.exists():
-        return 0, True
-    with plain_faults(path), connect(path, read_only=True) as db:
-        if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+
+@contextmanager
+def opened(path: Path) -> Iterator[Database]:
+    """A connection to a file of any format, outside a `Store`."""
+    with plain_faults(path), connect(path) as db:
+        yield db
+
+
+def exists(path: Path) -> bool:
+    """An empty file is no database: a mistyped command or a failed copy leaves one."""
+    return path.exists() and path.stat().st_size > 0
+
+
+def inspect(path: Path, *, thoroughly: bool = False) -> Format:
+    """Refuse a file that is damaged, another program's or a later release's, and leave it as is."""
+    if not exists(path):
+        return Format(0, needs_upgrade=True)
+    check = "integrity_check" if thoroughly else "quick_check"
+    with opened(path) as db:
+        if db.execute(f"PRAGMA {check}(1)").fetchone()[0] != "ok":
             raise StoreError("damaged", path)
         applied = {migration.name for migration in migrations.applied(db)}
-        version = len(applied)
-        if not version and db.table_names():
+        if not applied and db.table_names():
             raise StoreError("foreign", path)
         if applied - _known_migrations():
             raise StoreError("newer", path)
-        return version, bool(migrations.pending(db))
+        return Format(len(applied), needs_upgrade=bool(migrations.pending(db)))
 
 
 def _known_migrations() -> set[str]:
@@ -42,16 +67,56 @@ def _known_migrations() -> set[str]:
 
 def open_store(path: Path) -> Store:
     """Create or upgrade the database. An upgrade first leaves a copy beside it."""
-    version, outdated = inspect(path)
-    store = Store(path)
-    with plain_faults(path), connect(path) as db:
-        db.enable_wal()  # every time, because a restored backup is not in WAL mode
-    if outdated:
-        with store.writing() as db:
-            if version:
-                back_up(path, path.with_name(f"{path.name}.v{version}.backup"))
-            migrations.apply(db)
-    return store
+    check_sqlite(path)
+    found = inspect(path)
+    if not path.exists():
+        check_writable(path)
+        create(path)
+    for file in (path, *side_files(path), *path.parent.glob(f"{escape(path.name)}.v*.backup")):
+        make_private(file)
+    with opened(path) as db:
+        use_one_file(db)
+        if found.needs_upgrade:
+            _upgrade(db, path, found.version)
+    return Store(path)
+
+
+def use_one_file(db: Database) -> None:
+    """In WAL mode the newest rows are in a second file, which a plain copy leaves behind."""
+    db.execute("PRAGMA journal_mode = DELETE")
+
+
+def _upgrade(db: Database, path: Path, version: int) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    if version:
+        back_up(path, path.with_name(f"{path.name}.v{version}.backup"))
+    migrations.apply(db)
+    db.commit()
+
+
+def create(path: Path) -> None:
+    """An empty file that only its owner can read, as a database holds the page's secret."""
+    path.resolve().touch(0o600)
+    hand_over(path, path.resolve().parent)
+
+
+def make_private(path: Path) -> None:
+    """Take away others' access. Only a file's owner can, so `doctor` tells of what is left."""
+    with suppress(OSError):
+        if not is_private(path):
+            path.chmod(path.stat().st_mode & _OWNER_ONLY)
+
+
+def is_private(path: Path) -> bool:
+    return os.name != "posix" or not path.stat().st_mode & 0o077  # Windows has no such modes
+
+
+def hand_over(path: Path, model: Path) -> None:
+    """Give what root has made to the owner of `model`, or `sudo` would lock the bot out."""
+    if os.name == "posix" and os.geteuid() == 0:
+        owner = model.stat()
+        with suppress(OSError):  # some mounted folders have no owners
+            os.chown(path, owner.st_uid, owner.st_gid)
 
 
 def check_writable(path: Path) -> None:
@@ -68,17 +133,18 @@ def is_database(path: Path) -> bool:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
-def holds_matches(path: Path) -> bool:
-    with plain_faults(path), connect(path, read_only=True) as db:
-        return "matches" in db.table_names() and db.table("matches").count > 0
+@contextmanager
+def draft_beside(destination: Path) -> Iterator[Path]:
+    """A path on the same disk, in a private folder that is removed afterwards."""
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=DRAFT_PREFIX) as folder:
+        yield Path(folder) / destination.name
 
 
 @contextmanager
 def replacing(destination: Path) -> Iterator[Path]:
     """A draft to write. It takes the destination's place only once it is whole."""
     destination = destination.resolve()
-    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".foosking-") as folder:
-        draft = Path(folder) / destination.name
+    with draft_beside(destination) as draft:
         yield draft
         if destination.exists():
             shutil.copymode(destination, draft)
@@ -86,28 +152,14 @@ def replacing(destination: Path) -> Iterator[Path]:
 
 
 def back_up(path: Path, destination: Path) -> None:
-    """Write a consistent copy in one file. Copying the live file would miss its newest rows."""
-    with replacing(destination) as draft:
+    """Write a private copy that is consistent, whatever is being committed meanwhile."""
+    destination = destination.resolve()
+    with draft_beside(destination) as draft:
+        create(draft)
         with plain_faults(path):
-            live = connect(path, read_only=True)
-        with live, plain_faults(draft), connect(draft) as copy:
+            live = connect(path)
+        with live, opened(draft) as copy:
             live.conn.backup(copy.conn)
-            copy.disable_wal()
-
-
-@contextmanager
-def sole_use(path: Path) -> Iterator[None]:
-    """Be the only bot on this database.
-
-    The claim is an SQLite lock on a side file: it works everywhere, and dies with the process.
-    """
-    lock = Path(f"{path.resolve()}.lock")
-    with plain_faults(path), closing(sqlite3.connect(lock, timeout=0)) as connection:
-        try:
-            connection.execute("PRAGMA journal_mode = OFF")
-            connection.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise StoreError("in use", path) from error
-        yield
+            use_one_file(copy)
+        hand_over(draft, destination.parent)
+        draft.replace(destination)

@@ -24,6 +24,11 @@ def every(db: Database) -> list[Ladder]:
     ]
 
 
+def any_connected(db: Database) -> bool:
+    """Whether the bot has ever run on this file, which may be of any format."""
+    return db.table("ladders").count_where("connected_at IS NOT NULL") > 0
+
+
 def save(db: Database, ladder: Ladder) -> None:
     connected_at = ladder.connected_at and to_micros(ladder.connected_at)
     row = vars(ladder) | {"zone": ladder.zone.key, "connected_at": connected_at}

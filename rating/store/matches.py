@@ -17,7 +17,6 @@ SEATS = ("a1", "a2", "b1", "b2")
 MATCH_COLUMNS = "played_at, a1, a2, b1, b2, goals_a, goals_b"
 
 _NOT_UNDONE = "ladder_id = :ladder AND NOT undone"
-_BATCH = 2000
 
 
 def encode(db: Database, ladder: Ladder, matches: Sequence[Match]) -> list[tuple[int | None, ...]]:
@@ -81,28 +80,33 @@ def decode(row: Sequence[Any], names: Mapping[int, Player]) -> Match:
 
 
 def _select(db: Database, ladder: Ladder, clauses: str, **values: object) -> Iterator[Entry]:
-    cursor = db.execute(
+    """Fetched at once and decoded on demand, so that a long read need not hold up a commit."""
+    rows = db.execute(
         f"""SELECT {MATCH_COLUMNS}, reporter_id, reported_at, number, report, undone,
             before_a1, before_a2, before_b1, before_b2, ifnull(change_a, 0), ifnull(change_b, 0)
         FROM matches LEFT JOIN ratings ON match_id = id WHERE {clauses}""",
         {"ladder": ladder.id, **values},
+    ).fetchall()
+    if not rows:
+        return iter(())
+    names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
+    return (_entry(row, names) for row in rows)
+
+
+def _entry(row: Sequence[Any], names: Mapping[int, Player]) -> Entry:
+    reporter, reported_at, number, report, undone, *before, change_a, change_b = row[7:]
+    return Entry(
+        number=number,
+        report=report,
+        match=decode(row, names),
+        reporter=names.get(reporter),
+        reported_at=from_micros(reported_at),
+        undone=bool(undone),
+        before_a=tuple(rating for rating in before[:2] if rating is not None),
+        before_b=tuple(rating for rating in before[2:] if rating is not None),
+        change_a=change_a,
+        change_b=change_b,
     )
-    while rows := cursor.fetchmany(_BATCH):
-        names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
-        for row in rows:
-            reporter, reported_at, number, report, undone, *before, change_a, change_b = row[7:]
-            yield Entry(
-                number=number,
-                report=report,
-                match=decode(row, names),
-                reporter=names.get(reporter),
-                reported_at=from_micros(reported_at),
-                undone=bool(undone),
-                before_a=tuple(rating for rating in before[:2] if rating is not None),
-                before_b=tuple(rating for rating in before[2:] if rating is not None),
-                change_a=change_a,
-                change_b=change_b,
-            )
 
 
 def numbered(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Entry]:
@@ -114,6 +118,12 @@ def numbered(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Entry
 def rated(db: Database, ladder: Ladder) -> Iterator[Entry]:
     """Every match that stands, in the order that they are rated."""
     return _select(db, ladder, f"{_NOT_UNDONE} ORDER BY played_at, id")
+
+
+def count(db: Database, ladder: Ladder) -> int:
+    """How many matches stand."""
+    sql = f"SELECT count(*) FROM matches WHERE {_NOT_UNDONE}"
+    return int(db.execute(sql, {"ladder": ladder.id}).fetchone()[0])
 
 
 def between(

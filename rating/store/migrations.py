@@ -344,3 +344,32 @@ def _third_schema(db: Database) -> None:
         DROP INDEX outbox_waiting;
         CREATE INDEX outbox_waiting ON outbox (can_wait, made_at) WHERE shown < version;
     """)
+
+
+@migrations(name="v4")
+def _fourth_schema(db: Database) -> None:
+    db.executescript("""
+        -- These show a running bot that another file has been copied over its own.
+        ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE revision ADD COLUMN commits INTEGER NOT NULL DEFAULT 0;
+        UPDATE revision SET lineage = random();
+
+        CREATE TABLE installation (
+            workspace_id TEXT,
+            workspace_name TEXT,
+            is_running INTEGER NOT NULL DEFAULT 0 -- still set at a start, it tells of a crash
+        ) STRICT;
+        INSERT INTO installation DEFAULT VALUES;
+
+        -- The days on which the bot has run, in UTC. They show a leap of the clock for what it was.
+        CREATE TABLE days_run (day TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+        ALTER TABLE settled_posts ADD COLUMN made_at INTEGER NOT NULL DEFAULT 0;
+
+        -- Slack's answer to the last try left it open whether the message was posted.
+        ALTER TABLE outbox ADD COLUMN is_in_doubt INTEGER NOT NULL DEFAULT 0;
+    """)
+    # A backup is made when the revision has changed, so it covers all that is worth keeping.
+    for table in ("ladders", "screens", "cup_results"):
+        for event in ("INSERT", "UPDATE", "DELETE"):
+            db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
+                BEGIN UPDATE revision SET value = random(); END""")

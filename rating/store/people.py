@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain, count
 from typing import Literal
 
 from sqlite_utils import Database
 
 from rating.calendar import to_micros
 from rating.ladder import Ladder
-from rating.match import Account, Player
+from rating.match import MAX_GUEST_NAME, Account, Player, guest
 
 
 def row_id(
@@ -78,6 +79,24 @@ def update_accounts(db: Database, changed: Iterable[Account]) -> None:
         WHERE key = :key AND (name, handle, active) != (:name, :handle, :active)""",
         [account._asdict() for account in changed],
     )
+
+
+def make_guest(db: Database, account: Account) -> None:
+    """Turn an account into a guest, if it has played on one ladder: a guest belongs to one."""
+    (id_,) = db.execute("SELECT id FROM people WHERE key = ?", [account.key]).fetchone()
+    ladder_ids = db.execute("SELECT ladder_id FROM records WHERE player_id = ?", [id_]).fetchall()
+    if len(ladder_ids) != 1:
+        return
+    name = account.name[: MAX_GUEST_NAME - 4]
+    for spelling in chain([name], (f"{name} {number}" for number in count(2))):
+        new = guest(spelling)
+        cursor = db.execute(
+            """UPDATE OR IGNORE people SET key = ?, name = ?, guest_of = ?, handle = ''
+            WHERE id = ?""",
+            [new.key, new.name, ladder_ids[0][0], id_],
+        )
+        if cursor.rowcount:
+            return
 
 
 def set_muted(db: Database, id_: int, muted: bool) -> None:

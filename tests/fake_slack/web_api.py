@@ -117,6 +117,7 @@ class ResponseUrl:
 class WebApi:
     def __init__(self):
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        self.team = {"team": "Office", "team_id": TEAM}
         self.users = {}
         self.channels = {}
         self.shown = []
@@ -260,7 +261,7 @@ class WebApi:
         return channel
 
     def _auth_test(self, _):
-        return {"team": "Office", "team_id": TEAM, "user_id": BOT, "bot_id": "BBOT"}
+        return self.team | {"user_id": BOT, "bot_id": "BBOT"}
 
     def _apps_connections_open(self, _):
         warning = {"response_metadata": {"messages": ["[WARN] Socket Mode is not turned on."]}}

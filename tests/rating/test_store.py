@@ -8,14 +8,9 @@ import pytest
 from rating.errors import StoreError
 from rating.store import files
 from rating.store.migrations import migrations
-from tests.harness import DATA, board_json, foosking, free_port, link_in
+from tests.harness import DATA, board_json, foosking, free_port, link_in, sql
 
 DATABASE = Path("foosking.db")
-
-
-def sql(statement, path=DATABASE):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 @pytest.fixture
@@ -155,8 +150,8 @@ def test_an_unusable_database_gets_one_sentence_and_no_change(version_1, spoil, 
 
 def test_every_connection_is_durable_and_strict():
     with closing(files.open_store(DATABASE)) as store, store.writing() as db:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 2, 1]
+        wanted = {"journal_mode": "delete", "synchronous": 3, "fullfsync": 1, "foreign_keys": 1}
+        assert {name: db.execute(f"PRAGMA {name}").fetchone()[0] for name in wanted} == wanted
         assert all(
             table.strict for table in db.tables if not table.name.startswith(("_", "sqlite"))
         )

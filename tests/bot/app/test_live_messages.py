@@ -100,7 +100,23 @@ def test_an_open_message_that_cannot_be_updated_is_posted_anew(bot, slack, fate,
     assert "bravo" not in old.text
 
 
-def test_a_tap_on_a_second_copy_brings_it_up_to_date(bot, slack):
+def test_a_tap_shows_that_a_post_in_doubt_arrived(bot, slack):
+    slack.fail("chat.postMessage", "lost", times=1)
+    slack.type("/foos play")
+    call, _receipt = slack.take(2)
+    slack.click(call, "I'm in", "UBBB")
+    slack.updated(call, "bravo")
+    slack.ask(f"/match {A} vs {C} 10-9")
+    bot.stop()
+    assert [shown for shown in slack.shown if "I'm in" in shown.buttons and not shown.only_for] == [
+        call
+    ]
+
+
+def test_a_tap_on_a_second_copy_brings_it_up_to_date(idle_bot, slack):
+    bot = idle_bot
+    bot.set_timing(doubt=0)
+    bot.start()
     slack.fail("chat.postMessage", "lost", times=1)
     slack.type(f"/foos play {A} vs {B}")
     stray, game = slack.wait_until(lambda: scoring(slack)[1:] and scoring(slack))

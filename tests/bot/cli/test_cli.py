@@ -200,10 +200,13 @@ def test_backup_and_export_overwrite_nothing_precious():
 def test_an_empty_database_replaces_no_backup_and_no_export():
     foosking("console", input="guest:Ann vs guest:Bo 10-7\n")
     foosking("console", input="board\n", FOOSKING_DB="empty.db")
-    for command, file in (("backup", Path("copy.db")), ("export", Path("out.csv"))):
+    for command, file, cause in (
+        ("backup", Path("copy.db"), "has 1 match that"),
+        ("export", Path("out.csv"), "no matches in"),
+    ):
         foosking(command, file)
         good = file.read_bytes()
-        assert "no matches in" in foosking(command, file, FOOSKING_DB="empty.db").stderr
+        assert cause in foosking(command, file, FOOSKING_DB="empty.db").stderr
         assert file.read_bytes() == good
 
 

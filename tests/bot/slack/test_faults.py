@@ -12,6 +12,8 @@ import pytest
 from bot.slack import jobs
 from bot.slack.app import serving
 from bot.slack.timing import Timing
+from bot.store import outbox
+from rating.errors import StoreError
 from rating.store import database
 from tests import model
 from tests.fake_slack import APP_TOKEN, BOT, BOT_TOKEN, CHANNEL
@@ -116,7 +118,10 @@ def test_an_announcement_outlasts_a_restart_and_waits_for_an_invitation(bot, sla
 
 
 @pytest.mark.parametrize("fault", ["lost", "fatal_error"])
-def test_a_post_that_is_left_in_doubt_appears_twice_at_most(bot, slack, fault):
+def test_a_post_that_is_left_in_doubt_appears_twice_at_most(idle_bot, slack, fault):
+    bot = idle_bot
+    bot.set_timing(doubt=0)
+    bot.start()
     slack.fail("chat.postMessage", fault)
     slack.type(report(1))
     slack.wait_until(lambda: announced_numbers(slack) == [1, 1])
@@ -129,6 +134,7 @@ def test_a_post_that_is_left_in_doubt_appears_twice_at_most(bot, slack, fault):
 
 
 def test_the_last_copy_is_kept_until_slack_answers_again(idle_bot, slack):
+    idle_bot.set_timing(doubt=0)
     idle_bot.start()
     slack.fail("chat.postMessage", "lost", times=1)
     slack.fail("auth.test", "lost")
@@ -140,6 +146,52 @@ def test_the_last_copy_is_kept_until_slack_answers_again(idle_bot, slack):
     slack.wait_until(lambda: announced_numbers(slack) == [1, 1])
 
 
+def test_the_king_outlasts_an_outage_and_a_restart_in_it(bot, slack):
+    slack.ask(report(1))
+    slack.fail("chat.postMessage", "internal_error", about="king of July")
+    slack.fail("files.getUploadURLExternal", "missing_scope")
+    bot.configure(weekly_at=None)
+    bot.restart()
+    tries = slack.calls["chat.postMessage"]
+    bot.clock.set("2026-08-01 09:00")
+    slack.wait_until(lambda: slack.calls["chat.postMessage"] > tries)
+    bot.restart()
+    slack.rest(0.5)
+    assert slack.calls["chat.postMessage"] == tries + 1
+
+    slack.mend()
+    slack.ask(report(2))
+    assert "The king of July 2026" in slack.next().text
+
+
+def test_a_post_is_not_repeated_while_the_database_cannot_note_it(idle_bot, slack, monkeypatch):
+    idle_bot.start()
+    failures = []
+
+    def fill_the_disk(*_, **__):
+        failures.append(1)
+        if len(failures) < 4:
+            raise StoreError("full", idle_bot.settings.database)
+        mark_shown(*_, **__)
+
+    idle_bot.restart()  # so that the welcome is noted
+    mark_shown = outbox.mark_shown
+    monkeypatch.setattr(outbox, "mark_shown", fill_the_disk)
+    slack.type(report(1))
+    slack.wait_until(lambda: len(failures) == 4)
+    idle_bot.restart()
+    assert announced_numbers(slack) == [1]
+
+
+@pytest.mark.parametrize("fault", ["cannot_reply_to_message", "restricted_action_thread_locked"])
+def test_a_reply_that_its_thread_refuses_goes_to_the_channel(bot, slack, fault):
+    slack.fail("chat.postMessage", fault, about="thread_ts")
+    slack.ask(f"/foos play {A} vs {B}")
+    ping = slack.next()
+    assert ping.pings == {"UAAA", "UBBB"}
+    assert ping.thread is None
+
+
 def test_a_clean_stop_hears_a_late_answer_and_doubles_nothing(bot, slack):
     slack.delay["chat.postMessage"] = 0.4
     slack.type(report(1))
@@ -149,7 +201,7 @@ def test_a_clean_stop_hears_a_late_answer_and_doubles_nothing(bot, slack):
 
 
 def test_a_stop_ends_although_slack_hangs(idle_bot, slack):
-    idle_bot.set_timing(answer=1, stop=0.1)
+    idle_bot.set_timing(answer=1, stop=0.1, doubt=0)
     idle_bot.start()
     for method in ("chat.postMessage", "respond", "chat.postEphemeral"):
         slack.fail(method, "hang")
@@ -336,15 +388,26 @@ def test_sigkill_loses_no_acked_report_and_halves_none(idle_bot, slack):
     assert max(Counter(announced_numbers(slack)).values()) <= 2
 
 
-def test_sigterm_finishes_what_was_acked(idle_bot, slack):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_to_stop_finishes_what_was_acked(idle_bot, slack, stop):
     with process(slack) as child:
         slack.next()
         slack.delay["chat.postMessage"] = 0.5
         for number in range(15):
             slack.type(report(number))
-        child.terminate()
+        child.send_signal(stop)
         assert child.wait(30) == 0
     assert announced_numbers(slack) == list(range(1, 16))
+
+
+def test_under_nohup_a_closed_terminal_stops_nothing(idle_bot, slack):
+    ignoring = "import signal, bot.cli; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    with process(slack, "-c", f"{ignoring}; bot.cli.main(['run'])") as child:
+        slack.next()
+        slack.ask(report(1))
+        child.send_signal(signal.SIGHUP)
+        assert "#2 · " in slack.ask(report(2)).text
+        assert child.poll() is None
 
 
 def test_a_second_bot_refuses_to_start_and_the_cli_works_meanwhile(bot, slack):

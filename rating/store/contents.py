@@ -1,0 +1,58 @@
+"""What a database file holds, and what it has that another lacks. Files of any format will do."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from rating.calendar import from_micros
+from rating.store.files import opened
+
+# Rows of these tables are never deleted, and these columns tell them from another history's.
+_MARKS = {
+    "matches": "id, ladder_id, reported_at",
+    "corrections": "id, match_id, made_at",
+    "cups": "id, ladder_id, made_at",
+}
+
+
+class Summary(NamedTuple):
+    matches: int
+    last_reported: datetime | None  # in the main ladder's zone
+
+
+class Surplus(NamedTuple):
+    """How many of each a file has that another lacks."""
+
+    matches: int
+    corrections: int
+    cups: int
+
+    @property
+    def is_nothing(self) -> bool:
+        return not any(self)
+
+
+def summary(path: Path) -> Summary:
+    with opened(path) as db:
+        count, reported_at, zone = db.execute(
+            """SELECT count(*), max(reported_at), (SELECT zone FROM ladders ORDER BY id)
+            FROM matches"""
+        ).fetchone()
+    if not count:
+        return Summary(0, None)
+    return Summary(count, from_micros(reported_at).astimezone(ZoneInfo(zone)))
+
+
+def surplus(path: Path, *, over: Path) -> Surplus:
+    with opened(path) as db:
+        db.attach("other", over)
+        own_tables = db.table_names()
+        other_tables = [name for (name,) in db.execute("SELECT name FROM other.sqlite_schema")]
+        counts = dict.fromkeys(_MARKS, 0)
+        for table in counts.keys() & own_tables:
+            rows = f"SELECT {_MARKS[table]} FROM main.{table}"
+            if table in other_tables:
+                rows += f" EXCEPT SELECT {_MARKS[table]} FROM other.{table}"
+            (counts[table],) = db.execute(f"SELECT count(*) FROM ({rows})").fetchone()
+    return Surplus(**counts)

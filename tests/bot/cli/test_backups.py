@@ -1,0 +1,222 @@
+import os
+import shutil
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.harness import (
+    DATA,
+    A,
+    B,
+    C,
+    board_json,
+    foosking,
+    free_port,
+    link_in,
+    slack_environment,
+    sql,
+)
+
+DATABASE = Path("foosking.db")
+
+
+def names():
+    return sorted(path.name for path in Path("backups").glob("foosking-2*.db"))
+
+
+def days():
+    return [name[9:19] for name in names()]
+
+
+def count(path=DATABASE):
+    return sql("SELECT count(*) FROM matches", path)[0][0]
+
+
+def record(*goals, **environment):
+    lines = "".join(f"{A} vs {B} 10-{number}\n" for number in goals)
+    foosking("console", input=lines, **environment)
+
+
+@pytest.fixture
+def backed_up(bot, slack):
+    """A stopped bot with one match, and the backup that it made."""
+    slack.ask(f"/match {A} vs {B} 10-9")
+    bot.stop()
+    return bot
+
+
+def test_there_is_one_backup_for_each_day_with_a_change(idle_bot, slack):
+    idle_bot.configure(weekly_at=None)
+    idle_bot.start()
+    slack.ask(f"/match {A} vs {B} 10-9")
+    slack.wait_until(names)
+    slack.ask(f"/match {A} vs {B} 10-2")
+    idle_bot.clock.set("2026-07-15 15:11")
+    slack.wait_until(lambda: names() == ["foosking-2026-07-15-151100.db"])
+    assert count("backups/foosking-2026-07-15-151100.db") == 2
+
+    idle_bot.clock.set("2026-07-16 12:00")
+    slack.ask("/foos board")
+    idle_bot.restart()
+    idle_bot.clock.set("2026-07-17 12:00")
+    slack.ask(f"/match {A} vs {C} 10-2")
+    idle_bot.stop()
+    assert days() == ["2026-07-15", "2026-07-17"]
+    assert "The latest backup was made on 2026-07-17 at 12:00" in foosking("doctor").stdout
+
+
+def test_the_last_seven_and_four_weekly_ones_are_kept(idle_bot, slack):
+    Path("backups").mkdir()
+    Path("backups/notes.txt").write_text("mine")
+    for ago in range(1, 60):
+        Path(f"backups/foosking-{date(2026, 7, 15) - timedelta(ago)}-120000.db").touch()
+    idle_bot.start()
+    slack.ask(f"/match {A} vs {B} 10-9")
+    idle_bot.stop()
+    weekly = ["2026-06-21", "2026-06-28", "2026-07-05", "2026-07-08"]
+    assert days() == [*weekly, *(f"2026-07-{day:02}" for day in range(9, 16))]
+    assert Path("backups/notes.txt").exists()
+
+
+def test_a_stale_copy_does_not_cost_the_days_backup(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-9")
+    foosking("backup", "stale.db")
+    slack.ask(f"/match {A} vs {B} 10-2")
+    bot.stop()
+    shutil.copy("stale.db", DATABASE)
+    assert "It has 1 match that the database lacks" in foosking("doctor").stdout
+    bot.start()
+    bot.stop()
+    assert [count(f"backups/{name}") for name in names()] == [2, 1]
+
+
+def test_a_failed_backup_stops_nothing_else(idle_bot, slack, caplog):
+    Path("backups").write_text("a file, where the folder should be")
+    idle_bot.start()
+    slack.ask(f"/match {A} vs {B} 10-9")
+    slack.wait_until(lambda: "No backup was made" in caplog.text)
+    assert "#2 · " in slack.ask(f"/match {A} vs {B} 10-2").text
+    assert "FAULT  No backup can be made" in foosking("doctor").stdout
+
+
+def test_restore_says_what_would_be_lost_and_asks_and_can_be_taken_back(backed_up):
+    record(1, 2)
+    foosking("console", input="undo 1\n")
+    before = DATABASE.read_bytes()
+    for answer in ("n\n", ""):
+        declined = foosking("restore", input=answer)
+        assert "holds 1 match, the last entered on 15 July 2026 at 15:00" in declined.stdout
+        assert "2 matches and 1 correction in" in declined.stdout
+        assert "Nothing was changed" in declined.stderr
+        assert DATABASE.read_bytes() == before
+
+    restored = foosking("restore", input="y\n")
+    assert count() == 1
+    kept = restored.stdout.partition("is kept as ")[2].strip()
+    foosking("restore", kept, "--yes")
+    assert count() == 3
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        DATABASE.unlink,
+        lambda: DATABASE.write_bytes(b""),
+        lambda: DATABASE.write_bytes(DATABASE.read_bytes()[:9000]),
+        lambda: DATABASE.write_text("not a database\n" * 99),
+    ],
+)
+def test_a_missing_or_damaged_database_points_to_restore_which_mends_it(backed_up, slack, spoil):
+    spoil()
+    for command in (["run"], ["console"], ["board"], ["import", DATA / "sheets/plain.csv", "-y"]):
+        result = foosking(*command, **slack_environment(slack))
+        assert result.exit_code == 1
+        assert "foosking restore" in result.stderr
+    assert "foosking restore" in foosking("doctor").stdout
+
+    assert foosking("restore", "--yes").exit_code == 0
+    assert [row["rating"] for row in board_json()] == [1016, 984]
+
+
+def test_restore_refuses_while_the_bot_runs(backed_up):
+    backed_up.start()
+    assert "already running" in foosking("restore", "--yes").stderr
+
+
+def test_restore_passes_over_a_damaged_backup(backed_up):
+    Path("backups/foosking-2026-07-16-120000.db").write_text("half a file\n" * 99)
+    DATABASE.unlink()
+    assert "is damaged, so I am passing over it" in foosking("restore", "--yes").stdout
+    assert count() == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (DATA / "sheets/plain.csv", "is not a backup"),
+        ("empty.db", "is not a backup"),
+        ("nowhere.db", "There is no file"),
+        ("backups", "There is no file"),
+        (DATABASE, "the database itself"),
+    ],
+)
+def test_restore_takes_nothing_but_a_backup(backed_up, file, cause):
+    Path("empty.db").touch()
+    before = DATABASE.read_bytes()
+    assert cause in foosking("restore", file, "--yes").stderr
+    assert DATABASE.read_bytes() == before
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_backup_of_any_format_restores_in_an_empty_folder(version):
+    source = DATA / f"version-{version}.db"
+    frozen = source.read_bytes()
+    assert foosking("restore", source, "--yes").exit_code == 0
+    assert "equal a replay" in foosking("doctor").stdout
+    assert "UAAA" in [row["player"] for row in board_json()]
+    assert source.read_bytes() == frozen
+
+
+def test_a_restore_revives_no_link_and_repeats_no_post(idle_bot, slack):
+    idle_bot.configure(web=("127.0.0.1", free_port()))
+    idle_bot.start()
+    slack.ask(f"/match {A} vs {B} 10-9")
+    old_link = link_in(slack.ask("/foos tv"))
+    idle_bot.restart()
+    foosking("backup", "early.db")
+    new_link = link_in(slack.ask("/foos tv reset", "UADMIN"))
+    idle_bot.clock.set("2026-07-20 09:00")
+    assert "The week at the table" in slack.next().text
+    idle_bot.stop()
+
+    foosking("restore", "early.db", "--yes")
+    idle_bot.start()
+    assert link_in(slack.ask("/foos tv")) == new_link
+    assert slack.rest() == []
+    idle_bot.stop()
+
+    DATABASE.unlink()
+    assert "get a new one" in foosking("restore", "early.db", "--yes").stdout
+    assert not any(old_link.endswith(secret) for (secret,) in sql("SELECT secret FROM screens"))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_what_root_restores_belongs_to_the_folders_owner():
+    Path("data").mkdir()
+    os.chown("data", 10001, 10001)
+    for _ in range(2):
+        foosking("restore", DATA / "version-3.db", "--yes", FOOSKING_DB="data/foosking.db")
+    assert {path.stat().st_uid for path in Path("data").rglob("*")} == {10001}
+
+
+def test_a_backup_replaces_only_an_earlier_state_of_the_same_history():
+    record(1, 2)
+    foosking("backup", "copy.db")
+    record(1, 2, 3, FOOSKING_DB="other.db")
+    assert "has 2 matches that" in foosking("backup", "copy.db", FOOSKING_DB="other.db").stderr
+
+    shutil.copy(DATABASE, "stale.db")
+    foosking("console", input="undo 1\n")
+    assert foosking("backup", "copy.db").exit_code == 0
+    assert "has 1 correction that" in foosking("backup", "copy.db", FOOSKING_DB="stale.db").stderr
