@@ -22,15 +22,15 @@ _STORE_PROBLEMS: dict[errors.StoreProblem, str] = {
     "io": "The database {} can't be read or written: check that its disk is not full or failing.",
     "read-only": "{} is read-only, and the database needs it: let Foosking's user write to it.",
     "unopenable": "The database {} can't be opened: check that its folder exists and is writable.",
-    "damaged": "{} is damaged or is not a database: `foosking restore` takes the latest backup.",
+    "damaged": "{} is damaged or is not a database: “foosking restore” takes the latest backup.",
     "foreign": "{} is another program's database: choose another file.",
     "newer": "The database {} was written by a newer Foosking: upgrade Foosking.",
     "in use": "Another Foosking is already running on {}: stop that one first.",
     "missing": "The database {} was moved or deleted while I was running. Whoever hosts me can "
-    "put it back, or stop me and run `foosking restore`.",
+    "put it back, or stop me and run “foosking restore”.",
     "replaced": "The database {} was replaced while I was running. Whoever hosts me can restart "
-    "me to use the new file, or stop me and run `foosking restore`.",
-    "lost": "There is no database at {path}, but there are backups of it: run `foosking restore`. "
+    "me to use the new file, or stop me and run “foosking restore”.",
+    "lost": "There is no database at {path}, but there are backups of it: run “foosking restore”. "
     "To start afresh instead, move the folder backups away.",
     "lock file": "I can't use {path}, which keeps a second Foosking from starting. If none is "
     "running, delete it.",

@@ -75,13 +75,14 @@ def serving(
             outbox.wake()
 
         keeper = BackupKeeper(installation)
-        stack.callback(lambda: keeper.keep_up(clock(), is_stopping=True))
+        stack.callback(lambda: keeper.catch_up(clock()))
         outbox.start()
         stop_jobs = jobs.start(
             [
                 (directory.load_if_due, timing.poll),
                 (outbox.wake, timing.poll),
                 (claim.renew, timing.poll),
+                (lambda: keeper.rescue_if_gone(clock()), timing.poll),
                 (tick, timing.tick),
                 (lambda: keeper.keep_up(clock()), timing.tick),
                 (lambda: schedule.forget_old(installation, clock()), _HOUR),
