@@ -10,6 +10,7 @@ from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Checklist, Done, Note, Post, Reply, Response, one_line, say
+from bot.cups import store as cups
 from bot.matches import news
 from bot.matches.after_change import after_change
 from bot.matches.parsing import split_lines
@@ -24,7 +25,7 @@ from rating.entry import Change
 from rating.match import Player
 from rating.service import links
 from rating.standings import Record
-from rating.store import cups, people, player_history, ratings
+from rating.store import people, player_history, ratings
 
 MOST_OFFERS = 40
 _OTHER_GUESTS_NAMED = 100

@@ -12,7 +12,6 @@ from bot.cups import messages as cup_messages
 from bot.cups.picture import picture
 from bot.ladder import charts, kings, live_board, year_review
 from bot.matches.card import card
-from bot.play import messages as game_messages
 from bot.replies import blockkit
 from bot.store.outbox import Waiting
 from rating.store import ladders
@@ -23,7 +22,7 @@ def render(db: Database, context: Context, subject: Subject, news: str = "") -> 
         case "report":
             return card(db, context, subject.number, news)
         case "game":
-            return game_messages.render(db, context, subject.number)
+            return cup_messages.game_message(db, context, subject.number)
         case "cup":
             return cup_messages.render(db, context, subject.number)
         case "bracket":

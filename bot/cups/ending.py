@@ -9,6 +9,9 @@ from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Refresh, Response, Subject, say
 from bot.cups import news, steps
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
 from bot.cups.messages import title, winners
 from bot.cups.which_cup import (
     check_is_organiser,
@@ -24,10 +27,7 @@ from bot.play import store as games
 from bot.replies import text
 from bot.replies.text import name
 from bot.store import questions
-from rating.cups import Cup
 from rating.match import Player
-from rating.service import cup_queries
-from rating.store import cups
 
 
 def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = False) -> Response:

@@ -9,13 +9,16 @@ from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, LineWithButton, Note, Part, Reply, in_small_print, say
 from bot.cups import overview
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import SIDES, Cup
+from bot.cups.standing import Standing, round_size
+from bot.play import messages as game_messages
+from bot.play import store as games
+from bot.play.game import Game
 from bot.replies import text
 from bot.replies.text import escape, name
-from rating.cup_standing import Standing
-from rating.cups import SIDES, Cup
 from rating.match import Side
-from rating.service import cup_queries
-from rating.store import cups
 
 _LONGEST_NAME = 20
 _LONG_ROUND = 8  # games; a longer one is listed only while it is being played
@@ -34,6 +37,35 @@ STATES = {
 
 def title(cup: Cup) -> str:
     return f"🏆 *{escape(cup.name)}*"
+
+
+def game_label(cup: Cup, a: int | None, b: int | None) -> str:
+    """The cup's name and, in a knockout, the round in which these seeds meet."""
+    label = f"🏆 {escape(cup.name)}"
+    if cup.format == "league" or a is None or b is None:
+        return label
+    return f"{label} · {overview.round_name(round_size(cup, a, b))}"
+
+
+def game_message(db: Database, context: Context, game_id: int) -> Reply:
+    """A game's message, with the cup's label and buttons if it is played for one."""
+    game = games.with_id(db, context.ladder, game_id)
+    if not game.cup_id:
+        return game_messages.render(db, context, game)
+    cup = cups.with_id(db, context.ladder, game.cup_id)
+    label = game_label(cup, cup.seed_of(game.side_a[0]), cup.seed_of(game.side_b[0]))
+    return game_messages.line_up(db, context, game, f"{label}\n", _game_buttons(cup, game))
+
+
+def _game_buttons(cup: Cup, game: Game) -> tuple[Button, ...]:
+    buttons = []
+    if not game.is_in_queue:
+        sides = f"{typed_player(game.side_a[0])} {typed_player(game.side_b[0])}"
+        buttons.append(Button("Play", f"cup play #{cup.id} {sides}", "primary"))
+    if game.state != "due":
+        label = "Not now" if game.must_be_played else "Cancel"
+        buttons.append(Button(label, f"game cancel {game.id}"))
+    return tuple(buttons)
 
 
 def side(players: Side) -> str:

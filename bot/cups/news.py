@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.base.context import Context
 from bot.base.reply import Button, Note, Post, Reply, Subject, one_line, say
 from bot.cups import overview
+from bot.cups.cup import Cup
 from bot.cups.messages import title, winners
+from bot.cups.standing import Result, Standing
 from bot.replies import text
 from bot.replies.text import escape
-from rating.cup_standing import Result, Standing
-from rating.cups import Cup
 from rating.match import Player
 
 

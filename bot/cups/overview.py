@@ -3,10 +3,10 @@
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from bot.cups.cup import Cup
+from bot.cups.standing import Fixture, Standing
 from bot.replies import text
 from bot.replies.first_names import short_names
-from rating.cup_standing import Fixture, Standing
-from rating.cups import Cup
 
 _LONGEST_SIDE = 18  # two fit on one line of a phone
 _TIES_EXPLAINED = 4
@@ -23,6 +23,11 @@ class Line(NamedTuple):
 class Round(NamedTuple):
     title: str
     lines: list[Line]
+
+
+def round_name(fixtures: int) -> str:
+    names = {1: "final", 2: "semi-final", 4: "quarter-final"}
+    return names.get(fixtures, f"round of {2 * fixtures}")
 
 
 def side_names(cup: Cup) -> list[str]:
@@ -51,7 +56,7 @@ def bracket(cup: Cup, standing: Standing) -> list[Round]:
                 if fixture.is_bye and fixture.a is not None and rounds:  # after a void game
                     lines.append(Line("w/o", a, "nobody", is_won=True))
                 onward.append("".join(two) * (fixture.is_bye and fixture.a is None))
-        title = text.round_name(len(fixtures)).capitalize() + "s" * (len(fixtures) in (2, 4))
+        title = round_name(len(fixtures)).capitalize() + "s" * (len(fixtures) in (2, 4))
         rounds, sources = [*rounds, Round(title, lines)], onward
     return [one for one in rounds if one.lines]
 

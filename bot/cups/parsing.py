@@ -6,9 +6,9 @@ from typing import TypeVar, get_args
 
 from bot.base import mrkdwn
 from bot.base.refusal import Refusal
+from bot.cups.cup import MAX_NAME, Cup, Format, Pairing
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means, pattern
-from rating.cups import MAX_NAME, Cup, Format, Pairing
 from rating.match import fold, tidy
 
 Word = TypeVar("Word", bound=str)

@@ -8,11 +8,11 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import File, Reply
 from bot.cups import overview
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from bot.cups.overview import Line, Round
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
-from rating.service import cup_queries
-from rating.store import cups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

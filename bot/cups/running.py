@@ -9,6 +9,8 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Post, Refresh, Reply, Response
 from bot.cups import messages, news, steps
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from bot.cups.parsing import take_cup
 from bot.cups.picture import picture
 from bot.cups.which_cup import (
@@ -21,14 +23,11 @@ from bot.cups.which_cup import (
     running_cup,
 )
 from bot.parsing.markup import readable
-from bot.play import messages as game_messages
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.replies.text import mention, name, ping
 from rating.calendar import midnight
 from rating.match import Side, sides_of
-from rating.service import cup_queries
-from rating.store import cups
 
 _VERBS = (
     "new, join, leave, play, count, chart; and for its organiser add, remove, start, remind, "
@@ -84,7 +83,7 @@ def play(db: Database, context: Context, text: str) -> Response:
     waiting = games.of_cup(db, context.ladder, context.now, cup.id)
     game = next((game for game in waiting if game.sides == sides_of(side_a, side_b)), None)
     if game and game.is_in_queue:  # its message may be days up the channel
-        return game_messages.render(db, context, game.id)
+        return messages.game_message(db, context, game.id)
     game = game or steps.new_game(db, context, cup, a, b)
     return game_steps.show(db, context, game_steps.queued(context, game))
 

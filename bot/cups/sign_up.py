@@ -11,6 +11,9 @@ from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Live, Post, Response, Subject, say
 from bot.cups import ending, messages, news, steps
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import SIDES, Cup, seeded_sides
 from bot.cups.parsing import read_new_cup
 from bot.cups.which_cup import (
     check_is_organiser,
@@ -25,10 +28,8 @@ from bot.parsing.players import read_players
 from bot.play import store as games
 from bot.replies.text import mention, name
 from bot.replies.text import side as side_name
-from rating.cups import SIDES, Cup, seeded_sides
 from rating.match import Player, Side, fold
-from rating.service import cup_queries, queries
-from rating.store import cups
+from rating.service import queries
 
 
 def new(db: Database, context: Context, text: str) -> Response:

@@ -10,20 +10,24 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Effect, Live, Post, Refresh, Subject
 from bot.cups import news
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
+from bot.cups.overview import round_name
+from bot.cups.standing import Standing, round_size
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
-from bot.replies.text import ping, round_name
-from rating.cup_standing import Standing, round_size
-from rating.cups import Cup
+from bot.replies.text import ping
 from rating.entry import Change, Entry
 from rating.match import sides_of
-from rating.service import cup_queries
-from rating.store import cups
 
 
 def follow(db: Database, context: Context, change: Change) -> list[Effect]:
     """Advance each cup that has one of the changed matches, or one of the linked players."""
+    if change.action == "unlink":
+        for guest, account in change.links.items():
+            cups.leave_places_with(db, context.ladder, account, guest)
     affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
     if linked := change.linked:
         every = cups.in_state(db, context.ladder, "open", "running", "finished")
@@ -81,8 +85,10 @@ def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -
 
 
 def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
-    game = Game(games.next_id(db), cup.format, "due", context.asker, context.now, cup_id=cup.id)
-    return replace(game, side_a=cup.sides[a], side_b=cup.sides[b])
+    game = Game(games.next_id(db), "lineup", "due", context.asker, context.now, cup_id=cup.id)
+    return replace(
+        game, side_a=cup.sides[a], side_b=cup.sides[b], must_be_played=cup.format == "knockout"
+    )
 
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:

@@ -7,13 +7,13 @@ from sqlite_utils import Database
 from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
 from bot.cups.parsing import take_cup
 from bot.parsing.players import read_players
 from bot.play import store as games
-from rating.cups import Cup
 from rating.match import Player
-from rating.service import cup_queries
-from rating.store import cups
 
 _STATES = {
     "open": "has not started",

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Note, Reply, say
+from bot.cups import queries as cup_queries
 from bot.ladder import history
 from bot.ladder.board import inactive_since
 from bot.parsing.players import read_one_player, read_players
@@ -17,7 +18,7 @@ from bot.replies.text import name, points
 from rating import standings
 from rating.entry import Entry
 from rating.match import Side
-from rating.service import cup_queries, player_queries, queries
+from rating.service import player_queries, queries
 from rating.standings import Place
 from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, result_letter
 from rating.store import player_history

@@ -8,6 +8,8 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Heading, Note, Reply, say
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from bot.cups.messages import league_line
 from bot.ladder import kings
 from bot.replies import text
@@ -19,9 +21,9 @@ from rating.highlights import Best
 from rating.idle import Idle
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.service import cup_queries, queries
+from rating.service import queries
 from rating.standings import Place
-from rating.store import cups, matches, people, ratings
+from rating.store import matches, people, ratings
 
 _PLAIN_NAMES_IN_A_ROW = 12
 _MOST_FOR_ONE_ABSENCE = 2

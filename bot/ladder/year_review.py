@@ -5,6 +5,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Heading, Reply, say
 from bot.cups import messages as cup_messages
+from bot.cups import queries as cup_queries
 from bot.ladder import kings
 from bot.ladder.weekly_post import holders, upset_line
 from bot.parsing.periods import read_year
@@ -12,7 +13,7 @@ from bot.replies import text
 from bot.replies.text import points
 from rating import highlights
 from rating.calendar import year_span
-from rating.service import cup_queries, queries
+from rating.service import queries
 from rating.store import matches, player_history
 
 

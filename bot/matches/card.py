@@ -8,6 +8,8 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Menu, Note, Reply
+from bot.cups import queries as cup_queries
+from bot.cups.messages import game_label
 from bot.play import steps as game_steps
 from bot.play.game import seats_for
 from bot.replies import text
@@ -16,7 +18,6 @@ from bot.replies.text import name, numbered, points
 from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths
-from rating.service import cup_queries
 from rating.store import corrections, matches
 
 _BACKDATED = timedelta(minutes=2)
@@ -44,7 +45,7 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
     verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
     small_print = [
         f"#{first.number}" + f"–{last.number}" * (last is not first),
-        *(text.cup_game(cup, result.a, result.b) for cup, result in cups),
+        *(game_label(cup, result.a, result.b) for cup, result in cups),
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
         f"by {short(first.reporter)}" if first.reporter else "",
         *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in shown),

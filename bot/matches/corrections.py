@@ -22,6 +22,7 @@ from bot.base.reply import (
     say,
 )
 from bot.cups import news as cup_news
+from bot.cups import queries as cup_queries
 from bot.cups import steps as cup_steps
 from bot.cups.which_cup import choose
 from bot.matches import asking, news, suggestions
@@ -40,7 +41,7 @@ from bot.store.questions import Question
 from rating.entry import Change, Entry
 from rating.match import Match
 from rating.rounding import tenths
-from rating.service import cup_queries, match_log
+from rating.service import match_log
 from rating.store import ladders, matches
 
 _PLAYERS_SHOWN = 6

@@ -7,15 +7,16 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Done, Live, Refresh, Subject
 from bot.cups import news as cup_news
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
 from bot.cups.steps import count_for
 from bot.matches import news
 from bot.matches.after_change import after_change
 from bot.play import steps as game_steps
 from bot.play.game import Game
-from rating.cups import Cup
 from rating.match import Match
-from rating.service import cup_queries, match_log, player_queries
-from rating.store import cups
+from rating.service import match_log, player_queries
 
 
 def record(

@@ -10,15 +10,16 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Refusal
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
 from bot.cups.parsing import split_at_cup, take_cup
 from bot.matches.parsing import Report, ShortReport, read_report, split_at_game
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_line_up_is_current, find_game, waiting_game
-from rating.cups import Cup
 from rating.match import Match, Side
-from rating.service import cup_queries
-from rating.store import cups, matches
+from rating.store import matches
 
 _JUST_PLAYED = timedelta(minutes=30)
 _JUST_REPORTED = timedelta(minutes=3)

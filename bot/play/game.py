@@ -8,10 +8,10 @@ from typing import Literal
 from bot.base.reply import Subject
 from rating.match import Player, Side, sides_of
 
-Kind = Literal["call", "ladder", "league", "knockout"]  # once lined up, what it is played for
+Kind = Literal["call", "lineup"]
 State = Literal[
     "gathering",  # a call
-    "due",  # a knockout's game, until someone asks to play it
+    "due",  # one that must be played, until someone asks to play it
     "queued",
     "playing",  # it has a table
     "unscored",  # it has had one
@@ -43,6 +43,7 @@ class Game:
     version: int = 0  # counts its changes, so that a score can't go to the wrong one
     match: int | None = None  # its number, once it is scored
     cup_id: int | None = None
+    must_be_played: bool = False  # it never lapses, and calling it off only takes it out of line
     # In the queue:
     queued_at: datetime | None = None
     place: int = 0  # 1 is next; 0 is too far back to say
@@ -104,7 +105,7 @@ class Game:
         return self.table_at if self.table_at and self.state == "unscored" else scored_at
 
     def is_open(self, now: datetime) -> bool:
-        is_in_time = not self.lapses_at or now < self.lapses_at or self.kind == "knockout"
+        is_in_time = not self.lapses_at or now < self.lapses_at or self.must_be_played
         return self.state in ("gathering", *WAITING) and is_in_time
 
 

@@ -22,7 +22,7 @@ _GAMES_REMEMBERED = 6  # for a rotation
 
 def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
     for game in games.waiting(db, context.ladder, context.now, side_a[0]):
-        if game.kind == "ladder" and game.is_in_queue and {*game.players} == {*side_a, *side_b}:
+        if not game.cup_id and game.is_in_queue and {*game.players} == {*side_a, *side_b}:
             raise Refusal("Those players already have a game that waits for its score.")
     return steps.new_game(db, context, side_a, side_b)
 

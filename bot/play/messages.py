@@ -5,23 +5,21 @@ from collections.abc import Callable, Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, Menu, Note, Reply, in_small_print
-from bot.play import store as games
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name
 from rating.match import Player, Side
 from rating.service import queries
-from rating.store import cups
 
 _LONGEST_LABEL = 20  # that a menu shows whole on a phone
 
 
-def render(db: Database, context: Context, id_: int) -> Reply:
-    game = games.with_id(db, context.ladder, id_)
-    return _call(game, context) if game.kind == "call" else _line_up(db, game, context)
+def render(db: Database, context: Context, game: Game) -> Reply:
+    if game.kind == "call":
+        return _call(game, context)
+    return line_up(db, context, game, "⚽ ", _buttons(game))
 
 
 def _call(call: Game, context: Context) -> Reply:
@@ -70,7 +68,9 @@ def status(game: Game, context: Context) -> str:
     return "Due" if game.state == "due" else "No score yet"
 
 
-def _line_up(db: Database, game: Game, context: Context) -> Reply:
+def line_up(
+    db: Database, context: Context, game: Game, opening: str, buttons: tuple[Button, ...]
+) -> Reply:
     a, b = text.side(game.side_a), text.side(game.side_b)
     if not game.is_open(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
@@ -93,19 +93,13 @@ def _line_up(db: Database, game: Game, context: Context) -> Reply:
     chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
     who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
     outlook = "an even game" if chance == "50%" else f"{who} {chance} to win"
-    opening = "⚽ "
-    if game.cup_id:
-        cup = cups.with_id(db, context.ladder, game.cup_id)
-        opening = (
-            text.cup_game(cup, cup.seed_of(game.side_a[0]), cup.seed_of(game.side_b[0])) + "\n"
-        )
     return Reply(
         f"{a} vs {b} · {status(game, context)}",
         [
             f"{opening}*{a}* vs *{b}*\n{status(game, context)} · {outlook}",
             Note("Played? Pick the winners' score"),
             tuple(map(menu, _menu_labels(game, short), (1, -1))),
-            _buttons(game),
+            buttons,
         ],
         is_open=True,
     )
@@ -126,11 +120,7 @@ def _menu_labels(game: Game, short: Callable[[Player], str]) -> Sequence[str]:
 
 
 def _buttons(game: Game) -> tuple[Button, ...]:
-    cancel = Button("Not now" if game.kind == "knockout" else "Cancel", f"game cancel {game.id}")
-    if game.kind != "ladder":
-        sides = f"{typed_player(game.side_a[0])} {typed_player(game.side_b[0])}"
-        play = Button("Play", f"cup play #{game.cup_id} {sides}", "primary")
-        return (play,) * (not game.is_in_queue) + (cancel,) * (game.state != "due")
-    shuffle = Button("Shuffle", f"game shuffle {game.id} v{game.version}")
-    can_shuffle = len(game.players) > 2 and not game.pairs
-    return (*[shuffle] * can_shuffle, Button("Leave", f"leave {game.id}"), cancel)
+    buttons = [Button("Leave", f"leave {game.id}"), Button("Cancel", f"game cancel {game.id}")]
+    if len(game.players) > 2 and not game.pairs:
+        buttons.insert(0, Button("Shuffle", f"game shuffle {game.id} v{game.version}"))
+    return tuple(buttons)

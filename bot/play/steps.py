@@ -43,7 +43,7 @@ def _save(db: Database, context: Context, game: Game) -> list[Effect]:
 
 
 def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
-    game = Game(games.next_id(db), "ladder", "queued", context.asker, context.now)
+    game = Game(games.next_id(db), "lineup", "queued", context.asker, context.now)
     return queued(context, replace(game, side_a=side_a, side_b=side_b))
 
 
@@ -61,8 +61,7 @@ def last_score_at(context: Context, table_at: datetime | None = None) -> datetim
 
 
 def given_up(game: Game, state: Literal["cancelled", "lapsed"]) -> Game:
-    """A knockout can't go on without its game, so that one only leaves the queue."""
-    if game.kind == "knockout":
+    if game.must_be_played:
         return replace(game, state="due", lapses_at=None, table_at=None)
     return replace(game, state=state)
 
@@ -82,7 +81,7 @@ def start(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
     side_a, side_b = (
         (pairs[0], call.without(pairs[0]).seated) if pairs else splits(db, context, call.seated)[0]
     )
-    game = replace(call, kind="ladder", side_a=side_a, side_b=side_b, pairs=pairs)
+    game = replace(call, kind="lineup", side_a=side_a, side_b=side_b, pairs=pairs)
     return line_up(db, context, queued(context, game), *effects)
 
 
@@ -155,6 +154,6 @@ def _game_of(
     for game in games.waiting(db, ladder, now, context.asker):
         players, played = {*game.players}, {*match.players}
         is_near = players == played or (len(players) == 4 and len(players & played) == 3)
-        if game.kind == "ladder" and game.has_table_at(match.played_at) and is_near:
+        if not game.cup_id and game.has_table_at(match.played_at) and is_near:
             return game
     return None

@@ -7,12 +7,13 @@ from sqlite_utils import Database
 
 from bot.play.game import WAITING, Game
 from bot.play.queue import Turn
+from bot.store import rows
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.store import people, rows
+from rating.store import people
 
-_IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR kind = 'knockout')"
+_IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR must_be_played)"
 _IN_QUEUE = "state IN ('queued', 'playing') ORDER BY state = 'queued', queued_at, id LIMIT ?"
 _LAST_STAMP = "max(made_at, ifnull(queued_at, 0), ifnull(table_at, 0))"
 _STAMPED_LATER = (

@@ -11,8 +11,6 @@ from bot.base.context import Context
 from bot.base.reply import Reply, say
 from bot.base.settings import Settings
 from rating.calendar import Month
-from rating.cup_standing import round_size
-from rating.cups import Cup
 from rating.entry import Entry
 from rating.match import Match, Player
 from rating.rounding import tenths, whole
@@ -141,19 +139,6 @@ def result(match: Match) -> str:
 
 def month_name(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
-
-
-def round_name(fixtures: int) -> str:
-    return {1: "final", 2: "semi-final", 4: "quarter-final"}.get(
-        fixtures, f"round of {2 * fixtures}"
-    )
-
-
-def cup_game(cup: Cup, a: int | None, b: int | None) -> str:
-    """The cup's name and, in a knockout, the round in which these seeds meet."""
-    if cup.format == "league" or a is None or b is None:
-        return f"🏆 {escape(cup.name)}"
-    return f"🏆 {escape(cup.name)} · {round_name(round_size(cup, a, b))}"
 
 
 def period(value: date | Month | int | str) -> str:

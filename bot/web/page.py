@@ -11,16 +11,18 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.cups import overview
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
+from bot.cups.cup import Cup
 from bot.cups.overview import Round
 from bot.ladder import board
 from bot.play import store as games
 from bot.play import turns
 from bot.replies import text
 from bot.replies.first_names import short_names
-from rating.cups import Cup
 from rating.match import Side
-from rating.service import cup_queries, queries
-from rating.store import cups, matches
+from rating.service import queries
+from rating.store import matches
 
 _TOP, _RESULTS, _RACERS, _IN_LINE, _CUP_LINES = 10, 5, 4, 2, 8
 _LONGEST_NAME = 12

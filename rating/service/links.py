@@ -10,7 +10,7 @@ from rating.errors import AlreadyLinked, NoSuchGuest, NotLinked, PlayedInOneMatc
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service.match_log import rerate_after
-from rating.store import corrections, cups, matches, people
+from rating.store import corrections, matches, people
 
 Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
 
@@ -56,7 +56,6 @@ def unlink(
         corrections.keep_trail(db, ladder, numbers, "unlink", by, now)
         corrections.replace_player(db, ladder, numbers, target_id, guest_id)
         people.link(db, guest_id, None)
-        cups.leave_places_with(db, ladder, target_id, guest_id)
         unlinked.append((guest, target))
         moved.update(numbers)
         ids.add(target_id)

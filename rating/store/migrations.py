@@ -367,6 +367,9 @@ def _fourth_schema(db: Database) -> None:
 
         -- Slack's answer to the last try left it open whether the message was posted.
         ALTER TABLE outbox ADD COLUMN is_in_doubt INTEGER NOT NULL DEFAULT 0;
+
+        ALTER TABLE games ADD COLUMN must_be_played INTEGER NOT NULL DEFAULT 0;
+        UPDATE games SET must_be_played = kind = 'knockout', kind = 'lineup' WHERE kind != 'call';
     """)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results"):

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from rating.service import cup_queries
-from rating.store import cups
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from tests import model, offices
 from tests.harness import A, B, C, D, E
 

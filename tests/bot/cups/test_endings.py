@@ -6,8 +6,8 @@ import pytest
 
 from bot.app.registry import COMMANDS
 from bot.base.mrkdwn import typed_player
-from rating.service import cup_queries
-from rating.store import cups
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from tests.bot.cups.test_cups import pick, report, said, start
 from tests.harness import A, B, C, D, E
 

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from bot.base.mrkdwn import typed_player
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from bot.play import store as games
 from rating.match import sides_of
-from rating.service import cup_queries
-from rating.store import cups
 from tests.bot.cups.test_cups import pick, report, said, start
 from tests.harness import A, B, C, E
 

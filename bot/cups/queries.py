@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from rating import cup_standing
-from rating.cup_standing import Result, Standing
-from rating.cups import Cup
+from bot.cups import store
+from bot.cups.cup import Cup
+from bot.cups.standing import Result, Standing, standing_from
 from rating.ladder import Ladder
 from rating.match import Match, Player
-from rating.store import cups as stored
 from rating.store.database import remembered
 
 
 def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
-    return cup_standing.standing(cup, stored.results(db, ladder, cup))
+    return standing_from(cup, store.results(db, ladder, cup))
 
 
 def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[int, int] | None:
@@ -27,7 +26,7 @@ def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[i
 
 def finished(db: Database, ladder: Ladder) -> list[Cup]:
     """In the order that they ended."""
-    over = remembered(db, ("cups", ladder.id), lambda: stored.in_state(db, ladder, "finished"))
+    over = remembered(db, ("cups", ladder.id), lambda: store.in_state(db, ladder, "finished"))
     return sorted(over, key=lambda cup: cup.ended_at or cup.made_at)
 
 
@@ -39,7 +38,7 @@ def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[tup
     """The results that these matches are in any cup, as the matches stand now."""
     return [
         (cup, result)
-        for cup in stored.of_matches(db, ladder, numbers)
-        for result in stored.results(db, ladder, cup)
+        for cup in store.of_matches(db, ladder, numbers)
+        for result in store.results(db, ladder, cup)
         if result.match in numbers
     ]

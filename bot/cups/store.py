@@ -7,12 +7,13 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
+from bot.cups.cup import Cup
+from bot.cups.standing import Result
+from bot.store import rows
 from rating.calendar import from_micros, to_micros
-from rating.cup_standing import Result
-from rating.cups import Cup
 from rating.ladder import Ladder
-from rating.match import Side, sides_of
-from rating.store import matches, rows
+from rating.match import Player, Side, sides_of
+from rating.store import matches, people
 
 
 def save(db: Database, ladder: Ladder, cup: Cup) -> Cup:
@@ -28,8 +29,10 @@ def with_id(db: Database, ladder: Ladder, id_: int) -> Cup:
     return rows.select(db, ladder, "cups", Cup, "id = ?", id_)[0]
 
 
-def leave_places_with(db: Database, ladder: Ladder, target_id: int, guest_id: int) -> None:
+def leave_places_with(db: Database, ladder: Ladder, target: Player, guest: Player) -> None:
     """After an unlink: the guest's place in a cup stays with an account that has played in it."""
+    target_id = people.enrol(db, ladder, target)
+    guest_id = people.enrol(db, ladder, guest)
     found = db.execute(
         """SELECT id, entrants, sides FROM cups WHERE ladder_id = :ladder AND id IN (
             SELECT cup_id FROM cup_results JOIN matches ON ladder_id = :ladder AND number = match

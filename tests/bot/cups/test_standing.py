@@ -4,7 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from rating import cup_standing, cups
+from bot.cups import cup as cups
+from bot.cups import standing as cup_standing
 from rating.match import Player
 from tests.harness import DATA, at
 
@@ -36,7 +37,9 @@ def test_standard_seeding(case):
 )
 def test_every_size_plays_out(format_, sides):
     dice, games = random.Random(sides), []
-    while due := (standing := cup_standing.standing(cup_of(format_, sides), results(*games))).due:
+    while due := (
+        standing := cup_standing.standing_from(cup_of(format_, sides), results(*games))
+    ).due:
         assert not standing.winners
         games += [
             (a, b, *dice.sample([10, dice.randrange(10)], 2))
@@ -74,14 +77,14 @@ def test_every_size_plays_out(format_, sides):
     ],
 )
 def test_a_leagues_tie_breaks(games, ranks):
-    standing = cup_standing.standing(cup_of("league", len(ranks)), results(*games))
+    standing = cup_standing.standing_from(cup_of("league", len(ranks)), results(*games))
     assert [row.rank for row in sorted(standing.table, key=lambda row: row.seed)] == ranks
     assert sorted(standing.winners) == [seed for seed, rank in enumerate(ranks) if rank == 1]
 
 
 def test_a_draw_settles_nothing_in_a_knockout():
-    assert cup_standing.standing(cup_of("knockout", 2), results((0, 1, 5, 5))).due == [(0, 1)]
-    assert cup_standing.standing(
+    assert cup_standing.standing_from(cup_of("knockout", 2), results((0, 1, 5, 5))).due == [(0, 1)]
+    assert cup_standing.standing_from(
         cup_of("knockout", 2), results((0, 1, 5, 5), (1, 0, 10, 5))
     ).winners == (1,)
 
@@ -110,13 +113,17 @@ def test_drawn_pairs_have_a_stronger_and_a_weaker_half(count):
     ],
 )
 def test_withdrawals_from_a_knockout(games, withdrawn, due, winners):
-    standing = cup_standing.standing(cup_of("knockout", 4, withdrawn=withdrawn), results(*games))
+    standing = cup_standing.standing_from(
+        cup_of("knockout", 4, withdrawn=withdrawn), results(*games)
+    )
     assert (standing.due, standing.winners) == (due, winners)
 
 
 def test_a_side_that_went_through_and_played_on_before_it_withdrew_keeps_that_game():
     games = results((3, 4, 10, 1), (0, 3, 10, 1), (1, 6, 10, 1), (2, 5, 10, 1), (1, 2, 10, 1))
-    assert cup_standing.standing(cup_of("knockout", 8, withdrawn=(7, 0)), games).winners == (1,)
+    assert cup_standing.standing_from(cup_of("knockout", 8, withdrawn=(7, 0)), games).winners == (
+        1,
+    )
 
 
 def test_a_latecomer_moves_nobody_elses_first_game():
@@ -126,7 +133,7 @@ def test_a_latecomer_moves_nobody_elses_first_game():
 
 def test_a_league_with_withdrawals_and_a_finish():
     cup = cup_of("league", 5, withdrawn=(0, 4), finished_at=NOW)
-    standing = cup_standing.standing(cup, results((0, 1, 10, 0), (0, 2, 10, 9), (2, 1, 10, 5)))
+    standing = cup_standing.standing_from(cup, results((0, 1, 10, 0), (0, 2, 10, 9), (2, 1, 10, 5)))
     # 3 has two walkovers, and 2 has one and a better goal difference. 0 against 4 is void.
     records = [(line.seed, line.won, line.lost) for line in standing.table]
     assert records == [(2, 2, 1), (3, 2, 0), (1, 1, 2), (0, 2, 1), (4, 0, 3)]

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import combinations
 from typing import NamedTuple
 
-from rating.cups import Cup
+from bot.cups.cup import Cup
 from rating.standings import shared_ranks
 
 
@@ -94,7 +94,7 @@ class Standing:
         return any(result.match and seed in (result.a, result.b) for result in self.results)
 
 
-def standing(cup: Cup, results: Iterable[Result]) -> Standing:
+def standing_from(cup: Cup, results: Iterable[Result]) -> Standing:
     """Of two results between the same sides, the first counts."""
     decisive: dict[frozenset[int], Result] = {}
     for result in results:
