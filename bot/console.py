@@ -63,7 +63,7 @@ def run_line(
         announcements += schedule.catch_up(installation, datetime.now(UTC))
 
     invocation = route_message(line, installation.settings)
-    request = dispatch.Request(invocation, ladder_id=ladder.id, is_piped=is_piped)
+    request = dispatch.Request(invocation, ladder_id=ladder.id, via="pipe" if is_piped else "typed")
     member = replace(asker, is_admin=is_admin, is_known=True)
     outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"

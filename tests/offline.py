@@ -68,7 +68,7 @@ class Office(Installed):
         button = read_action(shown.buttons[label])
         invocation, shown_at = route(button["run"]), from_micros(button["at"])
         request = dispatch.Request(
-            invocation, None, shown.channel, button["ladder"], shown_at=shown_at
+            invocation, None, shown.channel, button["ladder"], shown_at=shown_at, via="button"
         )
         return self._run(request, user)
 

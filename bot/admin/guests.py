@@ -12,7 +12,6 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Button, Checklist, Done, Note, Post, Reply, Response, one_line, say
 from bot.cups import store as cups
 from bot.matches import news
-from bot.matches.after_change import after_change
 from bot.matches.parsing import split_lines
 from bot.parsing.languages import means
 from bot.parsing.players import read_player, read_players
@@ -82,7 +81,7 @@ def link(db: Database, context: Context, text: str) -> Response:
     change = links.link(db, context.ladder, pairs, context.asker, context.now)
     _check_nobody_is_in_twice(db, context, {*change.links.values()})
     undo = "unlink " + " ".join(map(typed_player, change.links))
-    return _announce(db, context, change, undo)
+    return _announce(context, change, undo)
 
 
 def unlink(db: Database, context: Context, text: str) -> Response:
@@ -90,7 +89,7 @@ def unlink(db: Database, context: Context, text: str) -> Response:
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
     change = links.unlink(db, context.ladder, named, context.asker, context.now)
-    return _announce(db, context, change, f"link {_as_typed([*change.links.items()])}")
+    return _announce(context, change, f"link {_as_typed([*change.links.items()])}")
 
 
 def _check_nobody_is_in_twice(db: Database, context: Context, players: set[Player]) -> None:
@@ -143,7 +142,7 @@ def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
     return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
 
 
-def _announce(db: Database, context: Context, change: Change, undo: str) -> Done:
+def _announce(context: Context, change: Change, undo: str) -> Done:
     (guest, target), *others = change.links.items()
     preposition = "to" if change.action == "link" else "from"
     one = f"the guest {name(guest)} {preposition} {name(target)}"
@@ -151,7 +150,7 @@ def _announce(db: Database, context: Context, change: Change, undo: str) -> Done
     moved = text.matches(sum(not entry.undone for entry in change.entries))
     line = f"🔗 *{name(context.asker)} {change.action}ed {whom}*, with {moved}."
     announcement = one_line(line, Button("Undo", undo)).plus(news.crowns(change))
-    return Done(Post(announcement), after_change(db, context, change))
+    return Done(Post(announcement))
 
 
 def _respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:

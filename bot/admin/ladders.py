@@ -13,7 +13,6 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Note, Post, Reply, Response, one_line, say
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
-from bot.play import turns
 from bot.replies import text
 from bot.replies.text import name
 from rating.calendar import zone_named
@@ -112,7 +111,7 @@ def set_tables(db: Database, context: Context, words: str) -> Response:
     ladder = replace(context.ladder, tables=int(number))
     ladders.save(db, ladder)
     line = f"🪜 *{name(context.asker)} set this ladder to {text.count(ladder.tables, 'table')}.*"
-    return Done(Post(say(line)), turns.keep_order(db, replace(context, ladder=ladder)))
+    return Done(Post(say(line)))
 
 
 def _other_than_main(db: Database, text: str) -> Ladder:

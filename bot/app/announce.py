@@ -2,16 +2,21 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from bot.app import live
+from bot.app.after_change import after_change
 from bot.base.context import Context
 from bot.base.reply import Effect, Live, Post, Refresh, Reply, Subject
+from bot.play import turns
 from bot.replies import blockkit
 from bot.store import outbox
+from rating.store import ladders
+from rating.store.database import take_changes
 
 _POSTING_TAKES = timedelta(minutes=1)  # at most
 
@@ -32,7 +37,14 @@ class Tap(NamedTuple):
 
 
 def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Announcement]:
-    announcements, rendered = [], set()
+    """Queue these effects, and all that follows from the transaction's changes to the log."""
+    effects = [*effects]
+    for change in take_changes(db):
+        effects += after_change(db, context, change)
+    ladder = ladders.with_id(db, context.ladder.id)  # whose tables may just have changed
+    effects += turns.keep_order(db, replace(context, ladder=ladder))
+    announcements = []
+    rendered = set()
     for effect in effects:
         match effect:
             case Post():

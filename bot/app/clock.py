@@ -16,7 +16,6 @@ from bot.app import announce, store
 from bot.app.installation import Installation
 from bot.base.context import Context
 from bot.base.reply import Effect, Post, Refresh, Subject, say
-from bot.matches.after_change import after_change
 from bot.play import store as games
 from bot.play.queue import TURN_LASTS
 from bot.replies import text
@@ -103,9 +102,8 @@ def _redate_matches(db: Database, context: Context) -> list[Effect]:
         return []
     numbers = text.listing([f"#{entry.number}" for entry in misdated])
     news = f"⏰ My clock was wrong for a while, so I have dated {numbers} to today."
-    effects: list[Effect] = [Post(say(news))]
     for entry in misdated:
-        match = replace(entry.match, played_at=now)
-        change = match_log.edit(db, ladder, entry.number, match, _THE_CLOCK, now)
-        effects += after_change(db, context, change)
-    return effects
+        match_log.edit(
+            db, ladder, entry.number, replace(entry.match, played_at=now), _THE_CLOCK, now
+        )
+    return [Post(say(news))]

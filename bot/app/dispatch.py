@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
@@ -13,12 +13,11 @@ from bot.app.announce import Announcement, Tap
 from bot.app.installation import Installation
 from bot.app.routing import Invocation
 from bot.app.store import mark_handled, was_handled
-from bot.base.context import Context
+from bot.base.context import About, Context, Via
 from bot.base.members import Directory, Member
 from bot.base.refusal import UnknownWord
 from bot.base.reply import Note, Reply
 from bot.ladder.board import read_board
-from bot.play import turns
 from bot.replies import text
 from bot.store import outbox
 from rating.errors import Refused, StoreError
@@ -37,7 +36,8 @@ class Request:
     shown_at: datetime | None = None
     thread: str | None = None  # the `ts` of the one that it was typed in
     tap: Tap | None = None
-    is_piped: bool = False
+    via: Via = "typed"
+    about: About = field(default_factory=About)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ def run(
                 sent_at=request.sent_at,
                 shown_at=request.shown_at,
                 thread=outbox.subject_at(db, ladder, channel, thread) if thread else None,
-                is_piped=request.is_piped,
+                via=request.via,
+                about=request.about,
             )
             is_stray = bool(tap and announce.is_a_stray_copy(db, context, tap))
             outcome = _run(db, context, request.invocation)
@@ -119,7 +120,7 @@ def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
         raise
     if isinstance(response, Reply):
         return Outcome(context, response)
-    effects = [response.announcement, *response.effects, *turns.keep_order(db, context)]
+    effects = [response.announcement, *response.effects]
     announcement, *others = announce.queue(db, context, effects)
     return Outcome(context, response.answer, announcement, others)
 

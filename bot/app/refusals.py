@@ -49,7 +49,7 @@ def explain(
         return errors.fault(outcome)
     directory = context.directory
     cause = MENTION.sub(lambda mention: readable(mention[0], directory), errors.cause(error))
-    if context.shown_at:  # nobody typed a button's command
+    if not context.is_typed:
         return errors.refusal(cause, outcome, context)
     typed = readable(invocation.line[:LONGEST_DELIVERY], context.directory)
     instead = error.instead if isinstance(error, Refusal) else ""

@@ -5,7 +5,7 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.admin.commands import ADMIN, LIST_GUESTS, PREFERENCES
-from bot.app import help
+from bot.app import answers, help
 from bot.base.command import Command, Topic
 from bot.base.context import Context
 from bot.base.refusal import Refusal
@@ -13,7 +13,9 @@ from bot.base.reply import Reply, say
 from bot.cups.commands import CUPS, ORGANISING
 from bot.ladder.commands import LADDER, PLAYERS
 from bot.matches.commands import REPORTING
+from bot.parsing.markup import readable
 from bot.play.commands import PLAY
+from bot.replies import text
 
 _PEOPLE = Topic("players", "Players", [*PLAYERS, *PREFERENCES])
 TOPICS = REPORTING, PLAY, CUPS, ORGANISING, LADDER, _PEOPLE, ADMIN
@@ -21,9 +23,14 @@ _OWN = (
     Command("help", partial(help.help_with, TOPICS), {"play": "a topic, a command, or `all`"}),
     Command("cup help", lambda _, context, __: help.on_topics([CUPS, ORGANISING], context)),
     Command("help join", lambda _, context, __: help.how_to_join(context)),
+    Command("decline", answers.decline, access="change"),
     Command("thanks", lambda *_: say("You're welcome. ⚽"), shareable=False),
 )
-COMMANDS = {c.name: c for c in (*(c for topic in TOPICS for c in topic.commands), *_OWN)}
+COMMANDS = {command.name: command for topic in TOPICS for command in topic.commands}
+COMMANDS |= {command.name: command for command in _OWN}
+COMMANDS["confirm"] = Command(
+    "confirm", partial(answers.confirm, COMMANDS), access="change", records=True
+)
 # Alone, these words look rather than change.
 WITHOUT_ARGUMENTS = {"match": COMMANDS["form"], "link": LIST_GUESTS}
 
@@ -35,5 +42,11 @@ def _edited(db: Database, context: Context, _: str) -> Reply:
     )
 
 
+def _expired(db: Database, context: Context, line: str) -> Reply:
+    instead = "match" if line.startswith("form") else readable(line, context.directory)
+    return say(f"That button has expired. Type {text.code(context, instead)} instead.")
+
+
+EXPIRED = Command("", _expired, shareable=False)
 EDITED = Command("", _edited, shareable=False)
 UNKNOWN = Command("", partial(help.unknown, TOPICS), shareable=False)

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from bot.app.plain_questions import answering_command, is_a_sentence
 from bot.app.registry import COMMANDS, EDITED, UNKNOWN, WITHOUT_ARGUMENTS
 from bot.base import mrkdwn
-from bot.base.command import Command, check_is_admin
+from bot.base.command import Command
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Response
@@ -48,9 +48,7 @@ class Invocation:
         name = self.command.name
         is_for_the_cup = context.thread_of("cup") and not self.text and name in _IN_A_CUPS_THREAD
         command = COMMANDS[_IN_A_CUPS_THREAD[name]] if is_for_the_cup else self.command
-        if command.access == "admin":
-            check_is_admin(context)
-        return command.run(db, context, self.text)
+        return command.perform(db, context, self.text)
 
 
 def is_too_long(text: str) -> bool:

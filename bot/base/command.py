@@ -27,6 +27,12 @@ class Command:
     def writes(self) -> bool:
         return self.access != "look"
 
+    def perform(self, db: Database, context: Context, text: str) -> Response:
+        """Run it, if the asker may."""
+        if self.access == "admin":
+            check_is_admin(context)
+        return self.run(db, context, text)
+
     @property
     def example(self) -> str:
         return f"{self.name} {next(filter(None, self.examples), '')}".strip()

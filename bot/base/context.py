@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from bot.base.members import Directory, Member
 from bot.base.reply import Subject
@@ -15,6 +16,17 @@ from rating.rulebook import Rulebook
 from rating.rules import Rules
 
 _NOBODY = Member("nobody", "nobody", active=False, is_bot=True)
+
+
+Via = Literal["typed", "button", "form", "pipe"]  # into a pipe, nobody can answer a question
+
+
+class About(NamedTuple):
+    """What a form or a question was about, beyond what its words say."""
+
+    game_id: int | None = None
+    version: int | None = None  # of that game's line-up
+    cup_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -29,13 +41,24 @@ class Context:
     known_guest: Callable[[Player], Player | None] = lambda _: None
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
-    shown_at: datetime | None = None  # when the button that was clicked was rendered
+    via: Via = "typed"
+    shown_at: datetime | None = None  # when the button or the form was rendered
     thread: Subject | None = None  # of the live message in whose thread it was typed
-    is_piped: bool = False  # into the console, where nobody is there to answer a question
+    about: About = field(default_factory=About)
+    confirmed: frozenset[str] | None = None  # the doubts that a yes has settled, if this is one
 
     def thread_of(self, kind: str) -> int | None:
         """The number of the thread's subject, if it is of this kind."""
         return self.thread.number if self.thread and self.thread.kind == kind else None
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the asker wrote the command, rather than a button or a form."""
+        return self.via in ("typed", "pipe")
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.confirmed is not None
 
     @property
     def asker(self) -> Player:

@@ -68,7 +68,7 @@ class Form:
     side_a: Side = ()
     side_b: Side = ()
     editing: Entry | None = None
-    suffix: str = ""  # for the report that it becomes
+    game: tuple[int, int] | None = None  # the id and version of the game that it scores
 
 
 @dataclass(frozen=True)

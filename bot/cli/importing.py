@@ -17,7 +17,6 @@ from bot.app.installation import Installation
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
-from bot.matches.after_change import after_change
 from bot.replies import text
 from bot.sheets import importing
 from bot.sheets.layout import Hints
@@ -180,9 +179,9 @@ def _apply(
         is_short = len(plan.new) < _LONG_IMPORT
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
             games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]
-            change = match_log.add_imported(db, ladder, games, marks, now, bar.update)
+            match_log.add_imported(db, ladder, games, marks, now, bar.update)
         context = installation.context(db, ladder, now)
-        announce.queue(db, context, after_change(db, context, change))
+        announce.queue(db, context, [])
         records = [place.record for place in queries.board(db, ladder, now)]
     if not quiet:
         click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")

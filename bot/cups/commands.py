@@ -1,5 +1,5 @@
 from bot.base.command import Command, Topic
-from bot.cups import ending, running, sign_up
+from bot.cups import counting, ending, running, sign_up
 
 _NEW = {"NAME": "a knockout of drawn pairs", "NAME league singles": "or `knockout`, `pairs`"}
 CUPS = Topic(
@@ -11,6 +11,7 @@ CUPS = Topic(
         Command("cup join", sign_up.join, {"": "enter", "with @b": "as a pair"}, "change"),
         Command("cup leave", sign_up.leave, {"": "or withdraw, once it has started"}, "change"),
         Command("cup play", running.play, {"@b": "your game against them"}, "change"),
+        Command("cup count", counting.count, {"12": "it was a cup game"}, "change"),
         Command("cup chart", running.chart, {"": "the picture"}),
         Command("cups", running.every, {"": "past cups and their winners"}),
     ],

@@ -30,7 +30,7 @@ from bot.store import questions
 from rating.match import Player
 
 
-def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = False) -> Response:
+def finish(db: Database, context: Context, words: str) -> Response:
     cup = organisers_cup(db, context, words, "running")
     standing = cup_queries.standing(db, context.ladder, cup)
     left = text.count(len(standing.to_come), "game")
@@ -46,8 +46,8 @@ def finish(db: Database, context: Context, words: str, *, is_confirmed: bool = F
     leaders = replace(cup, winners=cup_queries.standing(db, context.ladder, finished).winners)
     if not (leaders.winners and any(result.match for result in standing.results)):
         raise Refusal(f"Nothing has been played in {cup.name}.", instead=f"cup cancel #{cup.id}")
-    if not is_confirmed:
-        id_ = questions.ask(db, context, f"finish #{cup.id}", frozenset())
+    if not context.is_confirmed:
+        id_ = questions.ask(db, context, "cup finish", f"#{cup.id}")
         return say(
             f"*Finish {text.escape(cup.name)} with {left} unplayed?* {winners(leaders)} would win.",
             (Button("Yes, finish it", f"confirm {id_}", "primary"), Button("No", f"decline {id_}")),

@@ -130,7 +130,7 @@ def leave(db: Database, context: Context, text: str) -> Response:
     )
     check_nothing_follows(rest)
     if cup.seed_of(context.asker) is not None:
-        if context.shown_at or context.thread:  # they may mean the sign-up, or just one game
+        if not context.is_typed or context.thread:  # they may mean the sign-up, or just one game
             question = f"{messages.title(cup)} has started. Leaving gives up all your games in it."
             return say(question, (Button("Withdraw", f"cup withdraw #{cup.id} me", "danger"),))
         return ending.withdraw_players(db, context, cup, [context.asker])

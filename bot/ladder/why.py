@@ -10,9 +10,9 @@ from bot.base.reply import Button, Note, Part, Reply
 from bot.ladder import history
 from bot.parsing.players import names_a_player, read_one_player
 from bot.parsing.tokens import tokenize
-from bot.play.lineups import numbers_meant
 from bot.replies import text
 from bot.replies.text import name, points
+from bot.which_match import numbers_meant
 from rating.elo import DRAW, LOSS, WIN
 from rating.entry import Correction, Entry
 from rating.match import Player

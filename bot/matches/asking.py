@@ -15,7 +15,6 @@ from bot.parsing.markup import readable
 from bot.replies import text
 from bot.replies.text import escape, name
 from bot.store import questions
-from bot.store.questions import Question
 from rating.entry import Entry
 from rating.errors import Refused
 from rating.match import Match
@@ -45,20 +44,18 @@ def ask_first(
     db: Database,
     context: Context,
     proposal: Proposal,
-    answered: Question | None,
     editing: Entry | None = None,
 ) -> Reply | None:
     """The question to put, unless there is no doubt, or none that has not been answered."""
     reasons = dict(_reasons(db, context, proposal, editing))
-    if reasons.keys() <= (answered.doubts if answered else set()):
+    if reasons.keys() <= (context.confirmed or set()):
         return None
     proposals = [proposal]
     if not editing and reasons.keys() & {"bracket", "guest"}:
         with suppress(Refused):
             likelier = suggestions.without_doubtful_parts(proposal.text, context)
             proposals.insert(0, Proposal.read(likelier, proposal.played_for, context))
-    command = f"edit {editing.number}" if editing else "match"
-    choices = _hold(db, context, proposals, frozenset(reasons), command)
+    choices = _hold(db, context, proposals, frozenset(reasons), editing)
     return _question(list(reasons.values()), choices, context)
 
 
@@ -119,7 +116,7 @@ def which_match(
     parts: list[Part] = []
     for title, entries in offers.items():
         numbers = " ".join(str(entry.number) for entry in entries)
-        id_ = questions.ask(db, context, f"{command} {numbers} {rest}".strip(), kinds)
+        id_ = questions.ask(db, context, command, f"{numbers} {rest}".strip(), kinds)
         when = text.time(context, entries[0].match.played_at)
         button = Button(f"{command.title()} #{numbers.replace(' ', ', #')}", f"confirm {id_}")
         parts += [text.lines([f"*{title}* · {when}", *map(text.numbered, entries)]), (button,)]
@@ -133,14 +130,18 @@ def _hold(
     context: Context,
     proposals: list[Proposal],
     kinds: frozenset[str],
-    command: str = "match",
+    editing: Entry | None = None,
 ) -> list[_Choice]:
     choices = []
     for report, played_for, line in reversed(proposals):  # a bare `yes` means the last stored
         # The answer may come after a restart, or in another console, when only these are known.
         for account in {p for match in report.matches for p in match.players if not p.is_guest}:
             people.enrol(db, context.ladder, account)
-        id_ = questions.ask(db, context, f"{command} {line}{played_for.suffix}", kinds)
+        if editing:
+            id_ = questions.ask(db, context, "edit", f"{editing.number} {line}", kinds)
+        else:
+            typed = line + played_for.cup_word
+            id_ = questions.ask(db, context, "match", typed, kinds, played_for.about)
         choices.append(_Choice(id_, report.matches))
     return choices[::-1]
 
@@ -149,7 +150,7 @@ def _reasons(
     db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
 ) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
-    read, game = proposal.report, proposal.played_for.game if context.shown_at else None
+    read, game = proposal.report, proposal.played_for.game if not context.is_typed else None
     for doubt in read.doubts:
         yield doubt.kind, _about_the_text(doubt.kind, doubt.about)
     ladder, usual = context.ladder, queries.usual_winning_score(db, context.ladder)

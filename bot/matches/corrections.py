@@ -1,4 +1,4 @@
-"""Undo, restore and edit, and counting a match for a cup after all."""
+"""Undo, restore and edit."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -6,7 +6,6 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import (
@@ -14,30 +13,21 @@ from bot.base.reply import (
     Done,
     Note,
     Post,
-    Refresh,
     Reply,
     Response,
-    Subject,
     one_line,
     say,
 )
-from bot.cups import news as cup_news
-from bot.cups import queries as cup_queries
-from bot.cups import steps as cup_steps
-from bot.cups.which_cup import choose
 from bot.matches import asking, news, suggestions
-from bot.matches.after_change import after_change
 from bot.matches.parsing import read_edit
 from bot.matches.which_game import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
-from bot.play import steps as game_steps
-from bot.play.lineups import numbers_meant
 from bot.replies import text
 from bot.replies.text import name, points
-from bot.store.questions import Question
+from bot.which_match import correctable, numbers_meant
 from rating.entry import Change, Entry
 from rating.match import Match
 from rating.rounding import tenths
@@ -48,7 +38,7 @@ _PLAYERS_SHOWN = 6
 _FRESH = timedelta(hours=1)
 
 
-def edit(db: Database, context: Context, text: str, answered: Question | None = None) -> Response:
+def edit(db: Database, context: Context, text: str) -> Response:
     number, new_text = take_match_number(text)
     meant = [number] if number else _meant(db, context, "edit", "", text)
     if isinstance(meant, Reply):
@@ -59,11 +49,11 @@ def edit(db: Database, context: Context, text: str, answered: Question | None = 
     (entry,) = correctable(db, context, meant)
     read = read_edit(new_text, context, context.typed_at, entry.match)
     proposal = Proposal(read, PlayedFor(), new_text)
-    if question := asking.ask_first(db, context, proposal, answered, editing=entry):
+    if question := asking.ask_first(db, context, proposal, editing=entry):
         return question
     (match,) = read.matches
     change = match_log.edit(db, context.ladder, entry.number, match, context.asker, context.now)
-    return Done(Post(_edited(entry.match, change, context)), after_change(db, context, change))
+    return Done(Post(_edited(entry.match, change, context)))
 
 
 def undo(db: Database, context: Context, text: str) -> Response:
@@ -89,9 +79,9 @@ def _meant(
         made_at = report[0].reported_at
         has_played_since = any(entry.reported_at > made_at for entry in latest)
         is_fresh = context.typed_at - made_at <= _FRESH and not has_played_since
-        if context.is_piped or (is_fresh and not context.thread_of("cup")):
+        if context.via == "pipe" or (is_fresh and not context.thread_of("cup")):
             return [entry.number for entry in report]
-    elif context.is_piped or not latest:
+    elif context.via == "pipe" or not latest:
         raise Refusal(
             "No report of yours stands. Give a match's number.", instead=f"{command} N {rest}"
         )
@@ -120,21 +110,7 @@ def _undo_or_restore(
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
     announcement = _undone_or_restored(action, change, context)
-    return Done(Post(announcement), after_change(db, context, change))
-
-
-def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[Entry]:
-    found = match_log.find(db, context.ladder, numbers)
-    for entry in found:
-        check_button_is_current(context, entry.reported_at, f"match #{entry.number}")
-        if not context.member.is_admin and context.asker not in (
-            entry.reporter,
-            *entry.match.players,
-        ):
-            raise Refusal(
-                f"Only its reporter, its players and admins can correct match #{entry.number}."
-            )
-    return found
+    return Done(Post(announcement))
 
 
 def remove(db: Database, context: Context, text: str) -> Reply:
@@ -145,24 +121,6 @@ def remove(db: Database, context: Context, text: str) -> Reply:
         raise Refusal("To take a player off the board, retire them.", instead=f"retire {who}")
     number, _ = take_match_number(text)
     raise Refusal("To take a match back, undo it.", instead=f"undo {number or 'N'}")
-
-
-def count_for_cup(db: Database, context: Context, text: str) -> Response:
-    """Have a recorded match count for the cup after all."""
-    cup, rest = choose(db, context, text, "running")
-    entries = correctable(db, context, numbers_meant(db, context, rest, "cup count"))
-    if len(entries) != 1:
-        raise Refusal("I need one match's number.", instead="cup count N")
-    (entry,) = entries
-    if entry.undone or cup_queries.played_for(db, context.ladder, [entry.number]):
-        raise Refusal(f"Match #{entry.number} is undone, or counts for a cup already.")
-    cup_steps.count_for(db, context, cup, entries)
-    settled = game_steps.settle(db, context, entries, cup.id)
-    refreshed = map(Refresh, [Subject("report", entry.report), *settled])
-    announcement = cup_news.step(
-        cup, f"{name(context.asker)} counted match #{entry.number} for it."
-    )
-    return Done(announcement, [*refreshed, *cup_steps.advance(db, context, cup)])
 
 
 def _undone_or_restored(

@@ -198,9 +198,3 @@ def read_short_report(text: str) -> ShortReport | None:
     goals = (low, high) if kind is Kind.LOST else (high, low)
     doubts = [Doubt("level", f"{low}-{high}")] if low == high and not verbs else []
     return ShortReport(goals, bool(verbs) or low == high, doubts)
-
-
-def split_at_game(text: str) -> tuple[str, str] | None:
-    """A report, and the game's number and version after it."""
-    found = re.search(r" game (\d{1,9} v\d{1,9})\s*$", text)
-    return (text[: found.start()], found[1]) if found else None

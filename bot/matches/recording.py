@@ -12,7 +12,6 @@ from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.steps import count_for
 from bot.matches import news
-from bot.matches.after_change import after_change
 from bot.play import steps as game_steps
 from bot.play.game import Game
 from rating.match import Match
@@ -33,7 +32,7 @@ def record(
     card = Live(report, news.best(change, streaks, context), *settled[:1])
     if cup:
         count_for(db, context, cup, change.entries)
-    effects = [*map(Refresh, settled[1:]), *after_change(db, context, change)]
+    effects = [Refresh(subject) for subject in settled[1:]]
     could_count = [
         (running, entry.number)
         for running in cups.in_state(db, ladder, "running")

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from bot.base.context import Context
+from bot.base.context import About, Context
 from bot.base.mrkdwn import typed_sides
 from bot.base.refusal import Refusal
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.parsing import split_at_cup, take_cup
-from bot.matches.parsing import Report, ShortReport, read_report, split_at_game
+from bot.matches.parsing import Report, ShortReport, read_report
 from bot.play import store as games
 from bot.play.game import Game
-from bot.play.lineups import check_line_up_is_current, find_game, waiting_game
+from bot.play.lineups import check_version, game_with_id, waiting_game
 from rating.match import Match, Side
 from rating.store import matches
 
@@ -40,11 +40,16 @@ class PlayedFor:
         return self.game.played_at(context.typed_at) if self.game else context.typed_at
 
     @property
-    def suffix(self) -> str:
-        """What says this after a report, so that a question or a form keeps to it."""
+    def about(self) -> About:
+        """For a question to keep to."""
         if self.game:
-            return f" game {self.game.id} v{self.game.version}"
-        return f" cup #{self.cup_id}" if self.cup_id else " cup" * self.is_for_a_cup
+            return About(self.game.id, self.game.version)
+        return About(cup_id=self.cup_id)
+
+    @property
+    def cup_word(self) -> str:
+        """What a person types after a report to say that it is for a cup."""
+        return " cup" if self.is_for_a_cup and not self.game else ""
 
 
 class Proposal(NamedTuple):
@@ -70,15 +75,15 @@ class Proposal(NamedTuple):
 
 
 def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
-    """The report without its suffix."""
-    if around := split_at_game(text):
-        game, version = find_game(db, context, around[1])
+    """The report without the word `cup`, and what it is said to be played for."""
+    if context.about.game_id:
+        game = game_with_id(db, context, context.about.game_id)
         if not game.match:
-            check_line_up_is_current(game, version)
-        return around[0], PlayedFor.of(game)
+            check_version(game, context.about.version)
+        return text, PlayedFor.of(game)
     if around := split_at_cup(text):
         cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-        cup_id = cup.id if cup else context.thread_of("cup")
+        cup_id = cup.id if cup else context.about.cup_id or context.thread_of("cup")
         return f"{around[0]} {after}", PlayedFor(None, True, cup_id)
     return text, PlayedFor()
 

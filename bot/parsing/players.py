@@ -25,6 +25,10 @@ def read_player(token: Token, context: Context) -> Player:
             raise Refusal(f"{markup.label(token.text)} is not a player. {_PICK}")
         case _:
             raise stray(token)
+    return as_player(member)
+
+
+def as_player(member: Member) -> Player:
     if member.is_bot:
         raise Refusal(f"{member.name} is a bot, and bots don't play. {_PICK}")
     return member.player

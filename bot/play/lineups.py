@@ -6,11 +6,12 @@ from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Done, Response
-from bot.parsing.arguments import read_match_numbers, take_match_number
+from bot.parsing.arguments import take_match_number
 from bot.play import steps, turns
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.parsing import take_version
+from bot.which_match import numbers_meant
 from rating import matchmaking
 from rating.entry import Entry
 from rating.match import Side, sides_of
@@ -67,16 +68,6 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
     return found[-1]
 
 
-def numbers_meant(db: Database, context: Context, text: str, command: str) -> list[int]:
-    """The matches that the text names, or else those of the card in whose thread it was typed."""
-    numbers, report = read_match_numbers(text, command), context.thread_of("report")
-    if not numbers and context.thread_of("game"):
-        raise Refusal("This thread's game has no score. For a match, give its number.")
-    if not numbers and report:
-        return [entry.number for entry in matches.of_report(db, context.ladder, report)]
-    return numbers
-
-
 def names_a_game(context: Context, text: str) -> bool:
     """By its number, or by being typed in its thread."""
     if context.thread_of("report") and not text:
@@ -127,23 +118,27 @@ def check_is_as_shown(context: Context, game: Game, text: str) -> str:
         raise Refusal(f"That game is over: it is match #{game.match}.")
     if game.kind == "call" or not game.is_open(context.now):
         raise Refusal("That game is not waiting for a score any more. If it was played, report it.")
-    return check_line_up_is_current(game, text)
+    version, rest = take_version(text)
+    check_version(game, version)
+    return rest
 
 
 def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
     """The call or game whose number the text opens with, and the rest of the text."""
     number, rest = take_match_number(text)
-    number = number or context.thread_of("game")
-    game = games.find(db, context.ladder, number) if number else None
+    if number is None:
+        number = context.thread_of("game")
+    return game_with_id(db, context, number), rest
+
+
+def game_with_id(db: Database, context: Context, id_: int | None) -> Game:
+    game = games.find(db, context.ladder, id_) if id_ else None
     if game is None:
         raise Refusal("I know of no such game.")
     check_button_is_current(context, game.made_at, "that game")
-    return game, rest
+    return game
 
 
-def check_line_up_is_current(game: Game, text: str) -> str:
-    """Returns what follows the version that the text may open with."""
-    version, rest = take_version(text)
+def check_version(game: Game, version: int | None) -> None:
     if version not in (None, game.version):
         raise Refusal("The line-up has changed since you saw it. Look again.")
-    return rest

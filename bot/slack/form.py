@@ -3,27 +3,24 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict, dataclass, replace
+from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.base.context import Context
 from bot.base.members import Directory, Member
-from bot.base.mrkdwn import typed_guest
+from bot.base.mrkdwn import typed_sides
+from bot.base.refusal import Refusal
 from bot.base.reply import Checklist, Form, Reply
-from bot.base.settings import Settings
-from bot.matches.parsing import read_report
-from bot.parsing.players import read_players
+from bot.parsing.players import as_player
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, plain_text
 from bot.replies.errors import cause
 from bot.slack.origin import Origin
-from rating.calendar import to_micros
+from rating.calendar import played_at, to_micros
 from rating.errors import Refused
-from rating.ladder import Ladder
-from rating.match import MAX_GOALS, MAX_GUEST_NAME, Side, tidy
-from rating.rulebook import Rulebook
+from rating.match import MAX_GOALS, MAX_GUEST_NAME, Match, Side, guest, tidy
 
 CALLBACK_ID = "match_form"
 _FIELD = "value"
@@ -37,24 +34,31 @@ class Memo:
     zone: str
     channel: str | None
     from_home: bool
-    editing: int | None = None
-    old_date: str | None = None
-    thread: str | None = None
-    command: str = ""  # a checklist's, or what follows a report
-    opened_at: int | None = None
+    thread: str | None
+    opened_at: int
+    command: str  # that the submission runs
+    old_date: str | None = None  # of the match that is edited
+    game: tuple[int, int] | None = None  # the id and version of the game that is scored
 
     @classmethod
-    def of(cls, origin: Origin, context: Context, **more: Any) -> "Memo":
-        ladder, from_home = context.ladder, origin.via == "home"
+    def of(cls, origin: Origin, context: Context, command: str) -> "Memo":
         return cls(
-            ladder.id,
-            ladder.zone.key,
-            origin.channel,
-            from_home,
+            ladder_id=context.ladder.id,
+            zone=context.ladder.zone.key,
+            channel=origin.channel,
+            from_home=origin.via == "home",
             thread=origin.thread,
             opened_at=to_micros(context.now),
-            **more,
+            command=command,
         )
+
+    @classmethod
+    def read(cls, submitted: Mapping[str, Any]) -> "Memo":
+        return cls(**json.loads(submitted["private_metadata"]))
+
+    @property
+    def as_text(self) -> str:
+        return json.dumps(asdict(self))
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,11 @@ _TICKS_IN_A_BLOCK = 10
 
 
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
-    ladder, entry = context.ladder, form.editing
-    old, number = (entry.match, entry.number) if entry else (None, None)
-    old_date = old.played_at.astimezone(ladder.zone).date().isoformat() if old else None
-    memo = Memo.of(origin, context, editing=number, command=form.suffix, old_date=old_date)
+    entry = form.editing
+    old = entry.match if entry else None
+    old_date = old.played_at.astimezone(context.ladder.zone).date().isoformat() if old else None
+    command = f"edit {entry.number}" if entry else "match"
+    memo = replace(Memo.of(origin, context, command), old_date=old_date, game=form.game)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
@@ -82,10 +87,10 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
-        "title": plain_text(f"Edit match #{number}" if old else "Report a match", 24),
+        "title": plain_text(f"Edit match #{entry.number}" if entry else "Report a match", 24),
         "submit": plain_text("Save" if old else "Record"),
         "close": plain_text("Cancel"),
-        "private_metadata": json.dumps(asdict(memo)),
+        "private_metadata": memo.as_text,
         "blocks": [
             *notes,
             *_side_fields("a", form.side_a, old.goals_a if old else None),
@@ -144,52 +149,62 @@ def input_block(block_id: str, label: str, element: Block, *, optional: bool = F
     }
 
 
-def read(
-    submitted: Mapping[str, Any], settings: Settings, directory: Directory, now: datetime
-) -> Submission:
-    """Runs before the ack, so it checks only what needs neither the database nor Slack."""
-    memo = Memo(**json.loads(submitted["private_metadata"]))
-    values = submitted["state"]["values"]
+def read(submitted: Mapping[str, Any], directory: Directory, now: datetime) -> Submission:
+    """The report in a submitted form, or its errors by field.
 
-    def field(block_id: str, key: str) -> Any:
-        return values.get(block_id, {}).get(_FIELD, {}).get(key)
-
-    picked = {letter: field(f"side_{letter}", "selected_users") or [] for letter in "ab"}
-    known = Directory(
-        directory.member(id_) or Member(id_, id_) for id_ in picked["a"] + picked["b"]
-    )
-    ladder = Ladder(memo.ladder_id, "", ZoneInfo(memo.zone), None, None)
-    context = Context(settings, ladder, Rulebook([]), now, directory=known)
-
-    errors, sides, goals = {}, [], []
+    It runs before the ack, so it checks only what needs neither the database nor Slack.
+    """
+    memo = Memo.read(submitted)
+    fields = {name: block[_FIELD] for name, block in submitted["state"]["values"].items()}
+    errors = {}
+    sides = []
+    goals = []
     for letter in "ab":
-        names = [option["value"] for option in field(f"guests_{letter}", "selected_options") or []]
-        names += filter(None, [tidy(field(f"guest_{letter}", "value") or "")])
-        guests = map(typed_guest, names)
-        sides.append(" ".join([*(f"<@{id_}>" for id_ in picked[letter]), *guests]))
-        goals.append(str(field(f"goals_{letter}", "value") or "").strip())
         try:
-            if not read_players(sides[-1], context):
-                errors[f"side_{letter}"] = "Pick one or two players."
+            sides.append(_read_side(fields, letter, directory))
         except Refused as refusal:
             errors[f"side_{letter}"] = cause(refusal)
-        if not re.fullmatch(r"\d{1,9}", goals[-1]):
-            errors[f"goals_{letter}"] = f"Goals are a whole number from 0 to {MAX_GOALS}."
-
-    day = field("date", "selected_date")
-    # Today means now, and an edit that leaves the date alone keeps the time of day too.
-    implied = memo.old_date or context.today.isoformat()
-    report = f"{' vs '.join(sides)} {'-'.join(goals)} {day if day and day != implied else ''}"
-    if not errors:
         try:
-            read_report(report, context, now)
+            goals.append(_read_goals(fields, letter))
         except Refused as refusal:
-            errors[refusal.part or "side_a"] = cause(refusal)
-    return Submission(
-        memo,
-        f"{f'edit {memo.editing}' if memo.editing else 'match'} {report} {memo.command}",
-        errors,
-    )
+            errors[f"goals_{letter}"] = cause(refusal)
+    if errors:
+        return Submission(memo, "", errors)
+
+    zone = ZoneInfo(memo.zone)
+    day = _read_day(fields, implied=memo.old_date or now.astimezone(zone).date().isoformat())
+    try:
+        moment = played_at(day, None, zone, now) if day else now
+        match = Match(sides[0], sides[1], goals[0], goals[1], moment)
+    except Refused as refusal:
+        return Submission(memo, "", {refusal.part or "side_a": cause(refusal)})
+    report = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
+    return Submission(memo, f"{memo.command} {report} {day or ''}", {})
+
+
+def _read_side(fields: Mapping[str, Block], letter: str, directory: Directory) -> Side:
+    picked = fields[f"side_{letter}"].get("selected_users") or []
+    members = [directory.member(id_) or Member(id_, id_) for id_ in picked]
+    ticked = fields.get(f"guests_{letter}", {}).get("selected_options") or []
+    guests = [guest(option["value"]) for option in ticked]
+    if typed := tidy(fields[f"guest_{letter}"].get("value") or ""):
+        guests.append(guest(typed))
+    if not (members or guests):
+        raise Refusal("Pick one or two players.")
+    return *map(as_player, members), *guests
+
+
+def _read_goals(fields: Mapping[str, Block], letter: str) -> int:
+    typed = str(fields[f"goals_{letter}"].get("value") or "").strip()
+    if not re.fullmatch(r"\d{1,9}", typed):
+        raise Refusal(f"Goals are a whole number from 0 to {MAX_GOALS}.")
+    return int(typed)
+
+
+def _read_day(fields: Mapping[str, Block], implied: str) -> date | None:
+    """None for the implied day: today means now, and an edit then keeps its time of day."""
+    picked = fields["date"].get("selected_date")
+    return date.fromisoformat(picked) if picked and picked != implied else None
 
 
 def checklist_view(checklist: Checklist, origin: Origin, context: Context) -> Block:
@@ -208,13 +223,13 @@ def checklist_view(checklist: Checklist, origin: Origin, context: Context) -> Bl
         "callback_id": CHECKLIST_ID,
         "title": plain_text(checklist.title, 24),
         "submit": plain_text(checklist.command.title()),
-        "private_metadata": json.dumps(asdict(Memo.of(origin, context, command=checklist.command))),
+        "private_metadata": Memo.of(origin, context, checklist.command).as_text,
         "blocks": blocks,
     }
 
 
 def read_checklist(submitted: Mapping[str, Any]) -> Submission:
-    memo = Memo(**json.loads(submitted["private_metadata"]))
+    memo = Memo.read(submitted)
     ticked = [
         option["value"]
         for block in submitted["state"]["values"].values()

@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
 from bot.app.announce import Tap
 from bot.app.dispatch import Request
-from bot.app.routing import route, route_edited, route_message, route_report
+from bot.app.registry import EXPIRED
+from bot.app.routing import Invocation, route, route_edited, route_message, route_report
+from bot.base.context import About
 from bot.base.reply import Subject
 from bot.base.settings import Settings
 from bot.slack import form
@@ -23,7 +25,6 @@ from rating.calendar import from_micros
 Payload = dict[str, Any]
 
 _SPOKEN_SUBTYPES = None, "file_share", "thread_broadcast"
-_CLOCK_SKEW = timedelta(seconds=2)  # between Slack's and ours
 
 
 def listen(
@@ -59,7 +60,7 @@ def listen(
         if body["view"]["callback_id"] == form.CHECKLIST_ID:
             submission = form.read_checklist(body["view"])
         else:
-            submission = form.read(body["view"], settings, directory, clock())
+            submission = form.read(body["view"], directory, clock())
         if submission.errors:
             ack(response_action="errors", errors=submission.errors)
         else:
@@ -125,17 +126,23 @@ def _click(body: Payload) -> tuple[Request, Origin]:
         on_private_message=bool(container.get("is_ephemeral")),
         shares="share" in button,
     )
-    # Version 1's buttons don't say when they were rendered, but their messages never changed.
-    shown_at = from_micros(button["at"]) if "at" in button else ts and _moment(ts) + _CLOCK_SKEW
+    if "at" not in button:  # it can't be told from one for a match that a restore took away
+        return Request(Invocation(EXPIRED, button["run"]), channel=origin.channel), origin
     # A second click has a new trigger. Changes are safe from it, as they check what stands.
     key = f"share:{button['share']}" if origin.shares else f"trigger:{body['trigger_id']}"
-    invocation = route(button["run"])
     subject = Subject(*button["on"]) if "on" in button else None
     is_a_pick = action.get("type", "").endswith("_select")
     tap = Tap(ts, subject, is_a_pick) if ts and not origin.on_private_message else None
-    return Request(
-        invocation, key, origin.channel, button["ladder"], None, shown_at, tap=tap
-    ), origin
+    request = Request(
+        route(button["run"]),
+        key,
+        origin.channel,
+        button["ladder"],
+        shown_at=from_micros(button["at"]),
+        tap=tap,
+        via="button",
+    )
+    return request, origin
 
 
 def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
@@ -148,9 +155,16 @@ def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Ori
         thread=memo.thread,
         refreshes_home=memo.from_home,
     )
-    key = f"form:{body['view']['id']}"
-    invocation, shown_at = route(submission.command), memo.opened_at and from_micros(memo.opened_at)
-    return Request(invocation, key, memo.channel, memo.ladder_id, shown_at=shown_at or None), origin
+    request = Request(
+        route(submission.command),
+        f"form:{body['view']['id']}",
+        memo.channel,
+        memo.ladder_id,
+        shown_at=from_micros(memo.opened_at),
+        via="form",
+        about=About(*memo.game or ()),
+    )
+    return request, origin
 
 
 def _is_spoken_to_us(event: Payload) -> bool:

@@ -1,45 +1,77 @@
 """Commands that wait for their author to say "go ahead"."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 
 from sqlite_utils import Database
 
-from bot.base.context import Context
+from bot.base.context import About, Context
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 
-CONFIRMED, DECLINED = 1, 2
+CHOICE = "choice"  # among a question's doubts: it has several answers, so a bare yes is none
+
+
+class Answer(IntEnum):
+    NONE = 0
+    YES = 1
+    NO = 2
 
 
 @dataclass(frozen=True)
 class Question:
     id: int
-    command: str
+    command: str  # its name
+    text: str  # what follows that
+    about: About
     doubts: frozenset[str]
     typed_at: datetime
-    answer: int  # 0 while it is open
+    answer: Answer
 
 
-def ask(db: Database, context: Context, command: str, doubts: frozenset[str]) -> int:
-    row = {"ladder_id": context.ladder.id, "asker": context.asker.key, "command": command}
-    row |= {"doubts": " ".join(sorted(doubts)), "made_at": to_micros(context.typed_at)}
+def ask(
+    db: Database,
+    context: Context,
+    command: str,
+    text: str,
+    doubts: Iterable[str] = (),
+    about: About | None = None,
+) -> int:
+    """Hold a command, and return the question's id."""
+    row = {
+        "ladder_id": context.ladder.id,
+        "asker": context.asker.key,
+        "command": command,
+        "text": text,
+        "about": json.dumps((about or About())._asdict()),
+        "doubts": " ".join(sorted(doubts)),
+        "made_at": to_micros(context.typed_at),
+    }
     return int(db.table("questions").insert(row).last_rowid or 0)
 
 
 def find(db: Database, ladder: Ladder, asker: str, id_: int | None) -> Question | None:
     """A question put to this person: the one with this id, or else their latest."""
     theirs = "ladder_id = ? AND asker = ? AND id = ifnull(?, id)"
-    for row in db.table("questions").rows_where(
-        theirs, [ladder.id, asker, id_], "id DESC", limit=1
-    ):
-        doubts, typed_at = frozenset(row["doubts"].split()), from_micros(row["made_at"])
-        return Question(row["id"], row["command"], doubts, typed_at, row["answered"])
+    values = [ladder.id, asker, id_]
+    for row in db.table("questions").rows_where(theirs, values, "id DESC", limit=1):
+        return Question(
+            id=row["id"],
+            command=row["command"],
+            text=row["text"],
+            about=About(**json.loads(row["about"])),
+            doubts=frozenset(row["doubts"].split()),
+            typed_at=from_micros(row["made_at"]),
+            answer=Answer(row["answered"]),
+        )
     return None
 
 
-def close(db: Database, question: Question, answer: int) -> None:
-    """The other readings of the same report close with it."""
+def close(db: Database, question: Question, answer: Answer) -> None:
+    """Answer a question, and with it the other readings of the same report."""
     db.execute(
         """UPDATE questions SET answered = ? WHERE NOT answered
         AND (asker, made_at) = (SELECT asker, made_at FROM questions WHERE id = ?)""",

@@ -14,7 +14,7 @@ from rating.match import Match, Player, Side
 from rating.service import queries, replay
 from rating.standings import Gain
 from rating.store import corrections, matches, people, ratings
-from rating.store.database import prepare_for_bulk, revise_past
+from rating.store.database import note_change, prepare_for_bulk, revise_past
 
 REPEAT_WINDOW = timedelta(minutes=10)
 
@@ -145,7 +145,7 @@ def rerate_after(
         return {links.get(gain.player, gain.player) for gain in crown}
 
     kings = queries.kings(db, ladder, now, first_month)
-    return Change(
+    change = Change(
         action=action,
         entries=matches.numbered(db, ladder, numbers),
         links=dict(links),
@@ -162,3 +162,5 @@ def rerate_after(
             if wearers(old_kings.get(month, [])) != wearers(kings.get(month, []))
         },
     )
+    note_change(db, change)
+    return change

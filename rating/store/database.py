@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from sqlite_utils import Database
 
+from rating.entry import Change
 from rating.errors import StoreError, StoreProblem
 
 LOCK_WAIT_SECONDS = 15.0
@@ -29,6 +31,8 @@ _SETTINGS = (
 )
 
 T = TypeVar("T")
+
+_log_changes: WeakKeyDictionary[Database, list[Change]] = WeakKeyDictionary()
 
 OLDEST_SQLITE = 3, 37  # for STRICT tables
 
@@ -138,6 +142,7 @@ class Store:
             # A deferred transaction that reads first fails, rather than waits, when it writes.
             with self._transaction("BEGIN IMMEDIATE", deadline - time.monotonic()) as db:
                 changes_before = db.conn.total_changes
+                _log_changes[db] = []
                 yield db
                 if db.conn.in_transaction and db.conn.total_changes > changes_before:
                     self._commit(db)
@@ -214,6 +219,15 @@ class Store:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a file of an earlier format
                 raise StoreError("replaced", self.path) from error
             raise
+
+
+def note_change(db: Database, change: Change) -> None:
+    _log_changes.setdefault(db, []).append(change)
+
+
+def take_changes(db: Database) -> list[Change]:
+    """The changes to the match log that this transaction has made since it was last asked."""
+    return _log_changes.pop(db, [])
 
 
 def memo(db: Database) -> dict[Hashable, Any]:

@@ -3,6 +3,9 @@
 Instants are microseconds since 1970 UTC. Months are `YYYY-MM` in the ladder's zone.
 """
 
+import json
+import re
+
 from sqlite_utils import Database, Migrations
 
 migrations = Migrations("foosking")
@@ -370,9 +373,27 @@ def _fourth_schema(db: Database) -> None:
 
         ALTER TABLE games ADD COLUMN must_be_played INTEGER NOT NULL DEFAULT 0;
         UPDATE games SET must_be_played = kind = 'knockout', kind = 'lineup' WHERE kind != 'call';
+
+        -- A question holds a command's name, its text, and what it is about, as a JSON object.
+        ALTER TABLE questions ADD COLUMN text TEXT NOT NULL DEFAULT '';
+        ALTER TABLE questions ADD COLUMN about TEXT NOT NULL DEFAULT '{}';
     """)
+    _split_questions(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results"):
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
+
+
+def _split_questions(db: Database) -> None:
+    for id_, line in db.execute("SELECT id, command FROM questions").fetchall():
+        name, _, text = line.partition(" ")
+        about = {}
+        if game := re.search(r" game (\d+) v(\d+)$", text):
+            text = text[: game.start()]
+            about = {"game_id": int(game[1]), "version": int(game[2])}
+        db.execute(
+            "UPDATE questions SET command = ?, text = ?, about = ? WHERE id = ?",
+            ["cup finish" if name == "finish" else name, text, json.dumps(about), id_],
+        )

@@ -188,8 +188,8 @@ def test_version_1s_undelivered_card_and_open_question_survive(idle_bot, slack):
     card = slack.next()
     assert "alpha beat bravo 10-7" in card.text
     assert "charlie drew 5-5 with delta" in slack.ask("/foos confirm 1").text
-    assert "undid match #1" in slack.press(card, "Undo").text
-    assert slack.press(card, "Rematch").kind == "modal"
+    assert slack.press(card, "Undo").text == "That button has expired. Type /foos undo 1 instead."
+    assert slack.press(card, "Rematch").text == "That button has expired. Type /match instead."
     idle_bot.stop()
     idle_bot.start(welcome=False)
     assert slack.rest() == []

@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -56,14 +55,10 @@ def test_a_deleted_card_is_left_alone(bot, slack):
     assert (slack.rest(), slack.calls["chat.update"]) == ([], 1)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_an_old_button_spares_the_match_that_took_its_number(bot, slack, version):
+def test_an_old_button_spares_the_match_that_took_its_number(bot, slack):
     bot.restart()  # so that the backup knows of the welcome, and a restore does not repeat it
     foosking("backup", "backup.db")
     card = slack.ask(f"/match {A} vs {B} 10-9")
-    if version == 1:
-        action = card.buttons["Undo"]
-        action.get("selected_option", action)["value"] = json.dumps({"run": "undo 1", "ladder": 1})
     bot.stop()
     shutil.copy("backup.db", "foosking.db")
     bot.clock.advance(minutes=1)

@@ -13,7 +13,7 @@ _MONTHS_KEPT_TRUE = 12  # older coronations change only with their crown, to spa
 
 
 def after_change(db: Database, context: Context, change: Change) -> list[Effect]:
-    """Bring cups, games and live messages in line. Every change to the log ends here."""
+    """Bring cups, games and live messages in line."""
     cards = {entry.report for entry in change.entries if change.action != "record"}
     linked = change.linked
     renamed = game_steps.seating(db, context, linked) if linked else []
