@@ -29,7 +29,7 @@ class Announcement(NamedTuple):
 
 
 class Tap(NamedTuple):
-    """On a message that all can see."""
+    """A click on a button of a public message, or a pick from one of its menus."""
 
     ts: str
     subject: Subject | None  # as its button says
@@ -71,7 +71,8 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
 
 
 def _live(db: Database, context: Context, message: Live) -> Announcement:
-    ladder, reply = context.ladder, live.render(db, context, message.subject, message.news)
+    ladder = context.ladder
+    reply = live.render(db, context, message.subject, message.news)
     if message.replaces:
         outbox.hand_over(db, ladder, message.replaces, message.subject, message.news)
     if id_ := outbox.mark_stale(db, ladder, message.subject, context.now):
@@ -87,7 +88,8 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
 
 def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
     """Render the tapped message again, be it the live one or a stray copy that a crash left."""
-    ladder, channel = context.ladder, context.channel
+    ladder = context.ladder
+    channel = context.channel
     if tap.subject and channel:
         outbox.resolve_doubt(db, ladder, tap.subject, channel, tap.ts)
     if subject := outbox.subject_at(db, ladder, channel, tap.ts):

@@ -62,51 +62,68 @@ def run(
     clock: Callable[[], datetime],
     lock_wait: float = LOCK_WAIT_SECONDS,
 ) -> Outcome | None:
-    """None if this request was handled before."""
-    store, writes, tap = installation.store, request.invocation.command.writes, request.tap
-    context, is_stray = None, False
+    """Run the request's command, and word any failure. None if it was handled before."""
+    store = installation.store
+    writes = request.invocation.command.writes
+    context = None
+    is_stray = False
     try:
         with store.writing(lock_wait) if writes else store.reading() as db:
             if request.key and was_handled(db, request.key):
                 return None
             every = ladders.every(db)
-            ladder, channel, thread = _choose(every, request), request.channel, request.thread
-            context = replace(
-                installation.context(db, ladder, clock()),
-                member=member,
-                directory=directory,
-                known_guest=partial(people.find, db, ladder),
-                channel=channel,
-                sent_at=request.sent_at,
-                shown_at=request.shown_at,
-                thread=outbox.subject_at(db, ladder, channel, thread) if thread else None,
-                via=request.via,
-                about=request.about,
-            )
-            is_stray = bool(tap and announce.is_a_stray_copy(db, context, tap))
+            unasked = installation.context(db, _choose(every, request), clock())
+            context = _as_asked(db, unasked, request, member, directory)
+            is_stray = bool(request.tap and announce.is_a_stray_copy(db, context, request.tap))
             outcome = _run(db, context, request.invocation)
             if writes and request.key:
                 mark_handled(db, request.key, context.now)
-        if outcome.answer and every[1:] and channel != ladder.channel:
-            outcome = replace(outcome, answer=_on_ladder(outcome.answer, ladder))
+        if outcome.answer and len(every) > 1 and request.channel != context.ladder.channel:
+            outcome = replace(outcome, answer=_on_ladder(outcome.answer, context.ladder))
     except Exception as error:
-        outcome = Outcome(
-            context, refusals.explain(error, request.invocation, context, store), failed=True
-        )
-    # A tap that came to nothing was probably on a message that is out of date.
-    if context and tap and (is_stray or ((writes or tap.is_a_pick) and not outcome.announcement)):
+        refusal = refusals.explain(error, request.invocation, context, store)
+        outcome = Outcome(context, refusal, failed=True)
+    if context and request.tap and (is_stray or _came_to_nothing(request, outcome)):
         with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS) as db:
-            announce.after_tap(db, context, tap, is_stray)
+            announce.after_tap(db, context, request.tap, is_stray)
     return outcome
 
 
+def _as_asked(
+    db: Database, context: Context, request: Request, member: Member, directory: Directory
+) -> Context:
+    """The ladder's context, with who is asking, where and how."""
+    thread = None
+    if request.thread:
+        thread = outbox.subject_at(db, context.ladder, request.channel, request.thread)
+    return replace(
+        context,
+        member=member,
+        directory=directory,
+        known_guest=partial(people.find, db, context.ladder),
+        channel=request.channel,
+        sent_at=request.sent_at,
+        shown_at=request.shown_at,
+        thread=thread,
+        via=request.via,
+        about=request.about,
+    )
+
+
+def _came_to_nothing(request: Request, outcome: Outcome) -> bool:
+    """Whether a tap that should have changed its message did not. That is probably out of date."""
+    is_a_pick = request.tap is not None and request.tap.is_a_pick
+    return (request.invocation.command.writes or is_a_pick) and not outcome.announcement
+
+
 def prepare_board(installation: Installation, context: Context) -> None:
-    """People ask for it just after a result, so it is worked out while the bot is idle."""
+    """Work the board out while the bot is idle, as people ask for it just after a result."""
     with suppress(StoreError), installation.store.reading() as db:
         read_board(db, context)
 
 
 def _choose(every: list[Ladder], request: Request) -> Ladder:
+    """The ladder that the request names, or the channel's, or else the main one."""
     wanted = [ladder for ladder in every if ladder.id == request.ladder_id]
     here = [ladder for ladder in every if request.channel and ladder.channel == request.channel]
     return (wanted or here or every)[0]
@@ -126,7 +143,7 @@ def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
 
 
 def _on_ladder(reply: Reply, ladder: Ladder) -> Reply:
-    """Where there are several ladders, a reply names its own."""
+    """The reply with its ladder's name, for an office that has several."""
     label = text.escape(ladder.name)
     return replace(
         reply, summary=f"{reply.summary} ({label})", parts=[Note(f"🪜 {label}"), *reply.parts]

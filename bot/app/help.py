@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from sqlite_utils import Database
 
 from bot.app.plain_questions import is_a_sentence
-from bot.base.command import Topic
+from bot.base.command import Command, Topic
 from bot.base.context import Context
 from bot.base.reply import Button, Note, Reply, say
 from bot.parsing.arguments import undecorated
@@ -44,8 +44,9 @@ def help_with(topics: Sequence[Topic], db: Database, context: Context, words: st
             return on_topics([topic], context)
     examples = {
         f"{command.name} {arguments}": use
-        for command in (command for topic in topics for command in topic.commands)
-        if wanted in (command.name, command.name.removeprefix("game "), command.name.split()[0])
+        for topic in topics
+        for command in topic.commands
+        if _answers_to(command, wanted)
         for arguments, use in command.examples.items()
     }
     if examples:
@@ -53,6 +54,11 @@ def help_with(topics: Sequence[Topic], db: Database, context: Context, words: st
     buttons = tuple(Button(topic.title, f"help {topic.word}") for topic in topics)
     summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
     return Reply(summary, [_rows(_ESSENTIALS, context), buttons])
+
+
+def _answers_to(command: Command, words: str) -> bool:
+    """By its name, by its first word, or as `shuffle` stands for `game shuffle`."""
+    return words in (command.name, command.name.split()[0], command.name.removeprefix("game "))
 
 
 def on_topics(topics: Sequence[Topic], context: Context) -> Reply:
@@ -63,7 +69,7 @@ def on_topics(topics: Sequence[Topic], context: Context) -> Reply:
             f"{command.name} {arguments}": use
             for command in topic.commands
             for index, (arguments, use) in enumerate(command.examples.items())
-            if not index or command.name == topic.word
+            if index == 0 or command.name == topic.word
         }
         sections.append(f"*{topic.title}*\n{_rows(examples, context)}")
     more = f"More examples: {text.code(context, 'help COMMAND')}. Danish works too."
@@ -86,7 +92,8 @@ def how_to_join(context: Context) -> Reply:
 
 
 def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str) -> Reply:
-    typed, pointer = undecorated(readable(words, context.directory)), text.code(context, "help")
+    typed = undecorated(readable(words, context.directory))
+    pointer = text.code(context, "help")
     if "?" in typed or is_a_sentence(typed) or len(typed.split()) > 3:
         return say(f"I can't answer that one. {pointer} lists what I can.")
     likely = _likely_command(typed.lower().partition(" ")[0], topics)
@@ -98,13 +105,16 @@ def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str)
 
 
 def _likely_command(word: str, topics: Sequence[Topic]) -> str | None:
-    """Only for half of a command's name, or a slip of a letter or two after the first."""
+    """The command of whose name the word is one half, or a slight misspelling."""
     names = [command.name for topic in topics for command in topic.commands if command.examples]
     meanings = {topic.word: f"help {topic.word}" for topic in topics}
     meanings |= {alias: name for alias, name in COMMAND_WORDS.items() if name in names}
     meanings |= {name: name for name in ("help", *names)}
-    halves = [name for name in names if word in name.split()]
+    for name in names:
+        if word in name.split():
+            return meanings[name]
     alike = [
         known for known in meanings if known[0] == word[:1] and abs(len(known) - len(word)) < 2
     ]
-    return next((meanings[one] for one in halves or get_close_matches(word, alike, 1, _SLIP)), None)
+    closest = get_close_matches(word, alike, 1, _SLIP)
+    return meanings[closest[0]] if closest else None

@@ -49,14 +49,22 @@ def is_a_sentence(text: str) -> bool:
 
 
 def answering_command(text: str) -> str | None:
-    # A name must not be taken for a keyword.
-    words = re.sub(rf"(?:{_PLAYERS})(?:['’]s)?", "SOMEONE", text).strip()
+    """The command line that answers a plain question, if any does."""
+    words = re.sub(rf"(?:{_PLAYERS})(?:['’]s)?", "SOMEONE", text).strip()  # a name is no keyword
     for topic, command, arguments in _ANSWERS:
-        marks = "|".join(language.topics[topic] for language in LANGUAGES)
-        if re.search(rf"\b(?:{marks.replace('MONTH', _MONTH)})(?!\w)", words, re.IGNORECASE):
-            # The board is today's, and everyone's.
-            if topic == "board" and re.search(rf"{_MONTH}|\w['’]s rating", words, re.IGNORECASE):
-                return None
-            found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()
-            return command and " ".join([command, *(argument[0] for argument in found)])
+        if not _is_about(topic, words):
+            continue
+        if command is None or (topic == "board" and _is_about_a_month_or_a_person(words)):
+            return None
+        found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()
+        return " ".join([command, *(argument[0] for argument in found)])
     return None
+
+
+def _is_about(topic: str, words: str) -> bool:
+    marks = "|".join(language.topics[topic] for language in LANGUAGES).replace("MONTH", _MONTH)
+    return bool(re.search(rf"\b(?:{marks})(?!\w)", words, re.IGNORECASE))
+
+
+def _is_about_a_month_or_a_person(words: str) -> bool:
+    return bool(re.search(rf"{_MONTH}|\w['’]s rating", words, re.IGNORECASE))

@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.app.routing import LONGEST_DELIVERY, Invocation, route
 from bot.base import mrkdwn
+from bot.base.command import Command
 from bot.base.context import Context
 from bot.base.refusal import Refusal, UnknownWord
 from bot.base.reply import Reply
@@ -22,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def clarify(refusal: UnknownWord, invocation: Invocation, context: Context) -> None:
-    """Reading stopped at the first word that it did not know, which need not be the cause."""
+    """Reword the refusal to name the real cause, which need not be the first unknown word."""
     typed = invocation.text
     word, fitting = suggestions.first_unclear_name(typed, context)
     if invocation.command.writes and suggestions.asks_not_to_count(typed):
@@ -40,7 +41,7 @@ def explain(
     error: Exception, invocation: Invocation, context: Context | None, store: Store
 ) -> Reply:
     command = invocation.command
-    outcome = f"Nothing was {'recorded' if command.records else 'changed'}." * command.writes
+    outcome = _what_did_not_happen(command)
     if isinstance(error, StoreError):
         logger.error("%s", errors.cause(error))
         return errors.fault(outcome, errors.cause(error))
@@ -60,8 +61,14 @@ def explain(
     return errors.refusal(cause, outcome, context, typed, example=example)
 
 
+def _what_did_not_happen(command: Command) -> str:
+    if not command.writes:
+        return ""
+    return "Nothing was recorded." if command.records else "Nothing was changed."
+
+
 def _would_work(line: str, context: Context, store: Store) -> bool:
-    """Advice is tried before it is given, in a transaction that is rolled back."""
+    """Whether this advice succeeds when it is tried, in a transaction that is rolled back."""
     advice = route(mrkdwn.encode(line))
     transaction = store.writing(BRIEF_WAIT_SECONDS) if advice.command.writes else store.reading()
     with suppress(Refused, StoreError), transaction as db:

@@ -1,7 +1,7 @@
 """From what was typed to the command that it means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
@@ -13,6 +13,7 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Response
 from bot.base.settings import Settings
+from bot.cups.names import cup_called
 from bot.matches.commands import REPORT
 from bot.matches.parsing import looks_like_a_report
 from bot.parsing.languages import COMMAND_WORDS, means, pattern
@@ -37,6 +38,7 @@ _IN_A_CUPS_THREAD = {
 class Invocation:
     command: Command
     text: str  # what follows the command's name
+    name_as_typed: str = ""
 
     @property
     def line(self) -> str:
@@ -45,17 +47,26 @@ class Invocation:
     def run(self, db: Database, context: Context) -> Response:
         if is_too_long(self.text):
             raise Refusal(f"That is over {MAX_CHARACTERS:,} characters. Please send it in parts.")
+        meant = self._as_meant(db, context)
+        return meant.command.perform(db, context, meant.text)
+
+    def _as_meant(self, db: Database, context: Context) -> "Invocation":
+        """Another command, where the thread or a cup's name gives the words another meaning."""
         name = self.command.name
-        is_for_the_cup = context.thread_of("cup") and not self.text and name in _IN_A_CUPS_THREAD
-        command = COMMANDS[_IN_A_CUPS_THREAD[name]] if is_for_the_cup else self.command
-        return command.perform(db, context, self.text)
+        if context.thread_of("cup") and not self.text and name in _IN_A_CUPS_THREAD:
+            return Invocation(COMMANDS[_IN_A_CUPS_THREAD[name]], "")
+        if name.startswith("cup ") and context.is_typed:
+            words = [*self.name_as_typed.split()[1:], *self.text.split()]
+            if cup := cup_called(db, context, words):
+                return Invocation(COMMANDS["cup"], f"#{cup.id}")
+        return self
 
 
 def is_too_long(text: str) -> bool:
-    """By what was typed: a mention counts as one character, however long its id and label."""
-    return (
-        len(text) > LONGEST_DELIVERY or len(mrkdwn.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
-    )
+    """Whether it is over the limit. A mention counts as one character, however long its id."""
+    if len(text) > LONGEST_DELIVERY:
+        return True
+    return len(mrkdwn.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
 
 
 def route_report(text: str) -> Invocation:
@@ -74,17 +85,20 @@ def route(text: str) -> Invocation:
     named = _by_name(text)
     if named and not is_a_sentence(text):
         return named
-    if not named and looks_like_a_report(text) and not (_asks(text) and is_a_sentence(text)):
+    is_a_question = _asks(text) and is_a_sentence(text)
+    if not named and looks_like_a_report(text) and not is_a_question:
         return Invocation(REPORT, text)
     return _by_name(answering_command(text) or "") or Invocation(UNKNOWN, text)
 
 
 def route_message(text: str, settings: Settings) -> Invocation:
     """A line in a thread or a terminal, which may open with a slash command's name."""
-    first, rest = (*text.split(maxsplit=1), "", "")[:2]
-    if first.lower() == settings.match_command:
+    words = text.split(maxsplit=1)
+    first = words[0].lower() if words else ""
+    rest = words[1] if len(words) > 1 else ""
+    if first == settings.match_command:
         return route_report(rest)
-    return route(rest if first.lower() == settings.command else text)
+    return route(rest if first == settings.command else text)
 
 
 def route_edited(invocation: Invocation) -> Invocation:
@@ -103,34 +117,40 @@ def _asks(text: str) -> bool:
 
 
 def _by_name(text: str) -> Invocation | None:
-    for words in (2, 1):
-        if found := re.match(_WORD * words, text[:100]):
-            name = " ".join(
-                COMMAND_WORDS.get(word, word) for word in map(str.lower, found.groups())
-            )
-            if command := COMMANDS.get(name):
-                return _unless_asking(_invocation(command, text[found.end() :]), text)
+    """The command whose name, of two words or one, the text opens with."""
+    for length in (2, 1):
+        found = re.match(_WORD * length, text[:100])
+        if not found:
+            continue
+        words = [word.lower() for word in found.groups()]
+        command = COMMANDS.get(" ".join(COMMAND_WORDS.get(word, word) for word in words))
+        if command:
+            invocation = _invocation(command, text[found.end() :])
+            return _unless_asking(replace(invocation, name_as_typed=" ".join(found.groups())), text)
     return None
 
 
 def _unless_asking(invocation: Invocation, text: str) -> Invocation:
-    """“undo?” must not undo."""
+    """Help instead, for a change that ends in a question mark: “undo?” must not undo."""
     is_a_change = invocation.command.writes and invocation.command is not REPORT
     return Invocation(COMMANDS["help"], "") if is_a_change and _asks(text) else invocation
 
 
 def _invocation(command: Command, text: str) -> Invocation:
+    """The command with its text, or the one that the text shows to be meant."""
     text = text.strip()
+    if not text:
+        return Invocation(WITHOUT_ARGUMENTS.get(command.name, command), "")
     if command.name == "board" and means("today", text):
-        command, text = COMMANDS["today"], ""
-    if (
-        command.name == "board"
-        and (text.istitle() or names_a_player(tokenize(text[:100])))
-        and not means("all", text)
-    ):
-        command = COMMANDS["stats"]  # `rank @a`
-    if command.name == "today" and text:  # a report may open with its date
-        command, text = REPORT, f"today {text}"
+        return Invocation(COMMANDS["today"], "")
+    if command.name == "board" and _is_a_player(text):  # as in `rank @a`
+        return Invocation(COMMANDS["stats"], text)
+    if command.name == "today":  # a report may open with its date
+        return Invocation(REPORT, f"today {text}")
     if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
-        command, text = REPORT, f"{text} cup"
-    return Invocation(command if text else WITHOUT_ARGUMENTS.get(command.name, command), text)
+        return Invocation(REPORT, f"{text} cup")
+    return Invocation(command, text)
+
+
+def _is_a_player(text: str) -> bool:
+    return not means("all", text) and (text.istitle() or names_a_player(tokenize(text[:100])))

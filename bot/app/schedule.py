@@ -46,14 +46,15 @@ def tick(installation: Installation, now: datetime) -> None:
 
 def catch_up(installation: Installation, now: datetime) -> list[Announcement]:
     """Bring games and live boards up to date, without a write if they are."""
-    steps = (turns.is_behind, turns.keep_order), (live_board.is_behind, live_board.catch_up)
     with installation.store.reading() as db:
         contexts = [installation.context(db, ladder, now) for ladder in ladders.every(db)]
-        due = [(c, step) for c in contexts for is_behind, step in steps if is_behind(db, c)]
+        behind = [c for c in contexts if turns.is_behind(db, c) or live_board.is_behind(db, c)]
     announcements = []
-    for context, step in due:
+    for context in behind:
         with installation.store.writing() as db:
-            announcements += announce.queue(db, context, step(db, context))
+            is_stale = live_board.is_behind(db, context)
+            effects = live_board.catch_up(db, context) if is_stale else []
+            announcements += announce.queue(db, context, effects)  # which also moves the queue on
     return announcements
 
 
@@ -84,6 +85,7 @@ def forget_old(installation: Installation, now: datetime) -> None:
 
 
 def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_DuePost]:
+    """The latest post of each kind that has fallen due since the ladder was connected."""
     if not (ladder.channel and ladder.connected_at):
         return
     yield _DuePost("welcome", "once", lambda _, context: [Post(help.welcome(context))])

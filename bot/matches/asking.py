@@ -62,29 +62,32 @@ def ask_first(
 def offer_likely_reading(
     db: Database, context: Context, typed: str, played_for: PlayedFor
 ) -> Reply | None:
+    """For a report that can't be read as typed: a question that offers the likeliest reading."""
     if suggestions.asks_not_to_count(typed):
         return None
     report, chatter = suggestions.without_chatter(typed, context) or (None, "")
     left_out = escape(text.shortened(chatter, _LONGEST_QUOTE))
-    for line, opening in (
+    readings = [
         (
             suggestions.with_names(typed, context, exactly=True),
             f"{_NOT_YET} Is this what you meant?",
         ),
         (report, f"{_NOT_YET} Shall I leave out “{left_out}”, and rate this?"),
         (suggestions.with_names(typed, context), "*Nothing was recorded.* Is a name misspelt?"),
-    ):
+    ]
+    for line, opening in readings:
+        if not line:
+            continue
         with suppress(Refused):
-            if line:
-                proposal = Proposal.read(line, played_for, context)
-                reasons = dict(_reasons(db, context, proposal))
-                choices = _hold(db, context, [proposal], frozenset(reasons))
-                return _asking(text.lines([opening, *reasons.values()]), choices, context)
+            proposal = Proposal.read(line, played_for, context)
+            reasons = dict(_reasons(db, context, proposal))
+            choices = _hold(db, context, [proposal], frozenset(reasons))
+            return _asking(text.lines([opening, *reasons.values()]), choices, context)
     return None
 
 
 def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
-    """For `win vs @bo`, where someone is called Win."""
+    """A question, if a keyword may be a player, as in `win vs @bo` where someone is called Win."""
 
     def read(line: str) -> list[Proposal]:
         with suppress(Refused):
@@ -102,7 +105,7 @@ def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
 def which(db: Database, context: Context, proposals: list[Proposal], question: str) -> Reply:
     """Have the asker choose between reports, or confirm the only one."""
     reasons = dict(reason for one in proposals for reason in _reasons(db, context, one))
-    kinds = frozenset([*reasons, "choice"] if proposals[1:] else reasons)
+    kinds = frozenset([*reasons, questions.CHOICE] if len(proposals) > 1 else reasons)
     choices = _hold(db, context, proposals, kinds)
     return _question([question, *reasons.values()], choices, context)
 
@@ -112,7 +115,7 @@ def which_match(
 ) -> Reply:
     """Have the asker say which matches to undo or edit. Each offer is under its title."""
     offers = {title: entries for title, entries in offers.items() if entries}
-    kinds = frozenset(["choice"] if len(offers) > 1 else [])
+    kinds = frozenset([questions.CHOICE] if len(offers) > 1 else [])
     parts: list[Part] = []
     for title, entries in offers.items():
         numbers = " ".join(str(entry.number) for entry in entries)
@@ -132,6 +135,7 @@ def _hold(
     kinds: frozenset[str],
     editing: Entry | None = None,
 ) -> list[_Choice]:
+    """Store each proposal as a question of its own."""
     choices = []
     for report, played_for, line in reversed(proposals):  # a bare `yes` means the last stored
         # The answer may come after a restart, or in another console, when only these are known.
@@ -150,27 +154,35 @@ def _reasons(
     db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
 ) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
-    read, game = proposal.report, proposal.played_for.game if not context.is_typed else None
-    for doubt in read.doubts:
+    for doubt in proposal.report.doubts:
         yield doubt.kind, _about_the_text(doubt.kind, doubt.about)
-    ladder, usual = context.ladder, queries.usual_winning_score(db, context.ladder)
+    ladder = context.ladder
+    usual = queries.usual_winning_score(db, ladder)
     latest = matches.latest_played_at(db, ladder)
-    for match in read.matches:
+    for match in proposal.report.matches:
         goals = match.goals_a, match.goals_b
         if is_far_from_usual(*goals, usual) and not matches.has_score(db, ladder, *goals):
             yield "score", _unusual_score(match, usual)
         is_redated = not editing or editing.match.played_at != match.played_at
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", _long_ago(match, context)
-        for other in match_log.with_same_sides(db, ladder, match):
-            # It was over before this one began.
-            is_another = game and other.reported_at <= (game.table_at or game.made_at)
-            if is_another or (editing and other.number == editing.number):
-                continue
-            if other.match.result == match.result:
-                yield "repeat", _maybe_a_repeat(other, context)
-            elif not editing and _is_a_rival_report(other, match, context):
-                yield "rival", _maybe_the_same_game(other)
+        yield from _possible_repeats(db, context, match, proposal.played_for, editing)
+
+
+def _possible_repeats(
+    db: Database, context: Context, match: Match, played_for: PlayedFor, editing: Entry | None
+) -> Iterator[tuple[str, str]]:
+    """A doubt for each recorded match that may be this same game."""
+    game = None if context.is_typed else played_for.game
+    for other in match_log.with_same_sides(db, context.ladder, match):
+        was_over_before = game and other.reported_at <= (game.table_at or game.made_at)
+        is_itself = editing and other.number == editing.number
+        if was_over_before or is_itself:
+            continue
+        if other.match.result == match.result:
+            yield "repeat", _maybe_a_repeat(other, context)
+        elif not editing and _is_a_rival_report(other, match, context):
+            yield "rival", _maybe_the_same_game(other)
 
 
 def _is_a_rival_report(other: Entry, match: Match, context: Context) -> bool:
@@ -184,19 +196,12 @@ def _question(reasons: Sequence[str], choices: Sequence[_Choice], context: Conte
 
 def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply:
     def shown(match: Match) -> str:
-        is_dated = match.played_at != context.typed_at
-        return text.dotted(text.result(match), text.time(context, match.played_at) * is_dated)
+        if match.played_at == context.typed_at:
+            return text.result(match)
+        return text.dotted(text.result(match), text.time(context, match.played_at))
 
     readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
-    if choices[1:]:
-        first, second, *more = (choice.matches[0].winners_first() for choice in choices)
-        labels = [f"Record the {which}" for which in which_game.CHOICES[: len(choices)]]
-        if (first.side_a, first.side_b) == (second.side_b, second.side_a) and not more:
-            labels = [
-                f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)
-            ]
-    else:
-        labels = ["Yes, record them all" if choices[0].matches[1:] else "Yes, record it"]
+    labels = _labels(choices)
     buttons = [
         Button(label, f"confirm {choice.question_id}", None if index else "primary")
         for index, (label, choice) in enumerate(zip(labels, choices, strict=True))
@@ -206,6 +211,17 @@ def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply
         "\nor\n".join(readings),
         (*buttons, Button("No", f"decline {choices[0].question_id}")),
     )
+
+
+def _labels(choices: Sequence[_Choice]) -> list[str]:
+    """What the button of each choice says."""
+    if len(choices) == 1:
+        return ["Yes, record them all" if len(choices[0].matches) > 1 else "Yes, record it"]
+    first, second, *more = (choice.matches[0].winners_first() for choice in choices)
+    is_about_who_won = (first.side_a, first.side_b) == (second.side_b, second.side_a)
+    if is_about_who_won and not more:
+        return [f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)]
+    return [f"Record the {which}" for which in which_game.CHOICES[: len(choices)]]
 
 
 def _about_the_text(kind: str, about: str) -> str:

@@ -1,8 +1,9 @@
 """The result card."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from itertools import groupby
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -15,127 +16,184 @@ from bot.play.game import seats_for
 from bot.replies import text
 from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name, numbered, points
-from rating.entry import Entry
-from rating.match import Match, Player
+from rating.entry import Correction, Entry
+from rating.match import Player, Side
 from rating.rounding import tenths
 from rating.store import corrections, matches
 
 _BACKDATED = timedelta(minutes=2)
+_VERBS = {"undo": "↩️ undone", "edit": "✏️ edited"}
+
+ShortName = Callable[[Player], str]
 
 
 def card(db: Database, context: Context, report: int, news: str) -> Reply:
     entries = matches.of_report(db, context.ladder, report)
-    shown = []  # the corrections that still show
-    for entry in entries:
-        trail = corrections.trail(db, context.ladder, entry.number)
-        action = "undo" if entry.undone else "edit"
-        shown += [step for step in trail if step.action == action][-1:]
-    named = {p for entry in entries for p in (*entry.match.players, entry.reporter) if p}
-    by_first_name = with_own_first_name(
-        db, context, named.union(correction.by for correction in shown)
-    )
-    cups = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
     rated = [entry for entry in entries if not entry.undone]
-    first, last = entries[0], entries[-1]
-
-    def short(player: Player) -> str:
-        return text.first_name(player) if player in by_first_name else name(player)
-
-    backdated = [e for e in entries if abs(e.reported_at - e.match.played_at) > _BACKDATED]
-    verbs = {"undo": "↩️ undone", "edit": "✏️ edited"}
+    corrected = _corrections_that_show(db, context, entries)
+    short = _short_names(db, context, entries, corrected)
+    cup_labels = [
+        game_label(cup, result.a, result.b)
+        for cup, result in cup_queries.played_for(db, context.ladder, [e.number for e in entries])
+    ]
+    series = [list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides)]
     small_print = [
-        f"#{first.number}" + f"–{last.number}" * (last is not first),
-        *(game_label(cup, result.a, result.b) for cup, result in cups),
-        *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
-        f"by {short(first.reporter)}" if first.reporter else "",
-        *(f"{verbs[correction.action]} by {short(correction.by)}" for correction in shown),
+        *_move_lines(rated, short),
+        "" if corrected else news,
+        _footer(entries, cup_labels, corrected, short, context),
     ]
-    moves = [
-        f"*{points(gain)}*  "
-        + text.dotted(*(f"{short(p)} {text.rating(after)}" for _, p, after in group))
-        for gain, group in groupby(_moves(rated), key=lambda move: tenths(move[0]))
-    ]
-    if len({player for entry in rated for player in entry.match.players}) == 2:
-        moves = [text.dotted(*moves)]
-    footer = text.dotted(*dict.fromkeys(small_print))
-    series = (list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides))
+    shown, folded = _next_game(db, context, rated, is_a_cup_game=bool(cup_labels))
     return Reply(
-        "; ".join(numbered(entry) + " (undone)" * entry.undone for entry in entries),
+        "; ".join(map(_summary, entries)),
         [
             text.lines(map(_headline, series)),
-            Note(text.lines([*moves, "" if shown else news, footer])),
-            _controls(entries, rated, *_next_game(db, context, rated, is_a_cup_game=bool(cups))),
+            Note(text.lines(small_print)),
+            _controls(entries, rated, shown, folded),
         ],
         receipt="Recorded",
     )
 
 
+def _corrections_that_show(
+    db: Database, context: Context, entries: Sequence[Entry]
+) -> list[Correction]:
+    """For each match, its undo if it is undone, and otherwise its latest edit."""
+    shown = []
+    for entry in entries:
+        trail = corrections.trail(db, context.ladder, entry.number)
+        action = "undo" if entry.undone else "edit"
+        shown += [step for step in trail if step.action == action][-1:]
+    return shown
+
+
+def _short_names(
+    db: Database, context: Context, entries: Sequence[Entry], corrected: Sequence[Correction]
+) -> ShortName:
+    named = {player for entry in entries for player in entry.match.players}
+    named |= {entry.reporter for entry in entries if entry.reporter}
+    named |= {correction.by for correction in corrected}
+    by_first_name = with_own_first_name(db, context, named)
+    return lambda player: text.first_name(player) if player in by_first_name else name(player)
+
+
+def _summary(entry: Entry) -> str:
+    return f"{numbered(entry)} (undone)" if entry.undone else numbered(entry)
+
+
+def _footer(
+    entries: Sequence[Entry],
+    cup_labels: Sequence[str],
+    corrected: Sequence[Correction],
+    short: ShortName,
+    context: Context,
+) -> str:
+    first = entries[0]
+    numbers = f"#{first.number}"
+    if len(entries) > 1:
+        numbers += f"–{entries[-1].number}"
+    backdated = [e for e in entries if abs(e.reported_at - e.match.played_at) > _BACKDATED]
+    items = [
+        numbers,
+        *cup_labels,
+        *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
+        f"by {short(first.reporter)}" if first.reporter else "",
+        *(f"{_VERBS[correction.action]} by {short(correction.by)}" for correction in corrected),
+    ]
+    return text.dotted(*dict.fromkeys(items))
+
+
+def _move_lines(rated: Sequence[Entry], short: ShortName) -> list[str]:
+    """A line for each amount gained or lost, with the ratings of those who moved by it."""
+    moves = _moves(rated)
+    lines = []
+    for gain, alike in groupby(moves, key=lambda move: tenths(move.gain)):
+        ratings = (f"{short(move.player)} {text.rating(move.rating)}" for move in alike)
+        lines.append(f"*{points(gain)}*  {text.dotted(*ratings)}")
+    return [text.dotted(*lines)] if len(moves) == 2 else lines
+
+
 def _headline(games: Sequence[Entry]) -> str:
-    """For one game, or several between the same sides."""
+    """Who won one game, or several between the same sides. Struck through if all are undone."""
     rated = [entry.match for entry in games if not entry.undone]
     counted = rated or [entry.match for entry in games]
-    a, b = counted[0].side_a, counted[0].side_b
-    wins = [
-        sum(m.goals_of(side[0]) > m.goals_of(other[0]) for m in counted)
-        for side, other in ((a, b), (b, a))
-    ]
-    if wins[0] < wins[1]:
-        a, b = b, a
 
-    def score(match: Match) -> str:
-        return f"{match.goals_of(a[0])}-{match.goals_of(b[0])}"
+    def wins(side: Side) -> int:
+        seen = (match.seen_by(side[0]) for match in counted)
+        return sum(match.goals_a > match.goals_b for match in seen)
 
-    if games[1:]:
-        total = f"{max(wins)}-{min(wins)}"
-        each = (f"~{score(e.match)}~" if e.undone and rated else score(e.match) for e in games)
-        detail = f" ({', '.join(each)})"
+    winners, losers = sorted((counted[0].side_a, counted[0].side_b), key=wins, reverse=True)
+    is_level = wins(winners) == wins(losers)
+
+    def score(entry: Entry) -> str:
+        goals = f"{entry.match.goals_of(winners[0])}-{entry.match.goals_of(losers[0])}"
+        return f"~{goals}~" if entry.undone and rated else goals
+
+    if len(games) > 1:
+        total = f"{wins(winners)}-{wins(losers)}"
+        detail = f" ({', '.join(map(score, games))})"
     else:
-        is_an_egg = wins[0] != wins[1] and not counted[0].goals_of(b[0])
-        total, detail = score(counted[0]), " 🥚" * is_an_egg
-    verb, joiner = ("drew", "with") if wins[0] == wins[1] else ("won", "against")
-    point, rest = f"{text.side(a)} {verb} {total}", f"{joiner} {text.side(b)}{detail}"
+        total = score(games[0])
+        is_an_egg = not is_level and counted[0].goals_of(losers[0]) == 0
+        detail = " 🥚" if is_an_egg else ""
+    point = f"{text.side(winners)} {'drew' if is_level else 'won'} {total}"
+    rest = f"{'with' if is_level else 'against'} {text.side(losers)}{detail}"
     return f"*{point}* {rest}" if rated else f"~{point} {rest}~"
 
 
-def _moves(rated: Sequence[Entry]) -> list[tuple[float, Player, float]]:
-    """Each player's sum, and their rating after their last game; the best first."""
-    gains: dict[Player, tuple[float, Player, float]] = {}
+class _Move(NamedTuple):
+    player: Player
+    gain: float
+    rating: float  # after their last game of the report
+
+
+def _moves(rated: Sequence[Entry]) -> list[_Move]:
+    """What the report did to each of its players, the best first."""
+    moves: dict[Player, _Move] = {}
     for entry in sorted(rated, key=lambda entry: entry.match.played_at):
         for player in entry.match.players:
-            so_far = gains[player][0] if player in gains else 0
-            gains[player] = so_far + entry.change_for(player), player, entry.rating_after(player)
-    return sorted(gains.values(), key=lambda move: -tenths(move[0]))
+            so_far = moves[player].gain if player in moves else 0
+            gain = so_far + entry.change_for(player)
+            moves[player] = _Move(player, gain, entry.rating_after(player))
+    return sorted(moves.values(), key=lambda move: -tenths(move.gain))
 
 
 def _controls(
     entries: Sequence[Entry], rated: Sequence[Entry], shown: list[Button], folded: list[Button]
 ) -> tuple[Button | Menu, ...]:
-    first, last = entries[0].number, entries[-1].number
-    numbers = f"{first}..{last}" if last > first else str(first)
-    why, restore = Button("Why?", f"why {numbers}"), Button("Restore", f"restore {numbers}")
+    is_single = len(entries) == 1
+    numbers = str(entries[0].number) if is_single else f"{entries[0].number}..{entries[-1].number}"
+    why = Button("Why?", f"why {numbers}")
+    restore = Button("Restore", f"restore {numbers}")
     if not rated:
         return restore, Menu([why])
-    options = [
-        why,
-        *([Button("Edit", f"form edit {first}")] if first == last else []),
-        Button("Undo", f"undo {numbers}"),
-        *([restore] if len(rated) < len(entries) else []),
-    ]
+    options = [why]
+    if is_single:
+        options.append(Button("Edit", f"form edit {numbers}"))
+    options.append(Button("Undo", f"undo {numbers}"))
+    if len(rated) < len(entries):
+        options.append(restore)
     return *shown, Menu([*options, *folded])
 
 
 def _next_game(
     db: Database, context: Context, rated: Sequence[Entry], *, is_a_cup_game: bool
 ) -> tuple[list[Button], list[Button]]:
-    """The buttons to show and those to fold away: none once one of its players has played again."""
-    if not rated:
+    """The buttons that line up the next game: those to show, and those to fold away."""
+    if not rated or _has_been_followed(db, context, rated[-1]):
         return [], []
-    number, report, match = rated[-1].number, rated[-1].report, rated[-1].match.winners_first()
-    if report not in matches.not_followed(db, context.ladder, [match.played_at], [report]):
-        return [], []
+    number = rated[-1].number
+    match = rated[-1].match.winners_first()
     buttons = [Button("Rematch", f"rematch {number}")]
     if len(match.players) == 4 and not is_a_cup_game:
         buttons.append(Button("Rotate", f"rotate {number}"))
-    stay = [] if match.is_draw else [Button("Winners stay", f"stay {number}")]
+    if match.is_draw:
+        return buttons, []
+    stay = Button("Winners stay", f"stay {number}")
     is_anyone_waiting = game_steps.open_call(db, context, seats_for(match.players), match.side_a)
-    return (stay + buttons, []) if is_anyone_waiting else (buttons, stay)
+    return ([stay, *buttons], []) if is_anyone_waiting else (buttons, [stay])
+
+
+def _has_been_followed(db: Database, context: Context, entry: Entry) -> bool:
+    """Whether one of its players has played again."""
+    latest = matches.not_followed(db, context.ladder, [entry.match.played_at], [entry.report])
+    return entry.report not in latest

@@ -34,16 +34,17 @@ from rating.rounding import tenths
 from rating.service import match_log
 from rating.store import ladders, matches
 
+_WORDS = {"undo": ("↩️", "undid", "restore"), "restore": ("↪️", "restored", "undo")}
 _PLAYERS_SHOWN = 6
 _FRESH = timedelta(hours=1)
 
 
 def edit(db: Database, context: Context, text: str) -> Response:
     number, new_text = take_match_number(text)
-    meant = [number] if number else _meant(db, context, "edit", "", text)
+    meant = [number] if number is not None else _meant(db, context, "edit", "", text)
     if isinstance(meant, Reply):
         return meant
-    if meant[1:]:
+    if len(meant) > 1:
         games = f"#{meant[0]} to #{meant[-1]}"
         raise Refusal(f"That report has games {games}. Say which.", instead=f"edit N {text}")
     (entry,) = correctable(db, context, meant)
@@ -74,20 +75,26 @@ def _meant(
     """The matches' numbers; or a question, unless the asker's last report is clearly meant."""
     if numbers := numbers_meant(db, context, typed, command):
         return numbers
-    report, latest = _last_report(db, context), matches.latest(db, context.ladder, 1, context.asker)
-    if report:
-        made_at = report[0].reported_at
-        has_played_since = any(entry.reported_at > made_at for entry in latest)
-        is_fresh = context.typed_at - made_at <= _FRESH and not has_played_since
-        if context.via == "pipe" or (is_fresh and not context.thread_of("cup")):
-            return [entry.number for entry in report]
-    elif context.via == "pipe" or not latest:
+    report = _last_report(db, context)
+    latest = matches.latest(db, context.ladder, 1, context.asker)
+    can_ask = context.via != "pipe"
+    if report and (not can_ask or _is_surely_meant(report, latest, context)):
+        return [entry.number for entry in report]
+    if not report and not (can_ask and latest):
         raise Refusal(
             "No report of yours stands. Give a match's number.", instead=f"{command} N {rest}"
         )
     offers = {"Your latest match": [entry for entry in latest if entry not in report]}
     offers["Your last report"] = report[-1:] if command == "edit" else report
     return asking.which_match(db, context, command, rest, offers)
+
+
+def _is_surely_meant(report: list[Entry], latest: list[Entry], context: Context) -> bool:
+    """Whether the asker's last report is fresh, and they have not played since."""
+    made_at = report[0].reported_at
+    has_played_since = any(entry.reported_at > made_at for entry in latest)
+    is_fresh = context.typed_at - made_at <= _FRESH
+    return is_fresh and not has_played_since and not context.thread_of("cup")
 
 
 def _last_report(db: Database, context: Context) -> list[Entry]:
@@ -114,7 +121,7 @@ def _undo_or_restore(
 
 
 def remove(db: Database, context: Context, text: str) -> Reply:
-    """People reach for this word, which could mean two things."""
+    """Point to `retire` or `undo`, as people type `remove` for either."""
     named = suggestions.with_names(text, context) or text
     if names_a_player(tokenize(named)):
         who = readable(named, context.directory)
@@ -126,16 +133,13 @@ def remove(db: Database, context: Context, text: str) -> Reply:
 def _undone_or_restored(
     action: Literal["undo", "restore"], change: Change, context: Context
 ) -> Reply:
-    sign, verb, opposite = (
-        ("↩️", "undid", "restore") if action == "undo" else ("↪️", "restored", "undo")
-    )
+    sign, verb, opposite = _WORDS[action]
     numbers = [str(entry.number) for entry in change.entries]
-    which = (
-        f"es #{', #'.join(numbers)}*"
-        if numbers[1:]
-        else f" #{numbers[0]}*: {text.result(change.entries[0].match)}"
-    )
-    line = f"{sign} *{name(context.asker)} {verb} match{which}"
+    opening = f"{sign} *{name(context.asker)} {verb}"
+    if len(numbers) > 1:
+        line = f"{opening} matches #{', #'.join(numbers)}*"
+    else:
+        line = f"{opening} match #{numbers[0]}*: {text.result(change.entries[0].match)}"
     button = Button(opposite.title(), f"{opposite} {' '.join(numbers)}")
     touched = [entry.match for entry in change.entries]
     return one_line(line, button).plus(*_consequences(change, touched, context))
@@ -143,21 +147,28 @@ def _undone_or_restored(
 
 def _edited(was: Match, change: Change, context: Context) -> Reply:
     (entry,) = change.entries
-    now, is_redated = entry.match, was.played_at != entry.match.played_at
+    new = text.result(entry.match)
+    old = _result_before(was, entry.match)
+    if was.played_at != entry.match.played_at:
+        new = text.dotted(new, text.time(context, entry.match.played_at))
+        old = text.dotted(old, text.time(context, was.played_at))
+    line = f"✏️ *{name(context.asker)} edited match #{entry.number}*: {new} (was {old})"
+    return say(line, *_consequences(change, [was, entry.match], context))
+
+
+def _result_before(was: Match, now: Match) -> str:
+    """As much of the old result as differs: nothing, the score, or all of it."""
+    if was.result == now.result:
+        return ""
     winner = now.winners_first().side_a[0]
     if was.sides == now.sides and winner in was.winners_first().side_a:
         seen = was.seen_by(winner)
-        before = f"{seen.goals_a}-{seen.goals_b}" * (was.result != now.result)
-    else:
-        before = text.result(was)
-    new = text.dotted(text.result(now), text.time(context, now.played_at) * is_redated)
-    old = text.dotted(before, text.time(context, was.played_at) * is_redated)
-    line = f"✏️ *{name(context.asker)} edited match #{entry.number}*: {new} (was {old})"
-    return say(line, *_consequences(change, [was, now], context))
+        return f"{seen.goals_a}-{seen.goals_b}"
+    return text.result(was)
 
 
 def _consequences(change: Change, touched: Sequence[Match], context: Context) -> tuple[Note, str]:
-    """Those in the match by name, and those it rippled out to in sum."""
+    """How a correction moved its own players and everyone else, and any crown that it moved."""
     before = {record.player: record.rating for record in change.before}
     after = {record.player: record.rating for record in change.after}
     # Someone with no other match is measured from the start value of their first.
@@ -166,7 +177,8 @@ def _consequences(change: Change, touched: Sequence[Match], context: Context) ->
         for match in sorted(touched, key=lambda match: match.played_at, reverse=True)
         for player in match.players
     }
-    old, new = starts | before, starts | after
+    old = starts | before
+    new = starts | after
     gains = {player: tenths(new[player] - old[player]) for player in before | after}
     movers = [player for player, gain in gains.items() if gain]
     named = sorted((p for p in movers if p in starts), key=lambda p: -gains[p])[:_PLAYERS_SHOWN]

@@ -17,7 +17,7 @@ _STREAK = 5
 
 
 def best(change: Change, streaks: Mapping[Player, int], context: Context) -> str:
-    """One line at most, for the card."""
+    """The one piece of news that a card has room for, if there is any."""
     return (
         crowns(change)
         or number_one(change)
@@ -34,14 +34,18 @@ def crowns(change: Change) -> str:
         f"{text.month_name(month)} is now {_names([gain.player for gain in crown]) or 'nobody'}"
         for month, crown in change.new_kings.items()
     ]
-    more = len(months[_MONTHS_SHOWN:])
-    rest = f", and {text.count(more, 'more crown has', 'more crowns have')} moved" if more else ""
-    return f"👑 The king of {'; of '.join(months[:_MONTHS_SHOWN])}{rest}" if months else ""
+    if not months:
+        return ""
+    line = f"👑 The king of {'; of '.join(months[:_MONTHS_SHOWN])}"
+    more = len(months) - _MONTHS_SHOWN
+    if more > 0:
+        line += f", and {text.count(more, 'more crown has', 'more crowns have')} moved"
+    return line
 
 
 def number_one(change: Change) -> str:
     risen = [player for player in change.leaders if player not in change.leaders_before]
-    title = "now joint number one" if change.leaders[1:] else "the new number one"
+    title = "now joint number one" if len(change.leaders) > 1 else "the new number one"
     return f"🥇 {_are(risen)} {title}" if risen else ""
 
 
@@ -51,12 +55,12 @@ def _month_leader(change: Change, context: Context) -> str:
 
 
 def _upset(change: Change) -> str:
-    chance = highlights.winners_chance(change.entries[0]) if len(change.entries) == 1 else None
-    return (
-        f"😮 An upset: their chance was {text.percent(chance)}"
-        if chance and chance < _UPSET
-        else ""
-    )
+    if len(change.entries) != 1:
+        return ""
+    chance = highlights.winners_chance(change.entries[0])
+    if chance is None or chance >= _UPSET:
+        return ""
+    return f"😮 An upset: their chance was {text.percent(chance)}"
 
 
 def _streak(streaks: Mapping[Player, int]) -> str:
@@ -69,7 +73,8 @@ def _comeback(change: Change, context: Context) -> str:
     def penalties(records: Sequence[Record]) -> dict[Player, float]:
         return {r.player: idle_penalty(context.rules, context.now - r.last_played) for r in records}
 
-    before, after = penalties(change.before), penalties(change.after)
+    before = penalties(change.before)
+    after = penalties(change.after)
     back = [player for player, penalty in after.items() if before.get(player) and not penalty]
     return f"👋 {_are(back)} back, and clear of the idle penalty" if back else ""
 
@@ -79,4 +84,4 @@ def _names(players: Sequence[Player]) -> str:
 
 
 def _are(players: Sequence[Player]) -> str:
-    return f"{_names(players)} {'are' if players[1:] else 'is'}"
+    return f"{_names(players)} {'are' if len(players) > 1 else 'is'}"

@@ -59,7 +59,8 @@ def report(db: Database, context: Context, text: str) -> Response:
 
 
 def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Response:
-    played, played_for = proposal.report.matches, proposal.played_for
+    played = proposal.report.matches
+    played_for = proposal.played_for
     if played_for == PlayedFor():
         played_for = which_game.at_the_table(db, context, played)
     cup = which_game.cup_for(db, context, played[0], played_for)

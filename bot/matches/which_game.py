@@ -18,6 +18,7 @@ from bot.matches.parsing import Report, ShortReport, read_report
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_version, game_with_id, waiting_game
+from rating.entry import Entry
 from rating.match import Match, Side
 from rating.store import matches
 
@@ -66,11 +67,12 @@ class Proposal(NamedTuple):
 
     @classmethod
     def of(cls, report: Report, played_for: PlayedFor) -> "Proposal":
-        lines = (
-            f"{typed_sides(m.side_a, m.side_b)} {m.goals_a}-{m.goals_b}"
-            + " draw" * (m.is_draw and not report.doubts)
-            for m in report.matches
-        )
+        lines = []
+        for match in report.matches:
+            line = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
+            if match.is_draw and not report.doubts:
+                line += " draw"
+            lines.append(line)
         return cls(report, played_for, "\n".join(lines))
 
 
@@ -84,7 +86,7 @@ def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
     if around := split_at_cup(text):
         cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
         cup_id = cup.id if cup else context.about.cup_id or context.thread_of("cup")
-        return f"{around[0]} {after}", PlayedFor(None, True, cup_id)
+        return f"{around[0]} {after}", PlayedFor(is_for_a_cup=True, cup_id=cup_id)
     return text, PlayedFor()
 
 
@@ -99,7 +101,7 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
     ]
     if not due:
         raise Refusal("No cup game between those sides is due. Without “cup”, it is only rated.")
-    if due[1:]:
+    if len(due) > 1:
         raise Refusal(f"Say which cup, after that word: {' or '.join(cup.name for cup in due)}.")
     return due[0]
 
@@ -107,11 +109,8 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
 def at_the_table(db: Database, context: Context, played: Sequence[Match]) -> PlayedFor:
     """A cup game that has the table is what its players report, with or without the word."""
     for game in games.waiting(db, context.ladder, context.now, context.asker):
-        if (
-            game.cup_id
-            and game.has_table_at(played[0].played_at)
-            and [game.sides] == [m.sides for m in played]
-        ):
+        is_its_result = [game.sides] == [match.sides for match in played]
+        if game.cup_id and game.has_table_at(played[0].played_at) and is_its_result:
             return PlayedFor.of(game)
     return PlayedFor()
 
@@ -120,56 +119,96 @@ def proposals_for(
     db: Database, context: Context, own: ShortReport, played_for: PlayedFor
 ) -> tuple[list[Proposal], str]:
     """The reports that `won 10-4` may mean; and what to ask, if anything."""
-    me, ladder, now = context.asker, context.ladder, context.now
+    played_for = _as_the_thread_says(db, context, played_for)
+    waiting = _candidates(db, context, played_for)
+    _check_can_be_asked(waiting, own)
+    last = _just_played(db, context)
 
-    def proposal(a: Side, b: Side, its: PlayedFor, goals: tuple[int, int]) -> Proposal:
-        own_side, other = (a, b) if me in a else (b, a)
-        match = Match(own_side, other, *goals, its.played_at(context))
-        return Proposal.of(Report([match], own.doubts), its)
-
-    mine = games.waiting(db, ladder, now, me)
-    if context.thread_of("game"):
-        game = waiting_game(db, context, "", "give its score")
-        if game not in mine:
-            raise Refusal("You are not in that game. Pick the score from its menu.")
-        mine, played_for = [game], PlayedFor.of(game)
-    elif context.thread_of("cup") and not played_for.cup_id:
-        played_for = PlayedFor(None, True, context.thread_of("cup"))
-    if played_for.is_for_a_cup:
-        mine = [game for game in mine if game.cup_id and played_for.cup_id in (None, game.cup_id)]
-    waiting = _likeliest(mine)
-    last = next(
-        (e for e in matches.latest(db, ladder, 1, me) if now - e.match.played_at <= _JUST_PLAYED),
-        None,
-    )
-    if len({game.cup_id for game in waiting if game.state == "due"}) > 1:
-        raise Refusal("You have games in several cups. Add “cup” and its name, or use its menu.")
-    if waiting[len(CHOICES) :] or (waiting[1:] and not own.says_who_won):
-        raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
-
-    lineups = [(game.side_a, game.side_b, PlayedFor.of(game)) for game in waiting]
-    if not waiting and last and not played_for.is_for_a_cup:
-        lineups = [(last.match.side_a, last.match.side_b, played_for)]
+    if waiting:
+        lineups = [_Lineup(game.side_a, game.side_b, PlayedFor.of(game)) for game in waiting]
+        question = _question_about(waiting, own, played_for, last, context)
+    elif last and not played_for.is_for_a_cup:
+        lineups = [_Lineup(last.match.side_a, last.match.side_b, played_for)]
         question = "No game of yours is waiting. Was it these sides again?"
-    elif not waiting:
-        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
-    elif waiting[1:]:
-        question = "Which of your games was that?"
-    elif waiting[0].cup_id and not (played_for.is_for_a_cup or waiting[0].state == "playing"):
-        question = "Was that your cup game?"  # it waits for days, so the result may be another's
-    elif (
-        last
-        and now - last.reported_at <= _JUST_REPORTED
-        and ((seen := last.match.seen_by(me)).goals_a, seen.goals_b) == own.goals
-    ):
-        question = f"#{last.number} has just been recorded with that score. Was this the next game?"
     else:
-        question = ""
+        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
 
     if own.says_who_won:
-        return [proposal(*lineup, own.goals) for lineup in lineups], question
-    question = "Who won your cup game?" if waiting and waiting[0].cup_id else "Who won?"
-    return [proposal(*lineups[0], goals) for goals in (own.goals, own.goals[::-1])], question
+        return [lineup.with_goals(own.goals, own, context) for lineup in lineups], question
+    either_way = [
+        lineups[0].with_goals(goals, own, context) for goals in (own.goals, own.goals[::-1])
+    ]
+    return either_way, "Who won your cup game?" if lineups[0].played_for.cup_id else "Who won?"
+
+
+class _Lineup(NamedTuple):
+    side_a: Side
+    side_b: Side
+    played_for: PlayedFor
+
+    def with_goals(self, goals: tuple[int, int], own: ShortReport, context: Context) -> Proposal:
+        """The asker's side gets the first number."""
+        sides = [self.side_a, self.side_b]
+        if context.asker not in self.side_a:
+            sides.reverse()
+        match = Match(sides[0], sides[1], *goals, self.played_for.played_at(context))
+        return Proposal.of(Report([match], own.doubts), self.played_for)
+
+
+def _as_the_thread_says(db: Database, context: Context, played_for: PlayedFor) -> PlayedFor:
+    if context.thread_of("game"):
+        game = waiting_game(db, context, "", "give its score")
+        if context.asker not in game.players:
+            raise Refusal("You are not in that game. Pick the score from its menu.")
+        return PlayedFor.of(game)
+    if context.thread_of("cup") and not played_for.cup_id:
+        return PlayedFor(is_for_a_cup=True, cup_id=context.thread_of("cup"))
+    return played_for
+
+
+def _candidates(db: Database, context: Context, played_for: PlayedFor) -> list[Game]:
+    """The asker's games that a score without players may be for."""
+    if played_for.game:
+        return [played_for.game]
+    mine = games.waiting(db, context.ladder, context.now, context.asker)
+    if played_for.is_for_a_cup:
+        mine = [game for game in mine if game.cup_id and played_for.cup_id in (None, game.cup_id)]
+    return _likeliest(mine)
+
+
+def _check_can_be_asked(waiting: list[Game], own: ShortReport) -> None:
+    if len({game.cup_id for game in waiting if game.state == "due"}) > 1:
+        raise Refusal("You have games in several cups. Add “cup” and its name, or use its menu.")
+    most = len(CHOICES) if own.says_who_won else 1
+    if len(waiting) > most:
+        raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
+
+
+def _just_played(db: Database, context: Context) -> Entry | None:
+    for entry in matches.latest(db, context.ladder, 1, context.asker):
+        if context.now - entry.match.played_at <= _JUST_PLAYED:
+            return entry
+    return None
+
+
+def _question_about(
+    waiting: list[Game],
+    own: ShortReport,
+    played_for: PlayedFor,
+    last: Entry | None,
+    context: Context,
+) -> str:
+    """Empty if the score is surely for the one game that waits."""
+    if len(waiting) > 1:
+        return "Which of your games was that?"
+    (game,) = waiting
+    if game.cup_id and not played_for.is_for_a_cup and game.state != "playing":
+        return "Was that your cup game?"  # it waits for days, so the result may be another's
+    if last and context.now - last.reported_at <= _JUST_REPORTED:
+        seen = last.match.seen_by(context.asker)
+        if (seen.goals_a, seen.goals_b) == own.goals:
+            return f"#{last.number} has just been recorded with that score. Was this the next game?"
+    return ""
 
 
 def _likeliest(mine: list[Game]) -> list[Game]:

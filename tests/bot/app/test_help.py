@@ -9,7 +9,8 @@ def rows(shown):
 
 def test_help_is_five_things_and_a_screen_for_each_topic(office):
     short, listed = office.ask("help"), []
-    assert (len(rows(short)), len(short.buttons)) == (5, len(TOPICS))
+    assert len(rows(short)) == 5
+    assert len(short.buttons) == len(TOPICS)
     for label in short.buttons:
         topic = office.press(short, label)
         assert topic.text.startswith(label)

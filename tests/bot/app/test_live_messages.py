@@ -14,7 +14,8 @@ def test_a_card_follows_its_corrections(office):
     assert "Undo" not in card.buttons
 
     office.press(card, "Restore")
-    assert ("undone" in card.text, "+16.0" in card.text) == (False, True)
+    assert "undone" not in card.text
+    assert "+16.0" in card.text
     office.ask("/foos edit 1 10-0", "UAAA")
     for expected in ("10-0", "+30.0", "edited by alpha"):
         assert expected in card.text
@@ -52,7 +53,8 @@ def test_a_deleted_card_is_left_alone(bot, slack):
     slack.ask(f"/match {A} vs {B} 10-9").deleted = True
     assert "undid match #1" in slack.ask("/foos undo").text
     bot.restart()
-    assert (slack.rest(), slack.calls["chat.update"]) == ([], 1)
+    assert slack.rest() == []
+    assert slack.calls["chat.update"] == 1
 
 
 def test_an_old_button_spares_the_match_that_took_its_number(bot, slack):
@@ -119,7 +121,8 @@ def test_a_tap_on_a_second_copy_brings_it_up_to_date(idle_bot, slack):
     slack.click(game, first_pick(game), "UAAA")
     slack.click(stray, first_pick(stray), "UBBB")
     slack.updated(stray, "recorded as #1")
-    assert ("Undo" in slack.updated(game, "#1").buttons, len(bot.log())) == (True, 1)
+    assert "Undo" in slack.updated(game, "#1").buttons
+    assert len(bot.log()) == 1
 
 
 def test_a_refused_pick_can_be_picked_again(bot, slack):

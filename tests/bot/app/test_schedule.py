@@ -44,7 +44,8 @@ def test_the_weekly_post(idle_bot, slack):
     idle_bot.start()
 
     post = slack.next()
-    assert (post.channel, post.pings) == (CHANNEL, {"UAAA", "UBBB", "UCCC"})
+    assert post.channel == CHANNEL
+    assert post.pings == {"UAAA", "UBBB", "UCCC"}
     lines = post.text.splitlines()
     assert lines[1:5] == [
         "⚽ 3 matches in the last 7 days",
@@ -115,8 +116,11 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
         "That is the ladder's first crown.",
         "Ratings carry on, and a new race has begun.",
     ]
-    assert (year.thread, year.text.splitlines()[0]) == (post.ts, "2026 at the table")
-    assert (chart.channel, chart.thread, chart.content[:4]) == (CHANNEL, None, b"\x89PNG")
+    assert year.thread == post.ts
+    assert year.text.splitlines()[0] == "2026 at the table"
+    assert chart.channel == CHANNEL
+    assert chart.thread is None
+    assert chart.content[:4] == b"\x89PNG"
 
 
 def test_downtime_sends_only_the_latest_and_a_restart_repeats_none(idle_bot, slack):

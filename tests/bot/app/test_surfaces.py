@@ -102,18 +102,15 @@ COMMAND_LINES = [
         "cup reopen",
         "cup cancel",
     ),
-    *("form", "form edit 1", "form rematch 2", "home"),
+    *("form", "form edit 1", "home"),
 ]
 MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
 
 
 def test_the_lines_cover_every_command():
-    assert [
-        name
-        for name in COMMANDS
-        if not any(re.match(rf"(as \S+ )?{name}", line) for line in COMMAND_LINES)
-    ] == []
+    routed = {route(re.sub(r"^as \S+ ", "", line)).command.name for line in COMMAND_LINES}
+    assert COMMANDS.keys() - routed == set()
 
 
 @pytest.mark.parametrize(
@@ -125,13 +122,16 @@ def test_every_surface(office, kind, matches):
     office.clock.set("2026-07-31 15:00")
     offices.fill(office, offices.invented_matches(players, matches, office.clock(), days=90))
 
-    shown, surprises = [], []
-    for index, line in enumerate(lines := COMMAND_LINES):
+    shown = []
+    surprises = []
+    for index, line in enumerate(COMMAND_LINES):
         channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
         user = line[5:11] if line.startswith("as ") else ME
         line = line.format(latest=len(office.log()) + 2).removeprefix(f"as <@{user}> ")
         shown += [office.ask(f"/foos {line}", user, channel), *office.new]
-        needs_history = not matches and line in ("away", "back") and "retire" not in lines[:index]
+        needs_history = (
+            not matches and line in ("away", "back") and "retire" not in COMMAND_LINES[:index]
+        )
         if office.was_refused != (line in REFUSED or needs_history):
             surprises.append(f"{line}: {shown[-1].text}")
         assert (route(line).command is UNKNOWN) == line.endswith("@channel"), line

@@ -54,7 +54,8 @@ def test_a_likely_reading_takes_one_tap(office, text, a, b):
 )
 def test_nothing_is_offered_where_the_reading_is_in_doubt(office, text):
     answer = office.ask(f"/match {text}")
-    assert (answer.text.startswith("Nothing was recorded"), answer.buttons) == (True, {})
+    assert answer.text.startswith("Nothing was recorded")
+    assert answer.buttons == {}
 
 
 def test_two_guests_or_one(office):

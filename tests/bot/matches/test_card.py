@@ -22,7 +22,8 @@ def test_the_card(office):
         "#2 · by Priya",
         *card.buttons,
     ]
-    assert (card.pings, card.only_for) == (set(), None)
+    assert card.pings == set()
+    assert card.only_for is None
     why = office.press(card, "Why?", "UEEE")
     assert "32 × (0 − 0.500) × 1.3 = -20.8 each" in why.text
 
@@ -88,4 +89,5 @@ def test_a_private_acknowledgement_says_what_happened(bot, slack):
     assert ">" not in slack.press(card, "Undo", "UEEE").text
     slack.ask("/foos undo", channel="CRANDOM")
     receipt = slack.next().text
-    assert ("undid match #1" in receipt, "Recorded" in receipt) == (True, False)
+    assert "undid match #1" in receipt
+    assert "Recorded" not in receipt

@@ -9,7 +9,8 @@ def test_undo_restore_and_edit_leave_a_trail(office):
     office.ask(f"/match {A} vs {C} 10-9")
 
     undone = office.press(card, "Undo", user="UBBB")
-    assert (undone.channel, undone.only_for) == (CHANNEL, None)
+    assert undone.channel == CHANNEL
+    assert undone.only_for is None
     assert "bravo undid match #1" in undone.text
     assert "1 other moved by up to 0.7" in undone.text
     assert "The king of June 2026 is now nobody" in undone.text
@@ -83,7 +84,8 @@ def test_rules_only_change_forward(office):
     for start in ("start", "2026-07-15"):
         assert "match #1" in office.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
     announced = office.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
-    assert (announced.only_for, announced.channel) == (None, CHANNEL)
+    assert announced.only_for is None
+    assert announced.channel == CHANNEL
     assert "+13.2  charlie" in office.ask(f"/match {C} vs {D} 10-8").text
 
     office.ask(f"/match {A} vs {B} 10-9 2026-07-01")
@@ -133,7 +135,8 @@ def test_each_ladder_is_a_pool_of_its_own(office):
 
     london = office.ask(f"/match {A} vs {B} 10-9", channel="CLONDON")
     main = office.ask(f"/match {B} vs {A} 10-9")
-    assert (london.channel, main.channel) == ("CLONDON", CHANNEL)
+    assert london.channel == "CLONDON"
+    assert main.channel == CHANNEL
     assert "London" not in london.text
     assert "🪜 main" in office.ask("/foos board", channel="CRANDOM").text
     assert "#1 · " in main.text

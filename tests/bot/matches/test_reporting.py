@@ -35,8 +35,10 @@ def test_a_backdated_match_rerates_what_follows(office):
 
 def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
     card, receipt = slack.ask("/match beat @bravo 10-7", channel="CRANDOM"), slack.next()
-    assert (card.channel, card.only_for) == (CHANNEL, None)
-    assert (receipt.channel, receipt.only_for) == ("CRANDOM", "UMMM")
+    assert card.channel == CHANNEL
+    assert card.only_for is None
+    assert receipt.channel == "CRANDOM"
+    assert receipt.only_for == "UMMM"
     assert "#1 mike beat bravo 10-7" in receipt.text
 
 
@@ -112,17 +114,20 @@ def test_guests_keep_their_first_spelling(office):
 def test_mentions_and_direct_messages_take_the_same_words(bot, slack):
     slack.mention(f"{M} vs {B} 10-7", thread_ts="1.5")
     card, receipt = slack.next(), slack.next()
-    assert (card.thread, receipt.thread) == (None, "1.5")
+    assert card.thread is None
+    assert receipt.thread == "1.5"
 
     asked = slack.mention("board")
     board = slack.next()
-    assert (board.thread, board.only_for) == (asked.payload["event"]["ts"], None)
+    assert board.thread == asked.payload["event"]["ts"]
+    assert board.only_for is None
     assert "1. 1021 🥇 mike" in board.text
 
     for bot_id in (BOT, "USLACKBOT"):
         slack.mention(f"{A} vs <@{bot_id}> 10-7")
         refusal = slack.next()
-        assert (refusal.only_for, "is a bot" in refusal.text) == ("UMMM", True)
+        assert refusal.only_for == "UMMM"
+        assert "is a bot" in refusal.text
 
     slack.write_directly("how is the rating calculated?")
     formula = slack.next()

@@ -29,7 +29,8 @@ def test_after_an_opponents_report_both_matches_are_offered(office, line, label,
     office.clock.advance(minutes=15)
     office.ask(f"/match {C} vs {A} 10-2", "UCCC")
     question = office.ask(line, "UAAA")
-    assert (len(question.buttons), scores(office)) == (3, [[10, 1], [10, 2]])
+    assert len(question.buttons) == 3
+    assert scores(office) == [[10, 1], [10, 2]]
     assert "does not say which" in office.ask("yes", "UAAA").text
     office.press(question, label, "UAAA")
     assert "already confirmed" in office.press(question, label[:-1] + "1", "UAAA").text
@@ -81,7 +82,8 @@ def test_in_the_thread_of_a_game_a_call_or_a_cup(office):
 def test_no_match_is_unrated(office, words):
     for line in (f"/match {A} vs {B} 10-5 {words}", f"/match {words} {A} vs {B} 10-5"):
         answer = office.ask(line)
-        assert ("Every recorded match is rated" in answer.text, answer.buttons) == (True, {})
+        assert "Every recorded match is rated" in answer.text
+        assert answer.buttons == {}
 
 
 def test_a_question_quotes_the_chatter_that_it_would_leave_out(office):
@@ -107,7 +109,8 @@ def test_the_unclear_name_is_the_one_that_is_named(office):
 def test_a_name_that_is_also_a_keyword_is_asked_about(office, name, line, readings):
     office.add_user("UNAME", name)
     question = office.ask("/match " + line.format(B=B))
-    assert (len(question.buttons), office.log()) == (readings + 1, [])
+    assert len(question.buttons) == readings + 1
+    assert office.log() == []
     office.press(question, next(iter(question.buttons)))
     assert office.log() == [{"a": ["UNAME"], "b": ["UBBB"], "score": [10, 3]}]
 
@@ -116,10 +119,12 @@ def test_a_name_that_is_also_a_keyword_is_asked_about(office, name, line, readin
     "line", ["play tomorrow 12:00", "play 99", "stats alpha bravo", "undo 1-2"]
 )
 def test_advice_that_would_not_work_is_not_given(office, line):
-    assert ("Try " in office.ask(line).text, office.was_refused) == (False, True)
+    assert "Try " not in office.ask(line).text
+    assert office.was_refused
 
 
 def test_trying_advice_changes_nothing(office):
     office.ask(f"/match så {A} vs {B} 10-1")
     assert "Try /foos undo 1" in office.ask("remove 1").text
-    assert (scores(office), office.new) == ([[10, 1]], [])
+    assert scores(office) == [[10, 1]]
+    assert office.new == []
