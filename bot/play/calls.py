@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Post, Response
+from bot.base.reply import Button, Done, Post, Reply, Response
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
@@ -42,66 +42,102 @@ def challenge(db: Database, context: Context, text: str) -> Response:
 
 
 def join(db: Database, context: Context, text: str) -> Response:
-    """Whoever is just too late goes into the next call."""
-    me, now = context.asker, context.now
-    mine = games.waiting(db, context.ladder, now, me)
-    every_call = games.calls(db, context.ladder, now)
+    """Take a seat in a call. Whoever is just too late goes into the next one."""
+    me = context.asker
+    my_games = games.waiting(db, context.ladder, context.now, me)
     if text or context.thread_of("game"):
         call, _ = lineups.find_game(db, context, text)
-    elif any(game.state == "queued" for game in mine):
+    elif any(game.state == "queued" for game in my_games):
         raise Refusal("You are in already.", instead="queue")
-    elif calls := [c for c in every_call if c.seats > 2 or not c.unanswered - {me}]:  # no challenge
-        call = min(calls, key=lambda c: (me not in c.invited, c.time(now) or now, -c.seats))
+    elif best := _best_call_to_join(db, context):
+        call = best
     else:
         return _seat(db, context, CallRequest())
-    if not (call.is_open(now) or call.match):
+
+    if not (call.is_open(context.now) or call.match):
         raise Refusal("That call is over. Open a new one.", instead="play")
-    request = CallRequest(call.seats or seats_for(call.players), call.time(now))
+    request = CallRequest(call.seats or seats_for(call.players), call.time(context.now))
     if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
-    has_game = any(game.is_in_queue for game in mine)
+
+    has_game = any(game.is_in_queue for game in my_games)
     if me in call.players or (has_game and not request.starts_at):
         raise Refusal("You are in already.")
     return _seat(db, context, request)
 
 
+def _best_call_to_join(db: Database, context: Context) -> Game | None:
+    """One that invites the asker, or else the soonest, with a 2v2 before a 1v1."""
+    me = context.asker
+    now = context.now
+    calls = games.calls(db, context.ladder, now)
+    return min(
+        (call for call in calls if not call.is_challenge_to_other_than(me)),
+        key=lambda call: (me not in call.invited, call.time(now) or now, -call.seats),
+        default=None,
+    )
+
+
 def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | None = None) -> Done:
-    me, now = context.asker, context.now
+    """Seat the asker in a call, which is opened if none fits, and invite those they name."""
+    me = context.asker
     if context.member.is_bot:
         raise Refusal("The console can't play. Name both sides.", instead="play @a vs @b")
     if len(request.named) > _MOST_INVITED:
         raise Refusal(f"I can invite {_MOST_INVITED} people at a time.")
-    # A guest can't tap a button, so naming one seats them.
-    coming = (me, *(p for p in request.named if p.is_guest or p in request.partner))
-    same_time = [
-        c for c in games.calls(db, context.ladder, now) if c.time(now) == request.starts_at
-    ]
-    mine = next((call for call in same_time if me in call.seated), None)
+
+    calls = games.calls(db, context.ladder, context.now)
+    same_time = [call for call in calls if call.time(context.now) == request.starts_at]
+    call = (
+        _own_call(same_time, me, request)
+        or chosen
+        or _fitting_call(same_time, me, request)
+        or _new_call(db, context, request.seats, request.starts_at)
+    )
+    call = _with_seated(call, (me, *request.brought), (me, *request.partner), same_time)
+
+    invited = tuple(player for player in request.named if player not in call.seated + call.invited)
+    call = replace(call, invited=call.invited + invited)
+    pings = _pings(call, me, invited, request.partner)
+    return steps.show_call(db, context, call, *(Post(reply, call.subject) for reply in pings))
+
+
+def _own_call(calls: list[Game], me: Player, request: CallRequest) -> Game | None:
+    """The call that the asker is in already. All that they may do is name more people for it."""
+    mine = next((call for call in calls if me in call.seated), None)
     if mine and not (request.named and mine.seats == request.seats):
         raise Refusal("You are already in a call for that time. To join another, leave it first.")
+    return mine
 
-    fitting = [
-        call
-        for call in same_time
-        if request.seats == call.seats >= len({*call.seated, *coming, *request.named[:1]})
-    ]
-    fitting.sort(key=lambda call: (me not in call.invited, not {*coming} & {*call.seated}))
-    call = mine or chosen or next(iter(fitting), None)
-    call = call or _new_call(db, context, request.seats, request.starts_at)
-    call = _with(call, coming, (me, *request.partner), same_time)
-    invited = tuple(player for player in request.named if player not in call.seated + call.invited)
-    told = []
+
+def _fitting_call(calls: list[Game], me: Player, request: CallRequest) -> Game | None:
+    """A call with room: best one that invites the asker, then one that seats whom they bring."""
+    coming = (me, *request.brought)
+    needing_seats = (*coming, *request.named[:1])  # at least one who is invited must fit too
+    return min(
+        (
+            call
+            for call in calls
+            if call.seats == request.seats and call.has_room_for(needing_seats)
+        ),
+        key=lambda call: (me not in call.invited, not call.seats_any_of(coming)),
+        default=None,
+    )
+
+
+def _pings(call: Game, me: Player, invited: Side, partner: Side) -> list[Reply]:
+    """The invitation, and the notice to a partner who was seated without being asked."""
+    pings = []
     if invited:
-        invitation = ping(invited, f"{name(me)} invites you to the table.")
-        join, decline = f"game join {call.id}", f"game decline {call.id}"
-        told.append(
-            invitation.plus((Button("I'm in", join, "primary"), Button("Decline", decline)))
+        answers = (
+            Button("I'm in", f"game join {call.id}", "primary"),
+            Button("Decline", f"game decline {call.id}"),
         )
-    if request.partner and not request.partner[0].is_guest:
+        pings.append(ping(invited, f"{name(me)} invites you to the table.").plus(answers))
+    if partner and not partner[0].is_guest:
         words = f"{name(me)} put you two down as partners. You can leave if you'd rather not."
-        told.append(ping(request.partner, words))
-    call = replace(call, invited=call.invited + invited)
-    return steps.show_call(db, context, call, *(Post(reply, call.subject) for reply in told))
+        pings.append(ping(partner, words))
+    return pings
 
 
 def _new_call(
@@ -111,15 +147,18 @@ def _new_call(
     return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + CALL_LASTS)
 
 
-def _with(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:
+def _with_seated(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:
     """With these players seated, and `pair` as partners if it is two."""
     newcomers = tuple(player for player in players if player not in call.seated)
     _check_free(newcomers, others)
-    if len(call.seated + newcomers) > call.seats:
+    if not call.has_room_for(newcomers):
         raise Refusal(f"That call has {call.seats} seats, which is too few for them all.")
-    if pair[1:] and (taken := [p for other in call.pairs for p in other if p in pair]):
+    call = replace(call, seated=call.seated + newcomers)
+    if len(pair) == 1:
+        return call
+    if taken := [player for other in call.pairs for player in other if player in pair]:
         raise Refusal(f"{taken[0].name} has a partner in that call already.")
-    return replace(call, seated=call.seated + newcomers, pairs=call.pairs + (pair,) * len(pair[1:]))
+    return replace(call, pairs=(*call.pairs, pair))
 
 
 def _check_free(players: Side, others: list[Game]) -> None:
@@ -132,22 +171,32 @@ def winners_stay(db: Database, context: Context, text: str) -> Response:
     match = lineups.previous_match(db, context, text).match.winners_first()
     if match.is_draw:
         raise Refusal("That was a draw, so it has no winners.")
-    winners, seats = match.side_a, seats_for(match.players)
+    winners = match.side_a
+    seats = seats_for(match.players)
     theirs = [g for p in winners for g in games.waiting(db, context.ladder, context.now, p)]
     _check_free(winners, [game for game in theirs if game.is_in_queue])
+
     call = steps.open_call(db, context, seats, winners)
-    waiting = call.without(winners) if call else _new_call(db, context, seats)
-    challengers = waiting.longest_waiting(seats // 2)
-    if not challengers:
-        others = [other for other in steps.calls_for_now(db, context) if other.id != waiting.id]
-        call = replace(_with(waiting, winners, winners, others), lapses_at=context.now + CALL_LASTS)
-        return steps.show(db, context, call)
-    pairs = (winners,) * len(winners[1:]) + tuple(p for p in waiting.pairs if p[0] in challengers)
+    call = call.without(winners) if call else _new_call(db, context, seats)
+    call = replace(call, lapses_at=context.now + CALL_LASTS)
+    if challengers := call.longest_waiting(seats // 2):
+        return _line_up_against(db, context, winners, challengers, call)
+    others = [other for other in steps.calls_for_now(db, context) if other.id != call.id]
+    return steps.show(db, context, _with_seated(call, winners, winners, others))
+
+
+def _line_up_against(
+    db: Database, context: Context, winners: Side, challengers: Side, call: Game
+) -> Done:
+    """The winners' game against challengers from a call. An emptied call becomes that game."""
+    pairs = call.pairs_among(challengers)
+    if len(winners) > 1:
+        pairs = (winners, *pairs)
     game = replace(steps.new_game(db, context, winners, challengers), pairs=pairs)
-    if waiting.without(challengers).seated:  # they stay first in line, with time to spare
-        games.save(db, context.ladder, replace(waiting, lapses_at=context.now + CALL_LASTS))
+    if call.without(challengers).seated:  # the rest stay first in line
+        games.save(db, context.ladder, call)
     else:
-        game = replace(game, id=waiting.id, made_at=waiting.made_at, version=waiting.version + 1)
+        game = replace(game, id=call.id, made_at=call.made_at, version=call.version + 1)
     return steps.line_up(db, context, game)
 
 
@@ -158,8 +207,10 @@ def start(db: Database, context: Context, text: str) -> Response:
         call = mine[0]
     else:
         raise Refusal("You are not in a call.", instead="play")
-    if call.kind != "call" or not call.is_open(context.now):
-        raise Refusal("That call is over." if call.kind == "call" else "That game has its sides.")
+    if call.kind != "call":
+        raise Refusal("That game has its sides.")
+    if not call.is_open(context.now):
+        raise Refusal("That call is over.")
     check_plays_in(context, call.seated, "start it")
     if len(call.seated) < 2:
         raise Refusal("It takes two to play.")
@@ -167,6 +218,6 @@ def start(db: Database, context: Context, text: str) -> Response:
 
 
 def calls_of(db: Database, context: Context, player: Player) -> list[Game]:
-    """The soonest first."""
+    """The calls in which this player is seated, the soonest first."""
     theirs = (c for c in games.calls(db, context.ladder, context.now) if player in c.seated)
     return sorted(theirs, key=lambda call: call.starts_at or call.made_at)

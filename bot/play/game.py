@@ -71,12 +71,40 @@ class Game:
         return self.state in ("queued", "playing")
 
     @property
+    def free_seats(self) -> int:
+        return self.seats - len(self.seated)
+
+    @property
+    def is_for_cup(self) -> bool:
+        return self.cup_id is not None
+
+    @property
     def unanswered(self) -> set[Player]:
         """Those who are invited to a call, and have neither joined nor declined."""
         return {*self.invited} - {*self.seated} if self.kind == "call" else set()
 
+    def has_room_for(self, players: Side) -> bool:
+        return len({*self.seated, *players}) <= self.seats
+
+    def seats_any_of(self, players: Side) -> bool:
+        return any(player in self.seated for player in players)
+
+    def is_challenge_to_other_than(self, player: Player) -> bool:
+        return self.seats == 2 and bool(self.unanswered - {player})
+
+    def pairs_among(self, players: Side) -> tuple[Side, ...]:
+        return tuple(pair for pair in self.pairs if pair[0] in players)
+
+    def parts_a_pair(self, group: Side) -> bool:
+        return any(len({*pair} & {*group}) == 1 for pair in self.pairs)
+
     def with_sides(self, side_a: Side, side_b: Side) -> "Game":
         return replace(self, side_a=side_a, side_b=side_b, version=self.version + 1)
+
+    def with_substitute(self, out: Player, in_: Player) -> "Game":
+        return self.with_sides(
+            substituted(self.side_a, out, in_), substituted(self.side_b, out, in_)
+        )
 
     def without(self, players: Side) -> "Game":
         return replace(
@@ -88,13 +116,13 @@ class Game:
     def longest_waiting(self, count: int) -> Side:
         """So many of those who are seated, without parting a pair; or nobody."""
         groups = combinations(self.seated, count)
-        return next((g for g in groups if all(len({*p} & {*g}) != 1 for p in self.pairs)), ())
+        return next((group for group in groups if not self.parts_a_pair(group)), ())
 
     def is_ready(self, now: datetime) -> bool:
         return self.is_full and not self.time(now)
 
     def time(self, now: datetime) -> datetime | None:
-        """What the call is for: None once that is now."""
+        """When a call for later starts. None for a call for now, or once its time has come."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
 
     def has_table_at(self, moment: datetime) -> bool:
@@ -111,3 +139,7 @@ class Game:
 
 def seats_for(players: Side) -> int:
     return 2 if len(players) == 2 else 4
+
+
+def substituted(side: Side, out: Player, in_: Player) -> Side:
+    return tuple(in_ if player == out else player for player in side)

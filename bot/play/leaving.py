@@ -21,12 +21,13 @@ from rating.match import Player
 def leave(db: Database, context: Context, text: str) -> Response:
     number, rest = take_match_number(text)
     player = read_one_player(rest, context) or context.asker
-    if is_named := lineups.names_a_game(context, str(number or "")):
+    is_named = number is not None or lineups.names_a_game(context, "")
+    if is_named:
         game, _ = lineups.find_game(db, context, text)
     elif context.thread_of("cup"):
         raise Refusal("A cup keeps its players.", instead="cup swap @out @in")
     else:
-        game = _next_of(db, context, player)
+        game = _seat_meant(db, context, player)
     if not game.is_open(context.now):
         raise Refusal(f"That {'call' if game.kind == 'call' else 'game'} is over.")
     if player == context.asker and player in game.unanswered:
@@ -36,7 +37,7 @@ def leave(db: Database, context: Context, text: str) -> Response:
     check_plays_in(context, game.players, "give a seat away")
     if game.kind == "call":
         return steps.show(db, context, _unless_all_guests(game.without((player,))))
-    if game.cup_id:
+    if game.is_for_cup:
         raise Refusal("A cup game keeps its players. Its organiser can swap someone in.")
     if game.state == "unscored" and not is_named and player == context.asker:
         sides = f"{side(game.side_a)} vs {side(game.side_b)}"
@@ -52,10 +53,14 @@ def _unless_all_guests(call: Game) -> Game:
     return replace(call, state="cancelled") if all(p.is_guest for p in call.seated) else call
 
 
-def _next_of(db: Database, context: Context, player: Player) -> Game:
-    """People mean their own call first, someone else's game, and last what is not in line."""
+def _seat_meant(db: Database, context: Context, player: Player) -> Game:
+    """The call or game that a `leave` without a number means.
+
+    For oneself, a call comes before a game in line. For a no-show, one that the asker is in
+    comes first, and a game before a call. A game that is not in line always comes last.
+    """
     waiting = games.waiting(db, context.ladder, context.now, player)
-    waiting.sort(key=lambda game: (game.state != "playing", bool(game.cup_id)))
+    waiting.sort(key=lambda game: (game.state != "playing", game.is_for_cup))
     in_line = [game for game in waiting if game.is_in_queue]
     calls = calls_of(db, context, player)
     if player != context.asker:
@@ -69,29 +74,43 @@ def _next_of(db: Database, context: Context, player: Player) -> Game:
 
 
 def _replace_player(db: Database, context: Context, game: Game, player: Player) -> Done:
-    seats = seats_for(game.players)
-    playing = turns.in_line(db, context, 0)[0] if game.state == "playing" else [game]
-    busy = tuple(player for other in playing for player in other.players)
-    call = steps.open_call(db, context, seats, busy)
+    """Give the seat to whoever has waited longest, or else make the game a call again."""
+    playing = [game]
+    if game.state == "playing":
+        playing, _ = turns.in_line(db, context, 0)
+    busy = tuple(one for other in playing for one in other.players)
+    call = steps.open_call(db, context, seats_for(game.players), busy)
     standing_in = call.without(busy).longest_waiting(1) if call else ()
-    rest = game.without((player,))
     if not (call and standing_in):
-        call = Game(game.id, "call", "gathering", game.opened_by, game.made_at, seats=seats)
-        call = replace(call, seated=rest.seated, pairs=rest.pairs, version=game.version + 1)
-        call = _unless_all_guests(replace(call, lapses_at=context.now + CALL_LASTS))
-        return steps.show(db, context, call, *steps.leave_other_calls(db, context, call))
-    sides = (
-        tuple(standing_in[0] if p == player else p for p in s) for s in (game.side_a, game.side_b)
-    )
-    game = rest.with_sides(*sides)
-    game = game if game.is_in_queue else steps.queued(context, game)
-    words = f"you take the seat of {name(player)}." + " The table is yours." * (
-        game.state == "playing"
-    )
+        return _back_to_a_call(db, context, game, player)
+
+    game = game.without((player,)).with_substitute(player, standing_in[0])
+    if not game.is_in_queue:
+        game = steps.queued(context, game)
+    words = f"you take the seat of {name(player)}."
+    if game.state == "playing":
+        words += " The table is yours."
     told = Post(ping(standing_in, words), game.subject)
-    return steps.show(
-        db, context, game, told, *steps.update(db, context, steps.unseated(call, standing_in))
+    call_updates = steps.update(db, context, steps.unseated(call, standing_in))
+    return steps.show(db, context, game, told, *call_updates)
+
+
+def _back_to_a_call(db: Database, context: Context, game: Game, leaver: Player) -> Done:
+    rest = game.without((leaver,))
+    call = Game(
+        game.id,
+        "call",
+        "gathering",
+        game.opened_by,
+        game.made_at,
+        lapses_at=context.now + CALL_LASTS,
+        seats=seats_for(game.players),
+        seated=rest.seated,
+        pairs=rest.pairs,
+        version=game.version + 1,
     )
+    call = _unless_all_guests(call)
+    return steps.show(db, context, call, *steps.leave_other_calls(db, context, call))
 
 
 def invitations(db: Database, context: Context) -> list[Game]:
@@ -101,7 +120,8 @@ def invitations(db: Database, context: Context) -> list[Game]:
 
 
 def decline(db: Database, context: Context, text: str) -> Response:
-    me, calls = context.asker, invitations(db, context)
+    me = context.asker
+    calls = invitations(db, context)
     if lineups.names_a_game(context, text):
         calls = [call for call in calls if call == lineups.find_game(db, context, text)[0]]
     if not calls:

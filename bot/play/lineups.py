@@ -23,13 +23,13 @@ _GAMES_REMEMBERED = 6  # for a rotation
 
 def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
     for game in games.waiting(db, context.ladder, context.now, side_a[0]):
-        if not game.cup_id and game.is_in_queue and {*game.players} == {*side_a, *side_b}:
+        if not game.is_for_cup and game.is_in_queue and {*game.players} == {*side_a, *side_b}:
             raise Refusal("Those players already have a game that waits for its score.")
     return steps.new_game(db, context, side_a, side_b)
 
 
 def _play_on(db: Database, context: Context, side_a: Side, side_b: Side) -> Done:
-    """They are standing at the table, so they need no ping if it is theirs at once."""
+    """Line up players who stand at the table, and so need no ping if it is theirs at once."""
     game = new_game(db, context, side_a, side_b)
     done = steps.line_up(db, context, game)
     return Done(
@@ -43,7 +43,8 @@ def rematch(db: Database, context: Context, text: str) -> Response:
 
 
 def rotate(db: Database, context: Context, text: str) -> Response:
-    match, ladder = previous_match(db, context, text).match, context.ladder
+    match = previous_match(db, context, text).match
+    ladder = context.ladder
     if len(match.players) < 4:
         raise Refusal("It takes four players to rotate.")
     recent = [
@@ -55,7 +56,8 @@ def rotate(db: Database, context: Context, text: str) -> Response:
 
 def previous_match(db: Database, context: Context, text: str) -> Entry:
     """The one with this number, or else the asker's last."""
-    ladder, numbers = context.ladder, numbers_meant(db, context, text, "rematch")
+    ladder = context.ladder
+    numbers = numbers_meant(db, context, text, "rematch")
     found = (
         match_log.find(db, ladder, numbers)
         if numbers
@@ -69,7 +71,7 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
 
 
 def names_a_game(context: Context, text: str) -> bool:
-    """By its number, or by being typed in its thread."""
+    """Whether a command names a game: by its number, or by being typed in its thread."""
     if context.thread_of("report") and not text:
         raise Refusal("This thread's game is over. Its card has Edit and Undo.")
     return bool(text or context.thread_of("game"))
@@ -78,7 +80,7 @@ def names_a_game(context: Context, text: str) -> bool:
 def shuffle(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "shuffle it")
     splits = steps.splits(db, context, game.players)
-    if game.cup_id or game.pairs or not splits[1:]:
+    if game.is_for_cup or game.pairs or len(splits) == 1:
         raise Refusal("That game has only one line-up.")
     current = [sides_of(*split) for split in splits].index(game.sides)
     shuffled = game.with_sides(*splits[(current + 1) % len(splits)])
@@ -96,24 +98,25 @@ def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     """The one with this number, or else the asker's latest."""
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
-    elif mine := [
-        game
-        for game in games.waiting(db, context.ladder, context.now, context.asker)
-        if context.thread_of("cup") in (None, game.cup_id)
-    ]:
-        game, rest = (
-            max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id)),
-            "",
-        )
     else:
-        raise Refusal("No game of yours is waiting for its score.")
+        game = _askers_latest(db, context)
+        rest = ""
     check_plays_in(context, (*game.players, game.opened_by), deed)
     check_is_as_shown(context, game, rest)
     return game
 
 
+def _askers_latest(db: Database, context: Context) -> Game:
+    """The asker's latest game, best one in the queue. In a cup's thread, only that cup's count."""
+    mine = games.waiting(db, context.ladder, context.now, context.asker)
+    mine = [game for game in mine if context.thread_of("cup") in (None, game.cup_id)]
+    if not mine:
+        raise Refusal("No game of yours is waiting for its score.")
+    return max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id))
+
+
 def check_is_as_shown(context: Context, game: Game, text: str) -> str:
-    """Returns what follows the version in the text."""
+    """Refuse a game that is over or has changed. Returns the text after its version."""
     if game.match:
         raise Refusal(f"That game is over: it is match #{game.match}.")
     if game.kind == "call" or not game.is_open(context.now):
@@ -132,7 +135,7 @@ def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
 
 
 def game_with_id(db: Database, context: Context, id_: int | None) -> Game:
-    game = games.find(db, context.ladder, id_) if id_ else None
+    game = games.find(db, context.ladder, id_) if id_ is not None else None
     if game is None:
         raise Refusal("I know of no such game.")
     check_button_is_current(context, game.made_at, "that game")

@@ -44,7 +44,8 @@ def _call(call: Game, context: Context) -> Reply:
 
 
 def call_line(call: Game, context: Context) -> str:
-    free, title = call.seats - len(call.seated), _title(call, context)
+    free = call.free_seats
+    title = _title(call, context)
     opening = (
         f"*Who's in? {title}* · {text.count(free, 'seat')} left" if free else f"*{title}* · full"
     )
@@ -61,17 +62,23 @@ def status(game: Game, context: Context) -> str:
     if game.state == "playing" and game.table_at:
         return f"Playing since {text.readers_clock(context, game.table_at)}"
     if game.state == "queued":
-        # The game at the table is the first in line.
-        return {0: "In line", 1: "Next"}.get(
-            game.place
-        ) or f"{text.ordinal(game.place + 1)} in line"
+        return _place_in_line(game.place)
     return "Due" if game.state == "due" else "No score yet"
+
+
+def _place_in_line(place: int) -> str:
+    if place == 0:
+        return "In line"
+    if place == 1:
+        return "Next"
+    return f"{text.ordinal(place + 1)} in line"  # the game at the table is the first
 
 
 def line_up(
     db: Database, context: Context, game: Game, opening: str, buttons: tuple[Button, ...]
 ) -> Reply:
-    a, b = text.side(game.side_a), text.side(game.side_b)
+    a = text.side(game.side_a)
+    b = text.side(game.side_b)
     if not game.is_open(context.now):
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
         return in_small_print(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
@@ -81,14 +88,11 @@ def line_up(
     def short(player: Player) -> str:
         return player.first_name if player in by_first_name else player.name
 
-    def menu(label: str, direction: int) -> Menu:
-        scores = [(odds.goals, conceded) for conceded in reversed(range(odds.goals))]
-        pick = f"game score {game.id} v{game.version}"
-        options = [
-            Button("{}-{}".format(*s), "{} {}-{}".format(pick, *s[::direction])) for s in scores
-        ]
-        return Menu([*options, Button("Other score", f"game form {game.id}")], label)
-
+    label_a, label_b = _menu_labels(game, short)
+    menus = (
+        _score_menu(game, label_a, odds.goals, a_won=True),
+        _score_menu(game, label_b, odds.goals, a_won=False),
+    )
     favourites = game.side_a if odds.chance_a > 0.5 else game.side_b
     chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
     who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
@@ -98,15 +102,25 @@ def line_up(
         [
             f"{opening}*{a}* vs *{b}*\n{status(game, context)} · {outlook}",
             Note("Played? Pick the winners' score"),
-            tuple(map(menu, _menu_labels(game, short), (1, -1))),
+            menus,
             buttons,
         ],
         is_open=True,
     )
 
 
+def _score_menu(game: Game, label: str, goals: int, *, a_won: bool) -> Menu:
+    """Every score by which one side can win. It reads winners first, and is sent side A first."""
+    options = []
+    for conceded in reversed(range(goals)):
+        shown = f"{goals}-{conceded}"
+        sent = shown if a_won else f"{conceded}-{goals}"
+        options.append(Button(shown, f"game score {game.id} v{game.version} {sent}"))
+    return Menu([*options, Button("Other score", f"game form {game.id}")], label)
+
+
 def _menu_labels(game: Game, short: Callable[[Player], str]) -> Sequence[str]:
-    """The fullest that fit, and differ."""
+    """A label for each side's score menu: the fullest two that fit, and differ."""
     ways: list[Callable[[Side], str]] = [
         lambda side: " & ".join(map(short, side)),
         lambda side: " & ".join(player.first_name for player in side),

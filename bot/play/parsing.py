@@ -28,22 +28,30 @@ class CallRequest:
     named: Side = ()
     partner: Side = ()  # one of those who are named, if any
 
+    @property
+    def brought(self) -> Side:
+        """Those who are seated unasked: the partner, and guests, who can't tap a button."""
+        return tuple(player for player in self.named if player.is_guest or player in self.partner)
+
 
 def read_call_request(text: str, context: Context) -> CallRequest:
     """`[1v1] [at 14:30 | in 10 min] [with @a] [@b …]`, in any order."""
-    seats, rest = 4, []
+    seats = 4
+    rest = []
     times = [_from_now(found, context) for found in _FROM_NOW.finditer(text)]
     for token in tokenize(_FROM_NOW.sub(" ", text), context.directory):
         word = token.text if token.kind is not Kind.GUEST else ""
-        if means("singles", word) or means("doubles", word):
-            seats = 2 if means("singles", word) else 4
+        if means("singles", word):
+            seats = 2
+        elif means("doubles", word):
+            seats = 4
         elif token.kind in (Kind.CLOCK, Kind.NUMBER) or LOOKS_LIKE_A_TIME.fullmatch(word):
             times.append(_later_today(token, context))
         elif token.kind in (Kind.DAY, Kind.DATE) and not means("today", word):
             raise Refusal("A call is for now, or later today.")
         elif token.kind not in (Kind.AT, Kind.ME, Kind.DAY) and not means("this", word):
             rest.append(token)
-    if times[1:]:
+    if len(times) > 1:
         raise Refusal("I see two times, and a call is for one.", instead="play at 14:30")
     named = tuple(p for p in read_players(untokenize(rest), context) if p != context.asker)
     has_partner = seats == 4 and len(rest) > 1 and rest[-2].kind is Kind.WITH
@@ -59,9 +67,10 @@ def _from_now(found: re.Match[str], context: Context) -> datetime | None:
 
 
 def _later_today(token: Token, context: Context) -> datetime | None:
-    """None if that is this very minute."""
+    """The next moment today that this time of day can mean. None if it is this very minute."""
     this_minute = context.now.replace(second=0, microsecond=0)
-    morning, afternoon = read_clock(token), in_the_afternoon(token)
+    morning = read_clock(token)
+    afternoon = in_the_afternoon(token)
     clocks = [afternoon] if afternoon and morning.hour < EARLIEST_HOUR else [morning, afternoon]
     for clock in filter(None, clocks):
         if (moment := instant(context.today, clock, context.ladder.zone)) >= this_minute:

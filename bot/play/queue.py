@@ -22,11 +22,15 @@ class Order(NamedTuple):
 
 def order(turns: Iterable[Turn], tables: int, now: datetime) -> Order:
     """First come, first served, but a game waits for a player who is at another table."""
-    found, playing = Order([], [], []), list[Turn]()
+    found = Order([], [], [])
+    playing: list[Turn] = []
     for turn in sorted(turns, key=lambda turn: not turn.table_at):
-        if turn.table_at:
-            (playing if now - turn.table_at < TURN_LASTS else found.expired).append(turn)
-        elif len(playing) < tables and not any(turn.players & other.players for other in playing):
+        has_busy_player = any(turn.players & other.players for other in playing)
+        if turn.table_at and now - turn.table_at >= TURN_LASTS:
+            found.expired.append(turn)
+        elif turn.table_at:
+            playing.append(turn)
+        elif len(playing) < tables and not has_busy_player:
             playing.append(turn)
             found.starting.append(turn)
         else:

@@ -28,15 +28,17 @@ def show(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
 
 
 def update(db: Database, context: Context, game: Game, *, can_wait: bool = False) -> list[Effect]:
-    """For a game that changes because something else did."""
+    """Store a game that changes because something else did, and refresh its message."""
     return [Refresh(game.subject, can_wait), *_save(db, context, game)]
 
 
 def _save(db: Database, context: Context, game: Game) -> list[Effect]:
-    """The latest cards offer Winners stay differently while a call is open."""
-    was, ladder = games.find(db, context.ladder, game.id), context.ladder
+    """Store a game. If a call opens or closes, refresh Winners stay on the latest cards."""
+    was = games.find(db, context.ladder, game.id)
+    ladder = context.ladder
     games.save(db, ladder, game)
-    if bool(was and was.state == "gathering") == (game.state == "gathering"):
+    was_gathering = was is not None and was.state == "gathering"
+    if was_gathering == (game.state == "gathering"):
         return []
     latest = matches.latest(db, ladder, ladder.tables, span=(context.now - _RECENT, context.now))
     return [Refresh(Subject("report", entry.report), can_wait=True) for entry in latest]
@@ -48,14 +50,15 @@ def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game
 
 
 def queued(context: Context, game: Game) -> Game:
-    """At the back of the queue."""
+    """The game, put at the back of the queue."""
     game = replace(game, state="queued", place=0, table_at=None, was_pinged=False)
     return replace(game, queued_at=context.now, lapses_at=last_score_at(context))
 
 
 def last_score_at(context: Context, table_at: datetime | None = None) -> datetime:
     """The end of the day, or three hours after the turn if that is later."""
-    at, zone = table_at or context.now, context.ladder.zone
+    at = table_at or context.now
+    zone = context.ladder.zone
     end_of_day = midnight(at.astimezone(zone).date() + timedelta(1), zone)
     return max(end_of_day, at + TURN_LASTS + _SHORTEST_TIME_TO_SCORE)
 
@@ -67,20 +70,24 @@ def given_up(game: Game, state: Literal["cancelled", "lapsed"]) -> Game:
 
 
 def show_call(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
-    """It becomes a game if it is full and its time has come."""
-    return (start if call.is_ready(context.now) else show)(db, context, call, *effects)
+    """Show a call, or the game that it becomes if it is full and its time has come."""
+    if call.is_ready(context.now):
+        return start(db, context, call, *effects)
+    return show(db, context, call, *effects)
 
 
 def line_up(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
-    """Its players have a game now, so they wait in no call."""
+    """Show a line-up, and take its players out of the calls that they waited in."""
     return show(db, context, game, *effects, *leave_other_calls(db, context, game))
 
 
 def start(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
-    pairs = call.pairs if call.seated[2:] else ()
-    side_a, side_b = (
-        (pairs[0], call.without(pairs[0]).seated) if pairs else splits(db, context, call.seated)[0]
-    )
+    pairs = call.pairs if len(call.seated) > 2 else ()
+    if pairs:
+        side_a = pairs[0]
+        side_b = call.without(side_a).seated
+    else:
+        side_a, side_b = splits(db, context, call.seated)[0]
     game = replace(call, kind="lineup", side_a=side_a, side_b=side_b, pairs=pairs)
     return line_up(db, context, queued(context, game), *effects)
 
@@ -108,13 +115,14 @@ def unseated(call: Game, players: Side) -> Game:
 
 def leave_other_calls(db: Database, context: Context, game: Game) -> list[Effect]:
     others = (call for call in calls_for_now(db, context) if call.id != game.id)
-    theirs = [unseated(call, game.players) for call in others if {*call.seated} & {*game.players}]
+    theirs = [unseated(call, game.players) for call in others if call.seats_any_of(game.players)]
     return [effect for call in theirs for effect in update(db, context, call)]
 
 
 def seating(db: Database, context: Context, players: Set[Player]) -> list[Game]:
     """The open calls and games that have any of these players."""
-    ladder, now = context.ladder, context.now
+    ladder = context.ladder
+    now = context.now
     every = games.calls(db, ladder, now) + games.waiting(db, ladder, now)
     return [game for game in every if players & {*game.players}]
 
@@ -140,8 +148,9 @@ def settle(
 def _game_of(
     db: Database, context: Context, match: Match, cup_id: int | None, meant: Game | None
 ) -> Game | None:
-    """Of those with its sides: the one meant, the one at the table, or the oldest."""
-    ladder, now = context.ladder, context.now
+    """A match's game. Of several with its sides: the one meant, at the table, or oldest."""
+    ladder = context.ladder
+    now = context.now
     alike = [
         game
         for game in games.waiting(db, ladder, now, match.players[0])
@@ -152,8 +161,9 @@ def _game_of(
         return min(alike, key=lambda game: (game != meant, game.state != "playing"), default=None)
     # At the table, people change sides, or find someone to stand in.
     for game in games.waiting(db, ladder, now, context.asker):
-        players, played = {*game.players}, {*match.players}
+        players = {*game.players}
+        played = {*match.players}
         is_near = players == played or (len(players) == 4 and len(players & played) == 3)
-        if not game.cup_id and game.has_table_at(match.played_at) and is_near:
+        if not game.is_for_cup and game.has_table_at(match.played_at) and is_near:
             return game
     return None

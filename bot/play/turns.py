@@ -18,34 +18,57 @@ _LOOK_AHEAD = 30
 
 def is_behind(db: Database, context: Context) -> bool:
     """Whether time alone has given `keep_order` something to do."""
-    order, run_out = _order(db, context), games.run_out(db, context.ladder, context.now)
+    order = _order(db, context)
+    run_out = games.run_out(db, context.ladder, context.now)
     has_calls_to_move = _ready_call(db, context) or _merger(db, context)
     return bool(order.expired or order.starting or run_out or has_calls_to_move)
 
 
 def keep_order(db: Database, context: Context, at_the_table: Game | None = None) -> list[Effect]:
     """Lapse, line up, and move the queue on. Those `at_the_table` need no ping."""
-    ladder, now, effects = context.ladder, context.now, list[Effect]()
-    for game in games.run_out(db, ladder, now):
+    effects: list[Effect] = []
+    for game in games.run_out(db, context.ladder, context.now):
         effects += steps.update(db, context, steps.given_up(game, "lapsed"), can_wait=True)
-    while merged := _merger(db, context):
-        effects += (effect for call in merged for effect in steps.update(db, context, call))
-    while call := _ready_call(db, context):  # anew each time, as one may unseat another's
-        started = steps.start(db, context, call)
-        effects += [started.announcement, *started.effects]
+    effects += _move_calls_on(db, context)
+
     order = _order(db, context)
     for turn in order.expired:
-        effects += _take_table_from(db, context, games.with_id(db, ladder, turn.game_id))
+        game = games.with_id(db, context.ladder, turn.game_id)
+        effects += _take_table_from(db, context, game)
     for turn in order.starting:
-        needs_ping = not at_the_table or at_the_table.id != turn.game_id
-        game = games.with_id(db, ladder, turn.game_id)
-        game = replace(game, state="playing", table_at=now, was_pinged=needs_ping)
-        games.save(db, ladder, replace(game, lapses_at=steps.last_score_at(context)))
-        effects.append(Refresh(game.subject))
-        if needs_ping:
-            effects.append(Post(text.ping(game.players, "the table is yours."), game.subject))
-    for number, turn in enumerate(order.waiting, 1):
-        if (place := number if number <= _PLACES_SHOWN else 0) != turn.place:
+        game = games.with_id(db, context.ladder, turn.game_id)
+        needs_ping = not at_the_table or at_the_table.id != game.id
+        effects += _give_table_to(db, context, game, needs_ping=needs_ping)
+    return effects + _renumber(db, order.waiting)
+
+
+def _move_calls_on(db: Database, context: Context) -> list[Effect]:
+    """Merge the calls that can be merged, and start those that are ready."""
+    effects: list[Effect] = []
+    while merged := _merger(db, context):
+        for call in merged:
+            effects += steps.update(db, context, call)
+    while ready := _ready_call(db, context):  # anew each time, as one may unseat another's
+        started = steps.start(db, context, ready)
+        effects += [started.announcement, *started.effects]
+    return effects
+
+
+def _give_table_to(db: Database, context: Context, game: Game, *, needs_ping: bool) -> list[Effect]:
+    game = replace(game, state="playing", table_at=context.now, was_pinged=needs_ping)
+    games.save(db, context.ladder, replace(game, lapses_at=steps.last_score_at(context)))
+    effects: list[Effect] = [Refresh(game.subject)]
+    if needs_ping:
+        effects.append(Post(text.ping(game.players, "the table is yours."), game.subject))
+    return effects
+
+
+def _renumber(db: Database, waiting: list[queue.Turn]) -> list[Effect]:
+    """Store each waiting game's place in line, and refresh those whose place has changed."""
+    effects: list[Effect] = []
+    for number, turn in enumerate(waiting, 1):
+        place = number if number <= _PLACES_SHOWN else 0
+        if place != turn.place:
             games.set_place(db, turn.game_id, place)
             effects.append(Refresh(Subject("game", turn.game_id), can_wait=place != 1))
     return effects
@@ -62,13 +85,13 @@ def _ready_call(db: Database, context: Context) -> Game | None:
 
 
 def _merger(db: Database, context: Context) -> list[Game]:
-    """Two calls for now, as when a timed one's time has come, with the older one filled first."""
+    """Two calls for now, after the older has been filled from the newer. Empty if none can be."""
     calls = [c for c in steps.calls_for_now(db, context) if not (c.is_full or c.unanswered)]
     for older, newer in combinations(calls, 2):
         others = newer.without(older.seated)
-        moving = others.longest_waiting(min(older.seats - len(older.seated), len(others.seated)))
+        moving = others.longest_waiting(min(older.free_seats, len(others.seated)))
         if moving and older.seats == newer.seats:
-            pairs = older.pairs + tuple(pair for pair in others.pairs if pair[0] in moving)
+            pairs = older.pairs + others.pairs_among(moving)
             rest = others.without(moving)
             lapses_at = max(filter(None, [older.lapses_at, newer.lapses_at]))
             older = replace(older, seated=older.seated + moving, pairs=pairs, lapses_at=lapses_at)
@@ -96,7 +119,8 @@ def overview(db: Database, context: Context) -> tuple[str, list[LineWithButton]]
     calls = games.calls(db, context.ladder, context.now)[:_PLACES_SHOWN]
     if not (playing or waiting or calls):
         return "", []
-    free, more = context.ladder.tables - len(playing), games.queue_length(db, context.ladder)
+    free = context.ladder.tables - len(playing)
+    more = games.queue_length(db, context.ladder)
     rows = [
         f"*{messages.status(game, context)}* · {text.side(game.side_a)} vs {text.side(game.side_b)}"
         for game in (*playing, *waiting)

@@ -30,7 +30,8 @@ def test_four_people_play_a_rotation_by_taps_alone_with_a_restart_at_every_step(
     for user in FOUR[1:]:
         tap(message, "I'm in", user)
     ping = slack.next()
-    assert (ping.thread, ping.pings) == (message.ts, set(FOUR))
+    assert ping.thread == message.ts
+    assert ping.pings == set(FOUR)
 
     for number in (1, 2, 3):
         slack.updated(message, "won")
@@ -43,7 +44,8 @@ def test_four_people_play_a_rotation_by_taps_alone_with_a_restart_at_every_step(
 
     log = bot.log()
     partners = {frozenset(side) for match in log for side in (match["a"], match["b"])}
-    assert (len(log), len(partners)) == (3, 6)
+    assert len(log) == 3
+    assert len(partners) == 6
     played = [(bot.clock(), match["a"], match["b"], 10, 7) for match in log]
     assert bot.ratings() == pytest.approx(model.replay(played, model.default_rule, OFFICE_ZONE)[0])
 
@@ -89,7 +91,8 @@ def test_a_deleted_message_loses_neither_game_nor_result(bot, slack, deleted_as)
 
 
 def test_other_score_opens_the_form_and_settles_the_game(bot, slack):
-    game, _ping = slack.ask(f"/foos play {A} vs {B}"), slack.next()
+    game = slack.ask(f"/foos play {A} vs {B}")
+    _ping = slack.next()
     slack.submit(slack.press(game, "bravo won: Other score", "UBBB"), goals_a="11", goals_b="13")
     slack.updated(game, "bravo won 13-11 against alpha")
 
@@ -112,7 +115,8 @@ def test_a_call_invites_without_seating_and_can_be_left(office):
     office.ask("leave", "UAAA")
     assert "takes two" in office.ask("start", "UDDD").text
     office.press(call, "Leave", "UDDD")
-    assert (call.text, call.buttons) == ("The call for a 2v2 was called off.", {})
+    assert call.text == "The call for a 2v2 was called off."
+    assert call.buttons == {}
 
 
 def test_a_challenge_does_not_fill_someone_elses_call(office):
@@ -144,25 +148,27 @@ def test_a_timed_call_waits_for_its_time(office):
     assert "has passed" in office.ask("play at 14:00").text
     assert office.tick("2026-07-15 16:29") == []
     (ping,) = office.tick("2026-07-15 16:30")
-    assert (ping.pings, FIRST_WON in call.buttons) == (set(FOUR), True)
+    assert ping.pings == set(FOUR)
+    assert FIRST_WON in call.buttons
     assert office.tick("2026-07-15 16:31") == []
 
 
 def test_calls_and_games_lapse_quietly(office):
     office.tick()
-    game, call, timed = gather(office), office.ask("play"), office.ask("play at 15:30")
+    game = gather(office)
+    call = office.ask("play")
+    timed = office.ask("play at 15:30")
     seen = type(game)("message", game.payload, game.channel)
     (reminder,) = office.tick("2026-07-15 15:21")
-    assert (reminder.thread, reminder.pings) == (game.ts, set())
+    assert reminder.thread == game.ts
+    assert reminder.pings == set()
     assert [bool(m.buttons) for m in (call, timed, game)] == [False, True, True]
     office.clock.set("2026-07-16 00:00")
     assert "not waiting" in office.press(seen, FIRST_WON, "UAAA").text  # before any tick
     assert office.tick() == []
-    assert (timed.text, game.buttons, office.log()) == (
-        "The call for a 2v2 at 15:30 has lapsed.",
-        {},
-        [],
-    )
+    assert timed.text == "The call for a 2v2 at 15:30 has lapsed."
+    assert game.buttons == {}
+    assert office.log() == []
 
 
 def test_a_pick_counts_once_and_only_on_the_line_up_that_was_seen(office):
@@ -179,7 +185,8 @@ def test_a_pick_counts_once_and_only_on_the_line_up_that_was_seen(office):
     assert "already scored by alpha: #1 bravo & delta beat alpha & charlie 10-2" in second.text
     office.press(game, "Undo", "UBBB")
     assert "undone since" in office.press(seen, "alpha & charlie won: 10-9", "UBBB").text
-    assert (office.log(), "Restore" in game.buttons) == ([], True)
+    assert office.log() == []
+    assert "Restore" in game.buttons
 
 
 def test_games_go_to_the_ladders_usual_score(office):
@@ -236,10 +243,8 @@ def test_the_next_game(office):
     assert "already down for" in office.press(rematch, "Winners stay", "UAAA").text
     office.ask("play", "UEEE")
     office.ask("play", "UMMM")
-    assert (call.text.splitlines()[0], "Shuffle" in call.buttons) == (
-        "⚽ alpha & bravo vs echo & mike",
-        False,
-    )
+    assert call.text.splitlines()[0] == "⚽ alpha & bravo vs echo & mike"
+    assert "Shuffle" not in call.buttons
     office.press(call, "Cancel", "UEEE")
     assert call.text == "alpha & bravo vs echo & mike was called off."
     assert "waiting" not in office.press(office.ask(f"teams {A} {B} {C} {D}"), "Play").text
@@ -259,7 +264,8 @@ def test_the_round_in_the_practice_console():
         "ann & bo won 10-9 against cy & newcomer",
     ):
         assert expected in shown
-    assert (shown.count("Only its players"), shown.count(" won 10-4 against ")) == (1, 1)
+    assert shown.count("Only its players") == 1
+    assert shown.count(" won 10-4 against ") == 1
 
 
 def test_a_result_typed_just_after_its_tap_is_not_taken_for_the_next_game(office):
@@ -283,7 +289,9 @@ def test_a_late_answer_keeps_to_the_game_that_was_asked_about(office, meanwhile,
 
 
 def test_a_pick_settles_its_own_game_among_several_alike(office):
-    first, second, third = gather(office), gather(office), gather(office)
+    first = gather(office)
+    second = gather(office)
+    third = gather(office)
     assert office.press(second, FIRST_WON, "UAAA") is second
     assert office.ask(f"/match {A} {B} vs {C} {D} 10-1", "UAAA") is first
     assert FIRST_WON in third.buttons
@@ -294,7 +302,8 @@ def test_a_game_that_starts_takes_its_players_out_of_other_calls_for_now(office)
     untimed = office.ask("play 1v1", "UAAA")
     office.clock.advance(minutes=11)
     office.press(timed, "I'm in", "UBBB")
-    assert ("alpha vs bravo" in timed.text, untimed.buttons) == (True, {})
+    assert "alpha vs bravo" in timed.text
+    assert untimed.buttons == {}
 
 
 def test_a_link_seats_nobody_twice_and_renames_what_is_shown(office):

@@ -47,8 +47,12 @@ def test_the_order(turns, tables, expected):
 
 @pytest.mark.parametrize(("seed", "tables"), [(1, 1), (2, 1), (3, 2), (4, 3)])
 def test_whatever_people_do_the_order_is_kept(database, seed, tables):
-    dice, people = random.Random(seed), [f"UP{n:02}" for n in range(14)]
-    office, before, told, ever_waited = None, {}, set(), 0
+    dice = random.Random(seed)
+    people = [f"UP{n:02}" for n in range(14)]
+    office = None
+    before = {}
+    told = set()
+    ever_waited = 0
 
     def reopened():
         office = Office(database)
@@ -66,8 +70,10 @@ def test_whatever_people_do_the_order_is_kept(database, seed, tables):
             + ["won 10-4", "game cancel", "tick", "restart"]
         )
         if line == "restart":
-            old, office = office, reopened()
-            office.clock, office.posts = old.clock, old.posts
+            old = office
+            office = reopened()
+            office.clock = old.clock
+            office.posts = old.posts
             old.close()
         if line in ("tick", "restart"):
             office.clock.advance(minutes=dice.choice([1, 4, 16]))
@@ -95,23 +101,30 @@ def test_whatever_people_do_the_order_is_kept(database, seed, tables):
         # No table is idle, and nobody is overtaken, unless they are at another table.
         busy = {player for game in playing for player in game.players}
         ready = [game for game in queued if not busy & {*game.players}]
-        assert len(playing) == tables if ready else len(playing) <= tables
+        assert len(playing) <= tables
+        if ready:
+            assert len(playing) == tables
         fresh = [g for g in playing if g.id not in before or before[g.id].table_at != g.table_at]
         assert all(game.queued_at <= behind.queued_at for game in fresh for behind in ready)
         # One ping for one turn, when it begins.
         pings = [post.pings for post in office.new if "the table is yours" in post.text]
-        expected = [{p.key for p in game.players} for game in fresh]
-        assert sorted(map(sorted, pings)) == sorted(map(sorted, expected)) or line == "rematch"
+        # A rematch that gets a table at once is the exception: its players are standing there.
+        to_ping = [game for game in fresh if line != "rematch" or game.id in before]
+        expected = [{p.key for p in game.players} for game in to_ping]
+        assert sorted(map(sorted, pings)) == sorted(map(sorted, expected))
         assert not told & {(game.id, game.table_at) for game in fresh}
         told |= {(game.id, game.table_at) for game in fresh}
-        before, ever_waited = now, ever_waited + bool(queued)
+        before = now
+        ever_waited = ever_waited + bool(queued)
     office.close()
-    assert (len(told) > 10, ever_waited > 5) == (True, True)
+    assert len(told) > 10
+    assert ever_waited > 5
 
 
 def test_nine_people_play_a_lunch_break_across_a_restart(idle_bot, slack):
     p = [slack.add_user(f"UP{n}", f"p{n}")["id"] for n in range(9)]
-    bot, played = idle_bot, []
+    bot = idle_bot
+    played = []
     bot.start()
 
     def shown(words):
@@ -187,7 +200,8 @@ def test_the_queue_moves_up_and_pings_at_the_table_only(office):
             "Playing since 15:00 · alpha vs bravo\nNext · charlie"
         )
     office.press(third, "echo won: 10-1", "UEEE")  # the queue is advice
-    assert (pinged(office), status(second)) == ([], "Next")
+    assert pinged(office) == []
+    assert status(second) == "Next"
     office.press(first, "Cancel", "UAAA")
     assert pinged(office) == [{"UCCC", "UDDD"}]
 
@@ -199,7 +213,8 @@ def test_an_office_that_only_reports_never_sees_the_queue(office):
 
 def test_a_rematch_pings_only_if_it_had_to_wait(office):
     rematch = office.press(office.ask(f"/match {A} vs {B} 10-1"), "Rematch", "UAAA")
-    assert (status(rematch), pinged(office)) == ("Playing since 15:00", [])
+    assert status(rematch) == "Playing since 15:00"
+    assert pinged(office) == []
     other = office.ask(f"play {C} vs {D}")
     office.press(rematch, "alpha won: 10-2", "UAAA")
     assert status(office.press(rematch, "Rematch", "UAAA")) == "Next"
@@ -218,17 +233,21 @@ def test_winners_stay_against_those_who_have_waited_longest(office):
 
 
 def test_winners_stay_in_the_message_of_the_call_that_they_empty(office):
-    card, call = office.ask(f"/match {A} vs {B} 10-7"), office.ask("play 1v1", "UEEE")
+    card = office.ask(f"/match {A} vs {B} 10-7")
+    call = office.ask("play 1v1", "UEEE")
     assert office.press(card, "Winners stay", "UBBB") is call
-    assert ("alpha vs echo" in call.text, pinged(office)) == (True, [{"UAAA", "UEEE"}])
+    assert "alpha vs echo" in call.text
+    assert pinged(office) == [{"UAAA", "UEEE"}]
 
 
 def test_a_game_that_is_left_becomes_a_call_and_the_next_moves_up(office):
-    game, _ = gather(office), office.ask(f"play {E} vs {M}")
+    game = gather(office)
+    office.ask(f"play {E} vs {M}")
     seen = type(game)("message", game.payload, game.channel)
     assert "Only its players" in office.ask(f"leave {A}", "UEEE").text
     assert office.ask(f"leave {A}", "UBBB") is game
-    assert ("1 seat left" in game.text, pinged(office)) == (True, [{"UEEE", "UMMM"}])
+    assert "1 seat left" in game.text
+    assert pinged(office) == [{"UEEE", "UMMM"}]
     office.press(game, "I'm in", "UADMIN")
     assert status(game) == "Next"
     assert "has changed" in office.press(seen, first_pick(seen, "10-7"), "UBBB").text
@@ -250,43 +269,46 @@ def test_who_really_played_settles_the_game_at_the_table(office, sides, user, se
 
 
 def test_a_game_that_is_only_in_line_needs_its_own_sides(office):
-    _, game = office.ask(f"play {E} vs {M}"), gather(office)
+    office.ask(f"play {E} vs {M}")
+    game = gather(office)
     assert office.ask(f"/match {A} {C} vs {B} {D} 10-4", "UAAA") is not game
 
 
 def test_a_late_score_is_dated_to_its_turn_until_three_hours_have_passed(office):
     office.tick("2026-07-15 22:00")
-    first, second = office.ask(f"play {A} vs {B}"), office.ask(f"play {A} vs {C}")
+    first = office.ask(f"play {A} vs {B}")
+    second = office.ask(f"play {A} vs {C}")
     office.tick("2026-07-15 22:16")
     office.tick("2026-07-15 22:32")
     assert office.tick("2026-07-16 01:14") == []
     question = office.ask("/match won 10-4", "UAAA")
     assert office.press(question, "Record the second", "UAAA") is second
     office.press(first, "bravo won: 10-1", "UBBB")
-    assert ("played 15 Jul 22:00" in first.text, "played 15 Jul 22:16" in second.text) == (
-        True,
-        True,
-    )
+    assert "played 15 Jul 22:00" in first.text
+    assert "played 15 Jul 22:16" in second.text
 
 
 def test_partners_stay_together_and_either_can_leave(office):
     call = office.ask(f"play with {D}", "UAAA")
-    assert ("alpha & delta" in call.text, pinged(office)) == (True, [{"UDDD"}])
+    assert "alpha & delta" in call.text
+    assert pinged(office) == [{"UDDD"}]
     office.press(call, "Leave", "UDDD")
     office.ask(f"play med {C}", "UBBB")
     office.ask("play", "UEEE")
-    assert ("bravo & charlie vs alpha & echo" in call.text, "Shuffle" in call.buttons) == (
-        True,
-        False,
-    )
+    assert "bravo & charlie vs alpha & echo" in call.text
+    assert "Shuffle" not in call.buttons
 
 
 @pytest.mark.parametrize("how", ["Decline", "decline", "no", "leave"])
 def test_a_challenge_can_be_declined(office, how):
     call = office.ask(f"challenge {B}", "UAAA")
     assert "1v1" in call.text
-    office.press(office.new[1], how, "UBBB") if how.istitle() else office.ask(how, "UBBB")
-    assert (pinged(office), "bravo" in call.text) == ([{"UAAA"}], False)
+    if how.istitle():
+        office.press(office.new[1], how, "UBBB")
+    else:
+        office.ask(how, "UBBB")
+    assert pinged(office) == [{"UAAA"}]
+    assert "bravo" not in call.text
 
 
 @pytest.mark.parametrize(
@@ -386,7 +408,8 @@ def test_leave_answers_an_invitation_before_it_touches_a_game_that_was_played(of
     office.tick("2026-07-15 15:30")
     office.ask(f"challenge {A}", "UEEE")
     office.ask("leave", "UAAA")
-    assert (pinged(office), status(game)) == ([{"UEEE"}], "No score yet")
+    assert pinged(office) == [{"UEEE"}]
+    assert status(game) == "No score yet"
 
 
 def test_a_no_show_leaves_their_call_and_not_a_game_that_was_played(office):
@@ -395,20 +418,23 @@ def test_a_no_show_leaves_their_call_and_not_a_game_that_was_played(office):
     call = office.ask("play", "UAAA")
     office.ask("join", "UEEE")
     office.ask(f"leave {A}", "UADMIN")
-    assert ("alpha" in call.text, status(game)) == (False, "No score yet")
+    assert "alpha" not in call.text
+    assert status(game) == "No score yet"
 
 
 def test_a_stand_in_is_not_taken_from_another_table(office):
     office.ask("ladder tables 2", "UADMIN")
     office.ask(f"play {A} vs {B}")
-    game, _ = office.ask(f"play {C} vs {D}"), office.ask("play 1v1", "UAAA")
+    game = office.ask(f"play {C} vs {D}")
+    office.ask("play 1v1", "UAAA")
     office.ask("leave", "UDDD")
     assert status(game) == "Next"
 
 
 def test_a_guest_who_is_left_stays_in_line(office):
     card = office.ask(f"/match {A} {B} vs {C} {D} 10-5")
-    call, _ = office.ask("play", "UEEE"), office.ask("play guest:Sam")
+    call = office.ask("play", "UEEE")
+    office.ask("play guest:Sam")
     office.press(card, "Winners stay", "UAAA")
     assert "3 seats left\nSam" in call.text
 
@@ -417,17 +443,35 @@ def test_a_timed_call_and_the_open_one_become_one_game(office):
     for user, line in zip(FOUR, ["play 15:10"] * 2 + ["play"] * 2, strict=True):
         later = office.ask(line, user)
     office.tick("2026-07-15 15:11")
-    assert (pinged(office), later.buttons) == ([set(FOUR)], {})
+    assert pinged(office) == [set(FOUR)]
+    assert later.buttons == {}
 
 
 def test_those_who_get_a_game_wait_in_no_call(office):
     office.ask(f"play {E} vs {M}")
     call = office.ask("play", "UAAA")
     office.ask(f"play {A} vs {B}")
-    assert (call.buttons, "in already" in office.ask("I'm in", "UAAA").text) == ({}, True)
+    assert call.buttons == {}
+    assert "in already" in office.ask("I'm in", "UAAA").text
 
 
 def test_im_in_does_not_take_someone_elses_challenge(office):
     challenge = office.ask(f"challenge {B}", "UAAA")
     assert office.ask("I'm in", "UCCC") is not challenge
     assert office.ask("jeg er med", "UBBB") is challenge
+
+
+@pytest.mark.parametrize(
+    "line", ["leave 0", "leave #0", "start 0", "game join 0", "game cancel 0", "game shuffle 0"]
+)
+def test_game_0_is_not_ones_own(office, line):
+    call = office.ask("play", "UAAA")
+    assert "no such game" in office.ask(line, "UAAA").text
+    assert "3 seats left\nalpha" in call.text
+
+
+@pytest.mark.parametrize("line", ["rematch 0", "rotate 0", "stay 0"])
+def test_match_0_is_not_ones_last(office, line):
+    office.ask(f"/match {A} {B} vs {C} {D} 10-7")
+    office.ask(line, "UAAA")
+    assert "nobody is waiting" in office.ask("queue").text
