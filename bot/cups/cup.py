@@ -46,6 +46,35 @@ class Cup:
         """Those who entered, and whom the draw left without a side."""
         return [player for side in self.entrants for player in side if player not in self.players]
 
+    @property
+    def is_current(self) -> bool:
+        return self.state in ("open", "running")
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether its draw has been made."""
+        return bool(self.sides)
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == "knockout"
+
+    @property
+    def is_entered_in_pairs(self) -> bool:
+        return self.pairing == "pairs"
+
+    @property
+    def entrants_per_side(self) -> int:
+        return 2 if self.pairing == "drawn" else 1
+
+    @property
+    def sides_entered(self) -> int:
+        """How many whole sides a draw would make now."""
+        return len(self.entrants) // self.entrants_per_side
+
+    def is_latest_latecomer(self, players: Sequence[Player]) -> bool:
+        return self.latecomers > 0 and {*players} <= {*self.sides[-1]}
+
     def seed_of(self, player: Player) -> int | None:
         return next((seed for seed, side in enumerate(self.sides) if player in side), None)
 

@@ -34,7 +34,7 @@ def finish(db: Database, context: Context, words: str) -> Response:
     cup = organisers_cup(db, context, words, "running")
     standing = cup_queries.standing(db, context.ladder, cup)
     left = text.count(len(standing.to_come), "game")
-    if cup.format == "knockout":
+    if cup.is_knockout:
         due = [f"{text.side(cup.sides[a])} vs {text.side(cup.sides[b])}" for a, b in standing.due]
         return say(
             f"{title(cup)} is a knockout, so it ends with its final: {left} to go. "
@@ -64,9 +64,11 @@ def cancel(db: Database, context: Context, words: str) -> Response:
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
     waiting = games.of_cup(db, context.ladder, context.now, cup.id)
-    ended = [games.save(db, context.ladder, replace(g, state="cancelled")).subject for g in waiting]
+    effects = [Refresh(Subject("cup", cup.id))]
+    for game in waiting:
+        games.save(db, context.ladder, replace(game, state="cancelled"))
+        effects.append(Refresh(game.subject))
     line = f"cancelled by {name(context.asker)}. Its matches stay on the ladder."
-    effects = [*map(Refresh, [Subject("cup", cup.id), *ended])]
     return Done(news.step(cup, line, f"cup reopen #{cup.id} cancelled"), effects)
 
 
@@ -79,7 +81,7 @@ def reopen(db: Database, context: Context, words: str) -> Response:
     if cup.state == "finished" and not cup.finished_at:
         raise Refusal(f"{cup.name} was played to its end. To change that, correct a match.")
     announcement = news.step(cup, f"{name(context.asker)} reopened it.")
-    if cup.sides:
+    if cup.is_drawn:
         reopened = replace(cup, finished_at=None)
         return Done(announcement, steps.advance(db, context, reopened, is_correction=True))
     cups.save(db, context.ladder, replace(cup, state="open"))
@@ -129,21 +131,31 @@ def reinstate(db: Database, context: Context, words: str) -> Response:
     """The Undo of a withdrawal, by a player's name; or of a walkover, by its number."""
     cup, rest = choose(db, context, words, "running", "finished")
     number, _ = take_match_number(rest)
-    if number:
-        check_is_organiser(context, cup)
-        if not cups.remove_walkover(db, cup, number):
-            raise Refusal("That walkover has already been taken back.")
-        cup = replace(cup, counted=tuple(id_ for id_ in cup.counted if id_ != number))
+    if number is None:
+        cup = _without_withdrawal(db, context, cup, read_players(rest, context) or [context.asker])
+        line = f"{name(context.asker)} took a withdrawal back."
     else:
-        seeds = _own_or_organisers(context, cup, read_players(rest, context) or [context.asker])
-        if not {*seeds} <= {*cup.withdrawn}:
-            raise Refusal("That side has not withdrawn, or is back already.")
-        cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
-        counting = {result.id for result in cup_queries.standing(db, context.ladder, cup).results}
-        if cup.winners or not counting.issuperset(cup.counted):  # others would lose what they won
-            check_is_organiser(context, cup)
-    line = f"{name(context.asker)} took a {'walkover' if number else 'withdrawal'} back."
+        cup = _without_walkover(db, context, cup, number)
+        line = f"{name(context.asker)} took a walkover back."
     return Done(news.step(cup, line), steps.advance(db, context, cup, is_correction=True))
+
+
+def _without_walkover(db: Database, context: Context, cup: Cup, result_id: int) -> Cup:
+    check_is_organiser(context, cup)
+    if not cups.remove_walkover(db, cup, result_id):
+        raise Refusal("That walkover has already been taken back, or there was none.")
+    return replace(cup, counted=tuple(id_ for id_ in cup.counted if id_ != result_id))
+
+
+def _without_withdrawal(db: Database, context: Context, cup: Cup, players: list[Player]) -> Cup:
+    seeds = _own_or_organisers(context, cup, players)
+    if not {*seeds} <= {*cup.withdrawn}:
+        raise Refusal("That side has not withdrawn, or is back already.")
+    cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
+    counting = {result.id for result in cup_queries.standing(db, context.ladder, cup).results}
+    if cup.winners or not counting.issuperset(cup.counted):  # others would lose what they won
+        check_is_organiser(context, cup)
+    return cup
 
 
 def _own_or_organisers(context: Context, cup: Cup, players: list[Player]) -> list[int]:

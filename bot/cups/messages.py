@@ -50,7 +50,7 @@ def game_label(cup: Cup, a: int | None, b: int | None) -> str:
 def game_message(db: Database, context: Context, game_id: int) -> Reply:
     """A game's message, with the cup's label and buttons if it is played for one."""
     game = games.with_id(db, context.ladder, game_id)
-    if not game.cup_id:
+    if game.cup_id is None:
         return game_messages.render(db, context, game)
     cup = cups.with_id(db, context.ladder, game.cup_id)
     label = game_label(cup, cup.seed_of(game.side_a[0]), cup.seed_of(game.side_b[0]))
@@ -78,11 +78,11 @@ def winners(cup: Cup) -> str:
 
 def _table(cup: Cup, standing: Standing) -> str:
     medals = overview.medals(cup, standing)
-    return text.lines(
-        f"{text.medal(medals.get(seed, 0)) or line.figure} `{line.second}` "
-        f"{text.isolated(line.first)}"
-        for (_, seed, *_), line in zip(standing.table, overview.table(cup, standing), strict=True)
-    )
+    rows = []
+    for place, line in zip(standing.table, overview.table(cup, standing), strict=True):
+        figure = text.medal(medals.get(place.seed, 0)) or line.figure
+        rows.append(f"{figure} `{line.second}` {text.isolated(line.first)}")
+    return text.lines(rows)
 
 
 def _bracket(cup: Cup, standing: Standing) -> str:
@@ -93,24 +93,32 @@ def _bracket(cup: Cup, standing: Standing) -> str:
             rows.append(f"*{title}* · {len(lines)} games {fate}")
             continue
         rows.append(f"*{title}*")
-        for figure, *sides, is_won, is_due in lines:
-            a, b = map(text.isolated, sides)
-            rows.append(
-                f"`{figure}` *{a}* – {b}" if is_won else f"`{figure}` {a} vs {b}{' ⏳' * is_due}"
-            )
+        rows += map(_game_line, lines)
     return text.lines(rows)
+
+
+def _game_line(line: overview.Line) -> str:
+    first = text.isolated(line.first)
+    second = text.isolated(line.second)
+    if line.is_won:
+        return f"`{line.figure}` *{first}* – {second}"
+    game = f"`{line.figure}` {first} vs {second}"
+    return f"{game} ⏳" if line.is_due else game
 
 
 def my_games(db: Database, context: Context, cup: Cup) -> list[LineWithButton]:
     mine = cup.seed_of(context.asker)
-    due = [] if mine is None else cup_queries.standing(db, context.ladder, cup).due
+    if mine is None:
+        return []
+    due = cup_queries.standing(db, context.ladder, cup).due
+    opponents = [cup.sides[a if b == mine else b] for a, b in due if mine in (a, b)]
     return [
         LineWithButton(
             f"You play {text.side(other)}",
             Button("Play", f"cup play #{cup.id} {typed_player(other[0])}"),
             is_personal=True,
         )
-        for other in (cup.sides[a if b == mine else b] for a, b in due if mine in (a, b))
+        for other in opponents
     ]
 
 
@@ -130,7 +138,7 @@ def every(every_cup: Sequence[Cup], context: Context) -> Reply:
         return say(
             f"There has been no cup yet. Start one with {text.code(context, 'cup new Summer Cup')}."
         )
-    current = [cup for cup in every_cup if cup.state in ("open", "running")]
+    current = [cup for cup in every_cup if cup.is_current]
     past = sorted((c for c in every_cup if c not in current), key=lambda c: c.ended_at or c.made_at)
     rows = [
         text.dotted(
@@ -154,28 +162,31 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     if cup.state == "open":
         return replace(_sign_up(cup, context), is_open=True)
     standing = cup_queries.standing(db, context.ladder, cup)
-    played, left = len(standing.results), len(standing.to_come)
-    state = f"won by {winners(cup)}" if cup.winners else STATES["finished"]
-    reserves = [name(player) for player in cup.reserves]
-    small_print = [
-        *map(text.isolated, overview.ties(cup, standing)),
-        f"Finished with {text.count(left, 'game')} unplayed" if standing.is_over and left else "",
-        f"Reserve: {text.listing(reserves)}" if reserves and not standing.is_over else "",
-    ]
-    controls = Button("My next games", f"cup #{cup.id}"), Button("Picture", f"cup chart #{cup.id}")
-    reply = say(
-        f"{title(cup)} · {state if standing.is_over else f'{played} of {played + left} played'}",
-        (_table if standing.table else _bracket)(cup, standing),
-        Note(text.lines(small_print)),
-        () if standing.is_over else controls,
-    )
+    games_so_far = _table(cup, standing) if standing.table else _bracket(cup, standing)
+    small_print = [text.isolated(tie) for tie in overview.ties(cup, standing)]
+    left = len(standing.to_come)
+    if standing.is_over:
+        state = f"won by {winners(cup)}" if cup.winners else STATES["finished"]
+        if left:
+            small_print.append(f"Finished with {text.count(left, 'game')} unplayed")
+        controls: tuple[Button, ...] = ()
+    else:
+        played = len(standing.results)
+        state = f"{played} of {played + left} played"
+        if cup.reserves:
+            small_print.append(f"Reserve: {text.listing([name(one) for one in cup.reserves])}")
+        controls = (
+            Button("My next games", f"cup #{cup.id}"),
+            Button("Picture", f"cup chart #{cup.id}"),
+        )
+    reply = say(f"{title(cup)} · {state}", games_so_far, Note(text.lines(small_print)), controls)
     return replace(reply, is_open=not standing.is_over)
 
 
 def _sign_up(cup: Cup, context: Context) -> Reply:
-    count = text.count(len(cup.entrants), "pair" if cup.pairing == "pairs" else "player")
+    count = text.count(len(cup.entrants), "pair" if cup.is_entered_in_pairs else "player")
     join = Button("Join", f"cup join #{cup.id}", "primary")
-    fewest = SIDES[cup.format].start * (2 if cup.pairing == "drawn" else 1)
+    fewest = SIDES[cup.format].start * cup.entrants_per_side
     return say(
         f"{title(cup)} · a {cup.format}: {_PAIRINGS[cup.pairing]}",
         f"*{count}:* {', '.join(map(side, cup.entrants))}"
@@ -183,7 +194,7 @@ def _sign_up(cup: Cup, context: Context) -> Reply:
         else "Nobody has joined yet.",
         Note(f"{name(cup.organiser)} starts it, once {fewest} or more are in"),
         (
-            partner_picker(cup) if cup.pairing == "pairs" else join,
+            partner_picker(cup) if cup.is_entered_in_pairs else join,
             Button("Leave", f"cup leave #{cup.id}"),
             Button("Start", f"cup start #{cup.id}"),
         ),
@@ -191,10 +202,8 @@ def _sign_up(cup: Cup, context: Context) -> Reply:
 
 
 def league_line(cup: Cup, standing: Standing) -> str:
-    leaders = text.listing(
-        [side(cup.sides[row.seed]) for row in standing.table if row.rank == 1], 2
-    )
-    lead = f"led by {leaders}" if standing.results else ""
-    return f"{title(cup)}: " + ", ".join(
-        filter(None, [lead, f"{text.count(len(standing.due), 'game')} left"])
-    )
+    left = f"{text.count(len(standing.due), 'game')} left"
+    if not standing.results:
+        return f"{title(cup)}: {left}"
+    leaders = [side(cup.sides[row.seed]) for row in standing.table if row.rank == 1]
+    return f"{title(cup)}: led by {text.listing(leaders, 2)}, {left}"

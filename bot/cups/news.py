@@ -14,21 +14,27 @@ from rating.match import Player
 
 
 def started(cup: Cup, context: Context) -> Reply:
-    """A knockout's players are pinged game by game."""
+    """That a cup has started. It pings a league's players: a knockout's hear game by game."""
     mine = f"{text.code(context, 'cup')} shows yours."
-    if cup.format == "knockout":
+    if cup.is_knockout:
         return say(f"{title(cup)} has started. Its games are in its thread, and {mine}")
     everyone = text.ping(cup.players, f"play each other once, in any order. {mine}")
     return say(f"{title(cup)} has started.\n{everyone.summary}")
 
 
 def champions(cup: Cup, standing: Standing) -> Reply:
-    is_one = len(cup.winners) == 1 == len(cup.sides[cup.winners[0]])
-    verb = "share" if cup.winners[1:] else "wins" if is_one else "win"
-    names, medals = overview.side_names(cup), overview.medals(cup, standing).items()
+    verb = _verb_of_winning(cup)
+    names = overview.side_names(cup)
+    medals = overview.medals(cup, standing).items()
     podium = (f"{text.medal(at)} {text.isolated(names[seed])}" for seed, at in medals if at > 1)
     how = overview.how_it_was_won(standing)
     return say(f"🏆 *{winners(cup)}* {verb} {escape(cup.name)}, {how}!", Note(text.dotted(*podium)))
+
+
+def _verb_of_winning(cup: Cup) -> str:
+    if len(cup.winners) > 1:
+        return "share"
+    return "wins" if len(cup.sides[cup.winners[0]]) == 1 else "win"
 
 
 def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) -> Reply | None:
@@ -40,17 +46,19 @@ def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) 
     dropped = [r for r in logged if r.id in was.counted and r.id not in cup.counted]
     regained = [r for r in standing.results if r.id and r.id not in was.counted]
     is_undone = set(was.counted) - {result.id for result in logged}
-    sentences = [
-        "That result no longer counts." if is_undone else "",
-        f"This takes back {listed(dropped)}, which depended on it; the ladder keeps the matches."
-        if dropped
-        else "",
-        f"Counting again: {listed(regained)}." if regained else "",
-        f"The title of {winners(was)} is taken back."
-        if was.winners and was.winners != cup.winners
-        else "",
-    ]
-    return say(text.spaced(f"{title(cup)}:", *sentences)) if any(sentences) else None
+    sentences = []
+    if is_undone:
+        sentences.append("That result no longer counts.")
+    if dropped:
+        sentences.append(
+            f"This takes back {listed(dropped)}, which depended on it; "
+            "the ladder keeps the matches."
+        )
+    if regained:
+        sentences.append(f"Counting again: {listed(regained)}.")
+    if was.winners and was.winners != cup.winners:
+        sentences.append(f"The title of {winners(was)} is taken back.")
+    return say(text.spaced(f"{title(cup)}:", *sentences)) if sentences else None
 
 
 def step(cup: Cup, words: str, undo: str = "") -> Post:
@@ -60,7 +68,7 @@ def step(cup: Cup, words: str, undo: str = "") -> Post:
 
 
 def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
-    """Each is a cup in which the sides are due, and the match's number."""
+    """An offer to count matches for cups. Each pair is a cup, and a match's number."""
     buttons = tuple(
         Button(f"Count #{number} for {cup.name}", f"cup count #{cup.id} {number}")
         for cup, number in cups
@@ -71,6 +79,6 @@ def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
 
 
 def tell(context: Context, cup: Cup, players: Sequence[Player], words: str) -> list[Post]:
-    """In the cup's thread."""
+    """A ping in the cup's thread, for those of the players who are not the asker or guests."""
     others = [player for player in players if player != context.asker and not player.is_guest]
     return [Post(text.ping(others, words), Subject("cup", cup.id))] if others else []

@@ -1,10 +1,11 @@
 """A cup's bracket or table in short, plain words, for its message and its picture alike."""
 
+from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import NamedTuple
 
 from bot.cups.cup import Cup
-from bot.cups.standing import Fixture, Standing
+from bot.cups.standing import Fixture, Merit, Standing
 from bot.replies import text
 from bot.replies.first_names import short_names
 
@@ -31,39 +32,62 @@ def round_name(fixtures: int) -> str:
 
 
 def side_names(cup: Cup) -> list[str]:
-    """By seed."""
+    """Each side's short name, by seed."""
     names = short_names(cup.players, _LONGEST_SIDE // len(cup.sides[0]))
     return [" & ".join(names[player] for player in side) for side in cup.sides]
 
 
 def bracket(cup: Cup, standing: Standing) -> list[Round]:
-    """A game to come has a label, by which the next round knows its winner."""
-    names, labels, rounds = side_names(cup), count(1), list[Round]()
-    sources = [""] * 2 * len(standing.rounds[0])  # where each side of this round comes from
-    for fixtures in standing.rounds:
-        lines, onward = [], []
-        for fixture, *two in zip(fixtures, sources[::2], sources[1::2], strict=True):
-            a, b = (
-                source if seed is None else names[seed]
-                for seed, source in zip(fixture[:2], two, strict=True)
-            )
-            if fixture.is_to_come:
-                label = f"G{next(labels)}"
-                lines.append(Line(label, a, b, is_due=None not in fixture[:2]))
-                onward.append(f"winner {label}")
-            else:
-                lines += _decided(fixture, names)
-                if fixture.is_bye and fixture.a is not None and rounds:  # after a void game
-                    lines.append(Line("w/o", a, "nobody", is_won=True))
-                onward.append("".join(two) * (fixture.is_bye and fixture.a is None))
-        title = round_name(len(fixtures)).capitalize() + "s" * (len(fixtures) in (2, 4))
-        rounds, sources = [*rounds, Round(title, lines)], onward
-    return [one for one in rounds if one.lines]
+    """A knockout's rounds. A game to come has a label, by which the next round knows its winner."""
+    names = side_names(cup)
+    labels = (f"G{number}" for number in count(1))
+    rounds = []
+    sources = [""] * 2 * len(standing.rounds[0])  # what to call each side that is not yet known
+    for number, fixtures in enumerate(standing.rounds):
+        lines, sources = _round_lines(fixtures, sources, names, labels, is_first=number == 0)
+        if lines:
+            rounds.append(Round(_round_title(len(fixtures)), lines))
+    return rounds
+
+
+def _round_lines(
+    fixtures: list[Fixture],
+    sources: list[str],
+    names: list[str],
+    labels: Iterator[str],
+    *,
+    is_first: bool,
+) -> tuple[list[Line], list[str]]:
+    """One round's lines, and what the next round calls each winner that is not yet known."""
+    lines = []
+    onward = []
+    for fixture, source_a, source_b in zip(fixtures, sources[::2], sources[1::2], strict=True):
+        a = source_a if fixture.a is None else names[fixture.a]
+        b = source_b if fixture.b is None else names[fixture.b]
+        winner = ""
+        if fixture.is_to_come:
+            label = next(labels)
+            lines.append(Line(label, a, b, is_due=fixture.has_both_sides))
+            winner = f"winner {label}"
+        elif not fixture.is_bye:
+            lines += _decided(fixture, names)
+        elif fixture.a is None:  # the bye goes to the winner of a game to come
+            winner = source_a or source_b
+        elif not is_first:  # a bye after the first round follows a void game
+            lines.append(Line("w/o", a, "nobody", is_won=True))
+        onward.append(winner)
+    return lines, onward
+
+
+def _round_title(fixtures: int) -> str:
+    title = round_name(fixtures).capitalize()
+    return f"{title}s" if fixtures in (2, 4) else title
 
 
 def without_early_rounds(rounds: list[Round], most_lines: int, *, with_titles: bool) -> list[Round]:
     """Early rounds make room for the rest, unless they have a game that is due."""
-    while rounds[1:] and sum(len(one.lines) + with_titles for one in rounds) > most_lines:
+    title_lines = 1 if with_titles else 0
+    while len(rounds) > 1 and sum(len(one.lines) + title_lines for one in rounds) > most_lines:
         if any(line.is_due for line in rounds[0].lines):
             break
         rounds = rounds[1:]
@@ -83,49 +107,62 @@ def _decided(fixture: Fixture, names: list[str]) -> list[Line]:
 
 def table(cup: Cup, standing: Standing) -> list[Line]:
     names = side_names(cup)
-    return [
-        Line(
-            f"{rank}.",
-            names[seed],
-            text.won_lost(won, lost, drawn),
-            is_won=seed in standing.winners,
-        )
-        if merit.is_in
-        else Line("–", names[seed], "withdrew")
-        for rank, seed, won, lost, drawn, merit in standing.table
-    ]
+    lines = []
+    for row in standing.table:
+        if row.merit.is_in:
+            record = text.won_lost(row.won, row.lost, row.drawn)
+            is_won = row.seed in standing.winners
+            lines.append(Line(f"{row.rank}.", names[row.seed], record, is_won=is_won))
+        else:
+            lines.append(Line("–", names[row.seed], "withdrew"))
+    return lines
 
 
 def ties(cup: Cup, standing: Standing) -> list[str]:
     """What put each side above the next one with as many wins, from the top."""
-    names, reasons = side_names(cup), []
+    names = side_names(cup)
+    reasons = []
     for above, below in pairwise(line for line in standing.table if line.merit.is_in):
-        one, other = above.merit, below.merit
-        if one.wins != other.wins or one == other or not (one.wins or standing.is_over):
-            continue
-        if one.wins_among_the_level != other.wins_among_the_level:
-            reason = "head to head"
-        elif one.goal_difference != other.goal_difference:
-            reason = f"goal difference, {one.goal_difference:+} to {other.goal_difference:+}"
-        else:
-            reason = f"goals scored, {one.goals} to {other.goals}"
-        reasons.append(f"{names[above.seed]} above {names[below.seed]} on {reason}")
+        is_tie_broken = above.merit.wins == below.merit.wins and above.merit != below.merit
+        is_worth_saying = above.merit.wins > 0 or standing.is_over
+        if is_tie_broken and is_worth_saying:
+            reason = _tie_break(above.merit, below.merit)
+            reasons.append(f"{names[above.seed]} above {names[below.seed]} on {reason}")
     return reasons[:_TIES_EXPLAINED]
+
+
+def _tie_break(above: Merit, below: Merit) -> str:
+    if above.wins_among_the_level != below.wins_among_the_level:
+        return "head to head"
+    if above.goal_difference != below.goal_difference:
+        return f"goal difference, {above.goal_difference:+} to {below.goal_difference:+}"
+    return f"goals scored, {above.goals} to {below.goals}"
 
 
 def medals(cup: Cup, standing: Standing) -> dict[int, int]:
     """Each medallist's seed and place. None goes to a side that withdrew or never played."""
-    places = {line.seed: line.rank for line in standing.table if line.rank <= 3}
-    if not standing.table:
-        for place, fixtures in zip((2, 3), reversed(standing.rounds), strict=False):
-            beaten = (s for f in fixtures if (r := f.result) for s in (r.a, r.b) if s != r.winner)
-            places |= dict.fromkeys(beaten, place)
-        places = dict.fromkeys(standing.winners, 1) | places
+    if not standing.is_over:
+        return {}
+    if standing.table:
+        places = {line.seed: line.rank for line in standing.table if line.rank <= 3}
+    else:
+        places = _knockout_places(standing)
     return {
         seed: place
         for seed, place in places.items()
-        if standing.is_over and standing.has_played(seed) and seed not in cup.withdrawn
+        if standing.has_played(seed) and seed not in cup.withdrawn
     }
+
+
+def _knockout_places(standing: Standing) -> dict[int, int]:
+    """By seed: the winner is first, the final's loser second, and the semi-finals' both third."""
+    places = dict.fromkeys(standing.winners, 1)
+    for place, fixtures in zip((2, 3), reversed(standing.rounds), strict=False):
+        for fixture in fixtures:
+            if result := fixture.result:
+                loser = result.b if result.winner == result.a else result.a
+                places[loser] = place
+    return places
 
 
 def how_it_was_won(standing: Standing) -> str:
@@ -135,4 +172,5 @@ def how_it_was_won(standing: Standing) -> str:
     final = standing.rounds[-1][0].result
     if not (final and final.match):
         return "by a walkover"
-    return "{}-{} in the final".format(*sorted((final.goals_a, final.goals_b), reverse=True))
+    conceded, scored = sorted((final.goals_a, final.goals_b))
+    return f"{scored}-{conceded} in the final"

@@ -25,31 +25,47 @@ _THE_WORD = re.compile(
 def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
     """A name, with the format and the pairing after it or among its words."""
     text = re.sub(r"\b(round) (robin)\b", r"\1-\2", undecorated(text), flags=re.IGNORECASE)
-    words, kept = text.split(), list[str]()
-    format_: Format | None = None
-    pairing: Pairing | None = None
-    for word in reversed(words):
-        # Within a name, only what stands out from it in lower case is no part of it.
-        is_last = all(_meaning(later, get_args(Format)) for later in kept)
-        is_apart = is_last or (word.islower() and not words[0].islower())
-        if not format_ and (format_ := _meaning(word, get_args(Format))):
-            kept += [word] * (word.istitle() or not is_apart)  # "Office League" is a name as well
-        elif pairing or not is_apart or not (pairing := _meaning(word, get_args(Pairing))):
-            kept.append(word)
-    other = re.search(rf"\b{pattern('other format')}\b", text, re.IGNORECASE)
-    name = tidy(" ".join(reversed(kept))).strip(_QUOTES + " ")
-    if other and (other[0].islower() or name.endswith(other[0])):  # "Swiss Cheese Cup" is a name
-        raise Refusal(
-            f"I can't run “{other[0]}”: a cup is a knockout or a league. For changing partners, "
-            "use Rotate, and “today” keeps the table.",
-            instead="today",
-        )
+    words, format_, pairing = _take_settings(text.split())
+    name = tidy(" ".join(words)).strip(_QUOTES + " ")
+    _check_is_no_other_format(text, name)
     if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
         raise Refusal(
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",
             instead="cup new Summer Cup league singles",
         )
     return name, format_ or "knockout", pairing or "drawn"
+
+
+def _take_settings(words: list[str]) -> tuple[list[str], Format | None, Pairing | None]:
+    """The words of the name, and the last format and the last pairing that were among them."""
+    name: list[str] = []
+    format_: Format | None = None
+    pairing: Pairing | None = None
+    for word in reversed(words):
+        # A word is no part of the name if it follows it, or stands out from it in lower case.
+        is_last = all(_meaning(later, get_args(Format)) for later in name)
+        is_apart = is_last or (word.islower() and not words[0].islower())
+        as_format = _meaning(word, get_args(Format))
+        as_pairing = _meaning(word, get_args(Pairing))
+        if as_format and not format_:
+            format_ = as_format
+            if word.istitle() or not is_apart:  # "Office League" is a name as well
+                name.insert(0, word)
+        elif as_pairing and is_apart and not pairing:
+            pairing = as_pairing
+        else:
+            name.insert(0, word)
+    return name, format_, pairing
+
+
+def _check_is_no_other_format(text: str, name: str) -> None:
+    other = re.search(rf"\b{pattern('other format')}\b", text, re.IGNORECASE)
+    if other and (other[0].islower() or name.endswith(other[0])):  # "Swiss Cheese Cup" is a name
+        raise Refusal(
+            f"I can't run “{other[0]}”: a cup is a knockout or a league. For changing partners, "
+            "use Rotate, and “today” keeps the table.",
+            instead="today",
+        )
 
 
 def _meaning(word: str, meanings: Sequence[Word]) -> Word | None:

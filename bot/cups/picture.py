@@ -18,9 +18,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_WIDTH, _ROW = 4.8, 0.3  # inches. At a phone's width, a point is then about a pixel
+_WIDTH = 4.8  # inches. At a phone's width, a point is then about a pixel
+_ROW = 0.3
 _MOST_LINES = 16
-_FELT, _GOLD, _WHITE, _FAINT = "#0F3D2A", "#F5C451", "#FFFFFF", "#A9C7B6"
+_FELT = "#0F3D2A"
+_GOLD = "#F5C451"
+_WHITE = "#FFFFFF"
+_FAINT = "#A9C7B6"
 
 
 def picture(db: Database, context: Context, id_: int) -> Reply:
@@ -33,8 +37,9 @@ def picture(db: Database, context: Context, id_: int) -> Reply:
         if standing.table
         else _latest_first(overview.bracket(cup, standing))
     )
-    top = 2 + (4.4 + 1.2 * len(champions)) * bool(champions)
-    rows = top + sum(len(lines) + 1.3 * bool(title) for title, lines in rounds)
+    top = 2 + (4.4 + 1.2 * len(champions) if champions else 0)
+    rows = top + sum(len(lines) + _title_rows(title) for title, lines in rounds)
+    write_line = _table_line if standing.table else _game_line
 
     def paint(figure: "Figure") -> None:
         figure.set(facecolor=_FELT, layout_engine="none")
@@ -49,14 +54,18 @@ def picture(db: Database, context: Context, id_: int) -> Reply:
         y = top
         for title, lines in rounds:
             _write(axes, 0.5, y + 0.3, title.upper(), _FAINT, 9)
-            y += 1.3 * bool(title)
+            y += _title_rows(title)
             for line in lines:
-                (_table_line if standing.table else _game_line)(axes, line, y)
+                write_line(axes, line, y)
                 y += 1
 
     caption = f"{text.escape(cup.name)}: the {'table' if standing.table else 'bracket'}"
     file = File("cup.png", cup.name, partial(png, paint, (_WIDTH, rows * _ROW)))
     return Reply(caption, [caption], file=file)
+
+
+def _title_rows(title: str) -> float:
+    return 1.3 if title else 0
 
 
 def _latest_first(rounds: list[Round]) -> list[Round]:
@@ -80,7 +89,7 @@ def _table_line(axes: "Axes", line: Line, y: float) -> None:
 
 
 def _trophy(axes: "Axes", top: float) -> None:
-    """The fonts that come with matplotlib have none."""
+    """Draw a trophy, since the fonts that come with matplotlib have none."""
     bowl_to_foot = (0.06, 0), (0.055, 0.8), (0.035, 1.3), (0.01, 1.55), (0.01, 2), (0.04, 2.3)
     handle = (0.055, 0.2), (0.09, 0.2), (0.08, 0.8), (0.045, 1.1)
     for side in (-1, 1):
@@ -102,7 +111,7 @@ def _write(
     room: float = 1,
     bold: bool = False,
 ) -> None:
-    """In smaller letters, if it would take more than `room` of the width."""
+    """Write words, in smaller letters if they would take more than `room` of the width."""
     written = axes.text(x, y, f"\u200e{words}", color=colour, size=size, ha=align, va="center")
     weight = "bold" if bold or size > 12 else "normal"
     written.set(fontweight=weight, fontfamily=fonts_for(words), parse_math=False)

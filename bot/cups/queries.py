@@ -25,7 +25,7 @@ def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[i
 
 
 def finished(db: Database, ladder: Ladder) -> list[Cup]:
-    """In the order that they ended."""
+    """The finished cups, in the order that they ended."""
     over = remembered(db, ("cups", ladder.id), lambda: store.in_state(db, ladder, "finished"))
     return sorted(over, key=lambda cup: cup.ended_at or cup.made_at)
 

@@ -25,9 +25,10 @@ from bot.cups.which_cup import (
 from bot.parsing.markup import readable
 from bot.play import steps as game_steps
 from bot.play import store as games
+from bot.play.game import substituted
 from bot.replies.text import mention, name, ping
 from rating.calendar import midnight
-from rating.match import Side, sides_of
+from rating.match import sides_of
 
 _VERBS = (
     "new, join, leave, play, count, chart; and for its organiser add, remove, start, remind, "
@@ -46,9 +47,9 @@ def show(db: Database, context: Context, text: str) -> Reply:
     cup, rest = choose(db, context, text, *states, fits=is_played_by(context))
     check_nothing_follows(rest)
     reply = replace(messages.render(db, context, cup.id), shared_as=f"cup #{cup.id}")
-    return (
-        reply.without_buttons().plus(*messages.my_games(db, context, cup)) if cup.sides else reply
-    )
+    if not cup.is_drawn:
+        return reply
+    return reply.without_buttons().plus(*messages.my_games(db, context, cup))
 
 
 def every(db: Database, context: Context, _: str) -> Reply:
@@ -77,8 +78,10 @@ def chart(db: Database, context: Context, text: str) -> Reply:
 def play(db: Database, context: Context, text: str) -> Response:
     """The game against this opponent, or between these two."""
     cup, named = running_cup(db, context, text)
-    a, b = next_fixture(db, context, cup, named if named[1:] else [context.asker, *named])
-    side_a, side_b = cup.sides[a], cup.sides[b]
+    players = named if len(named) > 1 else [context.asker, *named]
+    a, b = next_fixture(db, context, cup, players)
+    side_a = cup.sides[a]
+    side_b = cup.sides[b]
     check_plays_in(context, (*side_a, *side_b, cup.organiser), "start that game")
     waiting = games.of_cup(db, context.ladder, context.now, cup.id)
     game = next((game for game in waiting if game.sides == sides_of(side_a, side_b)), None)
@@ -97,16 +100,13 @@ def swap(db: Database, context: Context, text: str) -> Response:
             instead="cup swap @out @in",
         )
     out, in_ = named
-
-    def swapped(side: Side) -> Side:
-        return tuple(in_ if player == out else player for player in side)
-
     refreshed = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if out in game.players:
-            changed = game.with_sides(swapped(game.side_a), swapped(game.side_b))
+            changed = game.with_substitute(out, in_)
             refreshed.append(Refresh(games.save(db, context.ladder, changed).subject))
     entrants = tuple(side for side in cup.entrants if out not in side)
-    cup = replace(cup, sides=tuple(map(swapped, cup.sides)), entrants=entrants)
+    sides = tuple(substituted(side, out, in_) for side in cup.sides)
+    cup = replace(cup, sides=sides, entrants=entrants)
     announcement = news.step(cup, f"{mention(in_)} takes the place of {name(out)}.")
     return Done(announcement, [*refreshed, *steps.advance(db, context, cup)])

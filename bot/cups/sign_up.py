@@ -42,7 +42,7 @@ def new(db: Database, context: Context, text: str) -> Response:
 
 def join(db: Database, context: Context, text: str) -> Response:
     def fits(cup: Cup, rest: str) -> bool:
-        is_for_me = context.asker not in cup.players and (cup.pairing == "pairs") == bool(rest)
+        is_for_me = context.asker not in cup.players and cup.is_entered_in_pairs == bool(rest)
         return is_for_me and cup.state == "open"
 
     cup, rest = choose(db, context, text, "open", "running", fits=fits, prefers="open")
@@ -50,13 +50,13 @@ def join(db: Database, context: Context, text: str) -> Response:
     if context.member.is_bot:
         raise Refusal("The console can't play.", instead="cup add @a")
     _check_is_not_in(cup, [context.asker])
-    if cup.sides:
+    if cup.is_drawn:
         raise Refusal(
             f"{cup.name} has started. Ask its organiser, {cup.organiser.name}, to add you."
         )
-    if partners and cup.pairing != "pairs":
+    if partners and not cup.is_entered_in_pairs:
         raise Refusal(f"In {cup.name}, everyone enters alone.", instead="cup join")
-    if not partners and cup.pairing == "pairs":
+    if not partners and cup.is_entered_in_pairs:
         return say(
             f"{messages.title(cup)} is entered as a pair. Who is your partner?",
             (messages.partner_picker(cup),),
@@ -73,7 +73,7 @@ def add(db: Database, context: Context, text: str) -> Response:
     check_is_organiser(context, cup)
     if not (players := read_players(rest, context)):
         raise Refusal("Name who should be added.", instead="cup add @a")
-    if cup.sides:
+    if cup.is_drawn:
         return _enter_late(db, context, cup, players)
     return Done(_enter(db, context, cup, players, "cup add @a @b"))
 
@@ -90,10 +90,10 @@ def _enter_late(db: Database, context: Context, cup: Cup, players: list[Player])
     size = len(cup.sides[0])
     side = tuple(players if len(players) >= size else players + reserves)
     if len(side) != size:
-        example = "cup add @a" + " @b" * (size - 1)
+        example = "cup add @a" if size == 1 else "cup add @a @b"
         raise Refusal(f"{cup.name} has started, so add one whole side at a time.", instead=example)
     _check_has_room(cup, len(cup.sides) + 1)
-    byes = (_free_bye(db, context, cup),) if cup.format == "knockout" else ()
+    byes = (_free_bye(db, context, cup),) if cup.is_knockout else ()
     cup = replace(
         cup,
         sides=(*cup.sides, side),
@@ -145,15 +145,11 @@ def remove(db: Database, context: Context, text: str) -> Response:
     check_is_organiser(context, cup)
     if not (players := read_players(rest, context)):
         raise Refusal("Name who should be removed.", instead="cup remove @a")
-    if not (cup.sides and {*players} & {*cup.players}):
+    if not (cup.is_drawn and {*players} & {*cup.players}):
         return _take_out(db, context, cup, players)
     # Only the latest latecomer can go without a trace, as the others' seeds must stay.
     last = len(cup.sides) - 1
-    if (
-        not cup.latecomers
-        or not {*players} <= {*cup.sides[last]}
-        or cups.has_results(db, cup, last)
-    ):
+    if not cup.is_latest_latecomer(players) or cups.has_results(db, cup, last):
         raise Refusal(f"{cup.name} has started.", instead="cup withdraw @a")
     line = f"{name(context.asker)} took {side_name(cup.sides[last])} out again."
     cup = replace(
@@ -165,18 +161,18 @@ def remove(db: Database, context: Context, text: str) -> Response:
 
 def _enter(db: Database, context: Context, cup: Cup, players: list[Player], example: str) -> Live:
     _check_is_not_in(cup, players)
-    if cup.pairing == "pairs" and len(players) != 2:
+    if cup.is_entered_in_pairs and len(players) != 2:
         raise Refusal(f"{cup.name} is entered as a pair.", instead=example)
     sides: list[Side] = (
-        [tuple(players)] if cup.pairing == "pairs" else [(player,) for player in players]
+        [tuple(players)] if cup.is_entered_in_pairs else [(player,) for player in players]
     )
     entered = replace(cup, entrants=(*cup.entrants, *sides))
-    _check_has_room(cup, _sides(entered))
+    _check_has_room(cup, entered.sides_entered)
     return _show(db, context, entered)
 
 
 def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
-    """Before the draw, or the reserve after it."""
+    """Take out entrants who have no side: anyone before the draw, or the reserve after it."""
     for player in players:
         if not any(player in side for side in cup.entrants):
             raise Refusal(f"{player.name} is not in {cup.name}.")
@@ -188,7 +184,7 @@ def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -
 
 def start(db: Database, context: Context, text: str) -> Response:
     cup = organisers_cup(db, context, text, "open")
-    if _sides(cup) < (fewest := SIDES[cup.format].start):
+    if cup.sides_entered < (fewest := SIDES[cup.format].start):
         players = fewest * (1 if cup.pairing == "singles" else 2)
         raise Refusal(
             f"A {cup.format} takes {fewest} sides, so {cup.name} needs {players} players. "
@@ -201,10 +197,6 @@ def start(db: Database, context: Context, text: str) -> Response:
     told = news.tell(context, cup, drawn.reserves, "the numbers are odd, so you are the reserve.")
     effects = [Post(news.started(drawn, context)), *told, *steps.advance(db, context, drawn)]
     return Done(Live(Subject("cup", cup.id)), effects)
-
-
-def _sides(cup: Cup) -> int:
-    return len(cup.entrants) // (2 if cup.pairing == "drawn" else 1)
 
 
 def _show(db: Database, context: Context, cup: Cup) -> Live:

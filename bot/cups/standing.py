@@ -43,7 +43,13 @@ class Fixture(NamedTuple):
 
     @property
     def winner(self) -> int | None:
-        return self.a if self.is_bye else self.result.winner if self.result else None
+        if self.is_bye:
+            return self.a
+        return self.result.winner if self.result else None
+
+    @property
+    def has_both_sides(self) -> bool:
+        return self.a is not None and self.b is not None
 
     @property
     def is_to_come(self) -> bool:
@@ -78,7 +84,7 @@ class Standing:
 
     @property
     def results(self) -> list[Result]:
-        """Those that count."""
+        """The results that count."""
         return [f.result for fixtures in self.rounds for f in fixtures if f.result]
 
     @property
@@ -87,25 +93,28 @@ class Standing:
 
     @property
     def due(self) -> list[tuple[int, int]]:
-        known = ((f.a, f.b) for f in self.to_come if not self.is_over)
-        return [(a, b) for a, b in known if a is not None and b is not None]
+        """The seeds of each game that can be played now."""
+        if self.is_over:
+            return []
+        return [(f.a, f.b) for f in self.to_come if f.a is not None and f.b is not None]
 
     def has_played(self, seed: int) -> bool:
         return any(result.match and seed in (result.a, result.b) for result in self.results)
 
 
 def standing_from(cup: Cup, results: Iterable[Result]) -> Standing:
-    """Of two results between the same sides, the first counts."""
+    """A cup's standing. Of two results between the same sides, the first counts."""
     decisive: dict[frozenset[int], Result] = {}
     for result in results:
         if cup.format == "league" or result.winner is not None:
             decisive.setdefault(frozenset((result.a, result.b)), result)
-    return (_league if cup.format == "league" else _knockout)(cup, decisive)
+    return _knockout(cup, decisive) if cup.is_knockout else _league(cup, decisive)
 
 
 def first_round(sides: int, byes_taken: Sequence[int] = ()) -> list[tuple[int, int | None]]:
-    """In bracket order, so that the top seeds meet last. They get the byes."""
-    drawn, order = sides - len(byes_taken), [0]
+    """A knockout's first pairs of seeds. The top seeds get the byes, and meet last."""
+    drawn = sides - len(byes_taken)
+    order = [0]
     latecomers = {seed: late for late, seed in enumerate(byes_taken, drawn)}
     while len(order) < drawn:
         order = [seed for top in order for seed in (top, 2 * len(order) - 1 - top)]
@@ -117,15 +126,25 @@ def round_size(cup: Cup, a: int, b: int) -> int:
     """How many fixtures the round of a knockout has in which these two would meet."""
     pairs = first_round(len(cup.sides), cup.byes_taken)
     one, other = (next(n for n, pair in enumerate(pairs) if seed in pair) for seed in (a, b))
-    return len(pairs) >> (one ^ other).bit_length()
+    size = len(pairs)
+    while one != other:  # each round joins two neighbouring fixtures
+        one //= 2
+        other //= 2
+        size //= 2
+    return size
 
 
 def _fixture(cup: Cup, results: Results, a: int, b: int, withdrawn: Collection[int]) -> Fixture:
     """A game that was played stands. Otherwise a side that has withdrawn gives it up."""
-    result, left = results.get(frozenset((a, b))), [s for s in (a, b) if s not in withdrawn]
-    if not result and len(left) == 1:
-        result = Result(0, left[0], b if left == [a] else a, 0, 0, cup.made_at, None)
-    return Fixture(a, b, result, is_void=not (result or left))
+    if result := results.get(frozenset((a, b))):
+        return Fixture(a, b, result)
+    if a in withdrawn and b in withdrawn:
+        return Fixture(a, b, is_void=True)
+    if a in withdrawn:
+        return Fixture(a, b, Result(0, b, a, 0, 0, cup.made_at, None))
+    if b in withdrawn:
+        return Fixture(a, b, Result(0, a, b, 0, 0, cup.made_at, None))
+    return Fixture(a, b)
 
 
 def _knockout(cup: Cup, results: Results) -> Standing:
@@ -142,19 +161,24 @@ def _knockout(cup: Cup, results: Results) -> Standing:
     def after(one: Fixture, other: Fixture, size: int) -> Fixture:
         if one.is_void and other.is_void:
             return Fixture(None, None, is_void=True)
-        if one.is_void or other.is_void:
-            return Fixture((other if one.is_void else one).winner, None, is_bye=True)
+        if one.is_void:
+            return Fixture(other.winner, None, is_bye=True)
+        if other.is_void:
+            return Fixture(one.winner, None, is_bye=True)
         return fixture(one.winner, other.winner, size)
 
     pairs = first_round(len(cup.sides), cup.byes_taken)
     rounds = [
         [Fixture(a, b, is_bye=True) if b is None else fixture(a, b, len(pairs)) for a, b in pairs]
     ]
-    while size := len(last := rounds[-1]) // 2:
-        rounds.append([after(*two, size) for two in zip(last[::2], last[1::2], strict=True)])
+    while len(rounds[-1]) > 1:
+        last = rounds[-1]
+        neighbours = zip(last[::2], last[1::2], strict=True)
+        rounds.append([after(one, other, len(last) // 2) for one, other in neighbours])
     (final,) = rounds[-1]
+    is_over = final.winner is not None or final.is_void
     winners = () if final.winner is None or final.winner in cup.withdrawn else (final.winner,)
-    return Standing(rounds, [], final.winner is not None or final.is_void, winners)
+    return Standing(rounds, [], is_over, winners)
 
 
 def _league(cup: Cup, results: Results) -> Standing:
@@ -168,13 +192,15 @@ def _league(cup: Cup, results: Results) -> Standing:
         return sum(0.5 if game.winner is None else game.winner == seed for game in among)
 
     def line(seed: int) -> TableLine:
-        won, drawn = (sum(game.winner == who for game in games[seed]) for who in (seed, None))
+        won = sum(game.winner == seed for game in games[seed])
+        drawn = sum(game.winner is None for game in games[seed])
+        lost = len(games[seed]) - won - drawn
         scored = sum(game.goals_of(seed) for game in games[seed])
         conceded = sum(game.goals_a + game.goals_b for game in games[seed]) - scored
         level = [s for s in seeds if wins(s) == wins(seed) and s not in cup.withdrawn]
         is_in = seed not in cup.withdrawn
         merit = Merit(is_in, wins(seed), wins(seed, level), scored - conceded, scored)
-        return TableLine(0, seed, won, len(games[seed]) - won - drawn, drawn, merit)
+        return TableLine(0, seed, won, lost, drawn, merit)
 
     ordered = sorted(map(line, seeds), key=lambda one: one.merit, reverse=True)
     ranks = shared_ranks(one.merit for one in ordered)

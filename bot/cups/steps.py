@@ -42,6 +42,7 @@ def follow(db: Database, context: Context, change: Change) -> list[Effect]:
 def advance(
     db: Database, context: Context, was: Cup, *, is_correction: bool = False
 ) -> list[Effect]:
+    """Store a drawn cup as its results now have it, and announce what that changes."""
     standing = cup_queries.standing(db, context.ladder, was)
     cup = replace(
         was,
@@ -56,26 +57,32 @@ def advance(
         logged = cups.results(db, context.ladder, cup)
         if reply := news.corrected(was, cup, list(logged), standing):
             effects.append(Post(reply))
-    effects += _match_games(db, context, cup, standing)
+    effects += _bring_games_in_line(db, context, cup, standing)
     if cup.winners and cup.winners != was.winners:
         effects += [Post(news.champions(cup, standing)), Live(Subject("bracket", cup.id))]
     return effects
 
 
 def _ended_at(cup: Cup, standing: Standing, context: Context) -> datetime:
-    if cup.finished_at or cup.withdrawn:
-        return cup.finished_at or cup.ended_at or context.now
+    if cup.finished_at:
+        return cup.finished_at
+    if cup.withdrawn:  # a withdrawal has no time of its own
+        return cup.ended_at or context.now
     return max(result.at for result in standing.results)
 
 
-def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -> list[Effect]:
+def _bring_games_in_line(
+    db: Database, context: Context, cup: Cup, standing: Standing
+) -> list[Effect]:
     """Call off the games that are no longer due. A knockout's new ones go in its thread."""
     due = {sides_of(cup.sides[a], cup.sides[b]): (a, b) for a, b in standing.due}
     effects: list[Effect] = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if not due.pop(game.sides, None):
             effects += game_steps.update(db, context, replace(game, state="cancelled"))
-    for a, b in due.values() if cup.format == "knockout" else ():
+    if not cup.is_knockout:
+        return effects
+    for a, b in due.values():
         game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
         due_now = ping(
             game.players, f"your game in the {round_name(round_size(cup, a, b))} is due."
@@ -86,9 +93,7 @@ def _match_games(db: Database, context: Context, cup: Cup, standing: Standing) -
 
 def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
     game = Game(games.next_id(db), "lineup", "due", context.asker, context.now, cup_id=cup.id)
-    return replace(
-        game, side_a=cup.sides[a], side_b=cup.sides[b], must_be_played=cup.format == "knockout"
-    )
+    return replace(game, side_a=cup.sides[a], side_b=cup.sides[b], must_be_played=cup.is_knockout)
 
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:

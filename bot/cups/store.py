@@ -57,7 +57,7 @@ def of_matches(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Cup
 def add_result(
     db: Database, ladder: Ladder, cup: Cup, a: int, b: int, match: int | None, now: datetime
 ) -> int:
-    """Without a match, `a` gets a walkover."""
+    """Store a result, and return its id. Without a match, `a` gets a walkover."""
     players = rows.encode(db, ladder, (cup.sides[a], cup.sides[b]))
     row = {"cup_id": cup.id, "a": a, "b": b, "match": match, "players": players}
     return db.table("cup_results").insert(row | {"made_at": to_micros(now)}).last_rowid or 0
@@ -69,17 +69,20 @@ def remove_walkover(db: Database, cup: Cup, id_: int) -> bool:
 
 
 def has_results(db: Database, cup: Cup, seed: int) -> bool:
-    """Even undone ones, which a restore would bring back."""
+    """Whether a side has any result, even an undone one, which a restore would bring back."""
     return db.table("cup_results").count_where("cup_id = ? AND ? IN (a, b)", [cup.id, seed]) > 0
 
 
 def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
-    """As the log has them now, less any match that is undone, or edited to have other players."""
+    """A cup's results, less any match that is undone, or edited to have other players."""
     logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
     entries = {e.number: e for e in matches.numbered(db, ladder, (r["match"] for r in logged))}
     decode = rows.decoder(db, ladder)
     for row in logged:
-        id_, a, b, entry = row["id"], row["a"], row["b"], entries.get(row["match"])
+        id_ = row["id"]
+        a = row["a"]
+        b = row["b"]
+        entry = entries.get(row["match"])
         if entry is None:
             yield Result(id_, a, b, 0, 0, from_micros(row["made_at"]), None)
             continue

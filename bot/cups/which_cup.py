@@ -21,6 +21,7 @@ _STATES = {
     "finished": "is over",
     "cancelled": "was cancelled",
 }
+_WANTED = {"open": "open for entries", "cancelled": "cancelled or finished"}
 
 
 def choose(
@@ -36,25 +37,27 @@ def choose(
     eligible = [cup for cup in every if cup.state in states]
     every.sort(key=lambda cup: cup in eligible)  # of two with one name, the last is taken
     cup, rest = take_cup(text, every)
-    in_thread = _of_thread(db, context)
-    cup = cup or next((cup for cup in every if cup.id == in_thread), None)
+    cup = cup or _of_thread(db, context, every)
     if cup:
         check_button_is_current(context, cup.made_at, "that cup")
         if cup.state not in states:
             raise Refusal(f"{cup.name} {_STATES[cup.state]}.")
         return cup, rest
     if not eligible:
-        which = {"open": "open for entries", "cancelled": "cancelled or finished"}.get(
-            states[0], "under way"
-        )
-        raise Refusal(f"No cup is {which}.", instead="cups")
-    current = [cup for cup in eligible if cup.state in ("open", "running")] or eligible[-1:]
-    fitting = [cup for cup in current if fits(cup, rest)] or current
-    fitting = [cup for cup in fitting if cup.state == prefers] or fitting
-    if fitting[1:]:
-        names = " or ".join(cup.name for cup in fitting)
+        raise Refusal(f"No cup is {_WANTED.get(states[0], 'under way')}.", instead="cups")
+
+    # Each step narrows the choice, unless it would leave no cup.
+    candidates = [cup for cup in eligible if cup.is_current] or [eligible[-1]]
+    candidates = [cup for cup in candidates if fits(cup, rest)] or candidates
+    candidates = [cup for cup in candidates if cup.state == prefers] or candidates
+    return _the_only(candidates), rest
+
+
+def _the_only(candidates: list[Cup]) -> Cup:
+    if len(candidates) > 1:
+        names = " or ".join(cup.name for cup in candidates)
         raise Refusal(f"Say which cup, straight after the command: {names}.")
-    return fitting[0], rest
+    return candidates[0]
 
 
 def check_is_organiser(context: Context, cup: Cup) -> None:
@@ -85,12 +88,17 @@ def check_nothing_follows(rest: str) -> None:
         raise Refusal(f"I expected a cup's name or nothing, not “{rest.strip()}”.", instead="cups")
 
 
-def _of_thread(db: Database, context: Context) -> int | None:
-    game = games.find(db, context.ladder, id_) if (id_ := context.thread_of("game")) else None
-    return game.cup_id if game else context.thread_of("cup")
+def _of_thread(db: Database, context: Context, every: list[Cup]) -> Cup | None:
+    """The cup in whose thread, or in whose game's thread, the command was typed."""
+    game_id = context.thread_of("game")
+    game = games.find(db, context.ladder, game_id) if game_id else None
+    cup_id = game.cup_id if game else context.thread_of("cup")
+    return next((cup for cup in every if cup.id == cup_id), None)
 
 
 def running_cup(db: Database, context: Context, text: str) -> tuple[Cup, list[Player]]:
+    """The running cup that a command means, and the players that it names."""
+
     def fits(cup: Cup, rest: str) -> bool:
         return (read_players(rest, context) or [context.asker])[0] in cup.players
 
@@ -101,7 +109,7 @@ def running_cup(db: Database, context: Context, text: str) -> tuple[Cup, list[Pl
 def next_fixture(
     db: Database, context: Context, cup: Cup, players: list[Player]
 ) -> tuple[int, int]:
-    """The first that is due and has all these players, with the first one's side first."""
+    """The seeds of the first due game with all these players, the first player's seed first."""
     seeds = [cup.seed_of(player) for player in players]
     for a, b in cup_queries.standing(db, context.ladder, cup).due:
         if {a, b}.issuperset(seeds):

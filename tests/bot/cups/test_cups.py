@@ -56,7 +56,8 @@ def test_thirteen_drawn_players_run_to_the_end_across_a_restart(idle_bot, slack)
         cup.ts
     }
     reserve, *games = sorted((s for s in slack.shown if s.pings), key=lambda s: len(s.pings))
-    assert (reserve.pings, reserve.thread) == ({"UP12"}, cup.ts)
+    assert reserve.pings == {"UP12"}
+    assert reserve.thread == cup.ts
     assert [len(ping.pings) for ping in games] == [4] * 5
     assert len(idle_bot.log()) == 5
 
@@ -102,7 +103,8 @@ def test_the_sign_up(office):
     assert "takes 2 sides" in office.press(cup, "Start", "UAAA").text
     office.ask("cup remove guest:zoë", "UADMIN")
     office.ask("cup cancel", "UAAA")
-    assert (cup.text, cup.buttons) == ("🏆 Doubles Trouble was cancelled.", {})
+    assert cup.text == "🏆 Doubles Trouble was cancelled."
+    assert cup.buttons == {}
 
 
 def test_seeds_are_real_ratings_and_the_top_gets_the_bye(office):
@@ -116,7 +118,9 @@ def test_seeds_are_real_ratings_and_the_top_gets_the_bye(office):
         "G2 charlie vs winner G1",
     ]
     _, game, ping = office.new
-    assert (ping.pings, ping.thread, game.thread) == ({"UAAA", "UBBB"}, cup.ts, cup.ts)
+    assert ping.pings == {"UAAA", "UBBB"}
+    assert ping.thread == cup.ts
+    assert game.thread == cup.ts
     office.tick("2026-07-19 12:00")
     assert pick(office.press(office.ask("cup", "UAAA"), "Play", "UAAA")) == pick(game)
 
@@ -127,9 +131,11 @@ def test_only_a_cup_game_counts_for_the_cup(office):
     assert "No cup game" in report(office, f"{A} vs {B} 10-5 cup").text
     assert "meet once" in report(office, f"{A} vs {D} 10-5 10-6 cup").text
     offer = report(office, f"{A} vs {D} 10-5")
-    assert ("0 of 3" in cup.text, bool(game.buttons)) == (True, True)
+    assert "0 of 3" in cup.text
+    assert game.buttons
     office.press(offer, "Count #1 for Jul")
-    assert ("1 of 3" in cup.text, game.text) == (True, "alpha vs delta was recorded as #1.")
+    assert "1 of 3" in cup.text
+    assert game.text == "alpha vs delta was recorded as #1."
     assert "counts for a cup already" in office.press(offer, "Count #1 for Jul").text
 
     office.press(report(office, f"{B} vs {C} 5-5 cup"), "Yes, record it")
@@ -150,12 +156,14 @@ def test_a_correction_takes_back_what_depended_on_it(office):
     office.ask("undo 1")
     assert "takes back #3" in said(office)
     assert "The title of alpha is taken back" in said(office)
-    assert ("1 of 3" in cup.text, len(office.log())) == (True, 2)
+    assert "1 of 3" in cup.text
+    assert len(office.log()) == 2
     replay = next(post for post in office.new if post.buttons and "alpha vs delta" in post.text)
     assert "Cups:" not in office.ask(f"stats {A}").text
 
     office.ask("restore 1")
-    assert ("Counting again: #1 and #3" in said(office), replay.buttons) == (True, {})
+    assert "Counting again: #1 and #3" in said(office)
+    assert replay.buttons == {}
     assert "won by alpha" in cup.text
     office.ask(f"edit 2 {C} vs {B} 10-2")
     assert "alpha vs charlie ⏳" in cup.text
@@ -167,13 +175,15 @@ def test_walkovers_substitutes_and_links_keep_the_draw(office):
     report(office, f"guest:Zoë vs {A} 10-1 cup")
     office.ask(f"link guest:Zoë {D}", "UADMIN")
     office.ask(f"cup swap {B} {E}")
-    assert ("10-1 delta – alpha" in cup.text, "echo vs charlie" in second.text) == (True, True)
+    assert "10-1 delta – alpha" in cup.text
+    assert "echo vs charlie" in second.text
     walkover = office.ask(f"cup walkover {C}")
     assert "delta vs echo" in said(office)
     office.ask("unlink guest:Zoë", "UADMIN")
     assert "Zoë vs echo ⏳" in office.ask("cup").text
     office.press(walkover, "Undo")
-    assert ("echo vs charlie ⏳" in cup.text, len(office.log())) == (True, 1)
+    assert "echo vs charlie ⏳" in cup.text
+    assert len(office.log()) == 1
     assert "Zoë won 10-1 against alpha" in first.text
 
 
@@ -191,9 +201,11 @@ def test_the_name_is_needed_only_when_several_fit(office):
     ("format_", "size"), [("knockout", 2), ("knockout", 6), ("knockout", 11), ("league", 4)]
 )
 def test_after_any_corrections_the_standing_equals_one_from_scratch(office, format_, size):
-    dice, names = random.Random(size), [f"g{n:02}" for n in range(size)]
+    dice = random.Random(size)
+    names = [f"g{n:02}" for n in range(size)]
     start(office, f"{format_} singles", " ".join(f"guest:{name}" for name in names))
-    log, undone = [], set()
+    log = []
+    undone = set()
     for _ in range(50):
         due, champions = getattr(model, format_)(
             names, [g for n, g in enumerate(log) if n not in undone]
@@ -241,7 +253,8 @@ def test_a_short_result_keeps_to_the_cup_that_it_names(office):
     start(office, players=f"{A} {C}", name="Nyt")
     assert "several cups" in report(office, "won 10-4 cup", "UAAA").text
     card = report(office, "won 10-4 cup nyt", "UAAA")
-    assert ("alpha won 10-4 against charlie" in card.text, "🏆 Nyt" in card.text) == (True, True)
+    assert "alpha won 10-4 against charlie" in card.text
+    assert "🏆 Nyt" in card.text
     office.ask(f"edit 1 {A} vs {B} 10-4", "UAAA")
     assert "🏆" not in card.text
     office.ask("cup count Jul 1", "UAAA")
@@ -252,7 +265,8 @@ def test_a_short_result_asks_if_a_cup_game_fell_due_during_a_friendly(office):
     office.ask(f"play {A} vs {E}")
     start(office, players=f"{A} {B}")
     question = office.ask("/match won 10-4", "UAAA")
-    assert ("Which of your games" in question.text, office.log()) == (True, [])
+    assert "Which of your games" in question.text
+    assert office.log() == []
     office.press(question, "Record the second", "UAAA")
     assert "alpha wins Jul" in said(office)
 

@@ -34,7 +34,9 @@ def test_any_step_can_be_undone_and_any_cup_brought_to_an_end(office, seed):
     for step in range(30):
         cup, before = state(office)
         a, b = (typed_player(cup.sides[s][0]) for s in dice.choice(before.due or [(0, 1)]))
-        n, number, anyone = dice.randrange(size), dice.randint(1, 4), dice.choice(cup.players)
+        n = dice.randrange(size)
+        number = dice.randint(1, 4)
+        anyone = dice.choice(cup.players)
         line = dice.choice(
             [f"/match {a} vs {b} 10-{step % 9} cup"] * 4
             + [f"undo {number}", f"restore {number}", f"edit {number} {b} vs {a} 10-3"]
@@ -47,7 +49,8 @@ def test_any_step_can_be_undone_and_any_cup_brought_to_an_end(office, seed):
             office.press(shown, "Undo", "UADMIN")
             assert not office.was_refused
             if not line.startswith("/match") or cup.state == "running":
-                assert (state(office)[0].state, state(office)[1]) == (cup.state, before), line
+                assert state(office)[0].state == cup.state, line
+                assert state(office)[1] == before, line
         cup, standing = state(office)
         assert not {*standing.winners} & {*cup.withdrawn}
         assert cup.state == "cancelled" or cup.winners == standing.winners
@@ -60,7 +63,8 @@ def test_any_step_can_be_undone_and_any_cup_brought_to_an_end(office, seed):
             break
         do(f"cup walkover {typed_player(cup.sides[standing.due[0][0]][0])}")
         do("cup finish")
-    assert (cup.state, bool(cup.winners)) == ("finished", True)
+    assert cup.state == "finished"
+    assert cup.winners
 
 
 def test_a_league_of_six_with_a_latecomer_a_leaver_and_unplayed_games(idle_bot, slack):
@@ -73,10 +77,8 @@ def test_a_league_of_six_with_a_latecomer_a_leaver_and_unplayed_games(idle_bot, 
     cup = slack.ask("/foos cup new Liga league 2027 singles")
     slack.type(f"/foos cup add {' '.join(p[:5])}")
     slack.click(cup, "Start")
-    assert (shown("Liga 2027 has started").pings, shown("has started").thread) == (
-        {f"UP{n}" for n in range(5)},
-        None,
-    )
+    assert shown("Liga 2027 has started").pings == {f"UP{n}" for n in range(5)}
+    assert shown("has started").thread is None
     slack.type("/foos cup join", "UP5")
     shown("Ask its organiser, mike")
     slack.type(f"/foos cup add {p[5]}")
@@ -141,7 +143,8 @@ def test_a_shared_cup_leaves_out_the_sharers_own_games(bot, slack):
     (mine,) = slack.wait_until(lambda: [s for s in slack.shown if "You play bravo" in s.text])
     slack.click(mine, "Share", "UAAA")
     (shared,) = slack.wait_until(lambda: [s for s in slack.shown if "Shared by" in s.text])
-    assert ("charlie" in shared.text, "You play" in shared.text) == (True, False)
+    assert "charlie" in shared.text
+    assert "You play" not in shared.text
 
 
 def test_the_question_about_a_cup_game_is_asked_even_if_the_card_must_wait(bot, slack):
@@ -158,7 +161,8 @@ def test_the_question_about_a_cup_game_is_asked_even_if_the_card_must_wait(bot, 
 def test_the_reserve_partners_a_latecomer(office):
     cup = start(office, "league", " ".join(f"guest:g{n}" for n in range(7)))
     office.ask(f"cup add {A}")
-    assert ("alpha & g6" in cup.text, "Reserve" in cup.text) == (True, False)
+    assert "alpha & g6" in cup.text
+    assert "Reserve" not in cup.text
 
 
 def test_only_its_own_players_and_the_organiser_withdraw_a_side(office):
@@ -191,16 +195,15 @@ def test_a_cancelled_cup_is_listed_and_comes_back(office):
     cancellation = office.ask("cup cancel")
     assert "Jul · cancelled" in office.ask("cups").text
     office.press(cancellation, "Undo")
-    assert ("0 of 3" in cup.text, said(office).count("is due")) == (True, 2)
+    assert "0 of 3" in cup.text
+    assert said(office).count("is due") == 2
 
 
 def test_join_has_a_partner_picker(bot, slack):
     cup = slack.ask("/foos cup new Jul pairs")
     slack.click(cup, "Join with…", "UAAA", picking="UBBB")
-    assert (slack.next().pings, "alpha & bravo" in slack.updated(cup, "1 pair").text) == (
-        {"UBBB"},
-        True,
-    )
+    assert slack.next().pings == {"UBBB"}
+    assert "alpha & bravo" in slack.updated(cup, "1 pair").text
     assert "Join with…" in slack.ask("/foos cup join", "UCCC").buttons
 
 
@@ -211,7 +214,8 @@ def test_home_has_my_next_cup_game(office):
     assert game.text.startswith("🏆 Jul · semi-final\nalpha vs delta\nPlaying")
     office.press(game, "Not now", "UAAA")
     office.press(game, pick(game), "UAAA")
-    assert ("🏆 Jul · semi-final" in game.text, "Rotate" in game.buttons) == (True, False)
+    assert "🏆 Jul · semi-final" in game.text
+    assert "Rotate" not in game.buttons
 
 
 @pytest.mark.parametrize(
@@ -267,16 +271,19 @@ def test_a_cup_game_at_the_table_needs_its_own_sides_but_not_the_word(office):
 
 
 def test_in_a_cups_thread_nothing_else_is_touched_and_leaving_is_asked_about(office):
-    cup, other = start(office), office.ask(f"play {A} vs {E}")
+    cup = start(office)
+    other = office.ask(f"play {A} vs {E}")
     for line in ("game cancel", f"leave {E}", "leave"):
         question = office.ask(line, "UAAA", under=cup)
-    assert ("Playing" in other.text, "0 of 3" in cup.text) == (True, True)
+    assert "Playing" in other.text
+    assert "0 of 3" in cup.text
     assert "alpha withdrew" in office.press(question, "Withdraw", "UAAA").text
 
 
 def test_an_old_undo_takes_nothing_from_others(office):
     start(office, "league singles")
-    withdrawal, cancellation = office.ask("cup leave", "UAAA"), office.ask("cup cancel")
+    withdrawal = office.ask("cup leave", "UAAA")
+    cancellation = office.ask("cup cancel")
     office.press(cancellation, "Undo")
     assert "Nothing has been played" in office.ask("cup finish").text
     report(office, f"{B} vs {C} 10-1 cup")
@@ -289,3 +296,20 @@ def test_a_winner_whose_opponents_all_withdrew_is_in_the_bracket(office):
     cup = start(office, players=f"{A} {B} {C} {D} {E}")
     office.ask(f"cup withdraw {B} {C} {D} {E}")
     assert "Final\nw/o alpha – nobody" in cup.text
+
+
+def test_walkover_0_is_not_ones_own_withdrawal(office):
+    cup = start(office, "league singles")
+    office.ask(f"cup withdraw {A}")
+    before = cup.text
+    office.ask("cup reinstate 0", "UAAA")
+    assert "withdrew" in cup.text
+    assert cup.text == before
+    assert "walkover" in office.ask("cup reinstate 0").text
+
+
+def test_match_0_counts_for_no_cup(office):
+    cup = start(office, "league singles")
+    office.seed(("UAAA", "UBBB", 10, 0, "2026-07-15 14:00"))
+    office.ask("cup count 0", "UAAA")
+    assert "0 of 6" in cup.text

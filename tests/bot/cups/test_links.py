@@ -21,7 +21,8 @@ def test_an_unlink_gives_a_waiting_game_back_to_the_guest(office):
     seats_the_account = office.new[-2]
     office.ask("unlink guest:Sam", "UADMIN")
     game = office.new[-2]
-    assert ("alpha vs Sam" in game.text, seats_the_account.buttons) == (True, {})
+    assert "alpha vs Sam" in game.text
+    assert seats_the_account.buttons == {}
     office.press(game, pick(game), "UAAA")
     assert "1 of 3" in cup.text
 
@@ -33,7 +34,8 @@ def test_an_unlink_takes_back_a_title_that_the_guests_match_won(office):
     office.ask("cup count 1")
     assert "won by echo" in cup.text
     office.ask("unlink guest:Sam", "UADMIN")
-    assert ("The title of echo is taken back" in said(office), "0 of 1" in cup.text) == (True, True)
+    assert "The title of echo is taken back" in said(office)
+    assert "0 of 1" in cup.text
     report(office, f"{A} vs {E} 10-2 cup")
     assert "won by alpha" in cup.text
 
@@ -44,7 +46,8 @@ def test_a_link_makes_an_edited_final_count_again(office):
     office.ask(f"edit 1 guest:Sam vs {B} 10-1")
     assert "0 of 1" in cup.text
     office.ask(f"link guest:Sam {A}", "UADMIN")
-    assert ("won by alpha" in cup.text, "alpha wins Jul" in said(office)) == (True, True)
+    assert "won by alpha" in cup.text
+    assert "alpha wins Jul" in said(office)
 
 
 def test_a_title_stays_with_the_account_that_won_it(office):
@@ -52,13 +55,15 @@ def test_a_title_stays_with_the_account_that_won_it(office):
     office.ask(f"link guest:Sam {E}", "UADMIN")
     report(office, f"{E} vs {A} 10-1 cup")
     office.ask("unlink guest:Sam", "UADMIN")
-    assert ("won by echo" in cup.text, "Sam" in cup.text) == (True, False)
+    assert "won by echo" in cup.text
+    assert "Sam" not in cup.text
     assert "Cups: Jul" in office.ask(f"stats {E}").text
 
 
 @pytest.mark.parametrize(("format_", "size"), [("knockout", 3), ("knockout", 7), ("league", 4)])
 def test_after_any_step_the_waiting_games_are_those_that_are_due(office, format_, size):
-    dice, accounts = random.Random(size), [f"UP{n}" for n in range(size)]
+    dice = random.Random(size)
+    accounts = [f"UP{n}" for n in range(size)]
     for account in accounts:
         office.add_user(account, account.lower())
     start(office, f"{format_} singles", " ".join(f"guest:g{n}" for n in range(size)))
@@ -74,7 +79,8 @@ def test_after_any_step_the_waiting_games_are_those_that_are_due(office, format_
         assert cup.winners == standing.winners
 
         a, b = (typed_player(cup.sides[s][0]) for s in dice.choice(standing.due or [(0, 1)]))
-        n, number = dice.randrange(size), dice.randint(1, 6)
+        n = dice.randrange(size)
+        number = dice.randint(1, 6)
         steps = {
             "result": f"/match {a} vs {b} 10-{step % 9} cup",
             "play": f"cup play {a} {b}",

@@ -36,7 +36,8 @@ def test_standard_seeding(case):
     [("knockout", n) for n in range(2, 65)] + [("league", n) for n in range(3, 17)],
 )
 def test_every_size_plays_out(format_, sides):
-    dice, games = random.Random(sides), []
+    dice = random.Random(sides)
+    games = []
     while due := (
         standing := cup_standing.standing_from(cup_of(format_, sides), results(*games))
     ).due:
@@ -116,7 +117,8 @@ def test_withdrawals_from_a_knockout(games, withdrawn, due, winners):
     standing = cup_standing.standing_from(
         cup_of("knockout", 4, withdrawn=withdrawn), results(*games)
     )
-    assert (standing.due, standing.winners) == (due, winners)
+    assert standing.due == due
+    assert standing.winners == winners
 
 
 def test_a_side_that_went_through_and_played_on_before_it_withdrew_keeps_that_game():
@@ -137,4 +139,5 @@ def test_a_league_with_withdrawals_and_a_finish():
     # 3 has two walkovers, and 2 has one and a better goal difference. 0 against 4 is void.
     records = [(line.seed, line.won, line.lost) for line in standing.table]
     assert records == [(2, 2, 1), (3, 2, 0), (1, 1, 2), (0, 2, 1), (4, 0, 3)]
-    assert (standing.due, standing.winners) == ([], (2,))
+    assert standing.due == []
+    assert standing.winners == (2,)
