@@ -47,7 +47,7 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
-    """In UTC, because subtracting two datetimes of one zone ignores its clock changes."""
+    """A local time as UTC, because subtracting two datetimes of one zone ignores clock changes."""
     return datetime.combine(day, clock, zone).astimezone(UTC)
 
 

@@ -1,6 +1,8 @@
 """The classic Elo formula."""
 
-WIN, DRAW, LOSS = 1.0, 0.5, 0.0
+WIN = 1.0
+DRAW = 0.5
+LOSS = 0.0
 
 _LARGEST_EXPONENT = 300  # a float overflows at 10 ** 308
 

@@ -18,13 +18,11 @@ class Best(NamedTuple):
 
 
 def best(figures: Mapping[Player, float]) -> Best | None:
-    """None unless someone's figure is above nought."""
+    """Those with the highest figure, or None if it is not above zero."""
     top = max(map(tenths, figures.values()), default=0)
-    return (
-        Best([p for p, figure in figures.items() if tenths(figure) == top], top)
-        if top > 0
-        else None
-    )
+    if top <= 0:
+        return None
+    return Best([player for player, figure in figures.items() if tenths(figure) == top], top)
 
 
 def gains(played: Sequence[Entry]) -> dict[Player, float]:
@@ -61,9 +59,9 @@ def winners_chance(entry: Entry) -> float | None:
     if entry.match.is_draw:
         return None
     a, b = (sum(side) / len(side) for side in (entry.before_a, entry.before_b))
-    return (
-        expected_score(a, b) if entry.match.goals_a > entry.match.goals_b else expected_score(b, a)
-    )
+    if entry.match.goals_a > entry.match.goals_b:
+        return expected_score(a, b)
+    return expected_score(b, a)
 
 
 def biggest_upset(played: Sequence[Entry]) -> tuple[Entry, float] | None:

@@ -13,23 +13,35 @@ WARN_AHEAD = timedelta(days=3)
 
 
 @dataclass(frozen=True)
+class Deadline:
+    """When a player's idle penalty starts."""
+
+    place: Place
+    at: datetime
+
+
+@dataclass(frozen=True)
 class Idle:
     penalised: list[Place]
-    soon: list[tuple[Place, datetime]]  # with when their penalty starts, soonest first
+    soon: list[Deadline]  # soonest first
     long_idle: int  # these are only counted
     long_idle_days: int
+
+    @property
+    def to_warn(self) -> list[Place]:
+        return self.penalised + [deadline.place for deadline in self.soon]
 
 
 def review(board: Sequence[Place], rules: Rules, now: datetime) -> Idle:
     # A grace period longer than `LONG_IDLE` must not end without a warning.
     cutoff = now - max(LONG_IDLE, rules.idle_period + WEEK)
     recent = [place for place in board if place.record.last_played >= cutoff]
-    deadlines = [
-        (s, s.record.last_played + rules.idle_period) for s in recent if rules.idle_penalty
-    ]
+    deadlines = [Deadline(place, place.record.last_played + rules.idle_period) for place in recent]
+    soon = [deadline for deadline in deadlines if now <= deadline.at <= now + WARN_AHEAD]
+    soon.sort(key=lambda deadline: deadline.at)
     return Idle(
         penalised=[place for place in recent if place.penalty],
-        soon=sorted((d for d in deadlines if now <= d[1] <= now + WARN_AHEAD), key=lambda d: d[1]),
+        soon=soon if rules.idle_penalty else [],
         long_idle=len(board) - len(recent),
         long_idle_days=(now - cutoff).days,
     )

@@ -18,7 +18,7 @@ class Ladder:
 
     @property
     def is_main(self) -> bool:
-        """The first one, whose channel and zone are settings."""
+        """Whether it is the first ladder, whose channel and zone are settings."""
         return self.id == 1
 
     @property

@@ -132,7 +132,8 @@ class Match:
         return self.goals_a if player in self.side_a else self.goals_b
 
     def seen_by(self, player: Player) -> "Match":
-        """With this player's side first."""
+        """The match with this player's
+        side first."""
         return self if player in self.side_a else self._turned()
 
     def _turned(self) -> "Match":

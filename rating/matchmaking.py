@@ -11,7 +11,8 @@ from rating.match import Match, Player, Side, sides_of
 from rating.rules import Breakdown, Rules, rate
 from rating.scores import USUAL_GOALS
 
-FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
+FEWEST_PLAYERS = 3
+MOST_PLAYERS = 16
 _PLACES = 4
 
 
@@ -39,7 +40,8 @@ def odds(
     side_b: Side,
     goals: int = USUAL_GOALS,
 ) -> Odds:
-    a, b = [ratings[player] for player in side_a], [ratings[player] for player in side_b]
+    a = [ratings[player] for player in side_a]
+    b = [ratings[player] for player in side_b]
     scores = (goals, goals - 1), (goals, 0), (goals - 1, goals), (0, goals)
     return Odds(side_a, side_b, goals, *(rate(rules, a, b, *score) for score in scores))
 
@@ -50,17 +52,15 @@ def fair_lineups(
     """The fairest line-ups of the rated players. Those who have played least today go first."""
     if not FEWEST_PLAYERS <= len(ratings) <= MOST_PLAYERS:
         raise BadPlayerCount(len(ratings))
-    groups = {
+    games_of = {
         group: sum(played_today.get(player, 0) for player in group)
         for group in combinations(ratings, min(_PLACES, len(ratings)))
     }
-    fewest = min(groups.values())
-    every = (
-        split for group, played in groups.items() if played == fewest for split in _splits(group)
-    )
-    return [
-        odds(rules, ratings, *split) for split in sorted(every, key=partial(_gap, ratings))[:count]
-    ]
+    fewest = min(games_of.values())
+    freshest = [group for group, games in games_of.items() if games == fewest]
+    lineups = [split for group in freshest for split in _splits(group)]
+    lineups.sort(key=partial(_gap, ratings))
+    return [odds(rules, ratings, *split) for split in lineups[:count]]
 
 
 def splits(ratings: Mapping[Player, float]) -> list[tuple[Side, Side]]:

@@ -42,7 +42,9 @@ class RuleValue:
 
 
 def check_bounds(value: RuleValue) -> None:
-    name, numbers, kind = value.name, value.numbers, RULE_KINDS[value.name]
+    name = value.name
+    numbers = value.numbers
+    kind = RULE_KINDS[value.name]
     if len(numbers) not in (1, kind.steps):
         raise BadRule("count", name)
     for number in numbers:

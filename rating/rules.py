@@ -32,14 +32,18 @@ class Rules:
         return {}  # a replay meets the same few scores again and again
 
     def earned(self, *outing: int) -> Earned:
+        """The bonuses of a side, given as the fields of an `Outing`."""
         if outing not in self._earned:
-            self._earned[outing] = tuple(
-                (bonus, multiplier)
-                for bonus, steps in self.multipliers.items()
-                if (step := bonus.step(Outing(*outing))) > 0
-                and (multiplier := steps[min(step, len(steps)) - 1]) != 1
-            )
+            self._earned[outing] = self._bonuses_for(Outing(*outing))
         return self._earned[outing]
+
+    def _bonuses_for(self, outing: Outing) -> Earned:
+        earned = []
+        for bonus, multipliers in self.multipliers.items():
+            step = min(bonus.step(outing), len(multipliers))
+            if step > 0 and multipliers[step - 1] != 1:
+                earned.append((bonus, multipliers[step - 1]))
+        return tuple(earned)
 
 
 class Breakdown(NamedTuple):
@@ -58,15 +62,36 @@ class Breakdown(NamedTuple):
     change_a: float  # for each player of the side
     change_b: float
 
+    def turned(self) -> "Breakdown":
+        """The same match, with side B as side A."""
+        return Breakdown(
+            mean_a=self.mean_b,
+            mean_b=self.mean_a,
+            expected_a=1 - self.expected_a,
+            actual_a=1 - self.actual_a,
+            k=self.k,
+            bonuses_a=self.bonuses_b,
+            bonuses_b=self.bonuses_a,
+            change_a=self.change_b,
+            change_b=self.change_a,
+        )
+
 
 def rate(
     rules: Rules, side_a: Sequence[float], side_b: Sequence[float], goals_a: int, goals_b: int
 ) -> Breakdown:
     """Rate one match between two sides, given as their players' ratings."""
-    size_a, size_b = len(side_a), len(side_b)
-    mean_a, mean_b = sum(side_a) / size_a, sum(side_b) / size_b
+    size_a = len(side_a)
+    size_b = len(side_b)
+    mean_a = sum(side_a) / size_a
+    mean_b = sum(side_b) / size_b
     expected = expected_score(mean_a, mean_b)
-    actual = WIN if goals_a > goals_b else LOSS if goals_a < goals_b else DRAW
+    if goals_a > goals_b:
+        actual = WIN
+    elif goals_a < goals_b:
+        actual = LOSS
+    else:
+        actual = DRAW
 
     bonuses_a = rules.earned(goals_a, goals_b, size_a, size_b)
     bonuses_b = rules.earned(goals_b, goals_a, size_b, size_a)

@@ -12,7 +12,7 @@ _GAME_LENGTHS = 11, 15, 21
 
 
 def usual(winning_scores: Sequence[int]) -> int | None:
-    """None on a new ladder, and where no score wins most games, as when they are timed."""
+    """The score that wins most games. None on a new ladder, or if none does, as in timed games."""
     if len(winning_scores) < _FEWEST_MATCHES:
         return None
     ((score, times),) = Counter(winning_scores).most_common(1)
@@ -30,8 +30,11 @@ def to_win(winning_scores: Sequence[int]) -> int:
 
 
 def is_far_from_usual(goals_a: int, goals_b: int, usual: int | None) -> bool:
-    winning, lead = max(goals_a, goals_b), abs(goals_a - goals_b)
+    winning = max(goals_a, goals_b)
+    lead = abs(goals_a - goals_b)
     if usual is None:
         return winning > _HIGHEST_LIKELY
     is_overtime = lead <= 2 and winning <= _HIGHEST_LIKELY
-    return (winning > 1.5 * usual and not is_overtime) or (lead > 0 and winning < usual / 2)
+    is_too_high = winning > 1.5 * usual and not is_overtime
+    is_too_low = lead > 0 and winning < usual / 2
+    return is_too_high or is_too_low

@@ -60,8 +60,12 @@ def shared_ranks(descending: Iterable[Hashable]) -> list[int]:
 
 
 def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
+    def highest_shown_first(row: tuple[Record, float]) -> tuple[float, str]:
+        record, penalty = row
+        return penalty - record.rating, record.player.name.casefold()
+
     rows = [(r, idle_penalty(rules, now - r.last_played)) for r in records if r.active]
-    rows.sort(key=lambda row: (row[1] - row[0].rating, row[0].player.name.casefold()))
+    rows.sort(key=highest_shown_first)
     ranks = shared_ranks(whole(record.rating - penalty) for record, penalty in rows)
     return [
         Place(number, record, penalty, record.matches < rules.provisional)
@@ -77,7 +81,8 @@ def next_penalty(board: Iterable[Place], rules: Rules, now: datetime) -> datetim
 
 def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:
     """Who is ranked first, given records by real rating. It reads only those who could be."""
-    contenders, best = [], -math.inf
+    contenders = []
+    best = -math.inf
     for record in best_first:
         if record.rating < best - 1:
             break

@@ -52,7 +52,8 @@ class Career:
     @property
     def streak(self) -> str:
         """The run of equal results that is still going."""
-        return self.results[len(self.results.rstrip(self.results[-1])) :]
+        earlier = self.results.rstrip(self.results[-1])
+        return self.results.removeprefix(earlier)
 
     def longest(self, result: str) -> int:
         return max(map(len, re.findall(f"{result}+", self.results)), default=0)
@@ -73,18 +74,22 @@ class Partnership(NamedTuple):
 
 
 def result_letter(scored: int, conceded: int) -> str:
-    return "W" if scored > conceded else "L" if scored < conceded else "D"
+    if scored == conceded:
+        return "D"
+    return "W" if scored > conceded else "L"
 
 
 def standout(
     others: Sequence[Key | None], results: str, direction: int
 ) -> tuple[Key, Balance] | None:
     """Whoever goes with the most winning record (+1), or the most losing one (-1)."""
-    won, drawn = (Counter(compress(others, map(letter.__eq__, results))) for letter in "WD")
-    balances = [
-        (key, Balance(won[key], games - won[key] - drawn[key], drawn[key]))
-        for key, games in Counter(others).items()
-        if key is not None and games >= ENOUGH_GAMES
-        if direction * (2 * won[key] + drawn[key] - games) > 0
-    ]
+    won = Counter(compress(others, map("W".__eq__, results)))
+    drawn = Counter(compress(others, map("D".__eq__, results)))
+    balances = []
+    for key, games in Counter(others).items():
+        if key is None or games < ENOUGH_GAMES:
+            continue
+        lost = games - won[key] - drawn[key]
+        if direction * (won[key] - lost) > 0:
+            balances.append((key, Balance(won[key], lost, drawn[key])))
     return max(balances, key=lambda row: (direction * row[1].share, row[1].games), default=None)

@@ -46,24 +46,36 @@ def choose(db: Database, context: Context, _: str) -> Reply:
 
 
 def _offers(db: Database, context: Context) -> tuple[list[Record], list[Offer]]:
-    ladder, directory = context.ladder, context.directory
+    """Every guest, busiest first, and the links to suggest."""
+    ladder = context.ladder
+    directory = context.directory
     every = [record for record in ratings.records(db, ladder) if record.player.is_guest]
     every.sort(key=lambda record: -record.matches)
     offered: list[Offer] = []
-    for record in every if directory.complete else ():
-        if len(offered) < MOST_OFFERS and (near := directory.names.nearest(record.player.name)):
-            ids = (
-                people.row_id(db, ladder, player) or 0 for player in (record.player, near.player)
-            )
-            argument = _as_typed([(record.player, near.player)])
-            have_met = player_history.appearances(db, ladder, *ids).numbers
-            if not have_met and len(argument) < OPTION_VALUE_LIMIT:
-                offered.append(Offer(record, near.player, argument))
+    if not directory.complete:
+        return every, offered
+    for record in every:
+        if len(offered) == MOST_OFFERS:
+            break
+        near = directory.names.nearest(record.player.name)
+        if not near or _have_met(db, context, record.player, near.player):
+            continue
+        argument = _as_typed([(record.player, near.player)])
+        if len(argument) < OPTION_VALUE_LIMIT:
+            offered.append(Offer(record, near.player, argument))
     return every, offered
 
 
+def _have_met(db: Database, context: Context, guest: Player, account: Player) -> bool:
+    guest_id = people.row_id(db, context.ladder, guest)
+    account_id = people.row_id(db, context.ladder, account)
+    if guest_id is None or account_id is None:
+        return False
+    return bool(player_history.appearances(db, context.ladder, guest_id, account_id).numbers)
+
+
 def link(db: Database, context: Context, text: str) -> Response:
-    """A pair a line, or with semicolons between them."""
+    """Link guests, given as one pair a line or with semicolons between pairs."""
     as_written = replace(context, known_guest=lambda _: None)
     pairs = []
     for line in split_lines(tokenize(text, context.directory)):
@@ -75,7 +87,7 @@ def link(db: Database, context: Context, text: str) -> Response:
         guest, target = sorted(named, key=lambda player: not player.is_guest)
         pairs.append((guest, target))
     guest, target = pairs[0]
-    if guest == target and not pairs[1:]:
+    if guest == target and len(pairs) == 1:
         was = links.respell(db, context.ladder, target)
         return Done(Post(_respelt(was, target, f"link {_as_typed([(target, was)])}", context)))
     change = links.link(db, context.ladder, pairs, context.asker, context.now)

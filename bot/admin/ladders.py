@@ -37,11 +37,7 @@ def list_ladders(db: Database, context: Context, words: str) -> Reply:
     rows = [
         text.dotted(
             f"*{text.escape(ladder.name)}*",
-            f"<#{ladder.channel}>"
-            if ladder.channel
-            else "closed"
-            if ladder.is_closed
-            else "no channel yet",
+            _home(ladder),
             text.escape(ladder.zone.key),
         )
         for ladder in every
@@ -53,23 +49,30 @@ def list_ladders(db: Database, context: Context, words: str) -> Reply:
     return say(text.lines(rows), Note(note))
 
 
+def _home(ladder: Ladder) -> str:
+    if ladder.channel:
+        return f"<#{ladder.channel}>"
+    return "closed" if ladder.is_closed else "no channel yet"
+
+
 def new(db: Database, context: Context, text: str) -> Response:
     channel = context.channel
     name, zone = read_new_ladder(text)
     if channel and channel.startswith("D"):
         raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
     made = ladder_admin.named(db, name)
-    if not (made and channel and _is_unfinished(db, context, made, zone)):
+    if made and channel and _is_unfinished(db, context, made, zone):
+        if zone:
+            made = ladder_admin.move_to_zone(db, made, zone)
+    else:
         made = ladder_admin.create(db, name, zone or context.ladder.zone)
-    elif zone:
-        made = ladder_admin.move_to_zone(db, made, zone)
     if channel:
         made = ladder_admin.move_to_channel(db, replace(made, connected_at=context.now), channel)
     return Done(Post(_started(made, context.asker), ladder=made))
 
 
 def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
-    """Made in the console and waiting for a channel, or just started here in the wrong zone."""
+    """Whether the ladder waits for a channel, or was just started here in the wrong zone."""
     if not made.channel:
         return True
     is_new_here = made.channel == context.channel and not matches.last_number(db, made)
@@ -129,7 +132,8 @@ def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
     found = _ZONE_AT_END.search(words)
     if found is None:
         return words.strip(_QUOTES), None
-    name, zone = words[: found.start()].strip().strip(_QUOTES), zone_named(found[0])
+    name = words[: found.start()].strip().strip(_QUOTES)
+    zone = zone_named(found[0])
     if not (name and zone):
         raise Refusal(
             f"I expected a name and then a time zone, and can't make that of “{found[0]}”.",
@@ -145,7 +149,9 @@ def read_ladder_names(text: str, ladders: Sequence[Ladder]) -> tuple[Ladder, str
         for ladder in ladders:
             if fold(ladder.name) == fold(" ".join(words[:count])):
                 rest = words[count:]
-                return ladder, " ".join(rest[1:] if rest[1:] and means("to", rest[0]) else rest)
+                if len(rest) > 1 and means("to", rest[0]):
+                    del rest[0]
+                return ladder, " ".join(rest)
     raise Refusal(f"Name one of the ladders: {', '.join(ladder.name for ladder in ladders)}.")
 
 
@@ -163,7 +169,8 @@ def _moved(was: Ladder, context: Context) -> Reply:
 
 
 def _renamed(was: Ladder, ladder: Ladder, context: Context) -> Reply:
-    old, new = text.escape(was.name), text.escape(ladder.name)
+    old = text.escape(was.name)
+    new = text.escape(ladder.name)
     undo = Button("Undo", mrkdwn.encode(f"ladder rename {ladder.name} to {was.name}"))
     return one_line(f"🪜 *{name(context.asker)} renamed the ladder {old} to {new}.*", undo)
 

@@ -60,7 +60,8 @@ def away(db: Database, context: Context, text: str) -> Response:
 
 
 def back(db: Database, context: Context, text: str) -> Response:
-    ladder, now = context.ladder, context.now
+    ladder = context.ladder
+    now = context.now
     places = queries.board(db, ladder, now)
     if means("all", text):
         check_is_admin(context)
@@ -74,7 +75,8 @@ def back(db: Database, context: Context, text: str) -> Response:
         for other in _ladders_of(db, context, player):
             people.end_absence(db, other, player)
         return _no_longer_away(player)
-    if was or not place_of(player, queries.board(db, ladder, now)):
+    has_returned = not was and place_of(player, queries.board(db, ladder, now))
+    if not has_returned:
         raise Refusal(f"{player.name} has not retired, and is not away.")
     return Done(Post(_back(player, f"retire {typed_player(player)}")))
 
@@ -103,7 +105,7 @@ def _back(player: Player, command: str) -> Reply:
 
 
 def _away(player: Player | None, until: date | None) -> Reply:
-    """For one player, or everyone."""
+    """The notice of a holiday. A `player` of None means everyone."""
     end = f"through {text.long_date(until)}, or " if until else ""
     return say(
         f"🌴 {name(player) if player else 'Everyone'} is away: no idle warnings "

@@ -59,8 +59,10 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
 
 
 def _rule_start(text: str, context: Context) -> datetime | None:
-    if means("start", text) or means("this", text):
-        return THE_START if means("start", text) else None
+    if means("start", text):
+        return THE_START
+    if means("this", text):
+        return None
     tokens = tokenize(text)
     if [token.kind for token in tokens] in ([Kind.DATE], [Kind.DAY]):
         day = read_day(tokens[0], context.today, ahead=True)

@@ -35,25 +35,31 @@ class Board:
     def climb(self, place: Place) -> int:
         return self.ranks_a_week_ago.get(place.player.key, place.rank) - place.rank
 
+    def has_account_called(self, name: str) -> bool:
+        players = (place.player for place in self.places)
+        return any(not p.is_guest and p.name.casefold() == name.casefold() for p in players)
+
 
 def board(db: Database, context: Context, words: str) -> Reply:
     scope = undecorated(words).rstrip("?!.")
     if scope and not means("all", scope):
         raise Refusal("After “board” comes all, today or post, or nothing.", instead="board all")
-    view, top = read_board(db, context), None if scope else TOP
+    view = read_board(db, context)
     if not view.places:
         return nothing_yet(context)
     leader = view.places[0]
     figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
-    lines, note = rows(view, context, top=top)
+    lines, note = rows(view, context, top=None if scope else TOP)
     return Reply(
         f"The board: {name(leader.player)} leads, {figure}", [f"*The board*\n{lines}", note]
     )
 
 
 def read_board(db: Database, context: Context) -> Board:
-    ladder, now = context.ladder, context.now
-    places, kings = queries.board(db, ladder, now), queries.reigning_kings(db, ladder, now)
+    ladder = context.ladder
+    now = context.now
+    places = queries.board(db, ladder, now)
+    kings = queries.reigning_kings(db, ladder, now)
     if places and all(inactive_since(place, context) for place in places):  # an old log, say
         unpenalised = replace(context.rules, idle_penalty=0)
         return Board(rank((p.record for p in places), unpenalised, now), {}, kings, is_dormant=True)
@@ -67,12 +73,13 @@ def nothing_yet(context: Context) -> Reply:
 
 
 def inactive_since(place: Place, context: Context) -> str:
-    """Said instead of a rating that the penalty has made meaningless."""
+    """“inactive since May”, where the penalty has made a rating meaningless; otherwise empty."""
     last = place.record.last_played
     if not place.penalty or context.now - last <= _INACTIVE_AFTER:
         return ""
     is_recent = context.now - last < timedelta(days=330)
-    return f"inactive since {last.astimezone(context.ladder.zone):{'%B' if is_recent else '%B %Y'}}"
+    month = "%B" if is_recent else "%B %Y"
+    return f"inactive since {last.astimezone(context.ladder.zone):{month}}"
 
 
 def leading(view: Board, context: Context, count: int) -> list[Place]:
@@ -80,13 +87,17 @@ def leading(view: Board, context: Context, count: int) -> list[Place]:
 
 
 def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
-    """The first `top` and the asker, or everyone; and the small print."""
+    """The board's lines and its small print. A long board is cut to `top` and the asker."""
     everyone = view.places
-    shown, mine, left_out = list(everyone), None, ""
+    shown = list(everyone)
+    mine = None  # the asker's place, if it is below the top
+    left_out = ""
     if top and len(everyone) > _ALL_UP_TO:
         shown = leading(view, context, top)
-        mine = None if place_of(context.asker, shown) else place_of(context.asker, everyone)
-        shown += filter(None, [mine])
+        if not place_of(context.asker, shown):
+            mine = place_of(context.asker, everyone)
+        if mine:
+            shown.append(mine)
         left_out = f"{len(everyone) - len(shown):,} more: {text.code(context, 'board all')}"
 
     width = len(str(shown[-1].rank))
@@ -94,7 +105,12 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
     if mine:
         lines.insert(-1, "⋮")
     joined = text.lines(lines)
-    key = {
+    return joined, Note(text.lines([left_out, _legend(joined, view)]))
+
+
+def _legend(joined: str, view: Board) -> str:
+    """What the marks in these rows mean."""
+    meanings = {
         "▲▼ places in a week": "▲" in joined or "▼" in joined,
         "👑 king": "👑" in joined,
         "💤 idle penalty, taken off": "💤" in joined,
@@ -102,33 +118,32 @@ def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
         "🌴 away": "🌴" in joined,
         "🌱 provisional": "🌱" in joined,
     }
-    return joined, Note(
-        text.lines([left_out, text.dotted(*(k for k, used in key.items() if used))])
-    )
+    return text.dotted(*(meaning for meaning, is_used in meanings.items() if is_used))
 
 
 def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bool) -> str:
-    record, player = place.record, place.record.player
+    record = place.record
+    player = place.record.player
     inactive = inactive_since(place, context)
     rating = "–" if inactive else text.rating(place.shown)
     who = name(player, _FULL_NAME) if in_full else name(player)
     if player.key == context.member.id:
         who = f"*{who}*"
-    if player.is_guest and any(
-        not other.player.is_guest and other.player.name.casefold() == player.name.casefold()
-        for other in view.places
-    ):
+    if player.is_guest and view.has_account_called(player.name):
         who += " (guest)"
     climbed = view.climb(place)
     figure = f"{place.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
-    marks = (
-        "👑" * (player in view.kings)
-        + "🌴" * record.is_away(context.now)
-        + "🌱" * (place.provisional and not inactive)
-    )
+    marks = ""
+    if player in view.kings:
+        marks += "👑"
+    if record.is_away(context.now):
+        marks += "🌴"
+    if place.provisional and not inactive:
+        marks += "🌱"
+    arrow = "▲" if climbed > 0 else "▼"
     figures = inactive or text.spaced(
         text.won_lost(record.won, record.lost, record.drawn),
-        f"{'▲' if climbed > 0 else '▼'}{abs(climbed)}" if climbed else "",
+        f"{arrow}{abs(climbed)}" if climbed else "",
         f"💤-{place.penalty:g}" if place.penalty else "",
     )
     medal = "" if inactive else text.medal(place.rank)

@@ -54,7 +54,8 @@ def elo(db: Database, context: Context, text: str) -> Reply:
         return Contender(given, ratings[given], k)
 
     k = asked.k or context.rules.k
-    own, opponent = contender(asked.own, k), contender(asked.opponent, asked.opponent_k or k)
+    own = contender(asked.own, k)
+    opponent = contender(asked.opponent, asked.opponent_k or k)
     return _worded(own, opponent, asked.results)
 
 
@@ -84,8 +85,10 @@ def read_elo(text: str, context: Context) -> EloQuestion:
 
 def _worded(own: Contender, opponent: Contender, results: Sequence[float]) -> Reply:
     expected = expected_score(own.rating, opponent.rating)
-    who = own.label("Player"), opponent.label("Opponent")
-    pair = [(who[0], own, expected), (who[1], opponent, 1 - expected)]
+    pair = [
+        (own.label("Player"), own, expected),
+        (opponent.label("Opponent"), opponent, 1 - expected),
+    ]
     outcomes = []
     for actual in results:
         rows = [f"*{RESULT_WORDS[actual].title()}*"]

@@ -1,5 +1,6 @@
 """Line charts that can be read on a phone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
 from functools import partial
@@ -47,7 +48,8 @@ def chart(db: Database, context: Context, words: str) -> Reply:
     named, period = read_players_and_period(words, context)
     if len(named) > MOST_LINES:
         raise Refusal(f"A chart has room for {MOST_LINES} players, not {len(named)}.")
-    ladder, span = context.ladder, period.span if period else None
+    ladder = context.ladder
+    span = period.span if period else None
     shown = named or _leaders(db, context, span)
     curves = {
         p: curve for p in shown if (curve := player_queries.rating_curve(db, ladder, p, span))
@@ -55,17 +57,17 @@ def chart(db: Database, context: Context, words: str) -> Reply:
     if not period and (missing := [player for player in named if player not in curves]):
         return history.has_not_played(missing[0])
     label = text.period(period.value) if period else ""
+    if not curves and period:
+        return history.listed([], named, label, "", context)
     if not curves:
-        return (
-            history.listed([], named, label, "", context) if period else board.nothing_yet(context)
-        )
+        return board.nothing_yet(context)
     return _ratings_chart(curves, label, context)
 
 
 def _leaders(
     db: Database, context: Context, span: tuple[datetime, datetime] | None
 ) -> list[Player]:
-    """The top of the board, now or as the span ended; and the asker."""
+    """The asker and the top of the board, as it is now or as it was when the span ended."""
     if span:
         records = (
             r for r in ratings.records_at(db, context.ladder, span[1]) if r.last_played >= span[0]
@@ -112,7 +114,8 @@ def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: b
 
 def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
     lines = {player: daily(curve, zone) for player, curve in curves.items()}
-    first, last = min(map(min, lines.values())), max(map(max, lines.values()))
+    first = min(map(min, lines.values()))
+    last = max(map(max, lines.values()))
     for (player, line), colour in zip(lines.items(), _COLOURS, strict=False):
         days = [min(line) + timedelta(n) for n in range((last - min(line)).days + 1)]
         # A rating holds until the next match.
@@ -120,7 +123,8 @@ def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
         for day in days[1:]:
             values.append(line.get(day, values[-1]))
         points = [day.toordinal() for day in days], values
-        width, layer = (3.2, 3) if player == bold else (1.4, 2)
+        width = 3.2 if player == bold else 1.4
+        layer = 3 if player == bold else 2
         axes.plot(*points, color=colour, linewidth=width, zorder=layer)
     axes.set_xlim(first.toordinal(), last.toordinal() + (last - first).days / 100)
     marks = ticks(first, last)
@@ -129,16 +133,18 @@ def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
 
 def daily(curve: Sequence[tuple[datetime, float]], zone: ZoneInfo) -> dict[date, float]:
     """The value at the end of each day. The opening one belongs to the day before."""
-    (start, opening), *rest = ((moment.astimezone(zone).date(), value) for moment, value in curve)
+    by_day = [(moment.astimezone(zone).date(), value) for moment, value in curve]
+    (start, opening), *rest = by_day
     return {start - timedelta(1): opening} | dict(rest)
 
 
 def ticks(first: date, last: date) -> dict[date, str]:
-    """On Mondays, or on the first of months if Mondays are too many."""
+    """The time axis labels: on Mondays, or on the first of months if Mondays are too many."""
     days = [first + timedelta(n) for n in range((last - first).days + 1)]
     if len(days) <= 9 * 7:
         marks = [day for day in days if day.weekday() == 0 or len(days) <= _MOST_TICKS]
-        return {day: f"{day.day} {day:%b}" for day in marks[:: -(-len(marks) // _MOST_TICKS)]}
+        stride = math.ceil(len(marks) / _MOST_TICKS)
+        return {day: f"{day.day} {day:%b}" for day in marks[::stride]}
     for months in count(1):
         marks = [d for d in days if d.day == 1 and (d.year * 12 + d.month - 1) % months == 0]
         if len(marks) <= _MOST_TICKS and (12 % months == 0 or months % 12 == 0):
@@ -154,8 +160,8 @@ def _label_lines(axes: "Axes", curves: Curves, bold: Player, *, signed: bool) ->
     height = -1.0
     for index, (value, name, colour, is_bold) in enumerate(ends):
         ceiling = 1 - _LABEL_GAP * (len(ends) - index - 0.5)
-        height = min(max((value - low) / (high - low), height + _LABEL_GAP), ceiling)
         line_end = (value - low) / (high - low)
+        height = min(max(line_end, height + _LABEL_GAP), ceiling)
         leader = [0.99, 1.05], [line_end, height]
         axes.plot(
             *leader, "-o", color=colour, markevery=[1], transform=axes.transAxes, clip_on=False

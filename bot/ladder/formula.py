@@ -28,11 +28,13 @@ def formula(db: Database, context: Context, _: str) -> Reply:
         return "; ".join([_since(current, context), *coming])
 
     def moves(side: Outing, gap: float = 0) -> str:
-        own, other = [rules.start] * side.players, [rules.start + gap] * side.opponents
+        own = [rules.start] * side.players
+        other = [rules.start + gap] * side.opponents
         return points(rate(rules, own, other, side.scored, side.conceded).change_a)
 
     def explained(bonus: Bonus, steps: tuple[float, ...]) -> str:
-        title, example = f"{bonus.emoji} {bonus.name.title()}".lstrip(), bonus.example
+        title = f"{bonus.emoji} {bonus.name.title()}".lstrip()
+        example = bonus.example
         if set(steps) == {1}:
             return f"*{title}* ({dates(bonus.name)})\nOff."
         return (

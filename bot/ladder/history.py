@@ -15,29 +15,33 @@ from bot.replies.text import name
 from rating.entry import Entry
 from rating.match import Player
 from rating.service import match_log
+from rating.stats import result_letter
 from rating.store import matches
 
+_DOTS = {"W": "🟢", "D": "⚪", "L": "🔴"}
 _PAGE = 10
 _CURSOR = re.compile(r" ?\bbefore #?(\d{1,9})$")
 
 
 def history(db: Database, context: Context, words: str) -> Reply:
-    ladder, cursor = context.ladder, _CURSOR.search(words)
+    ladder = context.ladder
+    cursor = _CURSOR.search(words)
     before = match_log.find(db, ladder, [int(cursor[1])])[0] if cursor else None
     words = _CURSOR.sub("", words)
     named, period = read_players_and_period(words, context)
-    if named[2:]:
+    if len(named) > 2:
         raise Refusal("I can show the matches of one player, or two.")
     found = matches.latest(
         db, ladder, _PAGE + 1, *named, span=period.span if period else None, before=before
     )
-    older = f"history {words} before {found[_PAGE - 1].number}" if found[_PAGE:] else ""
+    page = found[:_PAGE]
+    older = f"history {words} before {page[-1].number}" if len(found) > _PAGE else ""
     label = text.period(period.value) if period else ""
-    return listed(found[:_PAGE], named, label, older, context)
+    return listed(page, named, label, older, context)
 
 
 def rows(entries: Sequence[Entry], context: Context, player: Player | None = None) -> str:
-    """Grouped by day, and from the player's side if there is one."""
+    """A line for each match, grouped by day, and seen from the player's side if there is one."""
     lines = []
     for day, group in groupby(entries, lambda entry: _day(entry, context)):
         lines += [f"*{day}*", *(_row(entry, player) for entry in group)]
@@ -52,7 +56,7 @@ def _row(entry: Entry, player: Player | None) -> str:
     if player is None:
         return f"{text.result(entry.match)} · #{entry.number}"
     match = entry.match.seen_by(player)
-    dot = "⚪" if match.is_draw else "🟢" if match.goals_a > match.goals_b else "🔴"
+    dot = _DOTS[result_letter(match.goals_a, match.goals_b)]
     partner = "".join(f"with {name(other)} " for other in match.side_a if other.key != player.key)
     return (
         f"{dot} *{match.goals_a}-{match.goals_b}* {partner}vs {text.side(match.side_b)} · "
@@ -63,7 +67,7 @@ def _row(entry: Entry, player: Player | None) -> str:
 def listed(
     entries: Sequence[Entry], players: Sequence[Player], period: str, older: str, context: Context
 ) -> Reply:
-    """`older` is the command for the next page, if there is one."""
+    """One page of matches. `older` is the command for the next page, if there is one."""
     whose = f"of {text.listing([name(player) for player in players])}" if players else ""
     if not entries:
         return say(text.spaced("There are no matches", whose, period or "yet") + ".")

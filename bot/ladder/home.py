@@ -18,7 +18,8 @@ from rating.store import ladders, matches, ratings
 
 
 def home(db: Database, context: Context, _: str) -> Reply:
-    ladder, view = context.ladder, board.read_board(db, context)
+    ladder = context.ladder
+    view = board.read_board(db, context)
     latest = matches.latest(db, ladder, FORM_LENGTH, context.asker)
     mine = place_of(context.asker, view.places)
     at_the_table, calls = turns.overview(db, context)

@@ -73,14 +73,15 @@ def coronation(db: Database, context: Context, month: Month) -> Reply:
     if not gains:
         return race(month, gains, context)
     kings = crowned(gains)
-    verb = "share the crown" if kings[1:] else "is king"
+    is_shared = len(kings) > 1
+    verb = "share the crown" if is_shared else "is king"
     ranks = shared_ranks(tenths(gain.points) for gain in gains)
     podium = [
         f"{text.medal(rank)} {name(gain.player)} {points(gain.points)}"
         for rank, gain in zip(ranks, gains, strict=True)
         if rank > 1 and text.medal_for(rank, gain.points)
     ]
-    played = "" if kings[1:] else f" in {text.matches(kings[0].matches)}"
+    played = "" if is_shared else f" in {text.matches(kings[0].matches)}"
     return Reply(
         f"👑 {names(kings)} {verb} of {text.month_name(month)} with {points(kings[0].points)}",
         [
@@ -98,14 +99,14 @@ def _succession(month: Month, kings: Sequence[Gain], crowns: Crowns) -> str:
     earlier = [{gain.player for gain in crown} for m, crown in crowns.items() if m < month]
     if not earlier:
         return "That is the ladder's first crown."
-    numbers = {
-        king.player: 1 + sum(king.player in crown for crown in earlier) for king in kings[:4]
-    }
-    counts = [f"{name(p)}'s {_ORDINALS.get(n) or text.ordinal(n)}" for p, n in numbers.items()]
+    counts = []
+    for king in kings[:4]:
+        number = 1 + sum(king.player in crown for crown in earlier)
+        counts.append(f"{name(king.player)}'s {_ORDINALS.get(number) or text.ordinal(number)}")
     last = crowns[max(m for m in crowns if m < month)]
-    deposed = [gain for gain in last if all(gain.player != king.player for king in kings)]
-    if len(deposed) == len(last):
+    winners = {king.player for king in kings}
+    holders = [gain for gain in last if gain.player in winners]
+    if not holders:
         return f"That is {text.listing(counts)} crown, taken from {names(last)}."
-    holders = [gain for gain in last if gain not in deposed]
     by = f" by {names(holders)}" if len(holders) < len(kings) else ""
     return f"That is {text.listing(counts)} crown, defended{by}."

@@ -7,13 +7,13 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Done, Effect, Live, Note, Refresh, Reply, Subject, in_small_print, say
-from bot.ladder import board, kings
+from bot.ladder import board, kings, store
 from bot.replies import text
 from bot.store import outbox
-from rating.calendar import from_micros, to_micros
 from rating.store import ratings
 
-_TOP, _LEADERS = 10, 3
+_TOP = 10
+_LEADERS = 3
 
 
 def post(db: Database, context: Context, words: str) -> Done:
@@ -27,24 +27,30 @@ def post(db: Database, context: Context, words: str) -> Done:
 
 
 def _replace(db: Database, context: Context) -> tuple[Live, Refresh]:
-    number, *_ = _stored(db, context)
-    _store(db, context, number + 1, _wording(db, context))
-    old = Subject("board", number)
+    """A new board, and the refresh that marks the old one as out of date."""
+    stored = store.live_board(db, context.ladder)
+    old = Subject("board", stored.number if stored else 0)
+    new = Subject("board", old.number + 1)
+    _save(db, context, new.number)
     unposted = None if outbox.channel_of(db, context.ladder, old) else old
-    return Live(Subject("board", number + 1), replaces=unposted), Refresh(old)
+    return Live(new, replaces=unposted), Refresh(old)
 
 
 def is_behind(db: Database, context: Context) -> bool:
-    number, said, _ = _stored(db, context)
-    return bool(number) and (_has_moved(db, context, number) or said != _wording(db, context))
+    stored = store.live_board(db, context.ladder)
+    if stored is None:
+        return False
+    return _has_moved(db, context, stored.number) or stored.text != _wording(db, context)
 
 
 def catch_up(db: Database, context: Context) -> list[Effect]:
-    number, *_ = _stored(db, context)
-    if _has_moved(db, context, number):
+    stored = store.live_board(db, context.ladder)
+    if stored is None:
+        return []
+    if _has_moved(db, context, stored.number):
         return [*_replace(db, context)]
-    _store(db, context, number, _wording(db, context))
-    return [Refresh(Subject("board", number))]
+    _save(db, context, stored.number)
+    return [Refresh(Subject("board", stored.number))]
 
 
 def _has_moved(db: Database, context: Context, number: int) -> bool:
@@ -54,15 +60,16 @@ def _has_moved(db: Database, context: Context, number: int) -> bool:
 
 
 def render(db: Database, context: Context, number: int) -> Reply:
-    latest, said, changed_at = _stored(db, context)
-    if number != latest:
+    stored = store.live_board(db, context.ladder)
+    if stored is None or stored.number != number:
         return in_small_print("This board is no longer kept up to date.")
-    changed = Note(f"Last changed {text.time(context, from_micros(changed_at))}")
-    return Reply("The board, kept up to date", [*said.split("\n\n"), changed], is_open=True)
+    changed = Note(f"Last changed {text.time(context, stored.changed_at)}")
+    return Reply("The board, kept up to date", [*stored.text.split("\n\n"), changed], is_open=True)
 
 
 def _wording(db: Database, context: Context) -> str:
-    context = Context(context.settings, context.ladder, context.rulebook, context.now)  # for all
+    # Everyone reads this board, so it is worded without an asker.
+    context = Context(context.settings, context.ladder, context.rulebook, context.now)
     view = board.read_board(db, context)
     if not view.places:
         return f"*The board*\n{board.nothing_yet(context).summary}"
@@ -72,11 +79,6 @@ def _wording(db: Database, context: Context) -> str:
     return f"*The board*\n{top}\n\n*The race for {month}*\n{race or 'No matches yet.'}"
 
 
-def _stored(db: Database, context: Context) -> tuple[int, str, int]:
-    sql = "SELECT number, text, changed_at FROM live_boards WHERE ladder_id = ?"
-    return db.execute(sql, [context.ladder.id]).fetchone() or (0, "", 0)
-
-
-def _store(db: Database, context: Context, number: int, said: str) -> None:
-    row = context.ladder.id, number, said, to_micros(context.now)
-    db.execute("REPLACE INTO live_boards VALUES (?, ?, ?, ?)", row)
+def _save(db: Database, context: Context, number: int) -> None:
+    worded = store.LiveBoard(number, _wording(db, context), context.now)
+    store.save_live_board(db, context.ladder, worded)

@@ -13,7 +13,9 @@ from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import highlights, matchmaking
+from rating.match import Side
 from rating.matchmaking import Odds
+from rating.rules import Breakdown
 from rating.service import queries
 
 _LINEUPS_SHOWN = 3
@@ -23,21 +25,17 @@ def odds(db: Database, context: Context, words: str) -> Reply:
     lineup = read_lineup(tokenize(words, context.directory), context)
     odds = queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now)
 
-    def stakes(who: str, chance: float, wins: Sequence[float], losses: Sequence[float]) -> str:
-        return (
-            f"*{who}: {text.percent(chance)} to win*\n"
-            f"Win {points(wins[0])} to {points(wins[1])} · "
-            f"lose {points(losses[0])} to {points(losses[1])}"
-        )
-
-    a_wins, b_wins = (odds.a_edges_it, odds.a_wins_to_nil), (odds.b_edges_it, odds.b_wins_to_nil)
-    a, b, goals = text.side(odds.side_a), text.side(odds.side_b), odds.goals
+    a_wins = (odds.a_edges_it, odds.a_wins_to_nil)
+    b_wins = (odds.b_edges_it, odds.b_wins_to_nil)
+    goals = odds.goals
     return Reply(
         _lineup(odds),
         [
-            stakes(a, odds.chance_a, [w.change_a for w in a_wins], [w.change_a for w in b_wins]),
-            stakes(
-                b, 1 - odds.chance_a, [w.change_b for w in b_wins], [w.change_b for w in a_wins]
+            _stakes(odds.side_a, wins=a_wins, losses=b_wins),
+            _stakes(
+                odds.side_b,
+                wins=[result.turned() for result in b_wins],
+                losses=[result.turned() for result in a_wins],
             ),
             Note(
                 f"Points for each player, from {goals}-{goals - 1} to {goals}-0. "
@@ -48,8 +46,17 @@ def odds(db: Database, context: Context, words: str) -> Reply:
     )
 
 
+def _stakes(side: Side, wins: Sequence[Breakdown], losses: Sequence[Breakdown]) -> str:
+    """A side's chance and range of points. The breakdowns have it as side A."""
+    won = " to ".join(points(result.change_a) for result in wins)
+    lost = " to ".join(points(result.change_a) for result in losses)
+    chance = text.percent(wins[0].expected_a)
+    return f"*{text.side(side)}: {chance} to win*\nWin {won} · lose {lost}"
+
+
 def teams(db: Database, context: Context, words: str) -> Reply:
-    ladder, now = context.ladder, context.now
+    ladder = context.ladder
+    now = context.now
     players = read_players(words, context)
     played = highlights.games(queries.played_today(db, ladder, now))
     ratings = queries.real_ratings(db, ladder, players, now)
@@ -57,9 +64,9 @@ def teams(db: Database, context: Context, words: str) -> Reply:
 
     def described(lineup: Odds) -> str:
         waiting = [name(p) for p in players if p not in lineup.side_a + lineup.side_b]
-        return _lineup(lineup) + (
-            f"\nNext up: {text.listing(waiting, len(waiting))}" if waiting else ""
-        )
+        if not waiting:
+            return _lineup(lineup)
+        return f"{_lineup(lineup)}\nNext up: {text.listing(waiting, len(waiting))}"
 
     best, *others = lineups
     return Reply(

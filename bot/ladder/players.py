@@ -20,7 +20,7 @@ from rating.entry import Entry
 from rating.match import Side
 from rating.service import player_queries, queries
 from rating.standings import Place
-from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, result_letter
+from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, Career, result_letter
 from rating.store import player_history
 
 _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws")}
@@ -44,14 +44,9 @@ def stats(db: Database, context: Context, words: str) -> Reply:
     streak = text.count(len(career.streak), *_STREAKS[career.streak[0]])
     crowns = [text.month_name(month) for month in reversed(career.crowns)]
     cups = [text.escape(cup.name) for cup in reversed(titles)]
-    company = [
-        f"{title}: {name(found[0])} ({text.won_lost(*found[1])} {how})"
-        for title, how, found in (
-            ("🤝 Best partner", "together", career.best_partner),
-            ("😈 Nemesis", "against", career.nemesis),
-        )
-        if found
-    ]
+    longest = f"longest {career.longest('W')} won, {career.longest('L')} lost"
+    lacks_company = not (career.best_partner and career.nemesis)
+    note = Note(f"A best partner or a nemesis takes {ENOUGH_GAMES} games, and an edge.")
     return Reply(
         f"{name(player)}: {where}",
         [
@@ -59,24 +54,34 @@ def stats(db: Database, context: Context, words: str) -> Reply:
             f"Peak {text.rating(career.peak)}, on {text.day(context, career.peak_at)}",
             f"Record {text.won_lost(*balance)} in {text.matches(balance.games)}\n"
             f"Form {form(career.results)} (latest last)\n"
-            f"Streak: {streak} · longest {career.longest('W')} won, {career.longest('L')} lost\n"
+            f"Streak: {streak} · {longest}\n"
             f"🥚 Eggs: {career.eggs_given} given, {career.eggs_taken} taken",
             text.lines(
                 [
-                    *company,
+                    *_company(career),
                     f"👑 Crowns: {text.listing(crowns, 4)}" if crowns else "👑 No crown yet",
-                    f"🏆 Cups: {text.listing(cups, 4)}" if titles else "",
+                    f"🏆 Cups: {text.listing(cups, 4)}" if cups else "",
                 ]
             ),
-            None
-            if len(company) == 2
-            else Note(f"A best partner or a nemesis takes {ENOUGH_GAMES} games, and an edge."),
+            note if lacks_company else None,
         ],
     )
 
 
+def _company(career: Career) -> list[str]:
+    lines = []
+    if career.best_partner:
+        partner, balance = career.best_partner
+        lines.append(f"🤝 Best partner: {name(partner)} ({text.won_lost(*balance)} together)")
+    if career.nemesis:
+        nemesis, balance = career.nemesis
+        lines.append(f"😈 Nemesis: {name(nemesis)} ({text.won_lost(*balance)} against)")
+    return lines
+
+
 def head_to_head(db: Database, context: Context, words: str) -> Reply:
-    pair, tokens = read_players(words, context), tokenize(words, context.directory)
+    pair = read_players(words, context)
+    tokens = tokenize(words, context.directory)
     if len(pair) > 2:
         lineup = read_lineup(tokens, context)
         found_meetings = player_queries.meetings(db, context.ladder, lineup.side_a, lineup.side_b)
@@ -90,7 +95,8 @@ def head_to_head(db: Database, context: Context, words: str) -> Reply:
     title = f"{name(player)} and {name(other)}"
     if not rivalry.latest:
         return say(f"{title} have not met at the table yet.")
-    against, together = rivalry.against, rivalry.together
+    against = rivalry.against
+    together = rivalry.together
     duel = _duel(name(player), name(other), against, rivalry.goals)
     rows = [
         f"Against each other: {duel if against.games else 'never'}",
@@ -103,7 +109,7 @@ def head_to_head(db: Database, context: Context, words: str) -> Reply:
 
 
 def pairs(db: Database, context: Context, words: str) -> Reply:
-    """The best, and the asker's best; or one player's."""
+    """The best partnerships, of the ladder or of one player. The asker's best is always shown."""
     player = read_one_player(words, context)
     every = player_history.partnerships(db, context.ladder)
     ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]
@@ -111,10 +117,11 @@ def pairs(db: Database, context: Context, words: str) -> Reply:
         who = f"{name(player)} has not" if player else "Nobody has"
         return say(f"{who} played in a pair yet.")
     mine = [row for row in ranked if context.asker in row[1].players][:1]
+    shown = dict(ranked[:_PAIRS_SHOWN] + mine)  # by rank, so that none is shown twice
     rows = [
         f"{text.medal_for(rank, pair.points) or f'{rank}.'} *{points(pair.points)}* "
         f"{text.side(pair.players)} · {text.won_lost(*pair.balance)}"
-        for rank, pair in dict(ranked[:_PAIRS_SHOWN] + mine).items()
+        for rank, pair in shown.items()
     ]
     title = f"The pairs of {name(player)}" if player else "The best pairs"
     note = Note(
@@ -124,7 +131,7 @@ def pairs(db: Database, context: Context, words: str) -> Reply:
 
 
 def form(results: str) -> str:
-    """Letters rather than colours, so that everyone can read it."""
+    """The latest results. They are letters rather than colours, so that everyone can read them."""
     return " ".join(results[-FORM_LENGTH:])
 
 
@@ -140,7 +147,8 @@ def place_line(place: Place, players: int, context: Context) -> str:
 
 
 def _two_sides(side_a: Side, side_b: Side, meetings: Sequence[Entry], context: Context) -> Reply:
-    a, b = text.side(side_a), text.side(side_b)
+    a = text.side(side_a)
+    b = text.side(side_b)
     if not meetings:
         return say(f"{a} have not met {b} at the table yet.")
     scores = [(e.match.goals_of(side_a[0]), e.match.goals_of(side_b[0])) for e in meetings]

@@ -17,7 +17,8 @@ def today(db: Database, context: Context, _: str) -> Reply:
     played = queries.played_today(db, context.ladder, context.now)
     if not played:
         return say(f"No matches yet today. Find one with {text.code(context, 'play')}.")
-    games, gains = highlights.games(played), highlights.gains(played)
+    games = highlights.games(played)
+    gains = highlights.gains(played)
     decided = (entry.match.winners_first() for entry in played if not entry.match.is_draw)
     wins = Counter(player for match in decided for player in match.side_a)
     merit = {player: (wins[player], tenths(gains[player])) for player in games}

@@ -1,6 +1,6 @@
 """The weekly post: the week in brief, and who is idle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -11,11 +11,10 @@ from bot.base.reply import Heading, Note, Reply, say
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.messages import league_line
-from bot.ladder import kings
+from bot.ladder import kings, store
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import highlights, idle
-from rating.calendar import to_micros
 from rating.entry import Entry
 from rating.highlights import Best
 from rating.idle import Idle
@@ -36,8 +35,9 @@ def week(db: Database, context: Context, _: str) -> Reply:
 
 
 def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | None:
-    """None for a ladder that has gone quiet."""
-    ladder, now = context.ladder, context.now
+    """The post, or None for a ladder that has gone quiet."""
+    ladder = context.ladder
+    now = context.now
     latest = matches.latest_played_at(db, ladder)
     if not latest or now - latest > idle.LONG_IDLE:
         return None
@@ -45,56 +45,79 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     found = idle.review(queries.board(db, ladder, now), context.rules, now)
     # A week without matches was a holiday, and nobody is nagged for that.
     mentioned = _take_mentions(db, ladder, found, now) if mentioning and played else set()
-    leagues = [
-        league_line(cup, cup_queries.standing(db, ladder, cup))
-        for cup in cups.in_state(db, ladder, "running")
-        if cup.format == "league"
-    ]
-    race = ratings.gains(db, ladder, context.month)
-
-    def named(places: Sequence[Place]) -> str:
-        """Everyone who is mentioned. A long list of the others is cut short."""
-        due = [text.mention(s.player) for s in places if s.player in mentioned]
-        rest = [
-            name(s.player) + " 🌴" * s.record.is_away(context.now)
-            for s in places
-            if s.player not in mentioned
-        ]
-        return text.listing(due + rest, len(due) + _PLAIN_NAMES_IN_A_ROW)
-
-    by_penalty = groupby(sorted(found.penalised, key=lambda s: s.penalty), lambda s: s.penalty)
-    by_day = groupby(found.soon, lambda row: f"{row[1].astimezone(context.ladder.zone):%A}")
-    warnings = [
-        *(f"💤 *-{penalty:g}* for {named(list(group))}" for penalty, group in by_penalty),
-        *(f"⏳ From {day}: {named([place for place, _ in group])}" for day, group in by_day),
-    ]
-    small_print = text.dotted(
-        "Nobody is close to an idle penalty" if context.rules.idle_penalty and not warnings else "",
-        f"{text.count(found.long_idle, 'other')} idle for over {found.long_idle_days} days"
-        if found.long_idle
-        else "",
-        f"On holiday? {text.code(context, 'away')}" if mentioned else "",
-        f"No mentions: {text.code(context, 'mute')}" if mentioned else "",
-    )
-    climb = highlights.best(highlights.gains(played))
-    summary = [
-        f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days",
-        f"📈 Top mover: {holders(climb)}, {points(climb.figure)}" if climb else "",
-        upset_line(played),
-        *leagues,
-    ]
+    warnings = _warnings(found, mentioned, context)
     return Reply(
         f"The week at the table: {text.matches(len(played))}",
         [
             Heading("The week at the table"),
-            text.lines(summary),
-            f"*The race for {context.month.first_day:%B}*\n{kings.race_rows(race, 3, context)}"
-            if race
-            else "",
+            text.lines([*_summary(played), *_leagues(db, ladder)]),
+            _race(db, context),
             text.lines(["*Idle penalty:* one match clears it", *warnings]) if warnings else "",
-            Note(small_print),
+            _small_print(found, mentioned, context),
         ],
     )
+
+
+def _summary(played: Sequence[Entry]) -> list[str]:
+    lines = [f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days"]
+    if climb := highlights.best(highlights.gains(played)):
+        lines.append(f"📈 Top mover: {holders(climb)}, {points(climb.figure)}")
+    return [*lines, upset_line(played)]
+
+
+def _leagues(db: Database, ladder: Ladder) -> list[str]:
+    return [
+        league_line(cup, cup_queries.standing(db, ladder, cup))
+        for cup in cups.in_state(db, ladder, "running")
+        if cup.format == "league"
+    ]
+
+
+def _race(db: Database, context: Context) -> str:
+    gains = ratings.gains(db, context.ladder, context.month)
+    if not gains:
+        return ""
+    return f"*The race for {context.month.first_day:%B}*\n{kings.race_rows(gains, 3, context)}"
+
+
+def _warnings(found: Idle, mentioned: set[Player], context: Context) -> list[str]:
+    """A line for each size of penalty, then one for each day on which a penalty starts."""
+    lines = []
+    penalised = sorted(found.penalised, key=lambda place: place.penalty)
+    for penalty, places in groupby(penalised, lambda place: place.penalty):
+        lines.append(f"💤 *-{penalty:g}* for {_names(places, mentioned, context)}")
+    zone = context.ladder.zone
+    for day, deadlines in groupby(found.soon, lambda soon: f"{soon.at.astimezone(zone):%A}"):
+        places = (deadline.place for deadline in deadlines)
+        lines.append(f"⏳ From {day}: {_names(places, mentioned, context)}")
+    return lines
+
+
+def _names(places: Iterable[Place], mentioned: set[Player], context: Context) -> str:
+    """The mentions, then the others by name. Only the others are cut short."""
+    mentions = []
+    others = []
+    for place in places:
+        if place.player in mentioned:
+            mentions.append(text.mention(place.player))
+        elif place.record.is_away(context.now):
+            others.append(f"{name(place.player)} 🌴")
+        else:
+            others.append(name(place.player))
+    return text.listing(mentions + others, len(mentions) + _PLAIN_NAMES_IN_A_ROW)
+
+
+def _small_print(found: Idle, mentioned: set[Player], context: Context) -> Note:
+    notes = []
+    if context.rules.idle_penalty and not found.to_warn:
+        notes.append("Nobody is close to an idle penalty")
+    if found.long_idle:
+        others = text.count(found.long_idle, "other")
+        notes.append(f"{others} idle for over {found.long_idle_days} days")
+    if mentioned:
+        notes.append(f"On holiday? {text.code(context, 'away')}")
+        notes.append(f"No mentions: {text.code(context, 'mute')}")
+    return Note(text.dotted(*notes))
 
 
 def holders(best: Best) -> str:
@@ -109,17 +132,15 @@ def upset_line(played: Sequence[Entry]) -> str:
 
 
 def _take_mentions(db: Database, ladder: Ladder, found: Idle, now: datetime) -> set[Player]:
-    """Those who may be mentioned once more, which is noted."""
-    table, since = db.table("mentions"), "ladder_id = ? AND player = ? AND made_at > ?"
+    """Choose the idle players to mention, and note that they have been."""
     muted = people.muted_keys(db)
-    allowed = {
-        record.player
-        for _, record, *_ in (*found.penalised, *(place for place, _ in found.soon))
-        if not (record.player.is_guest or record.player.key in muted or record.is_away(now))
-        if table.count_where(since, [ladder.id, record.player.key, to_micros(record.last_played)])
-        < _MOST_FOR_ONE_ABSENCE
-    }
-    table.insert_all(
-        {"ladder_id": ladder.id, "player": p.key, "made_at": to_micros(now)} for p in allowed
-    )
-    return allowed
+    chosen = set()
+    for place in found.to_warn:
+        player = place.player
+        if player.is_guest or player.key in muted or place.record.is_away(now):
+            continue
+        so_far = store.count_mentions(db, ladder, player, since=place.record.last_played)
+        if so_far < _MOST_FOR_ONE_ABSENCE:
+            chosen.add(player)
+    store.add_mentions(db, ladder, chosen, now)
+    return chosen

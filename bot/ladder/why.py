@@ -1,6 +1,7 @@
 """`why`: a match's points, step by step."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from sqlite_utils import Database
 
@@ -23,21 +24,29 @@ from rating.store import corrections, matches
 
 RESULT_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 _TRAIL_SHOWN = 20
+_VERBS = {"undo": "Undone", "restore": "Restored", "edit": "Edited"}
 
 
 def why(db: Database, context: Context, words: str) -> Reply:
-    ladder, parts = context.ladder, list[Part]()
     named = read_one_player(words, context) if names_a_player(tokenize(words)) else None
     if not named and (numbers := numbers_meant(db, context, words, "why")):
-        found = match_log.find(db, ladder, numbers)
-    elif found := matches.latest(db, ladder, 1, named or context.asker):
-        parts.append(_penalty(named or context.asker, found[0], context))
-    elif named:
+        return _explained(db, context, match_log.find(db, context.ladder, numbers))
+    player = named or context.asker
+    if latest := matches.latest(db, context.ladder, 1, player):
+        return _explained(db, context, latest, _penalty(player, latest[0], context))
+    if named:
         return history.has_not_played(named)
-    elif not (found := matches.last_report(db, ladder, context.asker)):
-        raise Refusal("You have no match yet. Give the number of one.", instead="why N")
-    for entry in found:
-        number, trail = entry.number, corrections.trail(db, ladder, entry.number)
+    if reported := matches.last_report(db, context.ladder, context.asker):
+        return _explained(db, context, reported)
+    raise Refusal("You have no match yet. Give the number of one.", instead="why N")
+
+
+def _explained(
+    db: Database, context: Context, entries: Sequence[Entry], opening: str = ""
+) -> Reply:
+    parts: list[Part] = [opening]
+    for entry in entries:
+        number = entry.number
         parts.append(f"*Match #{number}: {text.result(entry.match)}*")
         if entry.undone:
             parts.append("It is undone, so it moves no points.")
@@ -45,9 +54,10 @@ def why(db: Database, context: Context, words: str) -> Reply:
         else:
             parts += _steps(entry, entry.breakdown(context.rulebook))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
-        parts += [Note(_trail(entry, trail, context)), tuple(buttons)]
-    shown = " ".join(str(entry.number) for entry in found)
-    summary = f"Match #{found[0].number} explained: {text.result(found[0].match)}"
+        trail = _trail(corrections.trail(db, context.ladder, number), context)
+        parts += [Note(text.lines([_origin(entry, context), *trail])), tuple(buttons)]
+    shown = " ".join(str(entry.number) for entry in entries)
+    summary = f"Match #{entries[0].number} explained: {text.result(entries[0].match)}"
     return Reply(summary, parts, shared_as=f"why {shown}")
 
 
@@ -61,52 +71,72 @@ def _penalty(player: Player, latest: Entry, context: Context) -> str:
     )
 
 
-def _steps(entry: Entry, b: Breakdown) -> list[str]:
-    match = entry.match
-    sides = [
-        (match.side_a, entry.before_a, b.mean_a, b.expected_a, b.actual_a, b.bonuses_a),
-        (match.side_b, entry.before_b, b.mean_b, 1 - b.expected_a, 1 - b.actual_a, b.bonuses_b),
-    ]
-    steps = []
-    for players, ratings, mean, expected, actual, earned in sorted(
-        sides, key=lambda side: -side[4]
-    ):
-        both = " and ".join(f"{tenths(rating):.1f}" for rating in ratings)
-        multipliers = "".join(f" × {m:g}" for _, m in earned)
-        is_pair = len(players) == 2
-        steps.append(
-            f"*{text.side(players)}*\n"
-            f"Rated {both}{f', mean {tenths(mean):.1f}' if is_pair else ''}\n"
-            f"Expected {expected:.3f}, scored {actual:g} for a {RESULT_WORDS[actual]}\n"
-            f"{b.k:g} × ({actual:g} − {expected:.3f}){multipliers} = "
-            f"*{points(entry.change_for(players[0]))}*{' each' if is_pair else ''}"
-        )
+def _steps(entry: Entry, breakdown: Breakdown) -> list[str]:
+    """Each side's arithmetic, the winners' first, then K and the bonuses."""
+    sides = [_arithmetic(entry, breakdown, is_side_a=is_a) for is_a in (True, False)]
+    if breakdown.actual_a == LOSS:
+        sides.reverse()
     bonuses = dict.fromkeys(
         text.spaced(bonus.emoji, bonus.name, f"×{times:g}")
-        for bonus, times in b.bonuses_a + b.bonuses_b
+        for bonus, times in breakdown.bonuses_a + breakdown.bonuses_b
     )
-    return [*steps, text.dotted(f"K = {b.k:g}", *(bonuses or ["no bonus"]))]
+    return [*sides, text.dotted(f"K = {breakdown.k:g}", *(bonuses or ["no bonus"]))]
 
 
-def _trail(entry: Entry, trail: Sequence[Correction], context: Context) -> str:
+def _arithmetic(entry: Entry, breakdown: Breakdown, *, is_side_a: bool) -> str:
+    if is_side_a:
+        players = entry.match.side_a
+        ratings = entry.before_a
+    else:
+        players = entry.match.side_b
+        ratings = entry.before_b
+        breakdown = breakdown.turned()
+    expected = f"{breakdown.expected_a:.3f}"
+    actual = breakdown.actual_a
+    rated = " and ".join(f"{tenths(rating):.1f}" for rating in ratings)
+    multipliers = "".join(f" × {times:g}" for _, times in breakdown.bonuses_a)
+    change = f"*{points(entry.change_for(players[0]))}*"
+    if len(players) == 2:
+        rated += f", mean {tenths(breakdown.mean_a):.1f}"
+        change += " each"
+    return (
+        f"*{text.side(players)}*\n"
+        f"Rated {rated}\n"
+        f"Expected {expected}, scored {actual:g} for a {RESULT_WORDS[actual]}\n"
+        f"{breakdown.k:g} × ({actual:g} − {expected}){multipliers} = {change}"
+    )
+
+
+def _origin(entry: Entry, context: Context) -> str:
     source = f"reported by {name(entry.reporter)}" if entry.reporter else "imported"
-    played, reported = (
-        text.time(context, entry.match.played_at),
-        text.time(context, entry.reported_at),
-    )
-    rows = [f"Played {played} · {source}" + (f" {reported}" if reported != played else "")]
-    if earlier := trail[:-_TRAIL_SHOWN]:
-        rows.append(text.count(len(earlier), "earlier correction"))
-    for step in trail[-_TRAIL_SHOWN:]:
-        verb = {
-            "undo": "Undone",
-            "restore": "Restored",
-            "edit": "Edited",
-            "link": "Guest linked",
-            "unlink": "Guest unlinked",
-        }
-        row = f"{verb[step.action]} by {name(step.by)} {text.time(context, step.at)}"
-        if step.action not in ("undo", "restore"):
-            row += f". It was: {text.result(step.was)}, {text.time(context, step.was.played_at)}"
-        rows.append(row)
-    return text.lines(rows)
+    played = text.time(context, entry.match.played_at)
+    reported = text.time(context, entry.reported_at)
+    if reported != played:
+        source += f" {reported}"
+    return f"Played {played} · {source}"
+
+
+def _trail(trail: Sequence[Correction], context: Context) -> list[str]:
+    """A line for each of the latest corrections.
+
+    The log notes each guest's link apart. Those that one person made in one minute share a line.
+    """
+    rows = []
+    runs = groupby(trail, lambda step: (step.action, step.by, text.time(context, step.at)))
+    for (action, _, _), run in runs:
+        steps = list(run)
+        if action in ("link", "unlink"):
+            guests = "Guest" if len(steps) == 1 else f"{len(steps)} guests"
+            rows.append(_correction(f"{guests} {action}ed", steps[0], context))
+        else:
+            rows += [_correction(_VERBS[action], step, context) for step in steps]
+    if earlier := rows[:-_TRAIL_SHOWN]:
+        return [text.count(len(earlier), "earlier correction"), *rows[-_TRAIL_SHOWN:]]
+    return rows
+
+
+def _correction(what: str, step: Correction, context: Context) -> str:
+    row = f"{what} by {name(step.by)} {text.time(context, step.at)}"
+    if step.action in ("undo", "restore"):
+        return row
+    return f"{row}. It was: {text.result(step.was)}, {text.time(context, step.was.played_at)}"

@@ -1,5 +1,7 @@
 """The year in review."""
 
+from collections.abc import Sequence
+
 from sqlite_utils import Database
 
 from bot.base.context import Context
@@ -13,7 +15,9 @@ from bot.replies import text
 from bot.replies.text import points
 from rating import highlights
 from rating.calendar import year_span
+from rating.entry import Entry
 from rating.service import queries
+from rating.stats import Partnership
 from rating.store import matches, player_history
 
 
@@ -22,9 +26,9 @@ def year(db: Database, context: Context, words: str) -> Reply:
 
 
 def review(db: Database, context: Context, number: int) -> Reply:
-    ladder, span = context.ladder, year_span(number, context.ladder.zone)
+    ladder = context.ladder
+    span = year_span(number, context.ladder.zone)
     crowns = {m: c for m, c in queries.kings(db, ladder, context.now).items() if m.year == number}
-    pair = next((p for p in player_history.partnerships(db, ladder, span) if p.points > 0), None)
     won = [
         cup
         for cup in cup_queries.finished(db, ladder)
@@ -33,35 +37,37 @@ def review(db: Database, context: Context, number: int) -> Reply:
     played = matches.between(db, ladder, *span)
     if not played:
         return say(f"There are no matches in {number}.")
-    climb, games = (
-        highlights.best(highlights.gains(played)),
-        highlights.best(highlights.games(played)),
-    )
-    streak, (eggs, egger) = highlights.longest_streak(played), highlights.eggs(played)
-    players = len({player for entry in played for player in entry.match.players})
-    facts = [
-        f"⚽ *{text.matches(len(played))}* between {players:,} players",
-        f"📈 Biggest climb: {holders(climb)}, {points(climb.figure)}" if climb else "",
-        f"🏃 Most games: {holders(games)}, {games.figure:,.0f}" if games else "",
-        f"🤝 Best pair: {text.side(pair.players)}, {points(pair.points)} "
-        f"from {text.won_lost(*pair.balance)}"
-        if pair
-        else "",
-        f"🥚 {text.count(eggs, 'egg')}, most given by {holders(egger)}: {egger.figure:,.0f}"
-        if egger
-        else "",
-        upset_line(played),
-        f"🔥 Longest streak: {holders(streak)}, {text.count(int(streak.figure), 'win')}"
-        if streak
-        else "",
-    ]
     reigns = [f"{month.first_day:%B}: {kings.names(crown)}" for month, crown in crowns.items()]
     return Reply(
         f"{number} at the table: {text.matches(len(played))}",
         [
             Heading(f"{number} at the table"),
-            text.lines(facts),
+            text.lines(_facts(played, player_history.partnerships(db, ladder, span))),
             text.lines(["👑 *Kings*", *reigns]) if reigns else "",
             text.lines(f"{cup_messages.title(cup)}: {cup_messages.winners(cup)}" for cup in won),
         ],
     )
+
+
+def _facts(played: Sequence[Entry], pairs: Sequence[Partnership]) -> list[str]:
+    players = {player for entry in played for player in entry.match.players}
+    facts = [f"⚽ *{text.matches(len(played))}* between {len(players):,} players"]
+    if climb := highlights.best(highlights.gains(played)):
+        facts.append(f"📈 Biggest climb: {holders(climb)}, {points(climb.figure)}")
+    if games := highlights.best(highlights.games(played)):
+        facts.append(f"🏃 Most games: {holders(games)}, {games.figure:,.0f}")
+    if pairs and pairs[0].points > 0:
+        pair = pairs[0]
+        balance = text.won_lost(*pair.balance)
+        facts.append(
+            f"🤝 Best pair: {text.side(pair.players)}, {points(pair.points)} from {balance}"
+        )
+    eggs, givers = highlights.eggs(played)
+    if givers:
+        given = f"most given by {holders(givers)}: {givers.figure:,.0f}"
+        facts.append(f"🥚 {text.count(eggs, 'egg')}, {given}")
+    facts.append(upset_line(played))
+    if streak := highlights.longest_streak(played):
+        wins = text.count(int(streak.figure), "win")
+        facts.append(f"🔥 Longest streak: {holders(streak)}, {wins}")
+    return facts

@@ -89,9 +89,10 @@ def set_rules(
         values.append(value)
     rulebook = ladders.rulebook(db, ladder)
     ladders.put_rules(db, ladder, values)
-    return values, [
+    replaced = [
         old for new in values for old in rulebook.history(new.name) if old.since > new.since
     ]
+    return values, replaced
 
 
 def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:

@@ -16,12 +16,15 @@ Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
 
 
 def link(db: Database, ladder: Ladder, pairs: Pairs, by: Player, now: datetime) -> Change:
-    linked, moved, ids = [], set(), set()
+    linked = []
+    moved = set()
+    ids = set()
     for written, wanted in pairs:
         guest_id, guest = _find_guest(db, ladder, written)
         if (known := people.as_known(db, ladder, guest)) != guest:
             raise AlreadyLinked(guest.name, known.name)
-        target_id, target = people.enrol(db, ladder, wanted), people.as_known(db, ladder, wanted)
+        target_id = people.enrol(db, ladder, wanted)
+        target = people.as_known(db, ladder, wanted)
         if target == guest:
             raise AlreadyLinked(wanted.name, guest.name)
         theirs = matches.involving(db, ladder, guest)
@@ -44,10 +47,13 @@ def unlink(
     db: Database, ladder: Ladder, guests: Sequence[Player], by: Player, now: datetime
 ) -> Change:
     """Give back the matches that each link moved, as far as edits have left them."""
-    unlinked, moved, ids = [], set(), set()
+    unlinked = []
+    moved = set()
+    ids = set()
     for written in guests:
         guest_id, guest = _find_guest(db, ladder, written)
-        target_id, target = people.enrol(db, ladder, guest), people.as_known(db, ladder, guest)
+        target_id = people.enrol(db, ladder, guest)
+        target = people.as_known(db, ladder, guest)
         if target == guest:
             raise NotLinked(guest.name)
         numbers = corrections.moved_by_link(

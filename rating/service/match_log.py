@@ -141,7 +141,7 @@ def rerate_after(
     ratings.refresh_records(db, ladder, reached)
 
     def wearers(crown: list[Gain]) -> set[Player]:
-        """A crown that only changes its name has not moved."""
+        """Who wears it, with links followed: a crown that is only renamed has not moved."""
         return {links.get(gain.player, gain.player) for gain in crown}
 
     kings = queries.kings(db, ladder, now, first_month)

@@ -25,8 +25,13 @@ def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Caree
     results = "".join(map(result_letter, games.scored, games.conceded))
 
     def standing_out(ids: tuple[int | None, ...], direction: int) -> tuple[Player, Balance] | None:
-        found = standout(ids, results * (len(ids) // len(results)), direction)
-        return found and (people.by_row_id(db, [found[0]])[found[0]], found[1])
+        """`ids` is one or more whole columns, end to end, so the results repeat to match."""
+        columns = len(ids) // len(results)
+        found = standout(ids, results * columns, direction)
+        if found is None:
+            return None
+        id_, balance = found
+        return people.by_row_id(db, [id_])[id_], balance
 
     scores = Counter(zip(games.scored, games.conceded, strict=True))
     return Career(
@@ -65,7 +70,8 @@ def rating_curve(
     db: Database, ladder: Ladder, player: Player, span: tuple[datetime, datetime] | None = None
 ) -> list[tuple[datetime, float]]:
     """Their rating before their first match of the span, and after each."""
-    ids = list(filter(None, [people.row_id(db, ladder, player)]))
+    player_id = people.row_id(db, ladder, player)
+    ids = [player_id] if player_id else []
     steps = ratings.steps(db, ladder, ids, *(span or (THE_START, FOR_GOOD)))
     first = [(from_micros(played_at), before) for played_at, _, _, before, *_ in steps[:1]]
     return first + [(from_micros(at), before + change) for at, _, _, before, change, _ in steps]

@@ -16,12 +16,13 @@ from rating.store import ladders, matches, people, ratings
 from rating.store.database import memo, past_revision, remembered
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
-_ranks_a_week_ago: dict[int, tuple[object, dict[str, int]]] = {}  # by ladder, after their inputs
+_ranks_a_week_ago: dict[int, tuple[object, dict[str, int]]] = {}  # by ladder: inputs, then ranks
 
 
 def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
     """Every active player who has a match, by shown rating."""
-    answers, key = memo(db), ("board", ladder.id)
+    answers = memo(db)
+    key = ("board", ladder.id)
     since, until, rows = answers.get(key, (now, now, []))
     if not since <= now < until:
         rules = ladders.rulebook(db, ladder).at(now)
@@ -89,14 +90,14 @@ def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
 
 
 def a_week_ago(ladder: Ladder, now: datetime) -> datetime:
-    """As that day began."""
+    """The midnight that began the day seven days ago."""
     return midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
 
 
 def ranks_a_week_ago(
     db: Database, ladder: Ladder, now: datetime, board: list[Place]
 ) -> dict[str, int]:
-    """By player's key, among those who are on today's board."""
+    """Last week's rank by player's key, among those who are on today's board."""
     then = a_week_ago(ladder, now)
     inputs = past_revision(db), then, {place.record.player.key for place in board}
     known_for, ranks = _ranks_a_week_ago.get(ladder.id, (None, {}))
@@ -110,13 +111,13 @@ def ranks_a_week_ago(
 
 
 def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
-    """Last month's."""
+    """The kings of last month."""
     last_month = Month.of(now, ladder.zone).plus(-1)
     return [gain.player for gain in kings(db, ladder, now, last_month).get(last_month, [])]
 
 
 def odds(db: Database, ladder: Ladder, side_a: Side, side_b: Side, now: datetime) -> Odds:
-    """For a game to the ladder's usual winning score."""
+    """The odds of a game to the ladder's usual winning score."""
     known = real_ratings(db, ladder, side_a + side_b, now)
     goals = scores.to_win(matches.winning_scores(db, ladder, scores.SAMPLE))
     return matchmaking.odds(ladders.rulebook(db, ladder).at(now), known, side_a, side_b, goals)

@@ -23,7 +23,7 @@ Progress = Callable[[int], object]  # is told how many more matches have been ra
 
 
 def rebuild(db: Database, ladder: Ladder) -> None:
-    """Trust nothing that is derived."""
+    """Throw away everything that is derived, and derive it again from the log."""
     ratings.forget_all(db, ladder)
     revise_past(db)
     ratings.refresh_records(db, ladder, rerate(db, ladder, THE_START))
@@ -40,7 +40,8 @@ def rerate(
 
     `former_players` were in matches of that time which have changed or no longer stand.
     """
-    rulebook, month = ladders.rulebook(db, ladder), Month.of(since, ladder.zone)
+    rulebook = ladders.rulebook(db, ladder)
+    month = Month.of(since, ladder.zone)
     start, end = month.span(ladder.zone)
     rows = ratings.log_rows(db, ladder, since, end)
     playing = _playing(rows).union(former_players)
@@ -61,7 +62,8 @@ def rerate(
         start, end = month.span(ladder.zone)
         rows = ratings.log_rows(db, ladder, start, end)
         for tally in tallies.values():
-            tally.month_gain, tally.month_matches = 0.0, 0
+            tally.month_gain = 0.0
+            tally.month_matches = 0
         players |= ratings.resume(db, ladder, month, _playing(rows) - players.keys())
 
 
@@ -100,7 +102,8 @@ def _count(side: tuple[Tally, ...], change: float, lead: int, played_at: int) ->
         tally.month_matches += 1
         tally.last_played = played_at
         if tally.rating > tally.peak:
-            tally.peak, tally.peak_at = tally.rating, played_at
+            tally.peak = tally.rating
+            tally.peak_at = played_at
         if lead > 0:
             tally.won += 1
         elif lead < 0:

@@ -85,7 +85,8 @@ def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
     ).fetchall()
     names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
     return [
-        Correction(row[9], names[row[7]], from_micros(row[8]), decode(row, names)) for row in rows
+        Correction(action, names[by], from_micros(at), decode(was, names))
+        for *was, by, at, action in rows
     ]
 
 

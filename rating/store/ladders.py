@@ -14,7 +14,7 @@ from rating.store.database import revise_past
 
 
 def every(db: Database) -> list[Ladder]:
-    """Oldest first, so the main ladder leads."""
+    """All ladders, oldest first, so the main ladder leads."""
     rows = db.execute(
         "SELECT id, name, zone, channel, connected_at, tables FROM ladders ORDER BY id"
     )
@@ -58,7 +58,7 @@ def _rulebook(rows: tuple[tuple[str, str, int], ...]) -> Rulebook:
 
 
 def put_rules(db: Database, ladder: Ladder, values: Iterable[RuleValue]) -> None:
-    """Each value replaces any later values of its rule."""
+    """Store rule values. Each replaces any later values of its rule."""
     revise_past(db)
     for value in values:
         key = [ladder.id, value.name, to_micros(value.since)]

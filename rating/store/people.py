@@ -55,7 +55,10 @@ def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
 
 
 def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
-    return (player.is_guest and find(db, ladder, player)) or player
+    """Whoever a guest's name now means. An account, or a new guest, comes back as given."""
+    if not player.is_guest:
+        return player
+    return find(db, ladder, player) or player
 
 
 def with_linked_guests(db: Database, ladder: Ladder, player: Player) -> list[int]:
@@ -158,7 +161,7 @@ def end_absence(db: Database, ladder: Ladder, player: Player) -> None:
 
 
 def pass_on_absence(db: Database, ladder: Ladder, from_id: int, to_id: int) -> None:
-    """To someone with no match of their own, who is the same player under a new name."""
+    """Copy an absence to someone with no match yet, who is the same player under a new name."""
     db.execute(
         """REPLACE INTO absences SELECT ladder_id, :to, kind, since, until FROM absences
         WHERE ladder_id = :ladder AND player_id = :from

@@ -62,7 +62,7 @@ def results_newest_first(db: Database, ladder: Ladder, player_id: int | None) ->
 def partnerships(
     db: Database, ladder: Ladder, span: tuple[datetime, datetime] | None = None
 ) -> list[Partnership]:
-    """Most points first."""
+    """Every pair that has played together, most points first."""
     sides = " UNION ALL ".join(
         f"""SELECT min({own}1, {own}2) AS one, max({own}1, {own}2) AS other,
             goals_{own} - goals_{other} AS lead, change_{own} AS change
@@ -70,11 +70,16 @@ def partnerships(
         {"AND NOT undone AND played_at >= :start AND played_at < :end" if span else ""}"""
         for own, other in ("ab", "ba")
     )
+    values = {"ladder": ladder.id}
+    if span:
+        values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
     rows = db.execute(
         f"""SELECT one, other, sum(lead > 0), sum(lead < 0), sum(lead = 0), sum(change)
         FROM ({sides}) GROUP BY one, other ORDER BY 6 DESC""",
-        {"ladder": ladder.id}
-        | dict(zip(("start", "end"), map(to_micros, span or ()), strict=False)),
+        values,
     ).fetchall()
     names = people.by_row_id(db, (id_ for row in rows for id_ in row[:2]))
-    return [Partnership((names[row[0]], names[row[1]]), Balance(*row[2:5]), row[5]) for row in rows]
+    return [
+        Partnership((names[one], names[other]), Balance(won, lost, drawn), points)
+        for one, other, won, lost, drawn, points in rows
+    ]

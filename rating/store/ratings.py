@@ -156,7 +156,7 @@ def refresh_records(db: Database, ladder: Ladder, player_ids: Collection[int]) -
 def records(
     db: Database, ladder: Ladder, player_ids: Iterable[int | None] | None = None
 ) -> list[Record]:
-    """Of these players, or everyone, if they have a match that stands."""
+    """The records of these players, or of everyone, if they have a match that stands."""
     whose = "" if player_ids is None else _THESE_PLAYERS
     return list(map(_record, db.execute(f"{_RECORDS} {whose}", _about(ladder, player_ids or ()))))
 
@@ -182,7 +182,7 @@ def _record(row: tuple[str, str, int, float, int, int, int, int, int | None]) ->
 
 
 def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Record]:
-    """With the rating and the last match of that moment, for those who had played by then."""
+    """The records of those who had played by then, with that moment's rating and last match."""
     latest_by_seat = " UNION ALL ".join(
         f"""SELECT * FROM (SELECT played_at, number, before_{seat} + change_{seat[0]}
         FROM matches JOIN ratings ON match_id = id
@@ -201,7 +201,7 @@ def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Recor
 
 
 def gains(db: Database, ladder: Ladder, month: Month) -> list[Gain]:
-    """Highest first."""
+    """Each player's points in the month, highest first."""
     rows = db.execute(
         """SELECT key, name, month_gain, month_matches
         FROM tallies INDEXED BY tallies_by_month JOIN people ON id = player_id

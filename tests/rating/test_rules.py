@@ -48,13 +48,15 @@ def test_even_sides_are_zero_sum(pairs, goals_a, goals_b):
 @given(sides, sides, goals, goals)
 def test_swapping_sides_mirrors_the_result(a, b, goals_a, goals_b):
     one, other = rate(RULES, a, b, goals_a, goals_b), rate(RULES, b, a, goals_b, goals_a)
-    assert (one.change_a, one.change_b) == pytest.approx((other.change_b, other.change_a), abs=1e-9)
+    assert one.change_a == pytest.approx(other.change_b, abs=1e-9)
+    assert one.change_b == pytest.approx(other.change_a, abs=1e-9)
 
 
 @given(sides, sides, goals, st.integers(1, 50))
 def test_a_winner_never_loses_points(a, b, conceded, lead):
     breakdown = rate(RULES, a, b, conceded + lead, conceded)
-    assert breakdown.change_a >= 0 >= breakdown.change_b
+    assert breakdown.change_a >= 0
+    assert breakdown.change_b <= 0
 
 
 @pytest.mark.parametrize(

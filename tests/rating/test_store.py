@@ -51,7 +51,8 @@ def test_a_version_2_database_opens_whole(idle_bot, slack):
 
     idle_bot.start(welcome=False)
     board = slack.ask("/foos board").text
-    assert ("🌴" in board, "delta" in board) == (True, False)
+    assert "🌴" in board
+    assert "delta" not in board
     assert "Edited by" in slack.ask("/foos why 1").text
     assert "It is undone" in slack.ask("/foos why 2").text
     assert "Guest linked by" in slack.ask("/foos why 3").text
@@ -142,7 +143,8 @@ def test_an_unusable_database_gets_one_sentence_and_no_change(version_1, spoil, 
         ["import", DATA / "sheets/plain.csv"],
     ):
         result = foosking(*command)
-        assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+        assert result.exit_code == 1
+        assert len(result.stderr.splitlines()) == 1
         assert remedy in result.stderr
     assert remedy in foosking("doctor").stdout
     assert DATABASE.read_bytes() == before
@@ -170,7 +172,8 @@ def test_a_store_recovers_once_its_lock_is_gone():
 def test_an_old_sqlite_gets_one_sentence(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
     result = foosking("console")
-    assert (result.exit_code, "needs 3.37" in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert "needs 3.37" in result.stderr
     assert not DATABASE.exists()
 
 

@@ -14,14 +14,13 @@ def test_it_follows_every_change_and_only_changes(office):
     (board,) = office.new
     office.ask(f"/match {A} vs {B} 10-9")
     office.tick("2026-07-15 15:01")
-    assert ("1016 🥇 alpha" in board.text, "+16.0 alpha" in board.text, board.pings) == (
-        True,
-        True,
-        set(),
-    )
+    assert "1016 🥇 alpha" in board.text
+    assert "+16.0 alpha" in board.text
+    assert board.pings == set()
     before = board.payload
     office.tick("2026-07-15 15:02")
-    assert (board.payload is before, "Last changed 15 Jul 15:01" in board.text) == (True, True)
+    assert board.payload is before
+    assert "Last changed 15 Jul 15:01" in board.text
     office.tick("2026-07-22 15:03")
     assert "966 🥇 alpha" in board.text
     office.ask("rules set idle-penalty=10", "UADMIN")
@@ -40,9 +39,11 @@ def test_it_follows_a_ladder_that_moves_and_ends_with_one_that_closes(office):
     (first,) = office.new
     office.ask("ladder move London", "UADMIN", "CSOHO")
     (second,) = [post for post in office.tick() if post.text.startswith("The board")]
-    assert ("no longer" in first.text, second.channel) == (True, "CSOHO")
+    assert "no longer" in first.text
+    assert second.channel == "CSOHO"
     office.ask("ladder close London", "UADMIN")
-    assert (office.tick(), "no longer" in second.text) == ([], True)
+    assert office.tick() == []
+    assert "no longer" in second.text
 
 
 def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(bot, slack):
@@ -52,7 +53,8 @@ def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(bot, s
     slack.channels[CHANNEL]["is_member"] = True
     slack.type("/foos board post", "UADMIN")
     slack.wait_until(lambda: sum("Pin it" in shown.text for shown in slack.shown) == 2)
-    assert (len(boards(slack)), [s for s in slack.shown if "no longer" in s.text]) == (1, [])
+    assert len(boards(slack)) == 1
+    assert [s for s in slack.shown if "no longer" in s.text] == []
 
 
 def test_it_has_ten_rows(office):

@@ -17,13 +17,36 @@ def test_a_look_up_is_private_and_shared_once(bot, slack):
     slack.click(board, "Share")
     slack.click(board, "Share")
     shared = slack.next()
-    assert (shared.channel, shared.only_for, shared.pings) == ("CRANDOM", None, set())
+    assert shared.channel == "CRANDOM"
+    assert shared.only_for is None
+    assert shared.pings == set()
     assert "1. 1016 🥇 alpha 🌱 · 1W 0L" in shared.text
     assert "Shared by mike" in shared.text
     bot.restart()
     assert slack.removed == 1
     slack.click(board, "Share")
     assert slack.rest() == []
+
+
+@pytest.mark.parametrize("line", ["why 0", "why #0", "why 0..1", "history before 0"])
+def test_number_0_is_a_match_that_does_not_exist(office, line):
+    office.ask(f"/match vs {A} 10-9")
+    assert "no match #0" in office.ask(line).text
+
+
+def test_why_gives_one_line_to_links_made_together(office):
+    office.ask("/match guest:Ann guest:Bo vs guest:Cy guest:Di 10-9")
+    linked = office.ask(f"link guest:Ann {A}; guest:Bo {B}; guest:Cy {C}; guest:Di {D}", "UADMIN")
+    office.press(linked, "Undo", "UADMIN")
+    office.ask(f"link guest:Ann {A}", "UADMIN")
+    trail = [line for line in office.ask("why 1").text.splitlines() if "linked" in line]
+    assert [line.split(" by ")[0] for line in trail] == [
+        "4 guests linked",
+        "4 guests unlinked",
+        "Guest linked",
+    ]
+    assert "It was: Ann & Bo beat Cy & Di" in trail[0]
+    assert "It was: alpha & bravo beat charlie & delta" in trail[1]
 
 
 def test_the_board_shows_the_top_and_the_asker(office):
@@ -140,7 +163,8 @@ def test_teams_are_fair_and_let_the_rested_go_first(office):
     )
     office.seed(("UAAA", "UCCC", 10, 9, "2026-07-15 12:00"))
     answer = office.ask(f"/foos teams {A} {B} {C} {D} {E} me").text
-    assert answer.count("Next up:") == answer.count("Next up: alpha and charlie") == 3
+    assert answer.count("Next up:") == 3
+    assert answer.count("Next up: alpha and charlie") == 3
     assert "bravo & delta vs echo" in office.ask(f"/foos teams {B} {D} {E}").text.splitlines()[1]
     assert "3 to 16 players" in office.ask(f"/foos teams {A} {B}").text
 
@@ -148,9 +172,11 @@ def test_teams_are_fair_and_let_the_rested_go_first(office):
 def test_a_chart_is_private_until_it_is_shared(bot, slack):
     bot.seed(("UAAA", ["$\\frac$ 李雷"], 10, 9, "2026-07-14 12:00"))
     picture, note = slack.ask("/foos chart"), slack.next()
-    assert (picture.channel, picture.content[:4]) == ("DUMMM", PNG)
+    assert picture.channel == "DUMMM"
+    assert picture.content[:4] == PNG
     shared = slack.press(note, "Share")
-    assert (shared.channel, shared.content[:4]) == (CHANNEL, PNG)
+    assert shared.channel == CHANNEL
+    assert shared.content[:4] == PNG
     slack.mention("chart king", thread_ts="1.5")
     assert slack.next().thread == "1.5"
     assert "has no matches" in slack.ask(f"/foos chart {E}").text
@@ -162,9 +188,13 @@ def test_the_export_goes_to_a_direct_message(bot, slack):
     bot.seed(("UAAA", "Zoë", 10, 9, "2026-07-14 12:00"))
     slack.mention("export")
     file, note = slack.next(), slack.next()
-    assert (file.channel, note.only_for, note.buttons) == ("DUMMM", "UMMM", {})
+    assert file.channel == "DUMMM"
+    assert note.only_for == "UMMM"
+    assert note.buttons == {}
     (row,) = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
-    assert (row["match"], row["date"], row["side_b_1"]) == ("1", "2026-07-14 12:00:00", "Zoë")
+    assert row["match"] == "1"
+    assert row["date"] == "2026-07-14 12:00:00"
+    assert row["side_b_1"] == "Zoë"
 
 
 def test_why_takes_a_player_and_shares_the_match_that_it_showed(bot, slack):
@@ -191,7 +221,8 @@ def test_a_remembered_board_takes_each_penalty_on_the_second(office):
 def test_why_leads_with_the_idle_penalty(office):
     office.seed(("UAAA", "UBBB", 10, 9, "2026-06-08 12:00"))
     first = office.ask("why did I drop 250 points?", "UAAA").text.splitlines()[0]
-    assert ("250 lower" in first, "One match clears it" in first) == (True, True)
+    assert "250 lower" in first
+    assert "One match clears it" in first
     assert office.ask("why 1", "UAAA").text.startswith("Match #1")
 
 

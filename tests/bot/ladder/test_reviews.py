@@ -92,12 +92,10 @@ def test_history_reaches_any_match(office):
     june = office.ask("history @alpha @bravo i juni")
     assert numbers(june) == list(range(12, 2, -1))
     last = office.press(june, "Older")
-    assert (numbers(last), "Older" in last.buttons) == ([2, 1], False)
-    assert (
-        numbers(office.ask("history 2026-07-01"))
-        == numbers(office.ask(f"history {C} 2026"))
-        == [13]
-    )
+    assert numbers(last) == [2, 1]
+    assert "Older" not in last.buttons
+    assert numbers(office.ask("history 2026-07-01")) == [13]
+    assert numbers(office.ask(f"history {C} 2026")) == [13]
     assert "🔴 3-10 with charlie vs delta" in office.ask(f"history {A} 1 july").text
     assert "no matches of bravo in July 2026" in office.ask(f"history {B} 2026-07").text
 
