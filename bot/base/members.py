@@ -1,5 +1,6 @@
 """The people of the workspace, as far as the bot knows them. No I/O."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -34,7 +35,16 @@ class Member:
 
     @property
     def account(self) -> Account:
-        return Account(self.id, self.name, self.handle, self.active and not self.is_bot)
+        return Account(self.id, self.name, self.handle, self.can_play)
+
+    @property
+    def can_play(self) -> bool:
+        return self.active and not self.is_bot
+
+    @property
+    def aliases(self) -> set[str]:
+        """The @names that mean this member, folded."""
+        return {fold(self.display_name), fold(self.handle)} - {""}
 
     @property
     def at_name(self) -> str:
@@ -43,25 +53,31 @@ class Member:
 
 
 class Directory:
+    """The members, by id and by name. Several threads share it."""
+
     def __init__(self, members: Iterable[Member] = (), *, complete: bool = True) -> None:
         self.complete = complete  # False while there may be members that it has not seen
         self._members: dict[str, Member] = {}
         self._by_alias: dict[str, tuple[str, ...]] = {}
         self._names: NameIndex | None = None
+        self._changing = threading.Lock()
         self.add(members)
 
     def add(self, members: Iterable[Member]) -> None:
-        for member in members:
-            self._members[member.id] = member
-            for alias in {fold(member.display_name), fold(member.handle)} - {""}:
-                if member.id not in (ids := self._by_alias.get(alias, ())):
-                    self._by_alias[alias] = *ids, member.id
-            self._names = None
+        for member in members:  # outside the lock, because they may be fetched as they come
+            with self._changing:
+                self._members[member.id] = member
+                for alias in member.aliases:
+                    ids = self._by_alias.get(alias, ())
+                    if member.id not in ids:
+                        self._by_alias[alias] = (*ids, member.id)
+                self._names = None
 
     def add_missing(self, members: Iterable[Member]) -> None:
-        """Stand-ins, which never replace what is known and answer to no @name."""
+        """Add stand-ins, which never replace what is known and answer to no @name."""
         for member in members:
-            self._members.setdefault(member.id, member)
+            with self._changing:
+                self._members.setdefault(member.id, member)
 
     def member(self, id_: str) -> Member | None:
         return self._members.get(id_)
@@ -70,15 +86,15 @@ class Directory:
         """The active members with this handle or display name, case aside."""
         wanted = fold(name)
         once_called = (self._members[id_] for id_ in self._by_alias.get(wanted, ()))
-        return [
-            m for m in once_called if m.active and wanted in map(fold, (m.display_name, m.handle))
-        ]
+        return [member for member in once_called if member.active and wanted in member.aliases]
 
     @property
     def names(self) -> "NameIndex":
-        players = (m for m in self._members.copy().values() if m.active and not m.is_bot)
-        self._names = index = self._names or NameIndex(players)
-        return index
+        # Built under the lock, or an index from before a change could be stored after it.
+        with self._changing:
+            if self._names is None:
+                self._names = NameIndex(m for m in self._members.values() if m.can_play)
+            return self._names
 
 
 class NameIndex:
@@ -87,8 +103,10 @@ class NameIndex:
     def __init__(self, members: Iterable[Member]) -> None:
         self._by_first_word: dict[str, list[tuple[list[str], Member]]] = defaultdict(list)
         for member in members:
-            for words in filter(None, map(_words, {member.name, member.handle, member.real_name})):
-                self._by_first_word[words[0]].append((words[1:], member))
+            for name in {member.name, member.handle, member.real_name}:
+                if words := _words(name):
+                    first, *others = words
+                    self._by_first_word[first].append((others, member))
 
     def fitting(self, name: str) -> set[Member]:
         """Mads, Mads J and Mads Jensen all fit Mads Peter Jensen."""
@@ -110,9 +128,14 @@ class NameIndex:
         return {
             member
             for others, member in self._by_first_word.get(first, ())
-            for later in [iter(others)]  # each word must fit one that comes after the last
-            if all(any(fits(theirs, word) for theirs in later) for word in rest)
+            if _fit_in_order(rest, others, fits)
         }
+
+
+def _fit_in_order(typed: list[str], names: list[str], fits: Callable[[str, str], bool]) -> bool:
+    """Whether each typed word fits a name that comes after the one that the last word fitted."""
+    remaining = iter(names)
+    return all(any(fits(name, word) for name in remaining) for word in typed)
 
 
 def _words(name: str) -> list[str]:

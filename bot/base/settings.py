@@ -4,11 +4,11 @@ import io
 import os
 import re
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from dotenv.parser import parse_stream
@@ -44,8 +44,11 @@ class Settings:
 
     def page_link(self, secret: str) -> str:
         host, port = self.web or ("", 0)
-        host = socket.gethostname() if host in EVERY_INTERFACE else host
-        own = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        if host in EVERY_INTERFACE:
+            host = socket.gethostname()
+        if ":" in host:  # IPv6
+            host = f"[{host}]"
+        own = f"http://{host}:{port}"
         return f"{self.web_url or own}{PAGE_PATH}{secret}"
 
 
@@ -137,7 +140,7 @@ SETTINGS = {
 NEEDED_FOR_SLACK = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "FOOSKING_CHANNEL")
 
 
-def env_file_text() -> str:
+def _env_file_text() -> str:
     """`.env` as its author sees it, whatever their editor added."""
     if not ENV_FILE.is_file():
         return ""
@@ -148,18 +151,32 @@ def env_file_text() -> str:
     return "\n".join(text.replace("\xa0", " ").replace("\u200b", "").splitlines())
 
 
+class EnvLine(NamedTuple):
+    name: str  # in capitals; empty for a comment
+    value: str
+    text: str  # as it is written, with any blank lines above it
+
+
+def env_lines() -> Iterator[EnvLine]:
+    # `dotenv_values` would skip a line that it can't read, and a setting would be lost unseen.
+    for binding in parse_stream(io.StringIO(_env_file_text())):
+        text = binding.original.string
+        if binding.error or (binding.key and binding.value is None):
+            blank_lines = text.removesuffix(text.lstrip()).count("\n")
+            number = binding.original.line + blank_lines
+            raise SettingError(f"Line {number} of {ENV_FILE} is not NAME=value.")
+        yield EnvLine((binding.key or "").upper(), binding.value or "", text)
+
+
 def given_values() -> dict[str, str]:
     """The settings that are set, as text. An empty value counts as unset."""
-    from_file = {}
-    for binding in parse_stream(io.StringIO(env_file_text())):
-        name = (binding.key or "").upper()
-        if binding.error or (name and binding.value is None):
-            raise SettingError(f"Line {binding.original.line} of {ENV_FILE} is not NAME=value.")
-        from_file[name] = binding.value or ""
-    values = {
-        name: os.environ.get(name, "").strip() or from_file.get(name, "") for name in SETTINGS
-    }
-    return {name: bare for name, value in values.items() if (bare := unquoted(value))}
+    from_file = {line.name: line.value for line in env_lines()}
+    values = {}
+    for name in SETTINGS:
+        written = os.environ.get(name, "").strip() or from_file.get(name, "")
+        if value := unquoted(written):
+            values[name] = value
+    return values
 
 
 def unquoted(value: str) -> str:

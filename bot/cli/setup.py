@@ -1,6 +1,5 @@
 """`setup`: from nothing to a checked `.env`."""
 
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -53,9 +52,8 @@ def setup() -> None:
     click.echo(
         f"Wrote {ENV_FILE} for the workspace {workspace.name}. Start the bot with `foosking`."
     )
-    for fault in filter(
-        None, [checks.scope_fault(workspace), checks.channel_fault(client, given.channel)]
-    ):
+    faults = [checks.scope_fault(workspace), checks.channel_fault(client, given.channel)]
+    for fault in filter(None, faults):
         click.echo(f"Still to do: {fault}")
     try:
         home_workspace.check(client, workspace, given.database)
@@ -65,10 +63,12 @@ def setup() -> None:
 
 def _ask(name: str, current: str | None) -> str:
     is_secret = name.endswith("_TOKEN")
+    prompt = f"{name}, {settings.SETTINGS[name].expected}"
+    if current and is_secret:
+        prompt += " [Enter keeps the current one]"
     while True:
         answer = click.prompt(
-            f"{name}, {settings.SETTINGS[name].expected}"
-            + (" [Enter keeps the current one]" if current and is_secret else ""),
+            prompt,
             default=current,
             show_default=not is_secret,
             hide_input=is_secret and sys.stdin.isatty(),
@@ -82,10 +82,12 @@ def _ask(name: str, current: str | None) -> str:
 
 
 def _write_env(values: dict[str, str]) -> None:
-    """Keeps every other line. A temporary file is private (mode 600) from its first byte."""
-    replaced = re.compile(rf"\s*(?:export\s+)?(?:{'|'.join(values)})\s*=", re.IGNORECASE)
-    lines = [line for line in settings.env_file_text().splitlines() if not replaced.match(line)]
+    """Set these values in `.env`, and keep every other line."""
+    kept = [line.text for line in settings.env_lines() if line.name not in values]
+    lines = "".join(kept).splitlines()
     lines += [f"{name}={value}" for name, value in values.items()]
+    # A temporary file has mode 600 from its first byte. dotenv's `set_key` would keep a looser
+    # mode, miss a name in lower case, and could stop with only some of the values written.
     with tempfile.NamedTemporaryFile(
         "w", encoding="utf-8", dir=".", prefix=".env.", delete=False
     ) as draft:

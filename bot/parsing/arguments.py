@@ -1,15 +1,29 @@
-"""Match numbers, and words as they were before pasting."""
+"""A command's arguments: match numbers, ranges of them, and plain words."""
 
 import re
 
 from bot.base import mrkdwn
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
-from rating.match import MAX_GAMES
+from rating.match import MAX_GAMES, MAX_GOALS
 
 DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
 _STARTS_A_SCORE = r"[-–:/.]?\d|\s*[-–]\s*\d+(?![-–:\d])"
-_MATCH_NUMBER = rf"(?:{pattern('match')}\s*)?#?\s*(\d{{1,9}})(?!{_STARTS_A_SCORE})[\s,.:?]*"
+_DIGITS = rf"\d{{1,9}}(?!{_STARTS_A_SCORE})"
+_MATCH_WORD = rf"(?:{pattern('match')}\s*)?"
+_DOTS = r"(?:\.(?: ?\.)+|…)"
+_DASH = "[-\u2010-\u2015\u2212]"
+_PUNCTUATION = r"[\s,.:?]*"
+
+_MATCH_NUMBER = re.compile(rf"{_MATCH_WORD}#?\s*({_DIGITS}){_PUNCTUATION}", re.IGNORECASE)
+_RANGE = re.compile(
+    rf"(?P<from>{pattern('from')}\s+)?{_MATCH_WORD}#?\s*(?P<first>\d{{1,9}})"
+    rf"\s*(?:(?P<dots>{_DOTS})|{_DASH}|{pattern('until')})\s*"
+    rf"{_MATCH_WORD}#?\s*(?P<last>{_DIGITS}){_PUNCTUATION}",
+    re.IGNORECASE,
+)
+_DOTS_IN_A_RANGE = re.compile(rf"\d\s*{_DOTS}")
+_LEADING_MARKS = re.compile(r"^[\s*`]+")
 
 
 def undecorated(text: str) -> str:
@@ -18,21 +32,52 @@ def undecorated(text: str) -> str:
 
 
 def take_match_number(text: str) -> tuple[int | None, str]:
-    found = re.match(rf"[\s*`]*{_MATCH_NUMBER}", text, re.IGNORECASE)
-    return (int(found[1]), text[found.end() :]) if found else (None, text)
+    """The one number that the text opens with, and the rest. Only None means no number: 0 is one."""
+    words = _LEADING_MARKS.sub("", text)
+    if (found := _RANGE.match(words)) and _is_marked_as_range(found):
+        raise Refusal("I can take one number here, not a range.")
+    if found := _MATCH_NUMBER.match(words):
+        return int(found[1]), words[found.end() :]
+    return None, text
 
 
 def read_match_numbers(text: str, command: str) -> list[int]:
-    numbers, rest = [], undecorated(text).rstrip("?!.")
-    run = re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", rest)  # for menus, whose options are short
-    if run and 0 <= int(run[2]) - int(run[1]) < MAX_GAMES:
-        return list(range(int(run[1]), int(run[2]) + 1))
+    """Numbers and ranges, such as `3, 7..9 and 12`. Empty if the text names no match."""
+    words = undecorated(text)
+    rest = words.rstrip("?!.")
+    ranges = []
     while rest and not means("my last", rest):
-        number, rest = take_match_number(re.sub(f"^{pattern('and')} ", "", rest))
-        if number is None:
-            # N rather than a number: a copied example must not undo somebody's match.
-            raise Refusal(f"I expected a match number, not “{rest}”.", instead=f"{command} N")
-        numbers.append(number)
-    if len(numbers) > MAX_GAMES:
-        raise Refusal(f"I can take {MAX_GAMES} matches at a time, not {len(numbers)}.")
-    return numbers
+        numbers, rest = _take_range(re.sub(f"^{pattern('and')} ", "", rest), command)
+        ranges.append(numbers)
+
+    # Dots that joined no two numbers were skipped as punctuation, as in `5..` and `1..3..5`.
+    whole_ranges = [found for found in _RANGE.finditer(words) if found["dots"]]
+    if len(_DOTS_IN_A_RANGE.findall(words)) > len(whole_ranges):
+        raise Refusal("A range has a number at each end, as in 7..9.")
+    count = sum(map(len, ranges))
+    if count > MAX_GAMES:
+        raise Refusal(f"I can take {MAX_GAMES} matches at a time, not {count}.")
+    return list(dict.fromkeys(number for numbers in ranges for number in numbers))
+
+
+def _take_range(text: str, command: str) -> tuple[range, str]:
+    """The range that the text opens with, and the rest. A lone number is a range of one."""
+    if found := _RANGE.match(text):
+        low, high = sorted([int(found["first"]), int(found["last"])])
+        if high <= MAX_GOALS and not _is_marked_as_range(found):
+            raise Refusal(
+                f"I expected a match number, and “{found[0].strip(' ,.:?')}” may be a score. "
+                f"For matches #{low} to #{high}, write {low}..{high}.",
+                instead=f"{command} N",
+            )
+        return range(low, high + 1), text[found.end() :]
+    number, rest = take_match_number(text)
+    if number is None:
+        # N rather than a number: a copied example must not undo somebody's match.
+        raise Refusal(f"I expected a match number, not “{text}”.", instead=f"{command} N")
+    return range(number, number + 1), rest
+
+
+def _is_marked_as_range(found: re.Match[str]) -> bool:
+    """`7..10`, `#7-#10` and `from 7 to 10` are ranges, but `7-10` and `7 to 10` spell scores too."""
+    return bool(found["dots"] or found["from"]) or "#" in found[0]
