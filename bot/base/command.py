@@ -1,4 +1,4 @@
-"""What a feature says of each of its commands. It drives dispatch and `help`."""
+"""A command, as dispatch and `help` know it, and the checks of who may run one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Command:
     examples: Mapping[str, str] = field(default_factory=dict)
     access: Literal["look", "change", "admin"] = "look"
     shareable: bool = True
-    records: bool = False  # a match, which a refusal must say did not happen
+    records: bool = False  # it records a match, so its refusals say that nothing was recorded
 
     @property
     def writes(self) -> bool:
@@ -35,7 +35,8 @@ class Command:
 
     @property
     def example(self) -> str:
-        return f"{self.name} {next(filter(None, self.examples), '')}".strip()
+        arguments = next(filter(None, self.examples), "")
+        return f"{self.name} {arguments}".strip()
 
 
 class Topic(NamedTuple):

@@ -16,9 +16,11 @@ def decode(text: str) -> str:
 
 def typed_guest(name: str) -> str:
     """What to type, as Slack would deliver it, to mean this guest."""
-    quotes = next((pair for pair, ends in _QUOTES.items() if not set(ends) & set(name)), "«»")
-    escaped = encode(name)
-    return f"guest:{escaped}" if name.isalpha() else f"guest:{quotes[0]}{escaped}{quotes[1]}"
+    if name.isalpha():
+        return f"guest:{name}"
+    usable = (pair for pair, ends in _QUOTES.items() if set(ends).isdisjoint(name))
+    quotes = next(usable, "«»")
+    return f"guest:{quotes[0]}{encode(name)}{quotes[1]}"
 
 
 def typed_player(player: Player) -> str:

@@ -10,7 +10,9 @@ class Refusal(Refused):
 
     def __init__(self, cause: str, *, instead: str = "", part: Part | None = None) -> None:
         super().__init__(cause)
-        self.cause, self.instead, self.part = cause, instead, part
+        self.cause = cause
+        self.instead = instead
+        self.part = part
 
 
 class Misspelt(Refusal):

@@ -43,20 +43,23 @@ class Report:
 
 _VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
 _SCORE_KINDS = Kind.SCORE, Kind.NUMBER, Kind.DRAW
+_DIVIDERS = {Kind.VERSUS, Kind.BEAT, Kind.LOST}
+_OPENERS = (PLAYER_KINDS - {Kind.ME}) | _DIVIDERS  # a question may open with "I" too
 
 
 @dataclass(frozen=True)
 class ShortReport:
     goals: tuple[int, int]  # mine first; or the winners' first, if it doesn't say who won
     says_who_won: bool
-    doubts: list["Doubt"]
+    doubts: list[Doubt]
 
 
 def read_report(
     text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
 ) -> Report:
     lines = split_lines(tokenize(text, context.directory))
-    matches, doubts = [], []
+    matches = []
+    doubts = []
     for number, tokens in enumerate(lines, 1):
         try:
             tokens = with_subject_first(tokens)
@@ -115,17 +118,16 @@ def read_score(text: str, side_a: Side, side_b: Side, played_at: datetime) -> Re
 
 def looks_like_a_report(text: str) -> bool:
     tokens = tokenize(text)
-    kinds, dividers = {token.kind for token in tokens}, {Kind.VERSUS, Kind.BEAT, Kind.LOST}
-    if [token.kind for token in tokens] in (
-        [Kind.SCORE],
-        [Kind.SCORE, Kind.DRAW],
-        [Kind.DRAW, Kind.SCORE],
-    ):
+    if not tokens:
+        return False
+    kinds = [token.kind for token in tokens]
+    if kinds in ([Kind.SCORE], [Kind.SCORE, Kind.DRAW], [Kind.DRAW, Kind.SCORE]):
         return True
-    if kinds & {Kind.SCORE, Kind.ODD_NUMBER} and (names_a_player(tokens) or kinds & dividers):
+    has_score = Kind.SCORE in kinds or Kind.ODD_NUMBER in kinds
+    has_divider = not _DIVIDERS.isdisjoint(kinds)
+    if has_score and (has_divider or names_a_player(tokens)):
         return True
-    openers = PLAYER_KINDS - {Kind.ME} | dividers
-    return bool(tokens) and tokens[0].kind in openers
+    return kinds[0] in _OPENERS
 
 
 def split_lines(tokens: list[Token]) -> list[list[Token]]:
@@ -158,10 +160,13 @@ def two_guests(token: Token, context: Context) -> list[str]:
     if token.kind is not Kind.GUEST or token.enclosed:
         return []
     names = re.split("[/&+]", token.text)
-    return names if names[1:] and all(names) and not context.known_guest(guest(token.text)) else []
+    if len(names) < 2 or not all(names):
+        return []
+    return [] if context.known_guest(guest(token.text)) else names
 
 
 def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
+    """A match for each score on one line, and any doubts about those scores."""
     scores = read_scores(tokens)
     if lineup.verb:
         is_pair = any(token.kind is Kind.SCORE for token in tokens)
@@ -189,12 +194,17 @@ def read_short_report(text: str) -> ShortReport | None:
     ]
     scores = [token for token in tokens if token.kind is Kind.SCORE]
     verbs = [token for token in tokens if token.kind in _VERBS]
-    if len(scores) != 1 or verbs[1:] or len(tokens) > len(scores) + len(verbs):
+    has_other_words = len(tokens) > len(scores) + len(verbs)
+    if len(scores) != 1 or len(verbs) > 1 or has_other_words:
         return None
     low, high = sorted(numbers_in(scores[0]))
-    kind = verbs[0].kind if verbs else None
-    if verbs and (kind is Kind.DRAW) != (low == high):
-        raise Refusal(f"It says “{verbs[0].text}”, but the score says otherwise.")
-    goals = (low, high) if kind is Kind.LOST else (high, low)
-    doubts = [Doubt("level", f"{low}-{high}")] if low == high and not verbs else []
-    return ShortReport(goals, bool(verbs) or low == high, doubts)
+    is_level = low == high
+    if not verbs:
+        doubts = [Doubt("level", f"{low}-{high}")] if is_level else []
+        return ShortReport((high, low), says_who_won=is_level, doubts=doubts)
+    (verb,) = verbs
+    says_draw = verb.kind is Kind.DRAW
+    if says_draw != is_level:
+        raise Refusal(f"It says “{verb.text}”, but the score says otherwise.")
+    goals = (low, high) if verb.kind is Kind.LOST else (high, low)
+    return ShortReport(goals, says_who_won=True, doubts=[])

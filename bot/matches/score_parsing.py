@@ -1,6 +1,7 @@
 """The scores of a report, and which of them may be something else."""
 
 import re
+from collections.abc import Sequence
 from statistics import median_low
 
 from bot.base.refusal import Misspelt, Refusal
@@ -8,7 +9,8 @@ from bot.parsing.languages import pattern
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
 
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row
-_PADDED, _UNPADDED = re.compile(r"(?<!\d)0\d"), re.compile(r"(?<!\d)\d(?!\d)")
+_PADDED = re.compile(r"(?<!\d)0\d")
+_UNPADDED = re.compile(r"(?<!\d)\d(?!\d)")
 
 Score = tuple[int, int]
 
@@ -38,16 +40,17 @@ def read_scores(tokens: list[Token]) -> list[Score]:
 
 def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list[Score]:
     """The verb names who won the game, or most games of the series."""
-    ahead = sum((a > b) - (a < b) for a, b in scores)
-    if ahead and (ahead > 0) == (verb.kind is Kind.BEAT):
+    won, lost = _tally(scores)
+    verb_agrees = won > lost if verb.kind is Kind.BEAT else lost > won
+    if verb_agrees:
         return scores
-    if verb.kind is Kind.LOST and may_flip and ahead == len(scores):
+    if verb.kind is Kind.LOST and may_flip and won == len(scores):
         return [(b, a) for a, b in scores]  # people say "lost 10-7" as often as "lost 7-10"
 
     # A corrected line is offered only if it keeps the winner that the verb names.
     which = "the score says" if len(scores) == 1 else "the scores say"
     cause = f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right."
-    if not ahead:
+    if won == lost:
         after = "|".join(pattern(meaning) for meaning in ("to", "versus", "beat"))
         raise Misspelt(cause, wrong=rf"\b{re.escape(verb.text)}(?: +(?:{after}))?\b", right="vs")
     if len(scores) > 1:
@@ -56,18 +59,28 @@ def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list
     raise Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
 
 
+def _tally(scores: Sequence[Sequence[int]]) -> tuple[int, int]:
+    """How many of these games the left side won, and how many it lost."""
+    won = sum(a > b for a, b in scores)
+    lost = sum(a < b for a, b in scores)
+    return won, lost
+
+
 def scores_aside(tokens: list[Token]) -> list[int]:
     """Where some scores are in brackets, the places of those that are probably not games."""
     places = [index for index, token in enumerate(tokens) if token.kind is Kind.SCORE]
     bracketed = [index for index in places if tokens[index].enclosed]
-    if bracketed in ([], places):
+    if not bracketed or bracketed == places:
         return []
-    return places[:1] if _opens_with_a_tally([tokens[index] for index in places]) else bracketed
+    if _opens_with_a_tally([tokens[index] for index in places]):
+        return [places[0]]
+    return bracketed
 
 
 def _opens_with_a_tally(scores: list[Token]) -> bool:
+    """Whether the first score counts the games that follow, as in `2-0 10-7 10-8`."""
     first, *games = map(numbers_in, scores)
-    return bool(games[1:]) and first == [sum(a > b for a, b in games), sum(a < b for a, b in games)]
+    return len(games) > 1 and tuple(first) == _tally(games)
 
 
 def odd_one_out(scores: list[Token]) -> Token | None:

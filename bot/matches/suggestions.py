@@ -10,7 +10,7 @@ from bot.matches.parsing import split_lines, two_guests
 from bot.matches.score_parsing import scores_aside
 from bot.parsing.languages import means, pattern
 from bot.parsing.players import is_about_time
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
+from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, is_unknown_at_name, tokenize, untokenize
 from rating.match import MAX_GUEST_NAME, Player, guest, tidy
 
 _CHATTER = {
@@ -29,14 +29,14 @@ _PLAIN_WORD = re.compile(r"""<[^<>]*>|[@:] ?(?:["“][^"“”]*["”]|\S+)|(?P<
 
 
 def with_names(text: str, context: Context, *, exactly: bool = False) -> str | None:
-    """With a player for each plain name, or near miss. None unless each fits just one."""
+    """The text with its plain or misspelt names as players. None unless each fits just one."""
     typed = tokenize(text, context.directory)
     tokens = _name_players(typed, context, exactly)
     return untokenize(tokens) if tokens and tokens != typed else None
 
 
 def with_keyword_as_name(text: str, context: Context) -> Iterator[tuple[str, str]]:
-    """Each plain word that has a meaning and is someone's name too, and the text with them in."""
+    """Each keyword that is also a player's name, with the text as it reads if they are meant."""
     for found in _PLAIN_WORD.finditer(text):
         if (word := found["word"]) and (player := _player(word, context, exactly=True)):
             is_plain = [token.kind for token in tokenize(word)] == [Kind.WORD]
@@ -65,22 +65,29 @@ def asks_not_to_count(text: str) -> bool:
 
 
 def without_chatter(text: str, context: Context) -> tuple[str, str] | None:
-    """The report, and the words after it, unless they may bear on it."""
+    """The report, and the remark that follows it. None if the remark may change its meaning."""
     tokens = tokenize(text, context.directory)
     end = max((i + 1 for i, token in enumerate(tokens) if token.kind not in _CHATTER), default=0)
     report = _name_players(tokens[:end], context, exactly=True)
-    if not report or not tokens[end:]:
+    chatter = tokens[end:]
+    if not report or not chatter:
         return None
-    for word in (token.text for token in tokens[end:] if token.kind is Kind.WORD):
-        player = _player(word, context, exactly=True)
-        is_another_player = player and not any(_is_same(player, token) for token in report)
-        if is_another_player or is_about_time(word) or means("not", word) or word[0] == "~":
-            return None
-    return untokenize(report), tidy(" ".join(token.text for token in tokens[end:]))
+    words = [token.text for token in chatter if token.kind is Kind.WORD]
+    if any(_may_change_report(word, report, context) for word in words):
+        return None
+    return untokenize(report), tidy(" ".join(token.text for token in chatter))
+
+
+def _may_change_report(word: str, report: list[Token], context: Context) -> bool:
+    player = _player(word, context, exactly=True)
+    if player and not any(_is_same(player, token) for token in report):
+        return True
+    is_struck_through = word.startswith("~")
+    return is_struck_through or is_about_time(word) or means("not", word)
 
 
 def without_doubtful_parts(text: str, context: Context) -> str:
-    """With `guest:Ann/Bo` as two guests, and without a half-time score or a series' tally."""
+    """The text with `guest:Ann/Bo` as two guests, and no half-time score or series' tally."""
     tokens: list[Token] = []
     for line in split_lines(tokenize(text, context.directory)):
         aside = scores_aside(line)
@@ -88,19 +95,21 @@ def without_doubtful_parts(text: str, context: Context) -> str:
             if names := two_guests(token, context):
                 tokens += (Token(Kind.GUEST, name) for name in names)
             elif index not in aside:
-                tokens.append(token._replace(enclosed=token.kind is Kind.GUEST and token.enclosed))
+                is_quoted_guest = token.kind is Kind.GUEST and token.enclosed
+                tokens.append(token._replace(enclosed=is_quoted_guest))  # scores lose brackets
         tokens.append(Token(Kind.LINE_BREAK, "\n"))
     return untokenize(tokens[:-1])
 
 
 def _name_players(tokens: list[Token], context: Context, exactly: bool) -> list[Token] | None:
+    """The tokens with each run of loose names as players. None if a run has no one reading."""
     named: list[Token] = []
     for are_names, run in groupby(tokens, lambda token: _is_a_loose_name(token, context)):
         if not are_names:
             named += run
             continue
         words = " ".join(token.text for token in run).split()
-        is_a_surname = named and named[-1].kind is Kind.GUEST and words[0][0] != "@"
+        is_a_surname = named and named[-1].kind is Kind.GUEST and not words[0].startswith("@")
         if len(words) > _LONGEST_RUN or is_a_surname:
             return None
         readings = list(_readings(words, context, exactly=True))
@@ -113,9 +122,7 @@ def _name_players(tokens: list[Token], context: Context, exactly: bool) -> list[
 
 
 def _is_a_loose_name(token: Token, context: Context) -> bool:
-    if token.kind is Kind.AT_NAME:
-        return not context.directory.called(token.text[1:])
-    return token.kind is Kind.WORD
+    return token.kind is Kind.WORD or is_unknown_at_name(token, context.directory)
 
 
 def _readings(words: list[str], context: Context, *, exactly: bool) -> Iterator[list[Token]]:
@@ -136,6 +143,7 @@ def _fitting(name: str, context: Context) -> set[Player]:
 
 
 def _player(name: str, context: Context, *, exactly: bool) -> Token | None:
+    """The token for the one player whom the name fits."""
     if not context.directory.complete:
         return None
     players = _fitting(name, context)
@@ -150,6 +158,5 @@ def _player(name: str, context: Context, *, exactly: bool) -> Token | None:
 
 
 def _is_same(player: Token, token: Token) -> bool:
-    return token.kind in PLAYER_KINDS and token.text.casefold().startswith(
-        player.text.casefold().rstrip(">")
-    )
+    start = player.text.casefold().rstrip(">")  # a mention may go on with a label: <@U1|ann>
+    return token.kind in PLAYER_KINDS and token.text.casefold().startswith(start)

@@ -32,7 +32,7 @@ def undecorated(text: str) -> str:
 
 
 def take_match_number(text: str) -> tuple[int | None, str]:
-    """The one number that the text opens with, and the rest. Only None means no number: 0 is one."""
+    """The one number that the text opens with, and the rest. No number is None, never 0."""
     words = _LEADING_MARKS.sub("", text)
     if (found := _RANGE.match(words)) and _is_marked_as_range(found):
         raise Refusal("I can take one number here, not a range.")
@@ -79,5 +79,5 @@ def _take_range(text: str, command: str) -> tuple[range, str]:
 
 
 def _is_marked_as_range(found: re.Match[str]) -> bool:
-    """`7..10`, `#7-#10` and `from 7 to 10` are ranges, but `7-10` and `7 to 10` spell scores too."""
+    """`7..10`, `#7-#10` and `from 7 to 10` are ranges. `7-10` and `7 to 10` may be scores."""
     return bool(found["dots"] or found["from"]) or "#" in found[0]

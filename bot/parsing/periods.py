@@ -28,7 +28,9 @@ def read_players_and_period(text: str, context: Context) -> tuple[list[Player], 
     # "I" is also the Danish for "in".
     named = [t for t in tokens if t.kind in _ABOUT_PLAYERS and not means("month filler", t.text)]
     rest = [token for token in tokens if token not in named]
-    return read_players(untokenize(named), context), _read_period(rest, context) if rest else None
+    players = read_players(untokenize(named), context)
+    period = _read_period(rest, context) if rest else None
+    return players, period
 
 
 def _read_period(tokens: list[Token], context: Context) -> Period:
@@ -41,30 +43,41 @@ def _read_period(tokens: list[Token], context: Context) -> Period:
         day = read_day(tokens[0], context.today)
         _check_year(day.year, context)
         return Period(day, (midnight(day, zone), midnight(day + timedelta(1), zone)))
-    words, which = untokenize(tokens), untokenize(tokens[:-1])
-    if means("week", tokens[-1].text) and (
-        not which or means("this", which) or means("last", which)
-    ):
-        is_last = means("last", which)
-        monday = context.today - timedelta(context.today.weekday() + 7 * is_last)
-        span = midnight(monday, zone), midnight(monday + timedelta(7), zone)
-        return Period("last week" if is_last else "this week", span)
-    if words.isdecimal() or means("year", tokens[-1].text):
+    words = untokenize(tokens)
+    unit = tokens[-1].text
+    which = untokenize(tokens[:-1])
+    if means("week", unit) and (weeks_ago := _how_many_ago(which)) is not None:
+        return _week(weeks_ago, context)
+    if words.isdecimal() or means("year", unit):
         year = read_year(words if words.isdecimal() else which, context)
         return Period(year, year_span(year, zone))
     month = read_month(words, context.month)
     return Period(month, month.span(zone))
 
 
+def _how_many_ago(which: str) -> int | None:
+    """0 for "this" or no word, 1 for "last", and None for anything else."""
+    if not which or means("this", which):
+        return 0
+    return 1 if means("last", which) else None
+
+
+def _week(weeks_ago: int, context: Context) -> Period:
+    zone = context.ladder.zone
+    monday = context.today - timedelta(days=context.today.weekday(), weeks=weeks_ago)
+    span = midnight(monday, zone), midnight(monday + timedelta(weeks=1), zone)
+    return Period("last week" if weeks_ago else "this week", span)
+
+
 def read_year(text: str, context: Context) -> int:
     words = undecorated(text).rstrip("?!.")
-    if not words or means("this", words) or means("last", words):
-        return context.month.year - means("last", words)
-    return _check_year(int(words) if words.isdecimal() else 0, context)
+    if (years_ago := _how_many_ago(words)) is not None:
+        return context.month.year - years_ago
+    return _check_year(int(words) if words.isdecimal() else None, context)
 
 
-def _check_year(year: int, context: Context) -> int:
-    if not FIRST_YEAR <= year <= context.month.year:
+def _check_year(year: int | None, context: Context) -> int:
+    if year is None or not FIRST_YEAR <= year <= context.month.year:
         raise Refusal(f"I expected a year from {FIRST_YEAR} to {context.month.year}.")
     return year
 

@@ -60,18 +60,19 @@ def names_a_player(tokens: list[Token]) -> bool:
 
 
 def stray(token: Token) -> Refusal:
-    """For a word that has no place. It may be a player's name, so it can't be skipped."""
+    """Refuses a word that has no place. It may be a name, so it can't be skipped."""
     return UnknownWord(f"I don't know what “{token.text}” means here.", word=token.text)
 
 
 def is_about_time(word: str) -> bool:
-    names = (name for name in (*MONTHS, *WEEKDAYS) if len(word) > 2)
-    is_vague = any(means(meaning, word) for meaning in ("vague time", "last", "this"))
-    return is_vague or any(name.startswith(word.lower()) for name in names)
+    if any(means(meaning, word) for meaning in ("vague time", "last", "this")):
+        return True
+    return len(word) >= 3 and any(name.startswith(word.lower()) for name in (*MONTHS, *WEEKDAYS))
 
 
 def _mentioned(token: Token, directory: Directory) -> Member:
-    if member := directory.member(markup.MENTION.findall(token.text)[0][0]):
+    account_id, _label = markup.MENTION.findall(token.text)[0]
+    if member := directory.member(account_id):
         return member
     raise Refusal(f"I can't find the account {markup.label(token.text)}. {_PICK}")
 

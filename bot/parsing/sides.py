@@ -34,12 +34,30 @@ class Lineup:
 
 
 class _Seat(NamedTuple):
+    """A player, as one is met in the text."""
+
     gap: list[Kind]  # what stands between this player and the one before
     player: Player
 
     @property
     def follows_with(self) -> bool:
         return self.gap[-1:] == [Kind.WITH]
+
+    @property
+    def follows_and(self) -> bool:
+        return self.gap[-1:] == [Kind.AND]
+
+    @property
+    def follows_a_verb(self) -> bool:
+        return not _VERBS.isdisjoint(self.gap)
+
+    @property
+    def can_open_right_side(self) -> bool:
+        if self.follows_with and Kind.DRAW not in self.gap:  # only "drew with" names an opponent
+            return False
+        if self.gap.count(Kind.VERSUS) > 1:
+            return False
+        return Kind.AND not in self.gap or self.gap == [Kind.AND] or Kind.SCORE in self.gap
 
 
 def read_lineup(tokens: list[Token], context: Context) -> Lineup:
@@ -51,7 +69,8 @@ def read_lineup(tokens: list[Token], context: Context) -> Lineup:
         split = _halfway(seats, tail)
     _check_links(seats, split, tail)
 
-    left, right = [seat.player for seat in seats[:split]], [seat.player for seat in seats[split:]]
+    left = [seat.player for seat in seats[:split]]
+    right = [seat.player for seat in seats[split:]]
     if not left or seats[0].follows_with:
         left.insert(0, read_player(Token(Kind.ME, "me"), context))
     if len(right) > 1 and seats[-1].follows_with and _partner_goes_left(left, right, context):
@@ -64,22 +83,26 @@ def read_lineup(tokens: list[Token], context: Context) -> Lineup:
 def with_subject_first(tokens: list[Token]) -> list[Token]:
     """Danish puts the verb first after a date: “i går slog jeg @b”. This puts it back."""
     first = next((i for i, token in enumerate(tokens) if token.kind in PLAYER_KINDS), 0)
-    if not first or not means("verb before subject", tokens[first - 1].text):
+    if first == 0 or not means("verb before subject", tokens[first - 1].text):
         return tokens
-    before, verb, rest = tokens[: first - 1], tokens[first - 1], tokens[first:]
-    named = len(list(takewhile(lambda token: token.kind in {Kind.AND, *PLAYER_KINDS}, rest)))
-    if any(token.kind in (Kind.VERSUS, Kind.BEAT) for token in rest[named:]):
-        subject = named
+    *before, verb = tokens[:first]
+    rest = tokens[first:]
+    players = list(takewhile(lambda token: token.kind in {Kind.AND, *PLAYER_KINDS}, rest))
+    opponents_follow = any(token.kind in (Kind.VERSUS, Kind.BEAT) for token in rest[len(players) :])
+    if opponents_follow:
+        subject = players
     elif rest[0].kind is Kind.ME:
-        subject = 3 if rest[1:] and rest[1].kind is Kind.AND else 1
-    elif means("verb without object", verb.text) or (before and named > 1):
+        has_partner = len(rest) > 1 and rest[1].kind is Kind.AND
+        subject = rest[:3] if has_partner else rest[:1]
+    elif means("verb without object", verb.text) or (before and len(players) > 1):
         raise Refusal(f"I can't tell who “{verb.text}” is said of. Write them before it.")
     else:
         return tokens
-    return [*before, *rest[:subject], verb, *rest[subject:]]
+    return [*before, *subject, verb, *rest[len(subject) :]]
 
 
 def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kind]]:
+    """A seat for each player, and what comes after the last."""
     seats: list[_Seat] = []
     gap: list[Kind] = []
     for token in tokens:
@@ -99,7 +122,8 @@ def _divider(seats: list[_Seat]) -> int | None:
         places = [index for index, seat in enumerate(seats) if kinds.intersection(seat.gap)]
         # A line can open with a score, a bullet or "draw" without the speaker having played.
         opens_idly = kinds in (_GOALS, {Kind.DASH}, {Kind.DRAW}) and not seats[0].follows_with
-        places = [index for index in places if index or not opens_idly]
+        if opens_idly and 0 in places:
+            places.remove(0)
         if len(places) > 1:
             raise Refusal(_UNCLEAR)
         if places:
@@ -124,20 +148,23 @@ def _halfway(seats: list[_Seat], tail: list[Kind]) -> int:
 def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
     """Refuse a line-up if any word in it is at odds with dividing it at `split`."""
     verbs = {kind for seat in seats for kind in seat.gap if kind in _VERBS}
-    clear = len(verbs) < 2 and not _VERBS.intersection(tail) and tail[:1] != [Kind.AND]
-    for index, seat in enumerate(seats):
-        if index == split:
-            clear &= not seat.follows_with or Kind.DRAW in seat.gap
-            clear &= seat.gap.count(Kind.VERSUS) < 2
-            clear &= Kind.AND not in seat.gap or seat.gap == [Kind.AND] or Kind.SCORE in seat.gap
-        elif seat.follows_with:
-            clear &= index < split or (index == len(seats) - 1 and not _VERBS & set(seat.gap))
-        elif index:
-            clear &= not (_VERBS | _GOALS).intersection(seat.gap)
-        else:
-            clear &= Kind.AND not in seat.gap[-1:] and not _VERBS.intersection(seat.gap)
-    if not clear:
+    has_loose_end = not _VERBS.isdisjoint(tail) or tail[:1] == [Kind.AND]
+    seats_fit = all(_fits(seats, index, split) for index in range(len(seats)))
+    if len(verbs) > 1 or has_loose_end or not seats_fit:
         raise Refusal(_UNCLEAR)
+
+
+def _fits(seats: list[_Seat], index: int, split: int) -> bool:
+    """Whether the words before a seat suit its place, when the right side starts at `split`."""
+    seat = seats[index]
+    if index == split:
+        return seat.can_open_right_side
+    if seat.follows_with:
+        is_last = index == len(seats) - 1
+        return index < split or (is_last and not seat.follows_a_verb)
+    if index == 0:
+        return not seat.follows_and and not seat.follows_a_verb
+    return not seat.follows_a_verb and _GOALS.isdisjoint(seat.gap)
 
 
 def _partner_goes_left(left: list[Player], right: list[Player], context: Context) -> bool:

@@ -126,10 +126,9 @@ def untokenize(tokens: Iterable[Token]) -> str:
 
     def written(token: Token) -> str:
         if token.kind is Kind.GUEST:
-            is_bare = not token.enclosed and " " not in token.text
-            return (
-                f"guest:{mrkdwn.encode(token.text)}" if is_bare else mrkdwn.typed_guest(token.text)
-            )
+            if token.enclosed or " " in token.text:
+                return mrkdwn.typed_guest(token.text)
+            return f"guest:{mrkdwn.encode(token.text)}"
         if token.kind in (Kind.MENTION, Kind.NOT_A_PERSON):
             return token.text
         return f"({token.text})" if token.enclosed else mrkdwn.encode(token.text)
@@ -141,33 +140,42 @@ def _scan(text: str, *, follows_token: bool) -> Iterator[Token]:
     text = _ZERO_WIDTH.sub("", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
     # The padding keeps a piece that follows a mention from looking like the start of a line.
     for found in _SCANNER.finditer("|" + text if follows_token else text):
-        kind, word = _LEXICON[(found.lastindex or 0) - 1][0], found[0]
-        enclosed = False
-        if kind is Kind.SCORE:
-            before = found.string[: found.start()]
-            enclosed = max(map(before.rfind, "([")) > max(map(before.rfind, ")]"))
-        elif kind is Kind.AT_NAME:
-            word = "@" + (word[1:].rstrip(_NAME_ENDS) or word[1:])
-        elif kind is Kind.GUEST:
-            word = word.partition(":")[2].strip()
-            enclosed = bool(re.fullmatch(_QUOTED, word))
-            word = word[1:-1] if enclosed else word.rstrip(_NAME_ENDS)
+        assert found.lastindex  # each pattern of the lexicon is one group
+        kind, _ = _LEXICON[found.lastindex - 1]
         if kind is not Kind.FILLER:
-            yield Token(kind, word, enclosed)
+            yield _token(kind, found)
+
+
+def _token(kind: Kind, found: re.Match[str]) -> Token:
+    word = found[0]
+    if kind is Kind.SCORE:
+        return Token(kind, word, enclosed=_has_open_bracket(found.string[: found.start()]))
+    if kind is Kind.AT_NAME:
+        name = word.removeprefix("@")
+        return Token(kind, "@" + (name.rstrip(_NAME_ENDS) or name))
+    if kind is Kind.GUEST:
+        name = word.partition(":")[2].strip()
+        if re.fullmatch(_QUOTED, name):
+            return Token(kind, name[1:-1], enclosed=True)
+        return Token(kind, name.rstrip(_NAME_ENDS))
+    return Token(kind, word)
+
+
+def _has_open_bracket(text: str) -> bool:
+    last_opening = max(text.rfind("("), text.rfind("["))
+    last_closing = max(text.rfind(")"), text.rfind("]"))
+    return last_opening > last_closing
 
 
 def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
     """Settle what each word means, which may depend on its neighbours."""
     settled: list[Token] = []
     for token in _with_whole_names(tokens, directory):
-        kinds_before = [earlier.kind for earlier in settled[-3:]]
-        kind = (
-            _keyword(token.text, kinds_before, directory) if token.kind is Kind.WORD else token.kind
-        )
-        follows_unknown_name = kinds_before[-1:] == [Kind.AT_NAME] and not directory.called(
-            settled[-1].text[1:]
-        )
-        if kind is Kind.WORD and follows_unknown_name:
+        kind = token.kind
+        if kind is Kind.WORD:
+            kinds_before = [earlier.kind for earlier in settled[-3:]]
+            kind = _keyword(token.text, kinds_before, directory)
+        if kind is Kind.WORD and settled and is_unknown_at_name(settled[-1], directory):
             # `@Ana Berg` is one name, though misspelt. Left alone, `Berg` would be refused anyway.
             settled[-1] = Token(Kind.AT_NAME, f"{settled[-1].text} {token.text}")
         elif kind is not Kind.FILLER:
@@ -175,31 +183,37 @@ def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
     return settled
 
 
+def is_unknown_at_name(token: Token, directory: Directory) -> bool:
+    return token.kind is Kind.AT_NAME and not directory.called(token.text.removeprefix("@"))
+
+
 def _with_whole_names(tokens: list[Token], directory: Directory) -> Iterator[Token]:
+    """Join `@Anna` and `Berg` into one token, where a member is called that."""
     rest = deque(tokens)
     while rest:
         token = rest.popleft()
         if token.kind is Kind.AT_NAME:
-            words = list(
-                takewhile(lambda after: after.kind is Kind.WORD, islice(rest, _LONGEST_NAME))
-            )
+            following = islice(rest, _LONGEST_NAME)
+            words = list(takewhile(lambda after: after.kind is Kind.WORD, following))
             for count in range(len(words), 0, -1):
                 name = " ".join(part.text for part in (token, *words[:count]))
-                if directory.called(name[1:]):
-                    token, rest = Token(Kind.AT_NAME, name), deque(islice(rest, count, None))
+                if directory.called(name.removeprefix("@")):
+                    token = Token(Kind.AT_NAME, name)
+                    rest = deque(islice(rest, count, None))
                     break
         yield token
 
 
 def _keyword(word: str, kinds_before: list[Kind], directory: Directory) -> Kind:
+    """The kind of keyword that a word is here, or WORD if it is none."""
     kind = next((kind for kind, words in _KEYWORDS.items() if words.fullmatch(word)), Kind.WORD)
     # Only after "lost": on its own, "10-7 to @a" says that @a won.
     if Kind.LOST in kinds_before and means("to", word):
         kind = Kind.VERSUS
+    if kind is Kind.WORD:
+        return kind
     is_an_initial = word == "I" and kinds_before[-1:] == [Kind.GUEST]  # `guest:Tom I`, or me?
-    is_a_name = (
-        kind is not Kind.WORD and word[1:] and word.istitle() and directory.names.fitting(word)
-    )
+    is_a_name = len(word) > 1 and word.istitle() and directory.names.fitting(word)
     return Kind.WORD if is_an_initial or is_a_name else kind
 
 

@@ -34,7 +34,7 @@ class Stamp(NamedTuple):
 
 
 def messages(reply: Reply, stamp: Stamp) -> list[Message]:
-    """Nearly always one. A board of hundreds takes more."""
+    """The reply as Slack messages: nearly always one, but a board of hundreds takes more."""
     pages: list[list[Block]] = [[]]
     size = 0
     for block in blocks(reply, stamp):
@@ -48,7 +48,7 @@ def messages(reply: Reply, stamp: Stamp) -> list[Message]:
 
 
 def message(reply: Reply, stamp: Stamp) -> Message:
-    """A live message is never split."""
+    """The reply as a single message, which a live message must be."""
     return {"text": next(_chunks(reply.summary)), "blocks": blocks(reply, stamp)}
 
 
@@ -80,15 +80,22 @@ def _blocks(part: Part, stamp: Stamp) -> list[Block]:
         case Note():
             return [{"type": "context", "elements": [_markup(text)]} for text in _chunks(part.text)]
         case LineWithButton():
-            button, (*earlier, last) = _element(part.button, 0, stamp), _blocks(part.text, stamp)
-            return [*earlier, last | {"accessory": button} if _fits(button) else last]
+            *earlier, last = _blocks(part.text, stamp)
+            button = _element(part.button, 0, stamp)
+            if _fits(button):
+                last["accessory"] = button
+            return [*earlier, last]
         case tuple():
-            buttons = [_element(button, index, stamp) for index, button in enumerate(part)]
-            buttons = [button for button in buttons if _fits(button)]
-            starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
-            rows = (buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts)
-            # A menu shows its last pick until its block has a new id.
-            return [{"type": "actions", "block_id": token_hex(4), "elements": row} for row in rows]
+            return _rows_of_controls(part, stamp)
+
+
+def _rows_of_controls(controls: tuple[Button | Menu, ...], stamp: Stamp) -> list[Block]:
+    elements = [_element(control, index, stamp) for index, control in enumerate(controls)]
+    elements = [element for element in elements if _fits(element)]
+    starts = range(0, len(elements), _BUTTONS_IN_A_ROW)
+    rows = (elements[start : start + _BUTTONS_IN_A_ROW] for start in starts)
+    # A menu shows its last pick until its block has a new id.
+    return [{"type": "actions", "block_id": token_hex(4), "elements": row} for row in rows]
 
 
 def _fits(element: Block) -> bool:
@@ -124,7 +131,8 @@ def _chunks(text: str) -> Iterator[str]:
     # Slack may count an emoji as two characters, as JavaScript does.
     while len(text.encode("utf-16-le", "replace")) > 2 * _TEXT_LIMIT:
         head = text.encode("utf-16-le", "replace")[: 2 * _TEXT_LIMIT].decode("utf-16-le", "ignore")
-        cut = next((at for sign in "\n &" if (at := head.rfind(sign)) > 0), len(head))
+        places = (head.rfind(sign) for sign in ("\n", " ", "&"))
+        cut = next((place for place in places if place > 0), len(head))
         yield text[:cut]
         text = text[cut:].lstrip()
     if text:

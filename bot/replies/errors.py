@@ -55,11 +55,13 @@ def refusal(
     """`outcome` says what did not happen; it is empty for a look-up."""
     echo = text.shortened(text.typed(context.settings, typed), _ECHO_LIMIT) if typed else ""
     advice = text.lines(_as_code(text.typed(context.settings, instead or example)))
-    return say(
-        _headline(outcome, cause),
-        text.lines(f"> {escape(line)}" for line in echo.splitlines() if line.strip()),
-        f"Try {advice}" if instead else example and Note(f"It is written like this: {advice}"),
-    )
+    quoted = text.lines(f"> {escape(line)}" for line in echo.splitlines() if line.strip())
+    reply = say(_headline(outcome, cause), quoted)
+    if instead:
+        return reply.plus(f"Try {advice}")
+    if example:
+        return reply.plus(Note(f"It is written like this: {advice}"))
+    return reply
 
 
 def _headline(outcome: str, cause: str) -> str:
@@ -76,7 +78,7 @@ def fault(outcome: str, cause: str = "") -> Reply:
 
 
 def cause(error: errors.Refused | errors.StoreError) -> str:
-    """As plain text, after any notes that say where it arose."""
+    """What went wrong, as plain text, after any notes that say where it arose."""
     return " ".join([*getattr(error, "__notes__", ()), _cause(error)])
 
 
@@ -117,7 +119,7 @@ def _cause(error: errors.Refused | errors.StoreError) -> str:
             hint = f"The latest is #{latest}." if latest else "Nothing has been recorded yet."
             return f"There is no match #{number}. {hint}"
         case errors.NothingToCorrect(problem, numbers):
-            these = "Those matches are" if numbers[1:] else f"Match #{numbers[0]} is"
+            these = "Those matches are" if len(numbers) > 1 else f"Match #{numbers[0]} is"
             return f"{these} {_NOTHING_TO_CORRECT[problem]}"
         case errors.NoSuchGuest(name):
             return f"No guest called {name} has played here."

@@ -21,13 +21,23 @@ def with_own_first_name(db: Database, context: Context, players: Iterable[Player
 
 
 def short_names(players: Sequence[Player], longest: int) -> dict[Player, str]:
-    """The shortest that tells each from the rest of these players, as plain text."""
+    """For each player, the shortest name that tells them from the others, as plain text."""
+    forms = {player: _forms(player, longest) for player in players}
+    uses = Counter(form for player in players for form in set(forms[player]))
+    names = {}
+    for player, own_forms in forms.items():
+        unique = (form for form in own_forms if uses[form] == 1)
+        names[player] = next(unique, own_forms[-1])
+    return names
 
-    def forms(player: Player) -> list[str]:
-        first, name = player.first_name, player.name
-        with_initial = f"{shortened(first, longest - 2)} {name.rpartition(' ')[2][0]}"
-        whole = name if len(name) <= longest else shortened(name, longest - 3) + name[-3:]
-        return [shortened(first, longest), with_initial if first != name else whole, whole]
 
-    uses = Counter(form for player in players for form in {*forms(player)})
-    return {p: next((form for form in forms(p) if uses[form] == 1), forms(p)[-1]) for p in players}
+def _forms(player: Player, longest: int) -> list[str]:
+    """A player's names, shortest first: Anna, Anna B, Anna Berg."""
+    first = shortened(player.first_name, longest)
+    whole = player.name
+    if len(whole) > longest:
+        whole = shortened(whole, longest - 3) + whole[-3:]
+    if player.first_name == player.name:
+        return [first, whole]
+    surname = player.name.rpartition(" ")[2]
+    return [first, f"{shortened(player.first_name, longest - 2)} {surname[0]}", whole]

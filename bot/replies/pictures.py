@@ -41,6 +41,7 @@ def fonts_for(name: str) -> list[str]:
                 found = missing & font_manager.get_font(font.fname).get_charmap().keys()
             except (OSError, RuntimeError):
                 continue
-            families += [font.name] if found else []
+            if found:
+                families.append(font.name)
             missing -= found
     return families

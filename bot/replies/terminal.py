@@ -9,9 +9,8 @@ from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Re
 from bot.base.settings import Settings
 from bot.replies.text import plain, typed
 
-_CONTROL = re.compile(
-    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2007]"
-)  # most of these could drive the terminal
+# Most of these could drive the terminal.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2007]")
 
 
 def render(reply: Reply, settings: Settings) -> str:
@@ -31,22 +30,26 @@ def _text(part: Part, settings: Settings) -> str:
             return f"{plain(part.text)}  {_button(part.button, settings)}"
         case tuple():
             buttons = [button for control in part for button in _unfolded(control)]
-            usable = [button for button in buttons if "form" not in button.command.split()[:2]]
+            usable = [button for button in buttons if not _opens_a_form(button)]
             return textwrap.indent("  ".join(_button(button, settings) for button in usable), "  ")
 
 
+def _opens_a_form(button: Button) -> bool:
+    return "form" in button.command.split()[:2]
+
+
 def _unfolded(control: Button | Menu) -> Sequence[Button]:
-    """The first option stands for a menu of scores."""
+    """A control as buttons. A labelled menu is long, so its first option stands for it."""
     if isinstance(control, Button):
         return [control]
+    if not control.label:
+        return control.options
     first = control.options[0]
-    return (
-        [Button(f"{control.label} {first.label}", first.command)]
-        if control.label
-        else control.options
-    )
+    return [Button(f"{control.label} {first.label}", first.command)]
 
 
 def _button(button: Button, settings: Settings) -> str:
     plain_command = mrkdwn.decode(re.sub(r"<(@\w+)>", r"\1", typed(settings, button.command)))
-    return f"[{button.label}: {plain_command}{' @name' * button.picks_a_person}]"
+    if button.picks_a_person:
+        plain_command += " @name"
+    return f"[{button.label}: {plain_command}]"

@@ -17,7 +17,8 @@ from rating.rounding import tenths, whole
 
 _LONGEST_NAME = 40
 _JOINER = "\u2060"  # invisible, and enough to keep Slack from seeing @here or :smile:
-_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+_ISOLATE = "\u2068"
+_END_ISOLATE = "\u2069"
 # Slack has no way to escape its formatting signs, so they become look-alikes.
 _LOOKALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "ˍ"}
 _FORMATTING = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
@@ -78,7 +79,8 @@ def side(players: Iterable[Player]) -> str:
 def listing(items: Sequence[str], most: int = 8) -> str:
     if len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most} others"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    all_but_last = ", ".join(items[:-1])
+    return " and ".join(filter(None, [all_but_last, *items[-1:]]))
 
 
 def lines(items: Iterable[str]) -> str:
@@ -90,7 +92,8 @@ def dotted(*items: str) -> str:
 
 
 def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    plural = many or f"{one}s"
+    return f"{number:,} {one if number == 1 else plural}"
 
 
 def matches(number: int) -> str:
@@ -114,8 +117,10 @@ def won_lost(won: int, lost: int, drawn: int) -> str:
 
 
 def ordinal(number: int) -> str:
-    endings = {1: "st", 2: "nd", 3: "rd"} if not 11 <= number % 100 <= 13 else {}
-    return f"{number}{endings.get(number % 10, 'th')}"
+    if 11 <= number % 100 <= 13:
+        return f"{number}th"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def medal(rank: int) -> str:
@@ -181,7 +186,7 @@ def clock(context: Context, moment: datetime) -> str:
 
 
 def readers_clock(context: Context, moment: datetime) -> str:
-    """Slack shows it in each reader's own zone."""
+    """A time of day that Slack shows in each reader's own zone."""
     return f"<!date^{moment.timestamp():.0f}^{{time}}|{clock(context, moment)}>"
 
 
@@ -190,5 +195,5 @@ def numbered(entry: Entry) -> str:
 
 
 def ping(players: Sequence[Player], words: str) -> Reply:
-    """In a thread, because a mention that an update adds notifies nobody."""
+    """A thread reply that notifies these players, which a mention added by an update would not."""
     return say(f"{listing([mention(player) for player in players], len(players))}: {words}")

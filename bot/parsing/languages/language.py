@@ -7,6 +7,4 @@ class Language:
     weekdays: str
     months: str
     commands: dict[str, str]  # other words for each word of a command's name
-    topics: dict[
-        str, str
-    ]  # what marks a plain question as being about each, as regular expressions
+    topics: dict[str, str]  # what marks a plain question as about each, as regular expressions

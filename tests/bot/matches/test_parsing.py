@@ -87,7 +87,8 @@ def brief(match):
 )
 def test_spellings_that_people_use(text, meaning):
     report = read(text)
-    assert (", ".join(map(brief, report.matches)), report.doubts) == (meaning, [])
+    assert ", ".join(map(brief, report.matches)) == meaning
+    assert report.doubts == []
 
 
 @pytest.mark.parametrize(
