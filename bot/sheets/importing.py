@@ -81,7 +81,6 @@ def _new_dated(
     claimed: set[int] = set()
     prints = [(number, fingerprint) for number, fingerprint, _ in versions]
     left = _unclaimed(rows, lambda row: [row.fingerprint], prints, claimed)
-    left = _unclaimed(left, lambda row: row.former, prints, claimed)
     # Matches that were reported here and then exported have no fingerprint.
     spare = ((number, exactly(match)) for number, _, match in versions if number not in claimed)
     left = _unclaimed(left, lambda row: [exactly(row.match)], spare, claimed)

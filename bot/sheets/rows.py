@@ -29,7 +29,6 @@ class Found(NamedTuple):
     match: Match
     fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
     is_to_the_second: bool
-    former: tuple[int, ...]  # its fingerprints in logs imported when it was read otherwise
 
 
 class _Side(NamedTuple):
@@ -55,13 +54,8 @@ def row_reader(
         given = goals(score_cells(row))
         score = agreed(row, a.players, b.players, given) if agreed else given
         match = Match(a.players, b.players, *score, _instant(written, zone, now))
-        # Logs hold rows that were imported without the time above them, or with 1 and 0 misread.
-        times = [written, Written(written.day, None)] if is_untimed else [written]
-        as_goals = (int(score[0] > score[1]), int(score[0] < score[1]))
-        scores = [score, given, as_goals] if layout.shares else [score]
-        fingerprint, *former = (_fingerprint(t, a, b, s) for t in times for s in scores)
         is_exact = written.is_to_the_second and not is_untimed
-        return Found(row.line, match, fingerprint, is_exact, tuple(former))
+        return Found(row.line, match, _fingerprint(written, a, b, score), is_exact)
 
     return read
 

@@ -1,5 +1,7 @@
 """The kin of the sheets in data/sheets/odd, and refusals that must be short and work."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import openpyxl
@@ -41,9 +43,11 @@ def test_a_time_holds_until_the_next_or_another_day(content, moments):
     assert "\n0 new" in run_import(content).stdout
 
 
-def test_rows_imported_without_the_time_above_them_are_known():
-    run_import(timed("2026-01-05,16:30"))
-    run_import(timed("2026-01-05,"))
+def test_rows_with_another_fingerprint_are_known_by_their_content(database):
+    content = timed("2026-01-05,16:30", ",")
+    run_import(content)
+    with closing(sqlite3.connect(database)) as db, db:
+        db.execute("UPDATE matches SET fingerprint = fingerprint / 2")
     assert "\n1 new, 2 already" in run_import(timed("2026-01-05,16:30", ",", ",")).stdout
 
 
@@ -110,10 +114,11 @@ def test_ones_and_noughts_must_name_a_winner():
     assert_refused(run_import(content, *FIXED), "4: It does not", "5: It does not", "6: “x”")
 
 
-def test_ones_and_noughts_imported_as_goals_are_known():
-    content = outcomes("Red,Blue,Score,Score", "1,0 0,1")
-    run_import(content, "--score-a", "D", "--score-b", "E")
-    assert "\n0 new" in run_import(content, *FIXED).stdout
+def test_the_other_sides_win_on_the_same_day_is_a_new_match():
+    run_import(outcomes("Red,Blue,Result", "1"), *FIXED)
+    result = run_import(outcomes("Red,Blue,Result", "0"), *FIXED)
+    assert "\n1 new, 0 already" in result.stdout
+    assert scores() == "10-5 5-10"
 
 
 @pytest.mark.parametrize("separator", "\t;")
