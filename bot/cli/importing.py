@@ -26,7 +26,12 @@ from rating.ladder import Ladder
 from rating.service import match_log, queries
 from rating.store import files
 
-_FIRST_MATCHES, _TOP, _OF_A_KIND, _BAD_ROWS_SHOWN, _LINES_SHOWN = 3, 5, 3, 20, 10
+_FIRST_MATCHES = 3
+_TOP = 5
+_OF_A_KIND = 3
+_BAD_ROWS_SHOWN = 20
+_LINES_SHOWN = 10
+_ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}
 _LONG_IMPORT = 10_000
 
 
@@ -60,7 +65,8 @@ def import_(
     file: Path, skip_bad: bool, yes: bool, dry_run: bool, ladder_name: str | None, **flags: Any
 ) -> None:
     """Import matches from a CSV file, a text table or a workbook."""
-    given, now = settings.load(), datetime.now(UTC)
+    given = settings.load()
+    now = datetime.now(UTC)
     gc.disable()  # it would scan the growing list of rows again and again, and free nothing
     try:
         # The trial runs on a copy, so that the bot can go on recording while the question waits.
@@ -102,9 +108,7 @@ def import_(
 
 def _describe(reading: Reading, zone: ZoneInfo) -> None:
     layout = reading.layout
-    order = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}[
-        reading.dates.order
-    ]
+    order = _ORDER_NOTES[reading.dates.order]
 
     def labels(sources: Sequence[int | str]) -> str:
         return text.listing([text.shortened(layout.label(source), 40) for source in sources])
@@ -135,20 +139,22 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
     for found in reading.found[:_FIRST_MATCHES]:
         played = found.match.played_at.astimezone(zone)
         lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
-    if reading.found[_FIRST_MATCHES:]:  # where a wrong year or order of dates shows
+    if len(reading.found) > _FIRST_MATCHES:  # where a wrong year or order of dates shows
         lines.append(f"The last is on {reading.found[-1].match.played_at.astimezone(zone).date()}.")
     click.echo("\n".join(lines))
 
 
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
-    rows, seen = list[str](), Counter[str]()
+    rows: list[str] = []
+    seen = Counter[str]()
     for line, cause in bad:
         # Apart from what it quotes and counts, a cause ends the same way in every row.
         kind = " ".join(re.sub(r"(?s)“.*”|\d", "", cause).split()[-3:])
         seen[kind] += 1
         if seen[kind] <= _OF_A_KIND and len(rows) < _BAD_ROWS_SHOWN:
             rows.append(f"  line {line}: {' '.join(cause.split())}")
-    rows += [f"  and {len(bad) - len(rows):,} more"] * (len(bad) > len(rows))
+    if len(bad) > len(rows):
+        rows.append(f"  and {len(bad) - len(rows):,} more")
     listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
     if skip_bad:
         click.echo(f"Skipping {listed}")
@@ -178,8 +184,9 @@ def _apply(
             _list_bad_rows(plan.bad, reading, skip_bad)
         is_short = len(plan.new) < _LONG_IMPORT
         with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
-            games, marks = [row.match for row in plan.new], [row.fingerprint for row in plan.new]
-            match_log.add_imported(db, ladder, games, marks, now, bar.update)
+            matches = [row.match for row in plan.new]
+            fingerprints = [row.fingerprint for row in plan.new]
+            match_log.add_imported(db, ladder, matches, fingerprints, now, bar.update)
         context = installation.context(db, ladder, now)
         announce.queue(db, context, [])
         records = [place.record for place in queries.board(db, ladder, now)]
@@ -194,4 +201,5 @@ def _apply(
 
 
 def _lines(numbers: Sequence[int]) -> str:
-    return f"line{'s' * (len(numbers) > 1)} {text.listing(list(map(str, numbers)), _LINES_SHOWN)}"
+    noun = "lines" if len(numbers) > 1 else "line"
+    return f"{noun} {text.listing(list(map(str, numbers)), _LINES_SHOWN)}"

@@ -45,7 +45,10 @@ def read_score(cell: str) -> tuple[int, int]:
 def read_share(cell: str) -> float:
     if not (found := SHARE.fullmatch(cell)):
         raise Refusal(f"“{cell[:40]}” is not 1 for a win, 0.5 for a draw or 0 for a loss.")
-    return 0.5 if found[1] == found[2] else float(found[1] or 0.5)
+    own, other = found.groups()  # each is 1, 0, or None for a half
+    if own is None or own == other:
+        return 0.5
+    return float(own)
 
 
 def is_nobody(cell: str) -> bool:

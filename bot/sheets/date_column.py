@@ -48,7 +48,9 @@ def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int], set[int]]:
     pick = picker(layout.when)
     if layout.label(layout.when[0]) == export.EXACT_TIME:
         return {row.line: next(filter(None, pick(row)), "") for row in layout.body}, set(), set()
-    texts, carried, untimed = {}, set(), set()
+    texts = {}
+    carried = set()
+    untimed = set()
     day = clock = ""
     is_a_day = cache(lambda text: dates.is_a_date(dates.with_any_year(text) or text))
     for row in layout.body:
@@ -59,7 +61,8 @@ def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int], set[int]]:
             day, clock = own_day, ""
         if dates.CLOCK.fullmatch(own_clock):
             clock = own_clock
-        if (own_day and (own_clock or not clock)) or not is_a_day(day) or is_remark(row, layout):
+        needs_nothing = own_day and (own_clock or not clock)
+        if needs_nothing or not is_a_day(day) or is_remark(row, layout):
             continue
         texts[row.line] = f"{day} {own_clock or clock}".strip()
         carried.add(row.line)
@@ -85,11 +88,16 @@ def _with_years(yearless: dict[int, str], order: Order | None, year: int) -> dic
             continue  # it is listed with the other bad rows
     if _runs_backwards([day for _, day, _ in rows]):
         rows.reverse()
-    texts, previous = {}, None
+    texts = {}
+    previous = None
     for line, day, clock in rows:
         step = (day - (previous or day)).days
-        year += (step < -_LATE_ENTRY) - (step > _YEAR - _LATE_ENTRY)
-        texts[line], previous = f"{year}-{day:%m-%d} {clock}".strip(), day
+        if step < -_LATE_ENTRY:
+            year += 1
+        elif step > _YEAR - _LATE_ENTRY:  # a late entry from before New Year
+            year -= 1
+        texts[line] = f"{year}-{day:%m-%d} {clock}".strip()
+        previous = day
     return texts
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -30,6 +31,7 @@ _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
 _SHORT_WITH_NAME = re.compile(r"(\d\d)[-/. ][^\W\d]{3,}[-/. ]([0-2]\d|3[01])(?!\d)")
 _YEARLESS = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?) ?[-/.] ?(\d\d?)\.?")
 _ONE_NUMBER = re.compile(r"\D*\d\d?\D*")
+_DAY_NUMBER_OR_UNIX_TIME = re.compile(r"\d{5}([.,]\d+)?|\d{9,10}(\.\d+)?|\d{12,13}")
 _LEAP_YEAR = 2000
 _OTHER_MONTH_NAMES = (
     "januar janvier enero januari gennaio",
@@ -62,45 +64,93 @@ class Written(NamedTuple):
         return self.has_seconds and bool(clock and (clock.hour or clock.minute or clock.second))
 
 
+@dataclass(frozen=True)
+class _NumericDate:
+    """The three numbers of a date such as 26/06/09, as written, before their order is known."""
+
+    first: str
+    second: str
+    last: str
+
+    @property
+    def may_start_or_end_with_year(self) -> bool:
+        has_short_ends = len(self.first) == len(self.last) == 2
+        return has_short_ends and int(self.second) <= 12 and int(self.last) <= 31
+
+    @property
+    def order(self) -> Literal["dmy", "mdy", "either"] | None:
+        """The order that it needs. None if it reads the same in both, or is a date in neither."""
+        first = int(self.first)
+        second = int(self.second)
+        if len(self.first) == 4 or first == second or min(first, second) > 12:
+            return None
+        if first > 12:
+            return "dmy"
+        if second > 12:
+            return "mdy"
+        return "either"
+
+
 def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
-    """From numbered cells. None if no date depends on it; refused if the column does not say."""
-    evidence: dict[str, tuple[int, str]] = {}
-    ends: list[tuple[int, int]] = []  # of dates such as 26/06/09, which may have the year first
+    """Whether the day or the month comes first in a column, given as lines and their cells.
+
+    None if no date depends on it. Refused if the column does not say.
+    """
+    examples: dict[str, str] = {}  # the first cell that needs each order
+    ends: list[tuple[int, int]] = []  # of dates that may start or end with the year
     for line, cell in cells:
         if named := _SHORT_WITH_NAME.match(cell):
             ends.append((int(named[1]), int(named[2])))
-        if cell[:4].isdecimal():
+        numeric = _numeric_date(cell)
+        if numeric is None:
             continue
-        if not (found := _NUMERIC.search(split_clock(with_any_year(cell) or cell)[0])):
-            continue
-        first, second, last = int(found[1]), int(found[3]), found[4]
-        if len(found[1]) == len(last) == 2 and second <= 12 and int(last) <= 31:
-            ends.append((first, int(last)))
-        if len(found[1]) < 4 and first != second:
-            order = "dmy" if first > 12 else "mdy" if second > 12 else "either"
-            if min(first, second) <= 12:
-                evidence.setdefault(order, (line, cell))
-    spreads = [max(numbers) - min(numbers) for numbers in zip(*ends, strict=True)]
-    if ends and spreads[1] and spreads[0] <= spreads[1]:  # a log's years vary less than its days
+        if numeric.may_start_or_end_with_year:
+            ends.append((int(numeric.first), int(numeric.last)))
+        order = numeric.order
+        if order and order not in examples:
+            examples[order] = f"line {line} has {cell}"
+    _check_year_is_last(ends)
+    return _only_order(examples)
+
+
+def _numeric_date(cell: str) -> _NumericDate | None:
+    if cell[:4].isdecimal():  # a year or a day number, which leaves no doubt
+        return None
+    day, _ = split_clock(with_any_year(cell) or cell)
+    found = _NUMERIC.search(day)
+    return _NumericDate(found[1], found[3], found[4]) if found else None
+
+
+def _check_year_is_last(ends: list[tuple[int, int]]) -> None:
+    """A log's years vary less than its days, so the last numbers must vary less than the first."""
+    if not ends:
+        return
+    firsts, lasts = zip(*ends, strict=True)
+    first_spread = max(firsts) - min(firsts)
+    last_spread = max(lasts) - min(lasts)
+    if last_spread > 0 and last_spread >= first_spread:
         raise Refusal(
             "I can't tell whether these dates start or end with the year. "
             "Say which with --dates ymd, --dates dmy or --dates mdy."
         )
-    if "dmy" in evidence and "mdy" in evidence:
+
+
+def _only_order(examples: dict[str, str]) -> Order | None:
+    if "dmy" in examples and "mdy" in examples:
         raise Refusal(
-            "The dates disagree: line {} has {}, but line {} has {}. ".format(
-                *evidence["dmy"], *evidence["mdy"]
-            )
-            + "Mend them, or choose with --dates dmy or --dates mdy."
+            f"The dates disagree: {examples['dmy']}, but {examples['mdy']}. "
+            "Mend them, or choose with --dates dmy or --dates mdy."
         )
-    if list(evidence) == ["either"]:
+    if "dmy" in examples:
+        return "dmy"
+    if "mdy" in examples:
+        return "mdy"
+    if "either" in examples:
         raise Refusal(
-            "I can't tell whether the day or the month comes first (line {} has {}). ".format(
-                *evidence["either"]
-            )
-            + "Say which with --dates dmy or --dates mdy."
+            f"I can't tell whether the day or the month comes first ({examples['either']}). "
+            "Say which with --dates dmy or --dates mdy."
         )
-    return "dmy" if "dmy" in evidence else "mdy" if "mdy" in evidence else None
+    return None
 
 
 def read_date(cell: str, order: Order | None) -> Written:
@@ -109,7 +159,7 @@ def read_date(cell: str, order: Order | None) -> Written:
             moment = datetime.fromisoformat(cell)
             return Written(moment.date(), moment.timetz(), has_seconds=True)
         day, clock = split_clock(cell)
-        if re.fullmatch(r"\d{5}([.,]\d+)?|\d{9,10}(\.\d+)?|\d{12,13}", day):
+        if _DAY_NUMBER_OR_UNIX_TIME.fullmatch(day):
             return _counted(float(day.replace(",", ".")), clock)
         return Written(_day(day, order), *_clock(clock))
     except (ValueError, OverflowError):
@@ -152,7 +202,10 @@ def split_clock(cell: str) -> tuple[str, str]:
             return cell[: found.start()], cell[found.end() :]
     if stamp := _STAMP.fullmatch(cell):
         day, *figures, fraction, suffix = stamp.groups()
-        return day, ":".join(filter(None, figures)) + (f".{fraction}" if fraction else "") + suffix
+        clock = ":".join(filter(None, figures))
+        if fraction:
+            clock += f".{fraction}"
+        return day, clock + suffix
     return cell, ""
 
 
@@ -171,26 +224,37 @@ def _counted(number: float, clock: str) -> Written:
 def _day(text: str, order: Order | None) -> date:
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text)
-    if found := _NUMERIC.fullmatch(re.sub(r"^[^\W\d]+\.?,? ", "", text)):
-        first, second, third = int(found[1]), int(found[3]), int(found[4])
-        if len(found[1]) == 4 or order == "ymd":
-            return date(_year(found[1]), second, third)
-        day, month = (second, first) if order == "mdy" else (first, second)
-        return date(_year(found[4]), month, day)
-    # A month by name. The last word that fits is it: in "mar 9 juin", mar is the weekday.
+    without_weekday = re.sub(r"^[^\W\d]+\.?,? ", "", text)
+    found = _NUMERIC.fullmatch(without_weekday)
+    if not found:
+        return _day_with_month_name(text, order)
+    first, second, last = found.group(1, 3, 4)
+    if len(first) == 4 or order == "ymd":
+        return date(_year(first), int(second), int(last))
+    if order == "mdy":
+        return date(_year(last), int(first), int(second))
+    return date(_year(last), int(second), int(first))
+
+
+def _day_with_month_name(text: str, order: Order | None) -> date:
+    # The last word that fits is the month: in "mar 9 juin", mar is the weekday.
     months = list(filter(None, map(_month, re.findall(r"[^\W\d]{3,}", text))))
     numbers = re.findall(r"\d+", text)
     if not months or len(numbers) != 2:
         raise ValueError
-    is_short_ymd = order == "ymd" and len(numbers[1]) < 4
-    day_text, year = numbers[::-1] if len(numbers[0]) == 4 or is_short_ymd else numbers
-    return date(_year(year), months[-1], int(day_text))
+    first, last = numbers
+    if len(first) == 4 or (order == "ymd" and len(last) < 4):
+        return date(_year(first), months[-1], int(last))
+    return date(_year(last), months[-1], int(first))
 
 
 def _year(digits: str) -> int:
-    if len(digits) not in (2, 4):
+    if len(digits) == 4:
+        return int(digits)
+    if len(digits) != 2:
         raise ValueError
-    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 70 else 1900)
+    century = 2000 if int(digits) < 70 else 1900
+    return century + int(digits)
 
 
 def _month(word: str) -> int | None:
@@ -204,10 +268,15 @@ def _month(word: str) -> int | None:
 
 
 def _clock(text: str) -> tuple[time | None, bool]:
+    """The time of day, and whether its seconds are written."""
     if not (found := CLOCK.fullmatch(text)):
         return None, False
     hour, minute, second, fraction, half, zone = found.groups()
-    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    hours = int(hour)
+    if half:
+        hours %= 12
+        if half.lower() == "p":
+            hours += 12
     micros = int((fraction or "").ljust(6, "0")[:6])
     return time(hours, int(minute or 0), int(second or 0), micros, _zone(zone)), second is not None
 

@@ -17,7 +17,9 @@ from rating.match import fold
 
 Source = int | str  # a column, or a fixed value that stands for one
 
-_SAMPLE_ROWS, _COLUMNS_SHOWN = 200, 16
+_SAMPLE_ROWS = 200
+_COLUMNS_SHOWN = 16
+_MOST_CELLS_IN_A_TITLE = 2
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Hints:
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's rows, and which columns hold each part of a match, as in `Recognised`."""
+
     header: Row | None
     body: Sequence[Row]
     side_a: Columns
@@ -53,7 +57,20 @@ class Layout:
         return isinstance(self.when[0], str)
 
     @property
+    def lacks_only_scores(self) -> bool:
+        return bool(self.side_a and self.side_b and self.when) and not self.scores
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.side_a and self.side_b and self.when and self.scores)
+
+    @property
+    def has_fixed_score(self) -> bool:
+        return any(isinstance(source, str) for source in self.scores)
+
+    @property
     def unused(self) -> list[int]:
+        """The filled columns that no part of a match is read from."""
         used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict, *self.shares}
         rows = [self.header or Row(0, []), *self.body[:_SAMPLE_ROWS]]
         filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
@@ -61,9 +78,11 @@ class Layout:
         return sorted(c for c in filled - used if self.label(c).removesuffix("_id") not in SEATS)
 
     def label(self, source: Source) -> str:
+        """A column's heading, or else its letter. A fixed value is its own label."""
         if isinstance(source, str):
             return source
-        return (self.header and " ".join(self.header.cell(source).split())) or column_letter(source)
+        heading = self.header.cell(source) if self.header else ""
+        return " ".join(heading.split()) or column_letter(source)
 
     def as_typed(self, sources: Sequence[Source]) -> str:
         """A flag's value for a shell. A heading that the flag would misread goes by its letter."""
@@ -79,60 +98,88 @@ class Layout:
 
 
 def find_layout(table: Table, hints: Hints) -> Layout:
+    """The table's layout, or a refusal that names the flags that would settle it."""
     header = _header(table.rows[:ROOM_FOR_TITLES], hints)
     body = [row for row in table.rows if header is None or row.line > header.line]
-    found = recognise(_without_figures(header), body[:_SAMPLE_ROWS]) if header else Recognised()
+    sample = body[:_SAMPLE_ROWS]
+    found = recognise(_without_figures(header), sample) if header else Recognised()
+
     width = max((len(row.cells) for row in table.rows[:_SAMPLE_ROWS]), default=0)
+    flags = _FlagReader(header, width)
+    side_a = flags.columns("--side-a", hints.side_a) if hints.side_a else found.side_a
+    side_b = flags.columns("--side-b", hints.side_b) if hints.side_b else found.side_b
+    found_a, found_b = _scores_for(side_a, side_b, found)
+    score_a = flags.score("--score-a", hints.score_a) if hints.score_a else found_a
+    score_b = flags.score("--score-b", hints.score_b) if hints.score_b else found_b
+    scores = _score_sources(score_a, score_b, sample)
+    when = flags.when(hints.date) if hints.date else found.when
 
-    def columns(flag: str, text: str) -> Columns:
-        names = [text] if header and _position(header, text) is not None else text.split(",")
-        return tuple(_column(flag, name.strip(), header, width) for name in names)
-
-    def score(flag: str, text: str) -> Source:
-        return text if GOALS.fullmatch(text) else columns(flag, text)[0]
-
-    side_a = columns("--side-a", hints.side_a) if hints.side_a else found.side_a
-    side_b = columns("--side-b", hints.side_b) if hints.side_b else found.side_b
-    a, b = _scores_for(side_a, side_b, found)
-    if hints.score_a:
-        a = score("--score-a", hints.score_a)
-    if hints.score_b:
-        b = score("--score-b", hints.score_b)
-    when: tuple[Source, ...] = found.when
-    if hints.date:
-        when = (hints.date,) if is_a_date(hints.date) else columns("--date", hints.date)[:2]
-
-    in_one_cell = (
-        isinstance(a, int)
-        and b in (None, a)
-        and any(SCORE.fullmatch(row.cell(a)) for row in body[:_SAMPLE_ROWS])
-    )
-    scores = () if a is None else (a,) if in_one_cell else () if b is None or b == a else (a, b)
     if found.winners_first and (side_a, side_b) != (found.side_a, found.side_b):
+        # The flags chose other sides, but the winners' columns still say who won.
         found = replace(found, winners_first=False, verdict=found.side_a)
-    shares = () if {*found.shares} & {*scores, *found.scores} else found.shares  # they are goals
+    shares_are_goals = not set(found.shares).isdisjoint([*scores, *found.scores])
+    shares = () if shares_are_goals else found.shares
+
     layout = Layout(
         header, body, side_a, side_b, scores, when, found.winners_first, found.verdict, shares
     )
-    if side_a and side_b and when and shares and not scores:
+    _check_is_complete(layout, table)
+    return layout if header else replace(layout, body=_from_first_match(body))
+
+
+@dataclass(frozen=True)
+class _FlagReader:
+    """Turns a flag's text into the columns, or the fixed value, that it names."""
+
+    header: Row | None
+    width: int
+
+    def columns(self, flag: str, text: str) -> Columns:
+        is_one_heading = self.header and _position(self.header, text) is not None
+        names = [text] if is_one_heading else text.split(",")
+        return tuple(_column(flag, name.strip(), self.header, self.width) for name in names)
+
+    def score(self, flag: str, text: str) -> Source:
+        return text if GOALS.fullmatch(text) else self.columns(flag, text)[0]
+
+    def when(self, text: str) -> tuple[Source, ...]:
+        return (text,) if is_a_date(text) else self.columns("--date", text)[:2]
+
+
+def _score_sources(a: Source | None, b: Source | None, sample: Sequence[Row]) -> tuple[Source, ...]:
+    """One column of scores such as 10-7, a source for each side, or nothing if one is missing."""
+    if a is None:
+        return ()
+    if b is not None and b != a:
+        return a, b
+    if isinstance(a, int) and any(SCORE.fullmatch(row.cell(a)) for row in sample):
+        return (a,)
+    return ()
+
+
+def _check_is_complete(layout: Layout, table: Table) -> None:
+    if layout.shares and layout.lacks_only_scores:
+        labels = listing([layout.label(column) for column in layout.shares])
         raise Refusal(
-            f"I read {listing(list(map(layout.label, shares)))} as 1 for a win and 0 for a loss. "
+            f"I read {labels} as 1 for a win and 0 for a loss. "
             "If those are goals, name the columns with --score-a and --score-b.\nOtherwise add "
             "fixed scores, the winner's and the loser's:\n  --score-a 10 --score-b 5"
         )
-    if not (side_a and side_b and scores and when):
+    if not layout.is_complete:
         raise Refusal(_advice(layout, table))
-    return layout if header else replace(layout, body=_from_first_match(layout))
 
 
 def _scores_for(
     side_a: Columns, side_b: Columns, found: Recognised
 ) -> tuple[Source | None, Source | None]:
     """The recognised scores, turned round if the flags have swapped the sides."""
-    if len(found.scores) < 2:
-        return (*found.scores, None, None)[0], None
+    if not found.scores:
+        return None, None
+    if len(found.scores) == 1:
+        return found.scores[0], None
+    a, b = found.scores
     is_swapped = set(side_a) & set(found.side_b) or set(side_b) & set(found.side_a)
-    return (found.scores[1], found.scores[0]) if is_swapped else (found.scores[0], found.scores[1])
+    return (b, a) if is_swapped else (a, b)
 
 
 def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
@@ -143,25 +190,27 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
     def is_known(cell: str) -> bool:
         return bool(cell) and (bool(read_heading(cell)) or fold(cell) in named)
 
-    def likeness(row: Row) -> tuple[int, int]:
-        return sum(map(is_known, _without_figures(row).cells)), sum(map(bool, row.cells))
+    def known_words(row: Row) -> int:
+        return sum(map(is_known, _without_figures(row).cells))
 
     def may_be_header(row: Row, below: Sequence[Row]) -> bool:
-        """A match has figures too, but no heading such as Score that stands over one."""
         words = _without_figures(row)
-        heads_figures = (
-            _is_figure(other.cell(column))
-            for column, cell in enumerate(words.cells)
-            if len(cell) > 1 and is_known(cell)
-            for other in below
-        )
-        return sum(map(bool, words.cells)) > 2 and (words == row or any(heads_figures))
+        if words.filled <= _MOST_CELLS_IN_A_TITLE:
+            return False
+        if words == row:
+            return True
+        # A match has figures too, but no heading such as Score that stands over one.
+        known = [at for at, cell in enumerate(words.cells) if len(cell) > 1 and is_known(cell)]
+        return any(_is_figure(other.cell(column)) for column in known for other in below)
 
-    wordy = [row for at, row in enumerate(rows) if may_be_header(row, rows[at + 1 : at + 3])]
-    best = max(wordy, key=likeness, default=None)
-    # With no word that we know, it is a header only if no match stands above it.
-    above = [row for row in rows if best and row.line < best.line and row not in wordy]
-    if best and likeness(best)[0] < 2 and any(likeness(row)[1] > 3 for row in above):
+    candidates = [row for at, row in enumerate(rows) if may_be_header(row, rows[at + 1 : at + 3])]
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda row: (known_words(row), row.filled))
+    # With hardly a word that we know, it is a header only if no match stands above it.
+    above = [row for row in rows if row.line < best.line and row not in candidates]
+    is_below_a_match = any(row.filled > 3 for row in above)
+    if known_words(best) < 2 and is_below_a_match:
         return None
     return best
 
@@ -194,10 +243,12 @@ def _column(flag: str, name: str, header: Row | None, width: int) -> int:
     raise Refusal(f"{flag}: there is no column “{name}”. The columns are {names}.")
 
 
-def _from_first_match(layout: Layout) -> Sequence[Row]:
-    """With no header, the titles are the leading rows that fill a cell or two."""
-    filled = [sum(map(bool, row.cells)) > 2 for row in layout.body[:ROOM_FOR_TITLES]]
-    return layout.body[filled.index(True) if True in filled else 0 :]
+def _from_first_match(rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows of a table that has no header, less the titles at its top."""
+    for at, row in enumerate(rows[:ROOM_FOR_TITLES]):
+        if row.filled > _MOST_CELLS_IN_A_TITLE:
+            return rows[at:]
+    return rows
 
 
 def _brief(cell: str) -> str:
@@ -208,16 +259,40 @@ def _advice(layout: Layout, table: Table) -> str:
     """What was found, and the flags that would say the rest."""
     if not table.rows:
         return "The file is empty."
-    first = max((layout.body or table.rows)[:5], key=lambda row: len(row.cells))
-    header = layout.header or Row(0, [])
-    seen = [
-        f"  {column_letter(at):>2}  {_brief(header.cell(at)):<30}  {_brief(first.cell(at))}"
-        for at in range(max(len(first.cells), len(header.cells)))
-        if header.cell(at) or first.cell(at)
+    parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
+    missing = " or the ".join(part for part, sources in parts.items() if not sources)
+    fixed = "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
+    if not layout.scores:
+        fixed += " The rules can't rate a match without its score."
+        if layout.verdict or layout.shares or layout.winners_first:
+            fixed += " Two fixed scores are the winner's and the loser's: --score-a 10 --score-b 5."
+    lines = [
+        f"I can't tell which columns hold the {missing}. I read {table.form}:",
+        *_column_lines(layout, table),
+        "Name them, by heading or by letter:",
+        f"  {_suggested_flags(layout)}",
+        fixed,
     ]
-    if seen[_COLUMNS_SHOWN + 1 :]:
-        seen[_COLUMNS_SHOWN:] = [f"  and {len(seen) - _COLUMNS_SHOWN:,} more columns"]
+    return "\n".join(lines)
 
+
+def _column_lines(layout: Layout, table: Table) -> list[str]:
+    """A line for each column: its letter, its heading and an example."""
+    rows = layout.body or table.rows
+    example = max(rows[:5], key=lambda row: len(row.cells))
+    header = layout.header or Row(0, [])
+    lines = [
+        f"  {column_letter(at):>2}  {_brief(header.cell(at)):<30}  {_brief(example.cell(at))}"
+        for at in range(max(len(example.cells), len(header.cells)))
+        if header.cell(at) or example.cell(at)
+    ]
+    hidden = len(lines) - _COLUMNS_SHOWN
+    if hidden > 1:
+        lines = [*lines[:_COLUMNS_SHOWN], f"  and {hidden:,} more columns"]
+    return [line.rstrip() for line in lines]
+
+
+def _suggested_flags(layout: Layout) -> str:
     def flag(name: str, sources: Sequence[Source], placeholder: str) -> str:
         return f"--{name} {layout.as_typed(sources) if sources else placeholder}"
 
@@ -225,21 +300,8 @@ def _advice(layout: Layout, table: Table) -> str:
         flag("side-a", layout.side_a, "COLUMN,COLUMN"),
         flag("side-b", layout.side_b, "COLUMN,COLUMN"),
         flag("score-a", layout.scores[:1], "COLUMN"),
-        flag("score-b", layout.scores[1:], "COLUMN") if len(layout.scores) != 1 else "",
-        flag("date", layout.when, "COLUMN"),
     ]
-    parts = {"sides": layout.side_a and layout.side_b, "scores": layout.scores, "date": layout.when}
-    missing = " or the ".join(part for part, sources in parts.items() if not sources)
-    no_scores = " The rules can't rate a match without its score."
-    if layout.verdict or layout.shares or layout.winners_first:
-        no_scores += " Two fixed scores are the winner's and the loser's: --score-a 10 --score-b 5."
-    return "\n".join(
-        [
-            f"I can't tell which columns hold the {missing}. I read {table.form}:",
-            *(line.rstrip() for line in seen),
-            "Name them, by heading or by letter:",
-            "  " + " ".join(filter(None, flags)),
-            "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
-            + ("" if layout.scores else no_scores),
-        ]
-    )
+    if len(layout.scores) != 1:
+        flags.append(flag("score-b", layout.scores[1:], "COLUMN"))
+    flags.append(flag("date", layout.when, "COLUMN"))
+    return " ".join(flags)

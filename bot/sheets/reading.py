@@ -60,15 +60,17 @@ def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Readin
         _check_no_player_is_left_out(reading)
 
     # Within a day, only the direction of the whole file tells which match came first.
-    times = [found.match.played_at for found in reading.found]
-    rises = sum(a < b for a, b in pairwise(times))
-    reading.newest_first = (
-        sum(a > b for a, b in pairwise(times)) > 3 * rises and times[0] > times[-1]
-    )
+    reading.newest_first = _is_newest_first([found.match.played_at for found in reading.found])
     if reading.newest_first:
         reading.found.reverse()
     reading.found.sort(key=lambda found: found.match.played_at)
     return reading
+
+
+def _is_newest_first(times: list[datetime]) -> bool:
+    rises = sum(a < b for a, b in pairwise(times))
+    falls = sum(a > b for a, b in pairwise(times))
+    return falls > 3 * rises and times[0] > times[-1]
 
 
 def _tables(path: Path, hints: Hints) -> list[Table]:
@@ -86,7 +88,8 @@ def _tables(path: Path, hints: Hints) -> list[Table]:
 
 def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
     tables = [table for table in tables if table.rows] or tables[:1]
-    readable, refusals = [], []
+    readable = []
+    refusals = []
     for table in tables:
         try:
             readable.append((table, find_layout(table, hints)))
@@ -103,8 +106,10 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
     if not (tables[0].name or hints.side_a):
         check_is_not_chat(tables[0].rows)
     _, longest = max(refusals)  # the sheet most likely to be the log
+    if len(tables) == 1:
+        raise Refusal(longest)
     names = listing([table.name for table in tables])
-    raise Refusal(longest + (f"\nChoose among {names} with --sheet." if tables[1:] else ""))
+    raise Refusal(f"{longest}\nChoose among {names} with --sheet.")
 
 
 def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:

@@ -74,6 +74,16 @@ class _Column:
         holds_figures = self.holds_goals or self.holds_shares
         return bool(self.heading) and self.heading.roles <= _PLAYER_ROLES and not holds_figures
 
+    @property
+    def holds_league_points(self) -> bool:
+        return "points" in self.heading.roles and set(self.values) <= _LEAGUE_POINTS
+
+    @property
+    def holds_winners(self) -> bool:
+        """By their names, or by their side's number."""
+        holds_side_numbers = not self.heading.roles and set(self.values) <= {"1", "2"}
+        return self.heading.side == "winner" and (self.holds_players or holds_side_numbers)
+
 
 def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
     columns = [
@@ -82,7 +92,8 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
         )
         for number, text in enumerate(header.cells)
     ]
-    when, verdict = _when(columns, header), _verdict(columns)
+    when = _when(columns, header)
+    verdict = _verdict(columns)
     sides = _sides(_players(columns))
 
     def between(a: str, b: str) -> Recognised:
@@ -165,12 +176,7 @@ def _opposed(sides: dict[str, Columns]) -> list[list[str]]:
 
 def _verdict(columns: list[_Column]) -> Columns:
     """Columns of winners, or one of W and L."""
-    winners = [
-        column.number
-        for column in columns
-        if column.heading.side == "winner"
-        and (column.holds_players or (not column.heading.roles and {*column.values} <= {"1", "2"}))
-    ]
+    winners = [column.number for column in columns if column.holds_winners]
     letters = [
         column.number
         for column in columns
@@ -180,22 +186,29 @@ def _verdict(columns: list[_Column]) -> Columns:
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
-    in_one_cell = [column.number for column in columns if column.holds_scores]
+    """A column of goals for each side, or else the only column of scores such as 10-7."""
+    in_one_cell = tuple(column.number for column in columns if column.holds_scores)
     goals = [column for column in columns if column.holds_goals]
     if in_one_cell:
-        goals = [
-            c for c in goals if "points" not in c.heading.roles or {*c.values} - _LEAGUE_POINTS
-        ]
-    for role in (*_SCORE_ROLES, None):
-        of_role = [column for column in goals if role is None or role in column.heading.roles]
-        labels = [column.heading.side or column.heading.index for column in of_role]
-        if labels == [None, None] and side_a != "winner":
-            return of_role[0].number, of_role[1].number
-        if side_a == "own":
-            labels = [label or "own" for label in labels]
-        if labels.count(side_a) == labels.count(side_b) == 1 and not {"3", "4"} & set(labels):
-            return of_role[labels.index(side_a)].number, of_role[labels.index(side_b)].number
-    return (in_one_cell[0],) if len(in_one_cell) == 1 else ()
+        goals = [column for column in goals if not column.holds_league_points]
+    by_role = [[c for c in goals if role in c.heading.roles] for role in _SCORE_ROLES]
+    for candidates in [*by_role, goals]:
+        if pair := _goals_of_each_side(candidates, side_a, side_b):
+            return pair
+    return in_one_cell if len(in_one_cell) == 1 else ()
+
+
+def _goals_of_each_side(columns: list[_Column], side_a: str, side_b: str) -> Columns:
+    """Side A's column and side B's, or nothing if the headings leave a doubt."""
+    owners = [column.heading.side or column.heading.index for column in columns]
+    if owners == [None, None] and side_a != "winner":  # "Score, Score" goes from left to right
+        return columns[0].number, columns[1].number
+    if side_a == "own":
+        owners = [owner or "own" for owner in owners]
+    is_by_player = "3" in owners or "4" in owners
+    if is_by_player or owners.count(side_a) != 1 or owners.count(side_b) != 1:
+        return ()
+    return columns[owners.index(side_a)].number, columns[owners.index(side_b)].number
 
 
 def _when(columns: list[_Column], header: Row) -> Columns:

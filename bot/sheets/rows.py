@@ -25,6 +25,8 @@ _UNSPLIT_MATCH = re.compile(r"(?:[,;\t|][^,;\t|]*){3}|\b(?:vs?|beat)\b.*\d")
 
 
 class Found(NamedTuple):
+    """A match, as read from a row."""
+
     line: int
     match: Match
     fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
@@ -40,7 +42,8 @@ def row_reader(
     layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
 ) -> Callable[[Row, str, bool], Found]:
     """A function that reads or refuses a row, given its date and whether its time is another's."""
-    read_a, read_b = _side_reader(layout, layout.side_a), _side_reader(layout, layout.side_b)
+    read_a = _side_reader(layout, layout.side_a)
+    read_b = _side_reader(layout, layout.side_b)
     score_cells = picker(layout.scores)
     goals = cache(partial(_goals, winners_first=layout.winners_first))
     agreed = verdict_reader(layout)
@@ -50,7 +53,8 @@ def row_reader(
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text, order)
-        a, b = read_a(row), read_b(row)
+        a = read_a(row)
+        b = read_b(row)
         given = goals(score_cells(row))
         score = agreed(row, a.players, b.players, given) if agreed else given
         match = Match(a.players, b.players, *score, _instant(written, zone, now))
@@ -61,6 +65,8 @@ def row_reader(
 
 
 def picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
+    """A function that gives a row's cells in these columns, and fixed values as they are."""
+
     def pick(row: Row) -> tuple[str, ...]:
         return tuple(row.cell(source) if isinstance(source, int) else source for source in sources)
 
@@ -98,7 +104,8 @@ def _goals(texts: tuple[str, ...], *, winners_first: bool) -> tuple[int, int]:
     if len(texts) == 1:
         a, b = cells.read_score(texts[0])
         return (max(a, b), min(a, b)) if winners_first else (a, b)
-    a, b = cells.read_goals(texts[0]), cells.read_goals(texts[1])
+    a = cells.read_goals(texts[0])
+    b = cells.read_goals(texts[1])
     if winners_first and a < b:
         raise Refusal(f"The winners have fewer goals than the losers ({a}-{b}).")
     return a, b
@@ -125,14 +132,15 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
             raise Refusal(f"“{bare[:40]}” lacks a partner's name.")
         return guest(bare)
 
-    exported, pick = cache(_exported), picker(wanted)
+    exported = cache(_exported)
+    pick = picker(wanted)
 
     @cache
     def side(texts: tuple[str, ...]) -> _Side:
         if is_export:
             players = list(filter(None, map(exported, texts, texts[len(columns) :])))
         else:
-            names = texts if texts[1:] else cells.split_names(texts[0], at_commas=at_commas)
+            names = texts if len(texts) > 1 else cells.split_names(texts[0], at_commas=at_commas)
             players = list(filter(None, map(named, names)))
         by_key = {player.key: player for player in players}  # a name twice is a solo player
         return _Side(tuple(by_key.values()), "\t".join(sorted(by_key)))

@@ -15,6 +15,11 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    @property
+    def filled(self) -> int:
+        """How many of its cells are not empty."""
+        return len(self.cells) - self.cells.count("")
+
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
@@ -32,7 +37,10 @@ def check_length(rows: int) -> None:
 
 
 def column_letter(column: int) -> str:
-    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    """As in a spreadsheet: A for 0, Z for 25, AA for 26."""
+    rounds, place = divmod(column, 26)
+    letter = chr(ord("A") + place)
+    return column_letter(rounds - 1) + letter if rounds else letter
 
 
 def column_number(letters: str) -> int:

@@ -63,19 +63,33 @@ def read_text(data: bytes, encoding: str | None) -> Table:
     check_length(len(lines) - lines.count(""))
 
     sample = list(islice((line for line in lines if not _RULER.fullmatch(line)), _SAMPLE_LINES))
-    table = [line for line in sample if not line.startswith(("#", "//"))] or sample
-    # Titles and cells have commas of their own, but hardly tabs.
-    tabbed = sum(sum(map(bool, row)) >= _FEWEST_COLUMNS for row in _split(table, "\t"))
-    candidates = "\t" if tabbed * 2 >= len(table) else _SEPARATORS
-    separator = max(candidates, key=lambda separator: _fit(_split(table, separator)))
+    uncommented = [line for line in sample if not line.startswith(("#", "//"))] or sample
+    separator = _likeliest_separator(uncommented)
     if separator == "|":  # Markdown, where the winners are often in bold
         text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", text)
-    if _fit(_split(table, separator)) >= max(_fit(list(map(_by_gaps, table))), (1, 0)):
-        rows, form = _delimited(text, separator), f"separated by {_SEPARATORS[separator]}"
+    if _is_delimited(uncommented, separator):
+        rows = _delimited(text, separator)
+        form = f"separated by {_SEPARATORS[separator]}"
     else:
-        rows, form = _aligned(lines, sample), "in columns lined up with spaces"
+        rows = _aligned(lines, sample)
+        form = "in columns lined up with spaces"
     kept = [row for row in rows if not all(map(_RULER.fullmatch, row.cells))]
     return Table("", f"{encoding} text, {form}", kept)
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    # Titles and cells have commas of their own, but hardly tabs.
+    tabbed = sum(sum(map(bool, row)) >= _FEWEST_COLUMNS for row in _split(lines, "\t"))
+    if tabbed * 2 >= len(lines):
+        return "\t"
+    return max(_SEPARATORS, key=lambda separator: _fit(_split(lines, separator)))
+
+
+def _is_delimited(lines: list[str], separator: str) -> bool:
+    """Whether the separator makes a table of the lines, and as good a one as wide gaps do."""
+    by_separator = _fit(_split(lines, separator))
+    by_gaps = _fit([_by_gaps(line) for line in lines])
+    return by_separator > (0, 0) and by_separator >= by_gaps
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

@@ -57,7 +57,9 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
     return {word: meaning for meaning, words in table.items() for word in words.split()}
 
 
-_ROLE_OF, _SIDE_OF, _INDEX_OF = _by_word(_ROLES), _by_word(_SIDES), _by_word(_INDEXES)
+_ROLE_OF = _by_word(_ROLES)
+_SIDE_OF = _by_word(_SIDES)
+_INDEX_OF = _by_word(_INDEXES)
 _OUTCOME_OF = _SIDE_OF | _by_word(_OUTCOMES)
 _KNOWN = _ROLE_OF.keys() | _SIDE_OF.keys() | _INDEX_OF.keys()
 
@@ -75,26 +77,42 @@ class Heading:
 
 
 def read_heading(text: str) -> Heading:
-    """Empty if any word is unknown: "winner colour" and "red elo" are not players."""
+    """What a heading says. Empty if any word is unknown: "red elo" is not a player."""
     words = _words(text)
-    roles = frozenset(_ROLE_OF[word] for word in words if word in _ROLE_OF) - {"noise"}
+    roles = frozenset(_meanings(words, _ROLE_OF)) - {"noise"}
     if "aside" in roles:
         return Heading(frozenset({"aside"}))
-    sides = [_SIDE_OF[word] for word in words if word in _SIDE_OF]
-    if sides[1:] == ["winner"]:  # "Red won"
-        roles, sides = roles | {"outcome"}, sides[:1]
+    sides = _meanings(words, _SIDE_OF)
+    if len(sides) == 2 and sides[1] == "winner":  # "Red won"
+        roles |= {"outcome"}
+        sides.pop()
     if len(sides) > 1 or not _KNOWN.issuperset(words):
         return Heading()
-    indexes = [_INDEX_OF[word] for word in words if word in _INDEX_OF]
-    for word, following in pairwise(words):
-        if not sides and _ROLE_OF.get(word) == "team" and following in _INDEX_OF:
-            sides.append(_INDEX_OF[following])
-            indexes.remove(sides[0])
+
+    indexes = _meanings(words, _INDEX_OF)
     title = " ".join(word for word in words if word not in _INDEX_OF)
-    if not sides and len(indexes) == 2:  # "A1" is the first player of side A
-        digit_first = next(word for word in words if word in _INDEX_OF).isdecimal()
-        return Heading(roles, indexes[0], indexes[1], title, may_be_reversed=digit_first)
-    return Heading(roles, sides[0] if sides else None, indexes[0] if indexes else None, title)
+    side = sides[0] if sides else None
+    if side is None and (team := _team_number(words)):
+        side = team
+        indexes.remove(team)
+    if side is None and len(indexes) == 2:  # "A1" is the first player of side A
+        first_index = next(word for word in words if word in _INDEX_OF)
+        return Heading(
+            roles, indexes[0], indexes[1], title, may_be_reversed=first_index.isdecimal()
+        )
+    return Heading(roles, side, indexes[0] if indexes else None, title)
+
+
+def _meanings(words: list[str], meaning_of: dict[str, str]) -> list[str]:
+    return [meaning_of[word] for word in words if word in meaning_of]
+
+
+def _team_number(words: list[str]) -> str | None:
+    """The "2" of "team 2" or "side B"."""
+    for word, following in pairwise(words):
+        if _ROLE_OF.get(word) == "team" and following in _INDEX_OF:
+            return _INDEX_OF[following]
+    return None
 
 
 def says_won(cell: str) -> bool | None:
@@ -119,8 +137,11 @@ def _parts(word: str) -> list[str]:
     """Splits a compound, such as heimtore or redscore."""
     if word.isdecimal():
         return [word.lstrip("0")]
-    for cut in range(3, len(word)) if word not in _KNOWN else ():
-        head, tail = word[:cut], word[cut:]
+    if word in _KNOWN:
+        return [word]
+    for cut in range(3, len(word)):
+        head = word[:cut]
+        tail = word[cut:]
         if head in _KNOWN and tail in _KNOWN and (len(tail) > 2 or tail in ("a", "b")):
             return [head, tail]
     return [word]

@@ -17,7 +17,7 @@ Score = tuple[int, int]
 def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score] | None:
     """A function that turns a row's score to agree with its verdict, or refuses the row."""
     # A fixed score is the winner's or the loser's, and one cell is often written winners first.
-    is_fixed = any(isinstance(source, str) for source in layout.scores)
+    is_fixed = layout.has_fixed_score
     may_turn = is_fixed or len(layout.scores) == 1
 
     @cache  # a column holds the same few words, row after row
@@ -100,7 +100,8 @@ def _by_place(said: str, layout: Layout) -> bool:
 def _is_called(said: str, side: Columns, layout: Layout) -> bool:
     """Blue, B and Blå all mean "Blue attack", as 2 and Team 2 mean "Team 2 player 1"."""
     label = layout.label(side[0])
-    heading, word = read_heading(label), read_heading(said)
+    heading = read_heading(label)
+    word = read_heading(said)
     mark = heading.side or (heading.index if len(side) == 1 else None)
     is_marked = mark is not None and mark == (word.side or word.index)
     return is_marked or fold(label).startswith(fold(said))

@@ -12,10 +12,12 @@ import zlib
 from bot.base.refusal import Refusal
 from bot.sheets.table import MAX_UNPACKED_BYTES, Row, Table
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
 # Filled cells take room in the file too, so they earn their memory. Empty ones don't.
-_MEMORY, _MEMORY_PER_BYTE = 350_000_000, 6
+_MEMORY = 350_000_000
+_MEMORY_PER_BYTE = 6
 
 
 def is_workbook(data: bytes) -> bool:

@@ -53,7 +53,8 @@ def _rows(sheet: CalamineSheet) -> list[Row]:
     for line, cells in enumerate(sheet.iter_rows(), 1):
         if cells.count("") < len(cells):
             texts = [_text(c) if c != "" else "" for c in [*margin, *cells][:_MAX_COLUMNS]]
-            rows += [Row(line, texts)] if any(texts) else []
+            if any(texts):
+                rows.append(Row(line, texts))
             check_length(len(rows))
     return rows
 

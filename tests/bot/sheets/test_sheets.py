@@ -214,7 +214,9 @@ def test_a_fixed_date_and_swapped_sides():
     flags = ["--side-a", "Blue", "--side-b", "Red", "--date", "2026-01-05"]
     run_import("Red,Blue,Red goals,Blue goals\nAnn,Bo,10,3\n", *flags)
     (row,) = exported()
-    assert (row["side_a_1"], row["score_a"], row["date"]) == ("Bo", "3", "2026-01-05 12:00:00")
+    assert row["side_a_1"] == "Bo"
+    assert row["score_a"] == "3"
+    assert row["date"] == "2026-01-05 12:00:00"
 
 
 def test_a_separate_time_column_orders_a_day():
@@ -394,8 +396,10 @@ def test_the_export_is_safe_in_a_spreadsheet_and_adds_nothing_to_its_own_ladder(
     (row,) = exported()
     names = [row[f"side_{seat}"] for seat in ("a_1", "a_2", "b_1", "b_2")]
     assert names == ["Zoë", "'=1+1", "'@x", "'007"]
-    assert (row["side_a_1_id"], row["side_a_2_id"]) == ("UAAA", "")
-    assert (float(row["side_a_2_change"]), float(row["side_b_1_change"])) == (16, -16)
+    assert row["side_a_1_id"] == "UAAA"
+    assert row["side_a_2_id"] == ""
+    assert float(row["side_a_2_change"]) == 16
+    assert float(row["side_b_1_change"]) == -16
     longer = Path("out.csv").read_bytes() + b",2026-01-05,Ann,,Bo,,10,9\r\n"
     assert "1 new, 1 already" in run_import(longer).stdout
 
