@@ -80,21 +80,16 @@ def import_(
                 _list_bad_rows(reading.bad, reading, skip_bad)
             if not reading.found:
                 raise Refusal("The file has no matches that I can read.")
-            new = _apply(trial, ladder, reading, now, skip_bad) if dry_run or not yes else None
+            needs_trial = dry_run or not yes
+            new = _apply(trial, ladder, reading, now, skip_bad) if needs_trial else None
         if dry_run or new == 0:
             click.echo("Nothing was imported.")
             return
         if not yes and not click.confirm(f"Import {text.matches(new or 0)}?"):
             raise Refusal("You said no.")
         with installation_to_change(given) as installation:
-            added = _apply(
-                installation,
-                installation.ladder(ladder_name),
-                reading,
-                now,
-                skip_bad,
-                quiet=not yes,
-            )
+            ladder = installation.ladder(ladder_name)
+            added = _apply(installation, ladder, reading, now, skip_bad, quiet=needs_trial)
     except click.Abort:
         raise Refusal("\nNothing was imported. --yes imports without asking.") from None
     except Refusal as refusal:
@@ -107,6 +102,11 @@ def import_(
 
 
 def _describe(reading: Reading, zone: ZoneInfo) -> None:
+    lines = [*_column_lines(reading, zone), *_notes(reading), *_match_lines(reading, zone)]
+    click.echo("\n".join(lines))
+
+
+def _column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
     layout = reading.layout
     order = _ORDER_NOTES[reading.dates.order]
 
@@ -124,6 +124,12 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"  Winner: {labels(winner)}")
     if layout.unused:
         lines.append(f"  Not used: {labels(layout.unused)}")
+    return lines
+
+
+def _notes(reading: Reading) -> list[str]:
+    """What the person may not expect of how the rows were read."""
+    lines = []
     if carried := sum(found.line in reading.dates.carried for found in reading.found):
         lines.append(
             f"The date or time is carried down from above for {text.count(carried, 'row')}."
@@ -134,17 +140,23 @@ def _describe(reading: Reading, zone: ZoneInfo) -> None:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
     if alike := [" / ".join(names[:_OF_A_KIND]) for names in reading.lookalikes()]:
         lines.append(f"These look alike, but count as different players: {text.listing(alike)}")
-    if reading.found:
-        lines.append(f"Found {text.matches(len(reading.found))}. The first:")
+    return lines
+
+
+def _match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
+    if not reading.found:
+        return []
+    lines = [f"Found {text.matches(len(reading.found))}. The first:"]
     for found in reading.found[:_FIRST_MATCHES]:
         played = found.match.played_at.astimezone(zone)
         lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
     if len(reading.found) > _FIRST_MATCHES:  # where a wrong year or order of dates shows
         lines.append(f"The last is on {reading.found[-1].match.played_at.astimezone(zone).date()}.")
-    click.echo("\n".join(lines))
+    return lines
 
 
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
+    """List a few bad rows of each kind: as a refusal, unless they are to be skipped."""
     rows: list[str] = []
     seen = Counter[str]()
     for line, cause in bad:

@@ -59,7 +59,7 @@ class Written(NamedTuple):
 
     @property
     def is_to_the_second(self) -> bool:
-        """Many programs write a bare date as 00:00:00."""
+        """Whether the time has seconds. 00:00:00 does not count: it is often a bare date."""
         clock = self.clock
         return self.has_seconds and bool(clock and (clock.hour or clock.minute or clock.second))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from zoneinfo import ZoneInfo
 
 from rating.entry import Entry
+from rating.match import Player, Side
 
 SEATS = "side_a_1", "side_a_2", "side_b_1", "side_b_2"
 EXACT_TIME = "played_utc"
@@ -41,9 +42,13 @@ def as_csv(entries: Iterable[Entry], zone: ZoneInfo) -> bytes:
         return content.getvalue()
 
 
+def _two_seats(side: Side) -> list[Player | None]:
+    return [*side] if len(side) == 2 else [*side, None]
+
+
 def _row(entry: Entry, zone: ZoneInfo) -> list[object]:
     match = entry.match
-    seats = [*(*match.side_a, None)[:2], *(*match.side_b, None)[:2]]
+    seats = [*_two_seats(match.side_a), *_two_seats(match.side_b)]
     return [
         entry.number,
         f"{match.played_at.astimezone(zone):%Y-%m-%d %H:%M:%S}",

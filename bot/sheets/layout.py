@@ -69,6 +69,11 @@ class Layout:
         return any(isinstance(source, str) for source in self.scores)
 
     @property
+    def score_may_turn(self) -> bool:
+        """Whether a row's score may be the winner's first, rather than side A's."""
+        return self.has_fixed_score or len(self.scores) == 1
+
+    @property
     def unused(self) -> list[int]:
         """The filled columns that no part of a match is read from."""
         used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict, *self.shares}

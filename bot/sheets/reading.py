@@ -37,7 +37,7 @@ class Reading:
 
     @property
     def is_one_sided(self) -> bool:
-        """The sheet says who won, and only the rows where one side did could be read."""
+        """Whether the sheet says who won, and the rows that were read are all one side's wins."""
         scores = ((found.match.goals_a, found.match.goals_b) for found in self.found)
         return bool(self.layout.verdict) and len({a > b for a, b in scores if a != b}) < 2
 
@@ -135,21 +135,7 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
 def _check_no_player_is_left_out(reading: Reading) -> None:
     """A column under a heading that we don't know must not turn a 2v2 into a 1v1."""
     layout = reading.layout
-    playing = {
-        found.line: {fold(player.name) for player in found.match.players}
-        for found in reading.found[:_SAMPLE_ROWS]
-    }
-    everyone = set().union(*playing.values())
-    suspects = {
-        layout.label(column)
-        for row in layout.body[:_SAMPLE_ROWS]
-        for column, cell in enumerate(row.cells)
-        if fold(cell) in everyone - playing.get(row.line, everyone) and not cell.isdecimal()
-    }
-    # Fixed partners never turn up in the known columns, but each stands right of a lone name.
-    beside = [side[0] + 1 for side in (layout.side_a, layout.side_b) if len(side) == 1]
-    if len(beside) == 2 and all(_holds_names(layout, column) for column in beside):
-        suspects.update(map(layout.label, beside))
+    suspects = _headings_over_other_players(reading) | _headings_over_partners(layout)
     if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
         raise Refusal(
             f"There are players' names under {listing(unsure)}, and I can't tell if they played. "
@@ -158,10 +144,37 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
         )
 
 
+def _headings_over_other_players(reading: Reading) -> set[str]:
+    """The headings of cells that name a known player who is on neither side of that row."""
+    layout = reading.layout
+    playing = {
+        found.line: {fold(player.name) for player in found.match.players}
+        for found in reading.found[:_SAMPLE_ROWS]
+    }
+    everyone = set().union(*playing.values())
+    headings = set()
+    for row in layout.body[:_SAMPLE_ROWS]:
+        absent = everyone - playing.get(row.line, everyone)
+        for column, cell in enumerate(row.cells):
+            if fold(cell) in absent and not cell.isdecimal():
+                headings.add(layout.label(column))
+    return headings
+
+
+def _headings_over_partners(layout: Layout) -> set[str]:
+    """The headings of unused columns of names, if one stands right of each one-column side."""
+    # Fixed partners never turn up in the known columns, so only their place gives them away.
+    beside = [side[0] + 1 for side in (layout.side_a, layout.side_b) if len(side) == 1]
+    if len(beside) == 2 and all(_holds_names(layout, column) for column in beside):
+        return set(map(layout.label, beside))
+    return set()
+
+
 def _holds_names(layout: Layout, column: int) -> bool:
     values = [row.cell(column) for row in layout.body[:_SAMPLE_ROWS] if row.cell(column)]
-    are_words = all(value[0].isalpha() for value in values) and set(map(fold, values)) - {"vs", "v"}
-    return column in layout.unused and bool(are_words)
+    are_words = all(value[0].isalpha() for value in values)
+    is_only_versus = set(map(fold, values)) <= {"vs", "v"}
+    return column in layout.unused and are_words and not is_only_versus
 
 
 def _is_an_aside(label: str) -> bool:

@@ -25,7 +25,7 @@ _LEAGUE_POINTS = {"0", "1", "2", "3"}
 
 @dataclass(frozen=True)
 class Recognised:
-    """Whatever could not be told is empty."""
+    """Which columns hold each part of a match. Whatever could not be told is empty."""
 
     side_a: Columns = ()
     side_b: Columns = ()
@@ -43,11 +43,12 @@ class _Column:
     values: list[str]
 
     def mostly(self, fits: Callable[[str], object], part: float = 0.5) -> bool:
-        return sum(bool(fits(value)) for value in self.values) >= part * len(self.values) > 0
+        fitting = sum(bool(fits(value)) for value in self.values)
+        return bool(self.values) and fitting >= part * len(self.values)
 
     @property
     def holds_goals(self) -> bool:
-        """By its heading; or it is plain "Red", and full of small numbers."""
+        """Whether it holds one side's goals. Under plain "Red", small numbers are goals."""
         roles = self.heading.roles
         if roles.intersection(_SCORE_ROLES):
             return not self.values or self.mostly(GOALS.fullmatch)
@@ -56,14 +57,16 @@ class _Column:
 
     @property
     def holds_scores(self) -> bool:
-        """10,6 is a score, but 10,0 may be ten, and points may have decimals."""
+        """Whether it holds whole scores, such as 10-7."""
+        # 10,6 is a score, but 10,0 may be ten, and points may have decimals.
         decimal = r"\d+,\d+" if "points" in self.heading.roles else r"\d+,0+"
         scores = (SCORE.fullmatch(v) and not re.fullmatch(decimal, v) for v in self.values)
         return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(scores)
 
     @property
     def holds_shares(self) -> bool:
-        """Half is too few: in a best of three, half the figures are 1 or 0."""
+        """Whether it holds 1 for a win and 0 for a loss."""
+        # Half of the cells is too few: in a best of three, half the figures are 1 or 0.
         is_result = (
             self.heading.roles & {*_SCORE_ROLES, "outcome"} or self.heading.side in _OUTCOMES
         )
@@ -119,7 +122,8 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
 
 
 def _players(columns: list[_Column]) -> list[_Column]:
-    """A "Name" past the opponents and an empty column heads the standings, not a partner."""
+    """The columns of players' names."""
+    # A "Name" past the opponents and an empty column heads the standings, not a partner.
     players = [column for column in columns if column.holds_players]
     last = max((c.number for c in players if c.heading.side == "opponent"), default=len(columns))
     end = next((c.number for c in columns[last:] if not (c.heading or c.values)), len(columns))
@@ -175,7 +179,7 @@ def _opposed(sides: dict[str, Columns]) -> list[list[str]]:
 
 
 def _verdict(columns: list[_Column]) -> Columns:
-    """Columns of winners, or one of W and L."""
+    """The columns that say who won: up to two of winners, or else one of W and L."""
     winners = [column.number for column in columns if column.holds_winners]
     letters = [
         column.number
@@ -212,6 +216,7 @@ def _goals_of_each_side(columns: list[_Column], side_a: str, side_b: str) -> Col
 
 
 def _when(columns: list[_Column], header: Row) -> Columns:
+    """The columns that say when a match was played."""
     exact = [column for column in columns if fold(header.cell(column.number)) == EXACT_TIME]
     plain = _date_and_time([column for column in columns if column not in exact])
     # In our own export, the plain date serves only rows that were added by hand.

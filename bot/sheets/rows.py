@@ -81,7 +81,9 @@ def picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
 def is_remark(row: Row, layout: Layout) -> bool:
     """A repeated header, a comment, a subtitle, a total, or formulas that wait for their match."""
     filled = [cell for cell in row.cells if cell]
-    if (layout.header and row.cells == layout.header.cells) or re.match(r"#(?: |$)", filled[0]):
+    is_header = layout.header is not None and row.cells == layout.header.cells
+    is_comment = re.match(r"#(?: |$)", filled[0])
+    if is_header or is_comment:
         return True
     if len(filled) == 1:
         return not _UNSPLIT_MATCH.search(filled[0][:200])
@@ -115,25 +117,13 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
     labels = [fold(layout.label(column)) for column in columns]
     headings = [fold(cell) for cell in layout.header.cells] if layout.header else []
     is_export = all(label in export.SEATS and f"{label}_id" in headings for label in labels)
-    wanted = (*columns, *(headings.index(f"{label}_id") for label in labels if is_export))
+    ids = [headings.index(f"{label}_id") for label in labels] if is_export else []
     # Under "Player 1", a comma is more likely "Smith, Ann" than two people.
     at_commas = "player" not in read_heading(labels[0]).roles or "players" in labels[0]
 
-    @cache
-    def named(name: str) -> Player | None:
-        bare = name.strip().removeprefix(GUEST).removeprefix("@")
-        if not bare.strip("?") and bare:
-            raise Refusal("A player is unknown (?).")
-        if cells.SPREADSHEET_ERROR.fullmatch(bare):
-            raise Refusal(f"A player's cell holds the error {bare}")
-        if cells.is_nobody(bare):
-            return None
-        if cells.HALF_A_SIDE.search(bare):
-            raise Refusal(f"“{bare[:40]}” lacks a partner's name.")
-        return guest(bare)
-
+    named = cache(_named)
     exported = cache(_exported)
-    pick = picker(wanted)
+    pick = picker([*columns, *ids])
 
     @cache
     def side(texts: tuple[str, ...]) -> _Side:
@@ -148,6 +138,20 @@ def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
     return lambda row: side(pick(row))
 
 
+def _named(name: str) -> Player | None:
+    """The guest of that name, or None for a cell that stands for nobody."""
+    bare = name.strip().removeprefix(GUEST).removeprefix("@")
+    if set(bare) == {"?"}:
+        raise Refusal("A player is unknown (?).")
+    if cells.SPREADSHEET_ERROR.fullmatch(bare):
+        raise Refusal(f"A player's cell holds the error {bare}")
+    if cells.is_nobody(bare):
+        return None
+    if cells.HALF_A_SIDE.search(bare):
+        raise Refusal(f"“{bare[:40]}” lacks a partner's name.")
+    return guest(bare)
+
+
 def _exported(cell: str, id_: str) -> Player | None:
     name = export.unguarded(cell)
     if not id_:
@@ -158,7 +162,7 @@ def _exported(cell: str, id_: str) -> Player | None:
 
 
 def _fingerprint(written: Written, a: _Side, b: _Side, score: tuple[int, int]) -> int:
-    """It is stored, so it must stay the same in every release."""
+    """A hash of a row's date, sides and score. It is stored, so no release may change it."""
     first, second = sorted((f"{a.signature}\t{score[0]}", f"{b.signature}\t{score[1]}"))
     text = f"{written.day} {written.clock}\n{first}\n{second}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -12,60 +12,92 @@ from bot.sheets.vocabulary import read_heading, says_won
 from rating.match import Side, fold
 
 Score = tuple[int, int]
+VerdictReader = Callable[[Row, Side, Side, Score], Score]
 
 
-def verdict_reader(layout: Layout) -> Callable[[Row, Side, Side, Score], Score] | None:
-    """A function that turns a row's score to agree with its verdict, or refuses the row."""
-    # A fixed score is the winner's or the loser's, and one cell is often written winners first.
+def verdict_reader(layout: Layout) -> VerdictReader | None:
+    """A function that turns a row's score to agree with who won, or refuses the row."""
+    if layout.verdict:
+        return _word_reader(layout)
+    if layout.shares and layout.score_may_turn and not layout.winners_first:
+        return _share_reader(layout)
+    return None
+
+
+def _word_reader(layout: Layout) -> VerdictReader:
+    """For columns that hold the winners' names, a side's heading, or W and L."""
     is_fixed = layout.has_fixed_score
-    may_turn = is_fixed or len(layout.scores) == 1
+    may_turn = layout.score_may_turn
 
     @cache  # a column holds the same few words, row after row
     def by_word(said: str) -> bool | None:
-        a_won = _by_heading(said, layout)
-        # Two columns of goals need no verdict.
-        return _by_place(said, layout) if a_won is None and may_turn else a_won
+        return _by_word(said, layout)
 
-    def agreed(row: Row, a: Side, b: Side, score: Score) -> Score:
+    def read(row: Row, a: Side, b: Side, score: Score) -> Score:
         said = [row.cell(column) for column in layout.verdict if row.cell(column)]
         if is_fixed and not said:
             raise Refusal("It does not say who won.")
-        if not said or score[0] == score[1]:
+        goals_a, goals_b = score
+        if not said or goals_a == goals_b:
             return score
         a_won = _by_name(said, a, b)
         if a_won is None:
             a_won = by_word(said[0])
-        if a_won in (None, score[0] > score[1]):
+        if a_won is None or a_won == (goals_a > goals_b):
             return score
         if not may_turn:
             raise Refusal("The goals disagree with the column that says who won.")
-        return score[1], score[0]
+        return goals_b, goals_a
+
+    return read
+
+
+def _share_reader(layout: Layout) -> VerdictReader:
+    """For columns that hold 1 for a win, 0.5 for a draw and 0 for a loss."""
+    is_fixed = layout.has_fixed_score
 
     @cache
-    def is_side_as(column: int) -> bool:
-        """Whether a 1 there is a win for side A."""
-        heading = read_heading(layout.label(column))
+    def one_means_a_won() -> bool:
+        heading = read_heading(layout.label(layout.shares[0]))
         side = None if heading.side in ("winner", "loser", "own") else heading.side
-        return by_word(side or heading.index or "won") != (heading.side == "loser")
+        speaks_of_a = _by_word(side or heading.index or "won", layout)
+        counts_losses = heading.side == "loser"
+        return speaks_of_a != counts_losses
 
-    def shared(row: Row, _a: Side, _b: Side, score: Score) -> Score:
-        # Of several columns, the last is the other side's.
-        first, *others = (row.cell(column) for column in layout.shares)
-        said = {cells.read_share(first)} if first else set()
-        said |= {1 - cells.read_share(cell) for cell in others[-1:] if cell}
-        if len(said) != 1 and is_fixed:
+    def read(row: Row, _a: Side, _b: Side, score: Score) -> Score:
+        share = _share(row, layout.shares)
+        if share is None and is_fixed:
             raise Refusal("It does not say who won.")
         low, high = sorted(score)
-        if said not in ({0}, {1}):
+        if share not in (0, 1):
             return (low, low) if is_fixed else score
-        return (high, low) if (1 in said) == is_side_as(layout.shares[0]) else (low, high)
+        a_won = (share == 1) == one_means_a_won()
+        return (high, low) if a_won else (low, high)
 
-    if layout.verdict:
-        return agreed
-    return shared if layout.shares and may_turn and not layout.winners_first else None
+    return read
+
+
+def _share(row: Row, columns: Columns) -> float | None:
+    """The first column's share of the win. None if the cells are empty, or disagree."""
+    said = set()
+    if own := row.cell(columns[0]):
+        said.add(cells.read_share(own))
+    # Of several columns, the last is the other side's.
+    if len(columns) > 1 and (other := row.cell(columns[-1])):
+        said.add(1 - cells.read_share(other))
+    return said.pop() if len(said) == 1 else None
+
+
+def _by_word(said: str, layout: Layout) -> bool | None:
+    """Whether side A won, by a word such as Blue, W or 2. None if the word does not tell."""
+    a_won = _by_heading(said, layout)
+    if a_won is None and layout.score_may_turn:  # two columns of goals need no verdict
+        return _by_place(said, layout)
+    return a_won
 
 
 def _by_name(said: list[str], a: Side, b: Side) -> bool | None:
+    """Whether side A won, by the winners' names. None if none of them played."""
     winners = {fold(name) for cell in said for name in cells.split_names(cell, at_commas=True)}
     in_a, in_b = (any(fold(player.name) in winners for player in side) for side in (a, b))
     if in_a and in_b:
@@ -74,6 +106,7 @@ def _by_name(said: list[str], a: Side, b: Side) -> bool | None:
 
 
 def _by_heading(said: str, layout: Layout) -> bool | None:
+    """Whether side A won, by a side's heading or by W or L. None if it is neither."""
     is_a, is_b = (_is_called(said, side, layout) for side in (layout.side_a, layout.side_b))
     if is_a != is_b:
         return is_a
@@ -89,7 +122,7 @@ def _by_heading(said: str, layout: Layout) -> bool | None:
 
 
 def _by_place(said: str, layout: Layout) -> bool:
-    """1 or Team 1 is the side on the left, where no heading has that number."""
+    """Whether side A won, taking 1 or Team 1 for the side on the left."""
     word = read_heading(said)
     place = word.side or word.index
     if place not in ("1", "2") or "player" in word.roles:
