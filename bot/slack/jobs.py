@@ -1,11 +1,10 @@
 """Recurring jobs, on an APScheduler that is proof against a clock that jumps."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
-from apscheduler.jobstores.memory import MemoryJobStore
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
@@ -14,7 +13,7 @@ from rating.errors import StoreError
 
 logger = logging.getLogger(__name__)
 
-_LONGEST_SLEEP_SECONDS = 1
+_CLOCK_CHECK_SECONDS = 0.5
 
 
 class _Every(BaseTrigger):  # type: ignore[misc]
@@ -27,35 +26,35 @@ class _Every(BaseTrigger):  # type: ignore[misc]
         return now + self.interval
 
 
-class _Jobs(MemoryJobStore):  # type: ignore[misc]
-    """When the clock steps back, its own store sleeps until the clock has caught up."""
-
-    def get_due_jobs(self, now: datetime) -> Any:
-        for job in self.get_all_jobs():
-            if job.next_run_time > now + job.trigger.interval:
-                job.next_run_time = now
-                self.update_job(job)
-        return super().get_due_jobs(now)
-
-
-class _Scheduler(BackgroundScheduler):  # type: ignore[misc]
-    """The step may also come just as it works out how long to sleep."""
-
-    def _process_jobs(self) -> float:
-        seconds: float | None = super()._process_jobs()
-        return _LONGEST_SLEEP_SECONDS if seconds is None else min(seconds, _LONGEST_SLEEP_SECONDS)
-
-
 def start(jobs: Iterable[tuple[Callable[[], object], float]]) -> Callable[[], None]:
     """Run each now, and then every so many seconds. Returns the function that stops them."""
-    scheduler = _Scheduler(
-        timezone=UTC, jobstores={"default": _Jobs()}, job_defaults={"misfire_grace_time": None}
-    )
+    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
     for job, seconds in jobs:
         scheduler.add_job(_run, _Every(seconds), [job], next_run_time=datetime.now(UTC))
     scheduler.start()
-    stop: Callable[[], None] = scheduler.shutdown
+    stopping = threading.Event()
+    watcher = threading.Thread(
+        target=_watch_clock, args=(scheduler, stopping), name="clock", daemon=True
+    )
+    watcher.start()
+
+    def stop() -> None:
+        stopping.set()
+        watcher.join()
+        scheduler.shutdown()
+
     return stop
+
+
+def _watch_clock(scheduler: BackgroundScheduler, stopping: threading.Event) -> None:
+    """When the clock steps back, APScheduler by itself sleeps until the clock has caught up."""
+    while not stopping.wait(_CLOCK_CHECK_SECONDS):
+        for job in scheduler.get_jobs():
+            due_at = job.next_run_time  # before the clock is read, as the job may run meanwhile
+            now = datetime.now(UTC)
+            if due_at > now + job.trigger.interval:
+                job.modify(next_run_time=now)
+        scheduler.wakeup()  # its sleep may have been worked out from a time that was then put right
 
 
 def _run(job: Callable[[], object]) -> None:
