@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 
 from bot.app import dispatch, schedule
@@ -36,7 +35,8 @@ class PracticeDirectory(Directory):
         if known or " " in name:
             return known
         id_ = "U" + hashlib.sha256(fold(name).encode()).hexdigest()[:10].upper()
-        self.add([member := Member(id_, tidy(name), display_name=tidy(name))])
+        member = Member(id_, tidy(name), display_name=tidy(name))
+        self.add([member])
         return [member]
 
 
@@ -53,18 +53,20 @@ def run_line(
     with suppress(StoreError), installation.store.reading() as db:  # the command will report it
         directory.add(map(Member.remembered, people.accounts(db)))
 
-    asker, is_admin = _THE_CONSOLE, True
-    if practice:
-        other = _AS_SOMEONE.fullmatch(line)
-        name, line = (other[1], other[2]) if other else (PRACTICE_NAME, line)
-        asker, is_admin = directory.called(name)[0], not other
+    if not practice:
+        asker = replace(_THE_CONSOLE, is_admin=True)
+    elif as_someone := _AS_SOMEONE.fullmatch(line):
+        name, line = as_someone.groups()
+        asker = replace(directory.called(name)[0], is_admin=False)
+    else:
+        asker = replace(directory.called(PRACTICE_NAME)[0], is_admin=True)
     announcements = []
     with suppress(StoreError):  # no bot may be running to start or lapse a call
         announcements += schedule.catch_up(installation, datetime.now(UTC))
 
     invocation = route_message(line, installation.settings)
     request = dispatch.Request(invocation, ladder_id=ladder.id, via="pipe" if is_piped else "typed")
-    member = replace(asker, is_admin=is_admin, is_known=True)
+    member = replace(asker, is_known=True)
     outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
     assert outcome, "only a request with a key can be a repeat"
 
@@ -88,7 +90,10 @@ def _show(reply: Reply, settings: Settings, directory: Directory) -> str:
 
 def _save(file: File) -> Path:
     wanted = Path(f"foosking-{file.name}").absolute()
-    numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
-    path = next(path for path in numbered if not path.exists())
+    path = wanted
+    number = 1
+    while path.exists():
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
     path.write_bytes(file.content())
     return path

@@ -22,11 +22,14 @@ class _Boundary(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `foosking export | head` expects
         except OSError as error:
-            message, code = f"{error.filename or 'foosking'}: {error.strerror or error}.", 1
+            message = f"{error.filename or 'foosking'}: {error.strerror or error}."
+            code = 1
         except (StoreError, Refused) as error:
-            message, code = cause(error), 1
+            message = cause(error)
+            code = 1
         except SettingError as error:
-            message, code = str(error), 2
+            message = str(error)
+            code = 2
         click.echo(logs.redact(message), err=True)
         raise click.exceptions.Exit(code)
 

@@ -97,7 +97,7 @@ def _is_sound(path: Path) -> bool:
 
 @contextmanager
 def _checked_copy(source: Path, database: Path) -> Iterator[Path]:
-    """The source is only read, as it may be another user's, or on a read-only disk."""
+    """A sound copy of the source, which may be another user's, or on a read-only disk."""
     _check_is_readable(source)
     if source.resolve() == database.resolve():
         raise Refusal(f"{source} is the database itself. Without FILE, I take the latest backup.")
@@ -154,9 +154,10 @@ def _prepare(draft: Path, current: Path | None) -> bool:
 
 
 def _put_in_place(draft: Path, database: Path) -> Path | None:
-    """Returns where the file that was there is kept."""
+    """Make the draft the database. Returns where the file that was there is kept."""
     real = database.resolve()
-    files.hand_over(draft, real if real.exists() and real.stat().st_uid else real.parent)
+    has_ordinary_owner = real.exists() and real.stat().st_uid != 0  # that is, not root
+    files.hand_over(draft, real if has_ordinary_owner else real.parent)
     kept = None
     if files.exists(database):
         kept = backups.set_aside(database, datetime.now(UTC).astimezone())

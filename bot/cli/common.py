@@ -53,7 +53,7 @@ def scratch_installation(settings: Settings) -> Iterator[Installation]:
 
 @contextmanager
 def installation_to_read(settings: Settings) -> Iterator[Installation]:
-    """Looking must not leave a new, empty database behind a mistyped path."""
+    """The real database, or else a scratch one, so that a mistyped path leaves no file behind."""
     if files.exists(settings.database):
         with open_installation(settings) as installation:
             yield installation

@@ -50,7 +50,8 @@ def board(as_json: bool, ladder_name: str | None) -> None:
 @ladder_option
 def export(file: str, ladder_name: str | None) -> None:
     """Write the matches as CSV, to FILE or to standard output."""
-    given, path = settings.load(), Path(file)
+    given = settings.load()
+    path = Path(file)
     check_destination(path, given.database)
     if files.is_database(path):
         raise Refusal(f"{file} is a database, so I won't write over it.")
@@ -60,7 +61,8 @@ def export(file: str, ladder_name: str | None) -> None:
             entries = matches.rated(db, ladder)
             count = matches.count(db, ladder)
     content = as_csv(entries, ladder.zone)
-    if file == "-" or (path.exists() and not path.is_file()):  # a pipe or a device
+    is_pipe_or_device = path.exists() and not path.is_file()
+    if file == "-" or is_pipe_or_device:
         with click.open_file(file, "wb") as output:
             output.write(content)
         return

@@ -29,7 +29,8 @@ def doctor(rebuild: bool) -> None:
     healthy = True
     for is_fine, sentence in _examine(rebuild):
         click.echo(f"{_LABELS[is_fine]}  {sentence}")
-        healthy &= is_fine is not False
+        if is_fine is False:
+            healthy = False
     if not healthy:
         raise click.exceptions.Exit(1)
 
@@ -40,13 +41,15 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
     except SettingError as error:
         yield False, str(error)
         return
-    for name in [*values]:
+    faulty = set()
+    for name, text in values.items():
         try:
-            settings.read_setting(name, values[name])
+            settings.read_setting(name, text)
         except SettingError as error:
             yield False, str(error)
-            values[name] = ""
-    usable = {name: text for name, text in values.items() if text}
+            faulty.add(name)
+    unusable = faulty | {name for name, text in values.items() if not text}
+    usable = {name: text for name, text in values.items() if name not in unusable}
     try:
         local = settings.parse(usable)
     except SettingError as error:
@@ -60,22 +63,26 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
         yield False, cause(error)
     except SettingError as error:
         yield False, str(error)
-    try:
-        if local.web:
-            from bot.web import server
-
-            yield True, server.check(local.web)
-    except SettingError as error:
-        yield False, str(error)
-    try:
-        if all(values.get(name) != "" for name in settings.NEEDED_FOR_SLACK):
+    if local.web:
+        yield _examine_page(local.web)
+    if unusable.isdisjoint(settings.NEEDED_FOR_SLACK):
+        try:
             yield from _examine_slack(settings.parse(usable, for_slack=True), channels)
+        except SettingError as error:
+            yield False, str(error)
+
+
+def _examine_page(address: tuple[str, int]) -> Finding:
+    from bot.web import server
+
+    try:
+        return True, server.check(address)
     except SettingError as error:
-        yield False, str(error)
+        return False, str(error)
 
 
 def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Iterator[Finding]:
-    """Also adds each ladder's channel to `channels`."""
+    """Check the file, its backups and its ratings, and add each ladder's channel to `channels`."""
     path = given.database.absolute()
     files.check_writable(path)
     backups.check_is_not_lost(path)
@@ -96,10 +103,8 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
             replay.rebuild(db, ladder)
             what = f"The ratings of the ladder {ladder.name}"
             if stored == ratings.checksum(db, ladder):
-                yield (
-                    True,
-                    f"{what} equal a replay of its {matches.last_number(db, ladder):,} matches.",
-                )
+                count = matches.last_number(db, ladder)
+                yield True, f"{what} equal a replay of its {count:,} matches."
             else:
                 yield False, f"{what} differ from a replay: run `foosking doctor --rebuild`."
 

@@ -89,8 +89,16 @@ def serving(
             ]
         )
         # Each part outlives those that hand it work.
-        stops = client.wind_down, socket.stop, worker.finish, outbox.stop, worker.stop
-        for stop in reversed([*stops, directory.stop, stop_jobs]):
+        stops_in_order = [
+            client.wind_down,
+            socket.stop,
+            worker.finish,
+            outbox.stop,
+            worker.stop,
+            directory.stop,
+            stop_jobs,
+        ]
+        for stop in reversed(stops_in_order):
             stack.callback(stop)
         directory.has_loaded.wait(timing.member_list)  # so that the first plain @name is known
         socket.start()
@@ -111,8 +119,10 @@ def _note_connection(client: Client, installation: Installation, now: datetime) 
     with installation.store.reading() as db:
         every = ladders.every(db)
     for ladder in every:
-        if ladder.channel and (fault := checks.channel_fault(client, ladder.channel)):
+        if not ladder.channel:
+            continue
+        if fault := checks.channel_fault(client, ladder.channel):
             logger.warning("%s", fault)
-        if ladder.channel and not ladder.connected_at:
+        if not ladder.connected_at:
             with installation.store.writing() as db:
                 ladders.save(db, replace(ladder, connected_at=now))

@@ -33,7 +33,7 @@ def tls() -> ssl.SSLContext:
 
 
 def proxy_for(url: str) -> str | None:
-    """The SDK's own choice, except that it ignores NO_PROXY."""
+    """The proxy that the environment names for this address. The SDK would ignore NO_PROXY."""
     proxy = load_http_proxy_from_env()
     if not proxy or proxy_bypass(urlsplit(url).netloc):
         return None
@@ -71,7 +71,7 @@ class Client(WebClient):
             return super().api_call(api_method, **arguments)
 
     def retrying(self, call: Callable[[], T]) -> T:
-        """For a person who is waiting: a few attempts, while Slack has surely not acted."""
+        """Try a call a few times, with short pauses, as long as Slack has surely not acted."""
         for failures in range(1, _ATTEMPTS):
             try:
                 return call()
@@ -109,7 +109,7 @@ class Client(WebClient):
             title=escape(file.title),
             initial_comment=comment,
         )
-        with translated():  # the bytes go by a road of their own
+        with translated():  # the file itself does not go through `api_call`
             _in_thread_or_channel(send, thread)
 
 

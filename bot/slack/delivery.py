@@ -120,13 +120,13 @@ class Courier:
 
 
 def _after_update(message: Waiting, reply: Reply | None, final_code: str | None) -> _Note:
-    # Deleting a board ends it, and one that can never be edited must not be posted for ever.
-    if final_code and message.kind == "board" and (final_code == _DELETED or message.is_repost):
-        return partial(outbox.remove, id_=message.id)
-    # A new subject, such as a result, must be seen, and so must one that is still open.
-    must_be_seen = not message.shown or (reply and reply.is_open)
-    if final_code and message.kind and must_be_seen:
-        return partial(outbox.forget_place, id_=message.id)
+    if final_code and message.kind:
+        # Deleting a board ends it, and one that can never be edited must not be posted for ever.
+        if message.kind == "board" and (final_code == _DELETED or message.is_repost):
+            return partial(outbox.remove, id_=message.id)
+        # A new subject, such as a result, must be seen, and so must one that is still open.
+        if not message.shown or (reply and reply.is_open):
+            return partial(outbox.forget_place, id_=message.id)
     return partial(outbox.mark_shown, message=message, ts=message.ts)
 
 
@@ -145,7 +145,7 @@ def _send(client: Client, message: Waiting, content: Message, file: File | None)
 
 
 def _update(client: Client, message: Waiting, content: Message) -> str | None:
-    """Slack's reason, if the message can never be changed again."""
+    """Update the message. Returns Slack's reason if it can never be changed again."""
     place: Message = {"channel": message.channel, "ts": message.ts, "parse": "none", "blocks": []}
     try:
         _or_summary(lambda shown: client.chat_update(**place | shown), content)

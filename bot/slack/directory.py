@@ -26,7 +26,8 @@ _SAVE_WAIT_SECONDS = 1
 
 def as_member(user: Mapping[str, Any], workspace: Workspace) -> Member:
     profile = user.get("profile") or {}
-    handle, display_name = tidy(user.get("name") or ""), tidy(profile.get("display_name") or "")
+    handle = tidy(user.get("name") or "")
+    display_name = tidy(profile.get("display_name") or "")
     real_name = tidy(profile.get("real_name") or user.get("real_name") or "")
     enterprise_id = (user.get("enterprise_user") or {}).get("enterprise_id")
     return Member(
@@ -49,7 +50,9 @@ class SlackDirectory(Directory):
         with store.reading() as db:
             accounts = people.accounts(db)
         super().__init__(map(Member.remembered, accounts), complete=False)
-        self._client, self._workspace, self._store = client, workspace, store
+        self._client = client
+        self._workspace = workspace
+        self._store = store
         self.has_loaded = threading.Event()  # the list, or at least those who play
         self._players = [account.key for account in accounts if account.active]
         self._nonexistent: set[str] = set()
@@ -57,7 +60,8 @@ class SlackDirectory(Directory):
         self._pool = ThreadPoolExecutor(32, "members")
         self._stopping = False
         self._cursor: str | None = None
-        self._load_at, self._failures = 0.0, 0
+        self._load_at = 0.0
+        self._failures = 0
 
     def stop(self) -> None:
         self._stopping = True
@@ -73,7 +77,7 @@ class SlackDirectory(Directory):
         return [self._fetching[id_] for id_ in unknown]
 
     def take_on_trust(self, labels: Mapping[str, str]) -> None:
-        """A mention is a real account, so a match counts even if Slack is slow to describe it."""
+        """Add the mentioned accounts, so that a match counts even if Slack is slow to name them."""
         self.add_missing(
             Member(id_, tidy(label) or id_)
             for id_, label in labels.items()
@@ -81,7 +85,7 @@ class SlackDirectory(Directory):
         )
 
     def changed(self, user: Mapping[str, Any]) -> None:
-        """Slack says this for every new status too, so most calls change nothing."""
+        """Take in a changed profile. Most are only a new status, which needs no saving."""
         before = self.member(user["id"])
         self._learn([user])
         if before != self.member(user["id"]):
@@ -92,8 +96,9 @@ class SlackDirectory(Directory):
         with suppress(StoreError):
             with self._store.reading() as db:
                 stored = set(people.accounts(db))
-            members = filter(None, (self.member(account.key) for account in stored))
-            if changed := {member.account for member in members if member.is_known} - stored:
+            members = [self.member(account.key) for account in stored]
+            current = {member.account for member in members if member and member.is_known}
+            if changed := current - stored:
                 with self._store.writing(_SAVE_WAIT_SECONDS) as db:
                     people.update_accounts(db, changed)
 
@@ -104,7 +109,8 @@ class SlackDirectory(Directory):
         try:
             while not self._stopping and self._load_page():
                 pass
-            self._load_at, self._failures = time.monotonic() + _RELOAD_SECONDS, 0
+            self._load_at = time.monotonic() + _RELOAD_SECONDS
+            self._failures = 0
         except SlackError as error:
             logger.info("The member list has to wait: %s", error.code)
             self._failures += 1
@@ -117,14 +123,15 @@ class SlackDirectory(Directory):
         self.has_loaded.set()
 
     def _load_page(self) -> bool:
-        """Whether there are more."""
+        """Load the member list's next page. Returns whether there are more."""
         page = self._client.users_list(limit=_PAGE_SIZE, cursor=self._cursor)
         try:
             self._learn(page["members"])
             self._cursor = (page["response_metadata"] or {}).get("next_cursor") or None
         except (KeyError, TypeError, AttributeError) as error:
             raise SlackError("busy", "a bad page") from error
-        self.complete |= not self._cursor
+        if not self._cursor:
+            self.complete = True
         return bool(self._cursor)
 
     def _describe_players(self) -> None:
@@ -153,4 +160,5 @@ class SlackDirectory(Directory):
         self.add([as_member(user, self._workspace) for user in users])
 
     def _is_known(self, id_: str) -> bool:
-        return bool((member := self.member(id_)) and member.is_known)
+        member = self.member(id_)
+        return member is not None and member.is_known

@@ -18,7 +18,11 @@ Kind = Literal[
 ]
 
 TOKEN_CODES = (
-    *("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"),
+    "invalid_auth",
+    "not_authed",
+    "token_revoked",
+    "token_expired",
+    "account_inactive",
     "not_allowed_token_type",
 )
 CHANNEL_CODES = "not_in_channel", "channel_not_found", "is_archived"
@@ -52,18 +56,22 @@ _REMEDIES = {
 class SlackError(Exception):
     def __init__(self, kind: Kind, code: str, retry_after: float = 0, remedy: str = "") -> None:
         super().__init__(code)
-        self.kind, self.code, self.retry_after = kind, code, retry_after
-        self.remedy = (
-            remedy
-            or _REMEDIES.get(code)
-            or (
-                f"Slack answered {code}." if kind == "refused" else f"I can't reach Slack ({code})."
-            )
-        )
+        self.kind = kind
+        self.code = code
+        self.retry_after = retry_after
+        self.remedy = remedy or _usual_remedy(kind, code)
+
+
+def _usual_remedy(kind: Kind, code: str) -> str:
+    if code in _REMEDIES:
+        return _REMEDIES[code]
+    if kind == "refused":
+        return f"Slack answered {code}."
+    return f"I can't reach Slack ({code})."
 
 
 def header(headers: Mapping[str, Any], wanted: str) -> Any:
-    """By its name in lower case, or None. The SDK keeps whatever case was sent."""
+    """A header's value, or None. `wanted` is in lower case: the SDK keeps whatever was sent."""
     return {name.lower(): value for name, value in headers.items()}.get(wanted)
 
 

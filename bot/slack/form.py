@@ -74,9 +74,16 @@ _TICKS_IN_A_BLOCK = 10
 
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     entry = form.editing
-    old = entry.match if entry else None
-    old_date = old.played_at.astimezone(context.ladder.zone).date().isoformat() if old else None
-    command = f"edit {entry.number}" if entry else "match"
+    if entry:
+        old = entry.match
+        old_date = old.played_at.astimezone(context.ladder.zone).date().isoformat()
+        command = f"edit {entry.number}"
+        title = f"Edit match #{entry.number}"
+    else:
+        old = None
+        old_date = None
+        command = "match"
+        title = "Report a match"
     memo = replace(Memo.of(origin, context, command), old_date=old_date, game=form.game)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
@@ -87,7 +94,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
-        "title": plain_text(f"Edit match #{entry.number}" if entry else "Report a match", 24),
+        "title": plain_text(title, 24),
         "submit": plain_text("Save" if old else "Record"),
         "close": plain_text("Cancel"),
         "private_metadata": memo.as_text,
@@ -125,18 +132,13 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
         "placeholder": plain_text("Someone without an account"),
     }
     title = f"Side {letter.upper()}"
-    return [
-        input_block(f"side_{letter}", title, picker, optional=True),
-        *(
-            [input_block(f"guests_{letter}", f"{title}'s guests", ticks, optional=True)]
-            if guests
-            else []
-        ),
-        input_block(
-            f"guest_{letter}", f"Add a guest to side {letter.upper()}", name, optional=True
-        ),
-        input_block(f"goals_{letter}", f"{title}'s goals", number),
-    ]
+    fields = [input_block(f"side_{letter}", title, picker, optional=True)]
+    if guests:
+        fields.append(input_block(f"guests_{letter}", f"{title}'s guests", ticks, optional=True))
+    add_a_guest = f"Add a guest to side {letter.upper()}"
+    fields.append(input_block(f"guest_{letter}", add_a_guest, name, optional=True))
+    fields.append(input_block(f"goals_{letter}", f"{title}'s goals", number))
+    return fields
 
 
 def input_block(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:
@@ -202,7 +204,7 @@ def _read_goals(fields: Mapping[str, Block], letter: str) -> int:
 
 
 def _read_day(fields: Mapping[str, Block], implied: str) -> date | None:
-    """None for the implied day: today means now, and an edit then keeps its time of day."""
+    """The day picked, or None if it is the implied one: a report is then now, an edit unmoved."""
     picked = fields["date"].get("selected_date")
     return date.fromisoformat(picked) if picked and picked != implied else None
 

@@ -58,7 +58,7 @@ def strangers(client: Client, accounts: Iterable[Account]) -> Iterator[Account]:
 
 
 def move(installation: Installation, workspace: Workspace, left_behind: list[Account]) -> None:
-    """Players without an account there become guests, so that `link` can join them to new ones."""
+    """Hand the database over. Those left behind become guests, whom `link` can join to accounts."""
     with installation.store.writing() as db:
         store.set_home(db, Home(workspace.team_id, workspace.name))
         outbox.forget_all(db)  # those messages are in the old workspace
@@ -67,7 +67,7 @@ def move(installation: Installation, workspace: Workspace, left_behind: list[Acc
 
 
 def _is_known(client: Client, account: Account) -> bool:
-    """Only a plain no counts as one."""
+    """Whether the workspace has this account. It does, unless Slack plainly says otherwise."""
     try:
         client.retrying(lambda: client.users_info(user=account.key))
     except SlackError as error:

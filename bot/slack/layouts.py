@@ -23,7 +23,14 @@ _SAMPLES = (
     "match me guest:Ann vs guest:Bo 10-7",
     "match guest:Sam vs guest:Bo 10-1",
     "match me vs guest:Bo 5-5",
-    *("board", "why 1", "week", "link choose", "form edit 1", "home", "rematch 1", "undo 1"),
+    "board",
+    "why 1",
+    "week",
+    "link choose",
+    "form edit 1",
+    "home",
+    "rematch 1",
+    "undo 1",
     "cup new Sample pairs",
 )
 _INVALID = "invalid_blocks", "invalid_blocks_format", "invalid_message", "invalid_view"
@@ -42,13 +49,15 @@ def check(client: Client, settings: Settings) -> tuple[bool | None, str]:
 
 
 def _layouts(settings: Settings) -> list[tuple[str, dict[str, Any]]]:
-    member, layouts = Member("USAMPLE", "Sam", is_admin=True, is_known=True), []
+    member = Member("USAMPLE", "Sam", is_admin=True, is_known=True)
+    layouts = []
     with (
         tempfile.TemporaryDirectory(prefix="foosking-") as folder,
         open_installation(replace(settings, database=Path(folder) / "sample.db")) as installation,
     ):
         for line in _SAMPLES:
-            request, directory = dispatch.Request(route(line)), Directory([member])
+            request = dispatch.Request(route(line))
+            directory = Directory([member])
             outcome = dispatch.run(
                 installation, request, member, directory, partial(datetime.now, UTC)
             )

@@ -90,7 +90,9 @@ def _moment(ts: str) -> datetime:
 def read_action(action: Payload) -> Payload:
     """What the button, the option or the menu of people carries."""
     value = action.get("selected_option", action).get("value")
-    button: Payload = json.loads(value or action["action_id"].partition(":")[2])
+    if not value:  # a menu of people has none, so its id carries it
+        value = action["action_id"].partition(":")[2]
+    button: Payload = json.loads(value)
     if person := action.get("selected_user"):
         button["run"] += f" <@{person}>"
     return button
@@ -111,12 +113,14 @@ def _command(body: Payload, settings: Settings) -> tuple[Request, Origin]:
 
 
 def _click(body: Payload) -> tuple[Request, Origin]:
-    action, container = body["actions"][0], body.get("container") or {}
+    action = body["actions"][0]
+    container = body.get("container") or {}
     button = read_action(action)
     ts = container.get("message_ts")
     thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
+    is_on_home = (body.get("view") or {}).get("type") == "home"
     origin = Origin(
-        "home" if (body.get("view") or {}).get("type") == "home" else "button",
+        "home" if is_on_home else "button",
         body["user"]["id"],
         team=body["user"].get("team_id"),
         channel=(body.get("channel") or {}).get("id"),
@@ -146,7 +150,8 @@ def _click(body: Payload) -> tuple[Request, Origin]:
 
 
 def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
-    memo, user = submission.memo, body["user"]
+    memo = submission.memo
+    user = body["user"]
     origin = Origin(
         "form",
         user["id"],
@@ -168,14 +173,16 @@ def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Ori
 
 
 def _is_spoken_to_us(event: Payload) -> bool:
-    if event.get("bot_id") or event.get("subtype") not in _SPOKEN_SUBTYPES or not event.get("user"):
+    is_by_a_person = event.get("user") and not event.get("bot_id")
+    if not is_by_a_person or event.get("subtype") not in _SPOKEN_SUBTYPES:
         return False
     return bool(event["type"] == "app_mention" or event.get("channel_type") == "im")
 
 
 def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[Request, Origin]:
     # A direct message that mentions us comes as both kinds of event, so its kind decides nothing.
-    channel, edited = event["channel"], event.get("edited")
+    channel = event["channel"]
+    edited = event.get("edited")
     is_direct = channel.startswith("D")
     origin = Origin(
         "direct" if is_direct else "mention",
@@ -189,8 +196,9 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     # In a direct message, our name among the words is a player's, to be refused as a bot.
     greeting = rf"^\s*{our_name}|{our_name}\s*$" if is_direct else our_name
     invocation = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
-    key = f"message:{channel}:{event['ts']}" + (f":{edited.get('ts')}" if edited else "")
-    invocation = route_edited(invocation) if edited else invocation
-    return Request(
-        invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread
-    ), origin
+    key = f"message:{channel}:{event['ts']}"
+    if edited:
+        key += f":{edited.get('ts')}"
+        invocation = route_edited(invocation)
+    request = Request(invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread)
+    return request, origin

@@ -28,12 +28,15 @@ _UPDATES = "updates"  # they share one rate limit, while posts have one for each
 
 
 class _Hold(NamedTuple):
+    """A pause in sending, and the failure that caused it, if one did."""
+
     until: float = 0
     failures: int = 0
     error: SlackError | None = None
 
 
 def _lane(message: Waiting) -> str:
+    """The name of the group of messages that share this one's rate limit."""
     return _UPDATES if message.ts else message.channel
 
 
@@ -45,10 +48,12 @@ class Outbox:
         self._clock = clock
         self._courier = Courier(client, installation)
         self._in_doubt_since: dict[int, float] = {}
-        self._store, self._timing = installation.store, client.timing
+        self._store = installation.store
+        self._timing = client.timing
         self._thread = threading.Thread(target=self._run, name="outbox", daemon=True)
         self._senders = ThreadPoolExecutor(16, "outbox")
-        self._woken, self._stopping = threading.Event(), False
+        self._woken = threading.Event()
+        self._stopping = False
         self._sending: set[int] = set()
         self._holds: dict[int | str, _Hold] = {}  # on one message, or on a whole lane
         self._watchers: deque[tuple[int, Watcher]] = deque()
@@ -99,16 +104,24 @@ class Outbox:
             # At the cap, whoever waits for an update gets their receipt without it.
             waiting = {m.id: m for m in outbox.waiting(db, with_updates=used < _UPDATES_A_MINUTE)}
             untidy = outbox.to_tidy(db, _UPDATES_A_MINUTE) if may_tidy else []
-        for _ in range(watched):
+        self._tell_watchers(watched, waiting)
+
+        sent = [self._send(message) for message in waiting.values()]
+        if any(sent):
+            return True
+        # Only one is tidied at a time, so that a tap cuts in.
+        return any(self._send(message) for message in untidy)
+
+    def _tell_watchers(self, count: int, waiting: dict[int, Waiting]) -> None:
+        """Tell the first `count` watchers if their message is shown or held up. Others wait on."""
+        for _ in range(count):
             id_, watcher = self._watchers.popleft()
-            error = self._hold_on(waiting[id_]).error if id_ in waiting else None
-            if error or id_ not in waiting:
+            if id_ not in waiting:
+                watcher(None)
+            elif error := self._hold_on(waiting[id_]).error:
                 watcher(error)
             else:
                 self._watchers.append((id_, watcher))
-
-        sent = [self._send(message) for message in waiting.values()]
-        return any(sent) or any(map(self._send, untidy))  # one at a time, so that a tap cuts in
 
     def _send(self, message: Waiting) -> bool:
         is_free = message.id not in self._sending and self._client.is_open()
@@ -138,33 +151,40 @@ class Outbox:
             self._holds[_UPDATES] = _Hold(self._updated_at[0] + 60)
 
     def _attempt(self, message: Waiting) -> None:
-        keys = message.id, _lane(message)
         try:
             self._courier.deliver(message.id, self._clock())
         except Exception as failure:
-            error = _as_slack_error(failure)
-            key = keys[_stops_every(message, error)]
-            failures = self._holds.get(key, _Hold()).failures + 1
-            if error.kind == "unanswered" and not message.ts:
-                self._in_doubt_since[message.id] = time.monotonic()
-            until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
-            self._holds[key] = _Hold(until, failures, error)
-            if failures == 1:
-                logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
+            self._after_failure(message, _as_slack_error(failure))
         else:
-            self._in_doubt_since.pop(message.id, None)
-            for key, hold in self._holds.copy().items():
-                if hold.until <= time.monotonic() and (key in keys or not hold.error):
-                    self._holds.pop(key, None)
-            if message.ts:  # whatever changes meanwhile is folded into one update
-                self._holds[message.id] = _Hold(time.monotonic() + self._timing.update)
+            self._after_success(message)
         finally:
             self._sending.discard(message.id)
             self.wake()
 
+    def _after_failure(self, message: Waiting, error: SlackError) -> None:
+        key = _lane(message) if _blocks_whole_lane(message, error) else message.id
+        failures = self._holds.get(key, _Hold()).failures + 1
+        if error.kind == "unanswered" and not message.ts:
+            self._in_doubt_since[message.id] = time.monotonic()
+        until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
+        self._holds[key] = _Hold(until, failures, error)
+        if failures == 1:
+            logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
 
-def _stops_every(message: Waiting, error: SlackError) -> bool:
-    """Only what is known to stop the whole lane may hold up the messages behind this one."""
+    def _after_success(self, message: Waiting) -> None:
+        self._in_doubt_since.pop(message.id, None)
+        for key, hold in self._holds.copy().items():
+            is_over = hold.until <= time.monotonic()
+            # Another's failure is remembered, so that its next pause is longer.
+            is_anothers_failure = hold.error and key not in (message.id, _lane(message))
+            if is_over and not is_anothers_failure:
+                self._holds.pop(key, None)
+        if message.ts:  # whatever changes meanwhile is folded into one update
+            self._holds[message.id] = _Hold(time.monotonic() + self._timing.update)
+
+
+def _blocks_whole_lane(message: Waiting, error: SlackError) -> bool:
+    """Whether the messages behind this one would surely fail in the same way."""
     if error.code in CHANNEL_CODES:
         return not message.ts
     is_cut_off = error.kind == "unreachable" and error.code != "not Slack"  # a filter's page

@@ -40,9 +40,10 @@ class _Responder:
         elif reply.file:
             self._send_file(reply, reply.file, invocation)
         elif origin.via in ("mention", "direct"):
-            button = [(Button("Open the form", invocation.line, "primary"),)] if reply.form else []
+            if reply.form:  # only a click or a slash command can open one
+                reply = reply.plus((Button("Open the form", invocation.line, "primary"),))
             in_thread = partial(self._post, thread=origin.thread or origin.message)
-            self._deliver(reply.plus(*button), [in_thread, *self._private_ways(False)])
+            self._deliver(reply, [in_thread, *self._private_ways(replacing=False)])
         else:
             self.privately(
                 self._with_share_button(reply, invocation), replacing=origin.on_private_message
@@ -50,7 +51,8 @@ class _Responder:
 
     def acknowledge(self, announcement: Announcement, problem: SlackError | None) -> None:
         """Say what became of an announcement, unless it is right in front of the asker."""
-        origin, channel = self.origin, announcement.channel or ""
+        origin = self.origin
+        channel = announcement.channel or ""
         is_at_hand = origin.via == "button" if announcement.is_update else not origin.thread
         is_in_sight = origin.channel == channel and is_at_hand
         if problem:
@@ -86,20 +88,16 @@ class _Responder:
 
     def _send_file(self, reply: Reply, file: File, invocation: Invocation) -> None:
         """A file in a channel is everyone's, so a private one goes to a direct message."""
-        origin, client = self.origin, self.client
-        in_place = origin.via == "direct" or (
-            origin.via == "mention" and invocation.command.shareable
-        )
-        if in_place and origin.channel:
+        origin = self.origin
+        client = self.client
+        is_for_everyone = origin.via == "mention" and invocation.command.shareable
+        if origin.channel and (origin.via == "direct" or is_for_everyone):
             self._upload(origin.channel, file, reply, origin.thread or origin.message)
         else:
             direct = client.retrying(lambda: client.conversations_open(users=origin.user))
             self._upload(direct["channel"]["id"], file, reply, None)
-            self.privately(
-                self._with_share_button(
-                    reply.plus(Note("It is in your direct messages with me.")), invocation
-                )
-            )
+            pointer = reply.plus(Note("It is in your direct messages with me."))
+            self.privately(self._with_share_button(pointer, invocation))
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
         word = threading.Timer(
@@ -157,7 +155,8 @@ class _Responder:
                     self.client.retrying(partial(way, message))
                     break
                 except SlackError as error:
-                    unanswered += error.kind == "unanswered"
+                    if error.kind == "unanswered":
+                        unanswered += 1
                     if way is ways[-1] or unanswered > 1:  # each may have left a copy
                         raise
 
@@ -169,12 +168,14 @@ def show(
     outcome: Outcome,
     problem: SlackError | None,
 ) -> None:
-    """`problem` is why the announcement, if there is one, has not been posted."""
+    """Tell the asker how a request went. `problem` is why its announcement is not yet posted."""
     context = outcome.context
     responder = _Responder(client, origin, Stamp.of(context) if context else Stamp())
     try:
-        if outcome.answer and not (context and views.show(client, outcome.answer, origin, context)):
-            responder.answer(outcome.answer, invocation, outcome)
+        if outcome.answer:
+            is_shown_as_view = context and views.show(client, outcome.answer, origin, context)
+            if not is_shown_as_view:
+                responder.answer(outcome.answer, invocation, outcome)
         if announcement := outcome.announcement:
             if not announcement.outbox_id:
                 responder.privately(announcement.reply)

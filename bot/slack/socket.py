@@ -33,7 +33,7 @@ _REMEDIES = {
 
 
 def probe(client: Client, app_token: str) -> None:
-    """It hangs up at once, as Slack may hand a running bot's payloads to any open connection."""
+    """Connect and hang up at once, as Slack may hand a running bot's payloads to any connection."""
     connection = _connect(client, app_token)
     try:
         for message in _messages(connection, client.timing):  # a refusal may follow the hello
@@ -50,6 +50,9 @@ def _connect(client: Client, app_token: str) -> WebSocket:
         raise SlackError("refused", "link_disabled", remedy=_REMEDIES["link_disabled"])
     url = answer["url"] or ""
     proxy = urlsplit(proxy_for(url) or "")
+    credentials = None
+    if proxy.username:
+        credentials = unquote(proxy.username), unquote(proxy.password or "")
     try:
         connection = websocket.create_connection(
             url,
@@ -57,8 +60,7 @@ def _connect(client: Client, app_token: str) -> WebSocket:
             sslopt={"context": tls()} if url.startswith("wss:") else None,
             http_proxy_host=proxy.hostname,
             http_proxy_port=proxy.port or 80,
-            http_proxy_auth=proxy.username
-            and (unquote(proxy.username), unquote(proxy.password or "")),
+            http_proxy_auth=credentials,
             http_no_proxy=None if proxy.hostname else ["*"],
             skip_utf8_validation=True,  # it is done in Python, and `json` checks the same
         )
@@ -86,11 +88,13 @@ def _send_close(connection: WebSocket) -> None:
 
 
 def _messages(connection: WebSocket, timing: Timing) -> Iterator[dict[str, Any]]:
-    """Raises if Slack refuses the connection, or sends no `hello`, which alone proves it."""
-    has_hello, deadline = False, time.monotonic() + timing.answer
+    """Slack's messages. Raises if Slack refuses the connection, or never says `hello`."""
+    has_hello = False
+    deadline = time.monotonic() + timing.answer
     with suppress(OSError, WebSocketException):
         for message in _frames(connection):
-            has_hello |= message.get("type") == "hello"
+            if message.get("type") == "hello":
+                has_hello = True
             reason = str(message.get("reason"))
             if message.get("type") == "disconnect" and (reason in _REMEDIES or not has_hello):
                 raise SlackError("refused", reason, remedy=_REMEDIES.get(reason, ""))
@@ -102,7 +106,10 @@ def _messages(connection: WebSocket, timing: Timing) -> Iterator[dict[str, Any]]
 
 
 def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
-    """Ends in silence too: a connection that a router has forgotten looks open for minutes."""
+    """Each frame's JSON object, or an empty one, until the connection closes or goes silent.
+
+    A connection that a router has forgotten looks open for minutes, so silence is met with pings.
+    """
     pings = 0
     while True:
         try:
@@ -110,7 +117,8 @@ def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
         except WebSocketTimeoutException:
             if not connection.connected:  # our close frame got no answer
                 return
-            if (pings := pings + 1) > _UNANSWERED_PINGS:
+            pings += 1
+            if pings > _UNANSWERED_PINGS:
                 logger.warning("Slack has gone silent, so I am ending the connection.")
                 return
             connection.ping()
@@ -118,7 +126,8 @@ def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
         if opcode == ABNF.OPCODE_CLOSE:
             yield {"type": "closed"}
             return
-        pings, message = 0, None
+        pings = 0
+        message = None
         with suppress(ValueError):
             message = json.loads(data)
         yield message if isinstance(message, dict) else {}
@@ -126,7 +135,9 @@ def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
 
 class Socket:
     def __init__(self, app: App, client: Client, app_token: str) -> None:
-        self._app, self._client, self._app_token = app, client, app_token
+        self._app = app
+        self._client = client
+        self._app_token = app_token
         self._timing = client.timing
         self._open: dict[WebSocket, list[Future[None]]] = {}  # with the acks that each holds
         self._last_heard: dict[WebSocket, float] = {}  # those that Slack may count, oldest first
@@ -146,11 +157,11 @@ class Socket:
             self._close(connection)
 
     def _stay_connected(self) -> None:
-        failures = -1
+        failures = 0
         while not self._stopping.is_set():
-            retry_after, began = 0.0, time.monotonic()
-            since = began - self._timing.counted
-            ours = 1 + sum(heard > since for heard in self._last_heard.copy().values())
+            retry_after = 0.0
+            began = time.monotonic()
+            ours = 1 + self._still_counted(began)
             try:
                 connection = _connect(self._client, self._app_token)
             except SlackError as error:
@@ -159,18 +170,28 @@ class Socket:
             except Exception:  # without this thread, the bot would be alive and deaf
                 logger.exception("I am not connected, and will retry")
             else:
-                self._open[connection], ending = [], Event()
-                if self._stopping.is_set():
-                    self._close(connection)
-                Thread(target=self._serve, args=(connection, ours, ending), daemon=True).start()
-                ending.wait()
-                if time.monotonic() - began > self._timing.longest_retry:
-                    failures = -1
-            failures += 1
+                self._use_until_it_ends(connection, ours)
+                has_lasted = time.monotonic() - began > self._timing.longest_retry
+                if has_lasted:
+                    failures = 0
             self._stopping.wait(self._timing.backoff(failures, retry_after))
+            failures += 1
+
+    def _still_counted(self, now: float) -> int:
+        """How many of our earlier connections Slack may still count as open."""
+        since = now - self._timing.counted
+        return sum(heard > since for heard in self._last_heard.copy().values())
+
+    def _use_until_it_ends(self, connection: WebSocket, ours: int) -> None:
+        ending = Event()
+        self._open[connection] = []
+        if self._stopping.is_set():
+            self._close(connection)
+        Thread(target=self._serve, args=(connection, ours, ending), daemon=True).start()
+        ending.wait()
 
     def _serve(self, connection: WebSocket, ours: int, ending: Event) -> None:
-        """After a `disconnect` it reads on, until the next connection takes over."""
+        """Act on a connection's messages, even after a `disconnect`, until the next takes over."""
         try:
             for message in _messages(connection, self._timing):
                 self._last_heard[connection] = time.monotonic()
@@ -206,7 +227,7 @@ class Socket:
             Thread(target=self._close, args=(old,), daemon=True).start()
 
     def _close(self, connection: WebSocket) -> None:
-        """Once it holds no ack. Until then it goes on taking what Slack sends it."""
+        """Close a connection once it holds no ack. Until then it takes what Slack sends it."""
         while connection in self._open:
             wait(self._open.get(connection, []))
             with self._accepting:

@@ -32,7 +32,7 @@ def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
 
 
 def show(client: Client, reply: Reply, origin: Origin, context: Context) -> bool:
-    """False if a message has to stand in."""
+    """Show the reply as Home or as a window. Returns False if a message has to stand in."""
     view = view_of(reply, origin, context)
     try:
         if view and view["type"] == "home":

@@ -41,7 +41,17 @@ class _Job:
     arrived: float = field(default_factory=time.monotonic)
     done: threading.Event = field(default_factory=threading.Event)  # committed, or refused
 
+    @property
+    def key(self) -> object:
+        """What a repeated delivery has in common with it. Without a request key, nothing."""
+        return self.request.key or self.done
+
+    @property
+    def writes(self) -> bool:
+        return self.request.invocation.command.writes
+
     def left(self, seconds: float) -> float:
+        """What remains of so many seconds since it arrived."""
         return max(0, self.arrived + seconds - time.monotonic())
 
 
@@ -55,8 +65,12 @@ class Worker:
         outbox: Outbox,
         clock: Callable[[], datetime],
     ) -> None:
-        self._installation, self._client, self._workspace = installation, client, workspace
-        self._directory, self._outbox, self._clock = directory, outbox, clock
+        self._installation = installation
+        self._client = client
+        self._workspace = workspace
+        self._directory = directory
+        self._outbox = outbox
+        self._clock = clock
         self._timing = client.timing
         # One thread makes the changes, in the order that they came, and never waits for Slack.
         self._changes = ThreadPoolExecutor(1, "changes")
@@ -73,39 +87,47 @@ class Worker:
         self._others.shutdown()
 
     def accept(self, request: Request, origin: Origin) -> threading.Event:
-        """Returns at once, with an event that is set when the request has run."""
+        """Queue a request. Returns at once, with an event that is set when it has run."""
         request = replace(request, sent_at=request.sent_at or self._clock())
-        mentions = dict(
-            MENTION.findall(request.invocation.text[:LONGEST_DELIVERY])[:_MOST_MENTIONS]
-        )
-        job, writes = _Job(request, origin, mentions), request.invocation.command.writes
-        if (first := self._under_way.setdefault(request.key or job.done, job)) is not job:
+        mentioned = MENTION.findall(request.invocation.text[:LONGEST_DELIVERY])
+        job = _Job(request, origin, dict(mentioned[:_MOST_MENTIONS]))
+        first = self._under_way.setdefault(job.key, job)
+        if first is not job:  # Slack delivered it twice
             return first.done
-        fetches = self._directory.look_up([origin.user, *mentions])
-        # A change that names nobody, such as `undo`, may be about the asker's one before.
-        earlier = [
-            other.done
-            for other in (self._under_way.copy().values() if writes and not mentions else ())
-            if other.origin.user == origin.user and other is not job and not other.done.is_set()
-        ]
+        fetches = self._directory.look_up([origin.user, *job.mentions])
+        earlier = self._must_follow(job)
 
         def run_when_ready() -> None:
-            wait(fetches, job.left(self._timing.member if writes else self._timing.glance))
-            for done in earlier:
-                done.wait()
-            self._changes.submit(self._run, job) if writes else self._run(job)
+            patience = self._timing.member if job.writes else self._timing.glance
+            wait(fetches, job.left(patience))
+            for other in earlier:
+                other.done.wait()
+            if job.writes:
+                self._changes.submit(self._run, job)
+            else:
+                self._run(job)
 
-        if writes and not fetches and not earlier:
+        if job.writes and not fetches and not earlier:
             self._changes.submit(self._run, job)
         else:
             self._others.submit(run_when_ready)
         return job.done
 
+    def _must_follow(self, job: _Job) -> list[_Job]:
+        """The asker's unfinished jobs, if this change names nobody: `undo` may be about those."""
+        if not job.writes or job.mentions:
+            return []
+        return [
+            other
+            for other in self._under_way.copy().values()
+            if other is not job and other.origin.user == job.origin.user and not other.done.is_set()
+        ]
+
     def show_home(self, user: str, ladder_id: int | None) -> None:
         self.accept(Request(route("home"), ladder_id=ladder_id), Origin("home", user))
 
     def _run(self, job: _Job) -> None:
-        directory, writes = self._directory, job.request.invocation.command.writes
+        directory = self._directory
         try:
             directory.take_on_trust(job.mentions)
             lock_wait = max(job.left(self._timing.lock), BRIEF_WAIT_SECONDS)
@@ -118,9 +140,10 @@ class Worker:
             outcome = Outcome(None, errors.fault(""), failed=True)
         job.done.set()  # whatever happened, or the asker's next change and a stop would hang
         respond = partial(self._respond, job, outcome)
-        if outcome and outcome.announcement and (id_ := outcome.announcement.outbox_id):
-            self._outbox.watch(id_, partial(self._others.submit, respond))
-        elif writes:
+        announcement = outcome.announcement if outcome else None
+        if announcement and announcement.outbox_id:
+            self._outbox.watch(announcement.outbox_id, partial(self._others.submit, respond))
+        elif job.writes:
             self._outbox.wake()
             self._others.submit(respond, None)
         else:
@@ -132,32 +155,29 @@ class Worker:
         # Across an enterprise's workspaces a payload's team may differ, so only the profile counts.
         by_payload = not workspace.enterprise_id and workspace.is_foreign(origin.team, None)
         is_outsider = member.is_outsider or by_payload
-        is_admin = member.is_admin or member.id in self._installation.settings.admins
-        is_admin &= member.active and not is_outsider
+        has_the_role = member.is_admin or member.id in self._installation.settings.admins
+        is_admin = has_the_role and member.active and not is_outsider
         return replace(member, is_outsider=is_outsider, is_admin=is_admin)
 
     def _respond(self, job: _Job, outcome: Outcome | None, problem: SlackError | None) -> None:
-        request = job.request
         try:
-            if outcome:
-                show(self._client, request.invocation, job.origin, outcome, problem)
-            if outcome and job.origin.refreshes_home and self._client.is_open(self._timing.stop):
-                self.show_home(job.origin.user, request.ladder_id)
-            if outcome and outcome.announcement and outcome.context and len(self._under_way) == 1:
-                dispatch.prepare_board(self._installation, outcome.context)
-            # Only now, so that a look-up never waits for the disk. A change is noted as it commits.
-            if (
-                request.key
-                and outcome
-                and (outcome.failed or not request.invocation.command.writes)
-            ):
-                store = self._installation.store
-                with (
-                    suppress(StoreError),
-                    store.writing(BRIEF_WAIT_SECONDS) as db,
-                ):
-                    mark_handled(db, request.key, self._clock())
+            if outcome:  # a repeat has none
+                show(self._client, job.request.invocation, job.origin, outcome, problem)
+                self._follow_up(job, outcome)
         except Exception:
             logger.exception("A request was left unfinished")
         finally:
-            del self._under_way[request.key or job.done]
+            del self._under_way[job.key]
+
+    def _follow_up(self, job: _Job, outcome: Outcome) -> None:
+        """Do what the answer should not have to wait for."""
+        request = job.request
+        if job.origin.refreshes_home and self._client.is_open(self._timing.stop):
+            self.show_home(job.origin.user, request.ladder_id)
+        is_the_only_job = len(self._under_way) == 1
+        if outcome.announcement and outcome.context and is_the_only_job:
+            dispatch.prepare_board(self._installation, outcome.context)
+        was_noted_in_its_commit = job.writes and not outcome.failed
+        if request.key and not was_noted_in_its_commit:
+            with suppress(StoreError), self._installation.store.writing(BRIEF_WAIT_SECONDS) as db:
+                mark_handled(db, request.key, self._clock())

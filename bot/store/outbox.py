@@ -39,7 +39,7 @@ def add(
     thread: Subject | None = None,
     channel: str | None = None,
 ) -> int:
-    """A live message's `content` saves rendering it again, unless it changes first."""
+    """Queue a message, and return its id. A live one's `content` serves until it changes."""
     row = ladder.id, content, to_micros(now), *(subject or (None, None)), news, channel
     cursor = db.execute(
         f"""INSERT INTO outbox (ladder_id, content, made_at, kind, number, news, channel, thread_of)
@@ -53,7 +53,7 @@ def add(
 def mark_stale(
     db: Database, ladder: Ladder, subject: Subject, now: datetime, *, can_wait: bool = False
 ) -> int | None:
-    """Returns the id of the subject's live message, if it has one."""
+    """Have the subject's live message drawn anew. Returns its id, if there is one."""
     rows = db.execute(
         f"""UPDATE outbox SET version = version + 1, content = NULL, made_at = ?,
             can_wait = ? AND (can_wait OR shown = version)
@@ -69,7 +69,7 @@ def waiting(db: Database, *, with_updates: bool = True) -> list[Waiting]:
 
 
 def to_tidy(db: Database, most: int) -> list[Waiting]:
-    """Newest first, as those are the ones in sight."""
+    """The updates that nobody waits for. Newest first, as those are the ones in sight."""
     return _select(db, "o.can_wait = 1 ORDER BY o.made_at DESC LIMIT ?", most)
 
 
@@ -78,7 +78,7 @@ def find(db: Database, id_: int) -> Waiting | None:
 
 
 def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
-    """A reply waits for its thread to be posted, but never for an update."""
+    """The messages that are behind in Slack, except replies whose thread is yet to be posted."""
     rows = db.execute(
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
@@ -125,13 +125,13 @@ def resolve_doubt(db: Database, ladder: Ladder, subject: Subject, channel: str, 
 def overwrite(
     db: Database, ladder: Ladder, channel: str, ts: str, content: str, now: datetime
 ) -> None:
-    """One update of a message that is not kept track of."""
+    """Queue one update of a message that is not kept track of."""
     id_ = add(db, ladder, content, now, channel=channel)
     db.execute("UPDATE outbox SET ts = ? WHERE id = ?", [ts, id_])
 
 
 def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: str) -> None:
-    """The message goes on with a subject that nobody has seen yet."""
+    """Give the old subject's message to a new subject, which nobody has seen yet."""
     db.execute(
         f"""UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0,
             unanswered = 0, is_in_doubt = 0
@@ -141,7 +141,7 @@ def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: st
 
 
 def forget_place(db: Database, id_: int) -> None:
-    """So that it is posted anew."""
+    """Forget where a message is in Slack, so that it is posted anew."""
     anew = "channel = NULL, ts = NULL, unanswered = 0, can_wait = 0, is_repost = 1"
     db.execute(f"UPDATE outbox SET {anew} WHERE id = ?", [id_])
 
@@ -156,13 +156,13 @@ def set_unanswered(db: Database, id_: int, tries: int, *, is_in_doubt: bool) -> 
 
 
 def count_interrupted_tries(db: Database) -> None:
-    """After a crash, any post that waits may have been on its way."""
+    """Count a try for each post that waits: in a crash, any may have been on its way."""
     unposted = "shown < version AND ts IS NULL"
     db.execute(f"UPDATE outbox SET unanswered = max(unanswered, 1) WHERE {unposted}")
 
 
 def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
-    """A subject that took the message over while it was on its way has still not been seen."""
+    """Note that Slack has this version. A subject that took it over meanwhile is still unseen."""
     db.execute(
         """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts,
             content = NULL, is_in_doubt = 0, is_repost = is_repost AND ts IS NULL
@@ -172,7 +172,7 @@ def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
 
 
 def forget_before(db: Database, moment: datetime) -> None:
-    """A live message that was posted is kept, as its subject can be corrected at any age."""
+    """Delete old rows, except posted live messages: a subject can be corrected at any age."""
     old = "made_at < ? AND (kind IS NULL OR ts IS NULL)"
     db.table("outbox").delete_where(old, [to_micros(moment)])
 

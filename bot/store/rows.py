@@ -21,10 +21,14 @@ _types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 def save(
     db: Database, ladder: Ladder, table: str, record: Any, row_ids: Mapping[Player, int] = {}
 ) -> Any:
-    """Returns it with its id. `row_ids` has any players who are stored under another row."""
+    """Insert or update a record, and return it with its id.
+
+    `row_ids` has any players who are stored under another row.
+    """
     row = {name: encode(db, ladder, value, row_ids) for name, value in vars(record).items()}
     row |= {"id": record.id or None, "ladder_id": ladder.id}
-    columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
+    columns = ", ".join(row)
+    values = ", ".join(f":{name}" for name in row)
     sql = f"""INSERT INTO {table} ({columns}) VALUES ({values})
         ON CONFLICT (id) DO UPDATE SET ({columns}) = ({values}) RETURNING id"""
     return replace(record, id=db.execute(sql, row).fetchone()[0])
@@ -41,10 +45,11 @@ def encode(db: Database, ladder: Ladder, value: Any, row_ids: Mapping[Player, in
 def select(
     db: Database, ladder: Ladder, table: str, type_: type[T], where: str, *values: object
 ) -> list[T]:
-    """Oldest first."""
+    """The ladder's records that meet the condition, oldest first."""
     fields = _types(type_)
     sql = f"SELECT {', '.join(fields)} FROM {table} WHERE ladder_id = ? AND {where} ORDER BY id"
-    if not (found := db.execute(sql, [ladder.id, *values]).fetchall()):
+    found = db.execute(sql, [ladder.id, *values]).fetchall()
+    if not found:
         return []
     decode = decoder(db, ladder)
     return [type_(*map(decode, fields.values(), row)) for row in found]
@@ -52,7 +57,11 @@ def select(
 
 def decoder(db: Database, ladder: Ladder) -> Callable[[Any, Any], Any]:
     """A function from a type and a cell to the value. A guest is whoever they are linked to."""
-    player = cache(lambda id_: people.as_known(db, ladder, people.by_row_id(db, [id_])[id_]))
+
+    @cache
+    def player(row_id: int) -> Player:
+        stored = people.by_row_id(db, [row_id])[row_id]
+        return people.as_known(db, ladder, stored)
 
     def decode(hint: Any, cell: Any) -> Any:
         if get_origin(hint) is tuple:

@@ -11,14 +11,16 @@ _SECRET_BYTES = 16
 
 
 def secret_of(db: Database, ladder: Ladder, *, anew: bool = False) -> str:
-    """Made when it is first asked for. In hex, as it may have to be typed with a remote control."""
-    row = ladder.id, secrets.token_hex(_SECRET_BYTES)
-    db.execute(f"INSERT OR {'REPLACE' if anew else 'IGNORE'} INTO screens VALUES (?, ?)", row)
-    return str(db.execute("SELECT secret FROM screens WHERE ladder_id = ?", row[:1]).fetchone()[0])
+    """The ladder's secret, made on first use. It is hex, to be typed with a remote control."""
+    if_there_is_one = "REPLACE" if anew else "IGNORE"
+    fresh = secrets.token_hex(_SECRET_BYTES)
+    db.execute(f"INSERT OR {if_there_is_one} INTO screens VALUES (?, ?)", [ladder.id, fresh])
+    [secret] = db.execute("SELECT secret FROM screens WHERE ladder_id = ?", [ladder.id]).fetchone()
+    return str(secret)
 
 
 def every_secret(db: Database) -> dict[int, str]:
-    """By ladder, from a file of any format."""
+    """The secrets by ladder id, from a file of any format."""
     return {row["ladder_id"]: row["secret"] for row in db.table("screens").rows}
 
 
@@ -31,6 +33,7 @@ def replace_secrets(db: Database, by_ladder: Mapping[int, str]) -> None:
 
 def ladder_id_for(db: Database, secret: str) -> int | None:
     rows = db.execute("SELECT ladder_id, secret FROM screens").fetchall()
-    return next(
-        (id_ for id_, its in rows if secrets.compare_digest(its.encode(), secret.encode())), None
-    )
+    for ladder_id, stored in rows:
+        if secrets.compare_digest(stored.encode(), secret.encode()):
+            return int(ladder_id)
+    return None

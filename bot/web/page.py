@@ -24,7 +24,11 @@ from rating.match import Side
 from rating.service import queries
 from rating.store import matches
 
-_TOP, _RESULTS, _RACERS, _IN_LINE, _CUP_LINES = 10, 5, 4, 2, 8
+_TOP = 10
+_RESULTS = 5
+_RACERS = 4
+_IN_LINE = 2
+_CUP_LINES = 8
 _LONGEST_NAME = 12
 
 _files = PackageLoader("bot.web", "templates")
@@ -47,7 +51,8 @@ POLICY = (
 
 
 def render(db: Database, context: Context) -> str:
-    ladder, view = context.ladder, board.read_board(db, context)
+    ladder = context.ladder
+    view = board.read_board(db, context)
     playing, waiting = turns.in_line(db, context, _IN_LINE)
     results = matches.latest(db, ladder, _RESULTS)
     calls = games.calls(db, ladder, context.now)
@@ -63,7 +68,7 @@ def render(db: Database, context: Context) -> str:
 
     def when(moment: datetime) -> str:
         is_today = moment.astimezone(ladder.zone).date() == context.today
-        return (text.clock if is_today else text.day)(context, moment)
+        return text.clock(context, moment) if is_today else text.day(context, moment)
 
     return _templates.get_template("page.html").render(
         style=_STYLE,
@@ -91,32 +96,37 @@ def _race(db: Database, context: Context) -> dict[str, Any]:
     if not points:
         return {}
     times, values = zip(*points, strict=True)
-    start, days, top = min(times), max(times) - min(times) or 1, max(values)
-    height = top - min(values) or 1
+    start = min(times)
+    duration = (max(times) - start) or 1
+    top = max(values)
+    height = (top - min(values)) or 1
+
+    def x(moment: datetime) -> str:
+        return f"{(moment.timestamp() - start) / duration * 96:.1f}"
+
+    def y(value: float) -> str:
+        return f"{(top - value) / height * 100:.1f}"
 
     def path(curve: Sequence[tuple[datetime, float]]) -> str:
-        steps = (
-            f"H{(moment.timestamp() - start) / days * 96:.1f}V{(top - value) / height * 100:.1f}"
-            for moment, value in curve
-        )
-        return f"M0 {top / height * 100:.1f}{''.join(steps)}H100"
+        steps = "".join(f"H{x(moment)}V{y(value)}" for moment, value in curve)
+        return f"M0 {y(0)}{steps}H100"
 
     lines = [(player.name, curve[-1][1], path(curve)) for player, curve in curves.items()]
-    return {"lines": lines, "zero": f"{top / height * 100:.1f}"}
+    return {"lines": lines, "zero": y(0)}
 
 
 def _cup(db: Database, context: Context, cup: Cup) -> dict[str, Any]:
     """The table's top, or the bracket from the first round that is still being played."""
     standing = cup_queries.standing(db, context.ladder, cup)
-    rounds = (
-        [Round("", overview.table(cup, standing))]
-        if standing.table
-        else overview.without_early_rounds(
-            overview.bracket(cup, standing), _CUP_LINES, with_titles=True
-        )
-    )
+    if standing.table:
+        rounds = [Round("", overview.table(cup, standing))]
+    else:
+        bracket = overview.bracket(cup, standing)
+        rounds = overview.without_early_rounds(bracket, _CUP_LINES, with_titles=True)
     rows = [row for title, lines in rounds for row in (title, *lines) if row]
-    shown = rows[:_CUP_LINES] if len(rows) <= _CUP_LINES else rows[: _CUP_LINES - 1]
+    shown = rows[:_CUP_LINES]
+    if len(rows) > _CUP_LINES:
+        shown.pop()  # to make room for the line that says how many more there are
     if isinstance(shown[-1], str):  # a title without its games
         shown.pop()
     left_out = sum(not isinstance(row, str) for row in rows[len(shown) :])

@@ -98,14 +98,16 @@ class _Server(wsgi.Server):
         is_whole = b"\r\n\r\n" in arrived or len(arrived) == _LONGEST_REQUEST
         conn.arrived = len(arrived)
         conn.socket.settimeout(self.timeout)
-        with suppress(OSError):  # wake up only when there is more
-            conn.socket.setsockopt(
-                socket.SOL_SOCKET, socket.SO_RCVLOWAT, 1 if is_whole else len(arrived) + 1
-            )
-        (super().process_conn if is_whole else self.put_conn)(conn)
+        wake_at_bytes = 1 if is_whole else len(arrived) + 1  # only when there is more
+        with suppress(OSError):
+            conn.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, wake_at_bytes)
+        if is_whole:
+            super().process_conn(conn)
+        else:
+            self.put_conn(conn)
 
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
-        """Its own writes past the log, where a secret would not be taken out."""
+        """Write to our log, which takes secrets out. cheroot would write to standard error."""
         logger.log(level if traceback else logging.DEBUG, "%s", msg, exc_info=traceback)
 
 
@@ -120,7 +122,8 @@ class _Pages:
     """The WSGI application."""
 
     def __init__(self, installation: Installation, clock: Callable[[], datetime]) -> None:
-        self._installation, self._clock = installation, clock
+        self._installation = installation
+        self._clock = clock
         self._latest: dict[int, _Page] = {}  # by ladder
         self._rendering = threading.Lock()
 
@@ -129,28 +132,32 @@ class _Pages:
             status, headers, body = self._answer(request)
         except StoreError as error:
             logger.warning("The page was not shown. %s", cause(error))
-            status, headers, body = "503 Service Unavailable", {}, b"Back soon"
+            status = "503 Service Unavailable"
+            headers = {}
+            body = b"Back soon"
         start_response(status, [*(_HEADERS | headers).items(), ("Content-Length", str(len(body)))])
         return [] if request["REQUEST_METHOD"] == "HEAD" else [body]
 
     def _answer(self, request: WSGIEnvironment) -> tuple[str, dict[str, str], bytes]:
         _, is_ours, secret = request["PATH_INFO"].rpartition(PAGE_PATH)
         with self._installation.store.reading() as db:
-            if not (is_ours and (ladder_id := screens.ladder_id_for(db, secret))):
+            ladder_id = screens.ladder_id_for(db, secret) if is_ours else None
+            if not ladder_id:
                 return "404 Not Found", {}, b"Not found"
             if request["REQUEST_METHOD"] not in ("GET", "HEAD"):
                 return "405 Method Not Allowed", {"Allow": "GET, HEAD"}, b"Read only"
             with self._rendering:
-                _, _, html, tag = self._page(db, ladder_id)
-        if request.get("HTTP_IF_NONE_MATCH") == tag:
-            return "304 Not Modified", {"ETag": tag}, b""
-        return "200 OK", {"ETag": tag}, html
+                latest = self._page(db, ladder_id)
+        if request.get("HTTP_IF_NONE_MATCH") == latest.tag:
+            return "304 Not Modified", {"ETag": latest.tag}, b""
+        return "200 OK", {"ETag": latest.tag}, latest.html
 
     def _page(self, db: Database, ladder_id: int) -> _Page:
         latest = self._latest.get(ladder_id)
         if latest and time.monotonic() - latest.checked_at < _FRESH_SECONDS:
             return latest
-        ladder, now = ladders.with_id(db, ladder_id), self._clock()
+        ladder = ladders.with_id(db, ladder_id)
+        now = self._clock()
         # The minute stands for all that time alone changes: penalties, lapses, the month.
         inputs = ladder, revision(db), games.fingerprint(db, ladder), now.timestamp() // 60
         if not latest or latest.inputs != inputs:

@@ -108,9 +108,13 @@ def test_env_files_as_people_write_them(monkeypatch, encoding):
     ]
     Path(".env").write_bytes("\r\n".join(lines).encode(encoding))
     given = settings.load(for_slack=True)
-    assert (given.bot_token, given.app_token, given.channel) == (BOT_TOKEN, APP_TOKEN, "C0123ABCD")
-    assert (given.admins, given.command) == ({"UAAA", "UBBB"}, "/table")
-    assert (given.weekly_at, given.king_at) == ((4, time(9, 30)), None)
+    assert given.bot_token == BOT_TOKEN
+    assert given.app_token == APP_TOKEN
+    assert given.channel == "C0123ABCD"
+    assert given.admins == {"UAAA", "UBBB"}
+    assert given.command == "/table"
+    assert given.weekly_at == (4, time(9, 30))
+    assert given.king_at is None
     assert given.database == Path("foosking.db")
     assert "secret" not in repr(given)
 
@@ -128,7 +132,8 @@ def test_env_files_as_people_write_them(monkeypatch, encoding):
 )
 def test_a_wrong_setting_is_named(slack, name, value):
     result = foosking("run", **slack_environment(slack) | {name: value})
-    assert (result.exit_code, name in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert name in result.stderr
     assert name in foosking("doctor", **{name: value}).stdout
 
 
@@ -142,7 +147,8 @@ def test_setup(slack):
         "asia/tokyo",
     ]
     wrong = foosking("setup", input="\n".join(answers).replace(BOT_TOKEN, "xoxb-wrong") + "\n")
-    assert (wrong.exit_code, "Nothing was written" in wrong.stderr) == (2, True)
+    assert wrong.exit_code == 2
+    assert "Nothing was written" in wrong.stderr
     assert "xoxb" not in Path(".env").read_text()
 
     result = foosking("setup", input="\n".join(answers) + "\n")
@@ -237,5 +243,6 @@ def test_doctor_says_what_slack_would_not_check(slack):
     slack.fail("blocks.validate", "unknown_method")
     slack.sends_scopes = False
     result = foosking("doctor", **environment)
-    assert (result.exit_code, result.stdout.count("not checked")) == (0, 2)
+    assert result.exit_code == 0
+    assert result.stdout.count("not checked") == 2
     assert "every scope" not in result.stdout

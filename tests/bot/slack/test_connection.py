@@ -43,7 +43,8 @@ def test_a_renewal_opens_the_next_then_sends_held_acks_then_closes(idle_bot, sla
         slack.socket.send(disconnect())
         slack.wait_until(lambda: slack.socket.hellos == 2)
         assert "No matches yet" in slack.ask("/foos board").text
-        assert (held.acked, slack.socket.endings) == (None, [])
+        assert held.acked is None
+        assert slack.socket.endings == []
     assert endings(slack) == [True]
     assert held.acked
 
@@ -100,7 +101,8 @@ def test_a_bug_costs_one_connection_which_gets_a_close_frame(bot, slack, monkeyp
 
 def test_twenty_seconds_of_silence_are_allowed():
     class Silent:
-        connected, waited = True, 0
+        connected = True
+        waited = 0
 
         def recv_data(self, control_frame):
             self.waited += Timing().ping
@@ -153,7 +155,8 @@ def test_a_cut_connection_is_no_excuse_for_ever(idle_bot, slack, caplog):
 def test_a_refusal_comes_with_its_remedy(idle_bot, slack, caplog, before, reason, remedy):
     slack.socket.greeting = [*before, disconnect(reason)]
     result = foosking("doctor", **slack_environment(slack))
-    assert (result.exit_code, remedy in result.stdout) == (1, True)
+    assert result.exit_code == 1
+    assert remedy in result.stdout
     with serving(idle_bot.settings, idle_bot.timing):
         slack.wait_until(lambda: remedy in caplog.text)
         assert all(endings(slack, 2))
@@ -162,9 +165,11 @@ def test_a_refusal_comes_with_its_remedy(idle_bot, slack, caplog, before, reason
 def test_socket_mode_that_is_off_is_named_until_it_is_on(idle_bot, slack, caplog):
     slack.has_socket_mode = False
     doctor = foosking("doctor", **slack_environment(slack))
-    assert (doctor.exit_code, "FAULT  Socket Mode is off" in doctor.stdout) == (1, True)
+    assert doctor.exit_code == 1
+    assert "FAULT  Socket Mode is off" in doctor.stdout
     setup = foosking("setup", input="\n" * 4, **slack_environment(slack))
-    assert (setup.exit_code, "Socket Mode is off" in setup.stderr) == (1, True)
+    assert setup.exit_code == 1
+    assert "Socket Mode is off" in setup.stderr
     with serving(idle_bot.settings, idle_bot.timing):
         slack.wait_until(lambda: "Socket Mode is off" in caplog.text)
         slack.has_socket_mode = True

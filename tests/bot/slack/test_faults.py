@@ -100,7 +100,8 @@ def test_a_lost_socket_comes_back(idle_bot, slack, how):
 def test_an_announcement_outlasts_slacks_trouble(bot, slack, fault):
     slack.fail("chat.postMessage", fault)
     told = slack.ask(report(1))
-    assert (told.only_for, told.text[:8]) == ("UMMM", "Recorded")
+    assert told.only_for == "UMMM"
+    assert told.text[:8] == "Recorded"
     slack.type(report(2))
     slack.mend()
     slack.wait_until(lambda: len(cards(slack.shown)) == 2)
@@ -250,21 +251,27 @@ def test_a_late_event_was_played_when_it_was_written(bot, slack):
     assert "played 15 Jul 11:05" in slack.next().text
 
 
-def test_jobs_go_on_after_the_clock_steps_back(time_machine):
+@pytest.mark.parametrize("moment", ["2026-07-15 14:00", "2036-07-15 15:00"])
+def test_jobs_go_on_after_the_clock_jumps(time_machine, moment):
     runs = threading.Semaphore(0)
     time_machine.move_to(at("2026-07-15 15:00"))
     stop = jobs.start([(runs.release, 0.01)])
-    assert runs.acquire(timeout=10)
-    time_machine.move_to(at("2026-07-15 14:00"))
-    assert all(runs.acquire(timeout=10) for _ in range(20))
-    stop()
+    try:
+        assert runs.acquire(timeout=10)
+        time_machine.move_to(at(moment))
+        while runs.acquire(blocking=False):  # runs from before the jump prove nothing
+            pass
+        assert all(runs.acquire(timeout=10) for _ in range(20))
+    finally:
+        stop()
 
 
 def test_a_blocked_socket_is_named_and_retried_with_growing_pauses(slack, caplog, tmp_path):
     slack.socket.is_blocked = True
     assert "let WebSockets through" in foosking("doctor", **slack_environment(slack)).stdout
     setup = foosking("setup", input="\n" * 4, **slack_environment(slack))
-    assert (setup.exit_code, "let WebSockets through" in setup.stderr) == (1, True)
+    assert setup.exit_code == 1
+    assert "let WebSockets through" in setup.stderr
     with serving(Bot(slack, tmp_path / "foosking.db").settings, QUICK):
         slack.wait_until(lambda: slack.socket.attempts > 4)
         slack.socket.is_blocked = False
@@ -277,7 +284,8 @@ def test_a_blocked_socket_is_named_and_retried_with_growing_pauses(slack, caplog
 def test_a_proxys_page_is_not_a_wrong_token(slack, page):
     slack.fail("auth.test", page)
     result = foosking("run", **slack_environment(slack))
-    assert (result.exit_code, "proxy's web page" in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert "proxy's web page" in result.stderr
 
 
 def test_an_untrusted_certificate_is_named(slack, monkeypatch):
@@ -287,7 +295,8 @@ def test_an_untrusted_certificate_is_named(slack, monkeypatch):
     monkeypatch.setattr(ssl.SSLContext, "wrap_socket", distrust)
     secure = {"SLACK_API_URL": slack.api_url.replace("http:", "https:")}
     result = foosking("run", **slack_environment(slack) | secure)
-    assert (result.exit_code, "SSL_CERT_FILE" in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert "SSL_CERT_FILE" in result.stderr
 
 
 @pytest.mark.parametrize("fault", ["invalid_blocks", "invalid_blocks_format"])

@@ -83,7 +83,8 @@ def test_home(bot, slack):
     assert "Your idle penalty is 100" in slack.open_home("UAAA").text
     assert "Everyone starts at 1000. Play a match" in slack.open_home("UEEE").text
     formula = slack.press(home, "How ratings work")
-    assert (formula.kind, "K = 32" in formula.text) == ("modal", True)
+    assert formula.kind == "modal"
+    assert "K = 32" in formula.text
 
 
 def test_home_switches_between_ladders(bot, slack):

@@ -60,7 +60,8 @@ def test_a_rate_limit_does_not_demote_an_admin(idle_bot, slack):
 
 def test_a_match_counts_while_slack_is_slow_to_describe_its_players(idle_bot, slack):
     idle_bot.set_timing(member=0.1)
-    slack.list_pages_left, slack.delay["users.info"] = 0, 1
+    slack.list_pages_left = 0
+    slack.delay["users.info"] = 1
     idle_bot.start()
     assert "al won 10-7 against bo" in slack.ask("/match <@UAAA|al> vs <@UBBB|bo> 10-7").text
     slack.wait_until(lambda: names() == ["alpha", "bravo"])

@@ -39,7 +39,9 @@ def words(link):
 def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
     answer = slack.ask("/foos tv")
     link = link_in(answer)
-    assert (answer.only_for, answer.buttons, "No matches yet" in words(link)) == ("UMMM", {}, True)
+    assert answer.only_for == "UMMM"
+    assert answer.buttons == {}
+    assert "No matches yet" in words(link)
     for line, expected in {
         f"/match {A} vs {B} 10-9 2026-06-30": "1 alpha idle −100 916",
         f"/match {C} vs {D} 10-0": "charlie 10 delta 15:00 0",
@@ -52,7 +54,10 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
         slack.type(line)
         slack.wait_until(lambda expected=expected: expected in words(link))
     assert fetch(link)[2].count('aria-label="king"') == 1
-    assert fetch(link, **{"If-None-Match": fetch(link)[1]["ETag"]})[::2] == (304, "")
+    _, tagged, _ = fetch(link)
+    repeat_status, _, repeat_body = fetch(link, **{"If-None-Match": tagged["ETag"]})
+    assert repeat_status == 304
+    assert repeat_body == ""
 
 
 def test_the_page_shows_bookings_calls_and_spare_tables(bot, slack):
@@ -93,7 +98,8 @@ def test_names_stay_text_under_a_strict_policy(idle_bot, slack):
     idle_bot.configure(web=("127.0.0.1", free_port()))
     idle_bot.start()
     _, headers, body = fetch(link_in(slack.ask("/foos tv")))
-    assert ("&lt;!channel&gt;" in body, "<!channel" in body) == (True, False)
+    assert "&lt;!channel&gt;" in body
+    assert "<!channel" not in body
     assert re.fullmatch(r"default-src 'none'; (?!.*unsafe).*", headers["Content-Security-Policy"])
     assert headers["Referrer-Policy"] == "no-referrer"
 
@@ -133,7 +139,8 @@ def test_a_taken_port_is_named_and_doctor_tells_ours_from_anothers(bot, slack):
     taken = {"FOOSKING_WEB": str(urlsplit(slack.api_url).port)}
     assert "FAULT  FOOSKING_WEB" in foosking("doctor", **taken).stdout
     result = foosking("run", **slack_environment(slack) | taken)
-    assert (result.exit_code, "FOOSKING_WEB: I can't listen" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "FOOSKING_WEB: I can't listen" in result.stderr
 
 
 @pytest.mark.parametrize("value", ["on", "0", "70000", "localhost", "http://x:80"])
@@ -152,7 +159,8 @@ def test_the_page_alone_shows_the_practice_database(monkeypatch):
         [sys.executable, "-m", "bot", "web"], stdout=subprocess.PIPE, text=True
     ) as child:
         try:
-            _, link = child.stdout.readline(), child.stdout.readline().strip()
+            _ = child.stdout.readline()
+            link = child.stdout.readline().strip()
             assert "alpha" in words(
                 link.replace("https://foos.example.com", f"http://127.0.0.1:{port}")
             )
