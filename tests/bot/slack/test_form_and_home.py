@@ -45,12 +45,17 @@ def test_the_form_asks_the_same_questions(bot, slack):
     assert "drew 10-10 with" in slack.press(slack.next(), "Yes, record it").text
 
 
-def test_version_1s_rematch_opens_the_form_with_the_sides_guests_too(bot, slack):
-    card = slack.ask(f"/match {A} guest:'Jo \"&amp;\" Co' vs guest:Zoë 10-7")
+def test_a_button_from_version_1_has_expired(bot, slack):
+    card = slack.ask(f"/match {A} vs {B} 10-7")
     card.buttons["Rematch"]["value"] = '{"run": "form rematch 1", "ladder": 1}'
-    slack.submit(slack.press(card, "Rematch"), goals_a="4", goals_b="10")
+    assert "That button has expired" in slack.press(card, "Rematch").text
+
+
+def test_the_form_keeps_a_sides_guests(bot, slack):
+    slack.ask(f"/match {A} guest:'Jo \"&amp;\" Co' vs guest:Zoë 10-7")
+    slack.submit(slack.press(slack.ask("/foos why 1"), "Edit"), goals_a="4", goals_b="10")
     slack.next()
-    assert bot.log()[1] == {"a": ["UAAA", 'guest:Jo "&" Co'], "b": ["guest:Zoë"], "score": [4, 10]}
+    assert bot.log()[0] == {"a": ["UAAA", 'guest:Jo "&" Co'], "b": ["guest:Zoë"], "score": [4, 10]}
 
 
 def test_edit_opens_with_the_match_and_keeps_its_time(bot, slack):
