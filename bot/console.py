@@ -61,14 +61,14 @@ def run_line(
     else:
         asker = replace(directory.called(PRACTICE_NAME)[0], is_admin=True)
     announcements = []
-    with suppress(StoreError):  # no bot may be running to start or lapse a call
+    with suppress(StoreError):  # the bot may be off, so the queue is moved on here
         announcements += schedule.catch_up(installation, datetime.now(UTC))
 
     invocation = route_message(line, installation.settings)
     request = dispatch.Request(invocation, ladder_id=ladder.id, via="pipe" if is_piped else "typed")
     member = replace(asker, is_known=True)
     outcome = dispatch.run(installation, request, member, directory, lambda: datetime.now(UTC))
-    assert outcome, "only a request with a key can be a repeat"
+    assert outcome, "None means a repeat, and only Slack delivers a request twice"
 
     replies = [*(one.reply for one in announcements), *outcome.replies]
     return "\n".join(_show(reply, installation.settings, directory) for reply in replies)

@@ -105,7 +105,7 @@ def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str)
 
 
 def _likely_command(word: str, topics: Sequence[Topic]) -> str | None:
-    """The command of whose name the word is one half, or a slight misspelling."""
+    """The command meant by a slight misspelling, or by one word of its name."""
     names = [command.name for topic in topics for command in topic.commands if command.examples]
     meanings = {topic.word: f"help {topic.word}" for topic in topics}
     meanings |= {alias: name for alias, name in COMMAND_WORDS.items() if name in names}

@@ -139,7 +139,10 @@ def _consequence(database: Path, draft: Path, has_current: bool) -> str:
 
 
 def _prepare(draft: Path, current: Path | None) -> bool:
-    """Upgrade the copy, and keep what must not go back in time. True if a link was dropped."""
+    """Upgrade the copy, and give it the current screens' links and settled posts.
+
+    Returns whether a link that it had is gone, with none in its place.
+    """
     secrets: dict[int, str] = {}
     settled_posts = []
     if current:

@@ -53,4 +53,6 @@ def move_workspace(yes: bool) -> None:
     click.echo(f"Moved. To go back: foosking restore {copy}")
     if strangers:
         players = text.count(len(strangers), "player")
-        click.echo(f"{players} had no account there: `{given.command} link` joins them to theirs.")
+        click.echo(
+            f"{players} had no account there: `{given.command} link` joins each to a new one."
+        )

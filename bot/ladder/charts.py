@@ -58,7 +58,7 @@ def chart(db: Database, context: Context, words: str) -> Reply:
         return history.has_not_played(missing[0])
     label = text.period(period.value) if period else ""
     if not curves and period:
-        return history.listed([], named, label, "", context)
+        return history.page_of([], named, label, "", context)
     if not curves:
         return board.nothing_yet(context)
     return _ratings_chart(curves, label, context)

@@ -37,7 +37,7 @@ def history(db: Database, context: Context, words: str) -> Reply:
     page = found[:_PAGE]
     older = f"history {words} before {page[-1].number}" if len(found) > _PAGE else ""
     label = text.period(period.value) if period else ""
-    return listed(page, named, label, older, context)
+    return page_of(page, named, label, older, context)
 
 
 def rows(entries: Sequence[Entry], context: Context, player: Player | None = None) -> str:
@@ -64,7 +64,7 @@ def _row(entry: Entry, player: Player | None) -> str:
     )
 
 
-def listed(
+def page_of(
     entries: Sequence[Entry], players: Sequence[Player], period: str, older: str, context: Context
 ) -> Reply:
     """One page of matches. `older` is the command for the next page, if there is one."""

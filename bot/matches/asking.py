@@ -65,7 +65,7 @@ def offer_likely_reading(
     """For a report that can't be read as typed: a question that offers the likeliest reading."""
     if suggestions.asks_not_to_count(typed):
         return None
-    report, chatter = suggestions.without_chatter(typed, context) or (None, "")
+    report, chatter = suggestions.split_off_chatter(typed, context) or (None, "")
     left_out = escape(text.shortened(chatter, _LONGEST_QUOTE))
     readings = [
         (

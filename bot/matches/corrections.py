@@ -127,7 +127,9 @@ def remove(db: Database, context: Context, text: str) -> Reply:
         who = readable(named, context.directory)
         raise Refusal("To take a player off the board, retire them.", instead=f"retire {who}")
     number, _ = take_match_number(text)
-    raise Refusal("To take a match back, undo it.", instead=f"undo {number or 'N'}")
+    raise Refusal(
+        "To take a match back, undo it.", instead=f"undo {'N' if number is None else number}"
+    )
 
 
 def _undone_or_restored(

@@ -64,7 +64,7 @@ def asks_not_to_count(text: str) -> bool:
     return bool(re.search(rf"\b{pattern('unrated')}\b", words.replace("’", "'"), re.IGNORECASE))
 
 
-def without_chatter(text: str, context: Context) -> tuple[str, str] | None:
+def split_off_chatter(text: str, context: Context) -> tuple[str, str] | None:
     """The report, and the remark that follows it. None if the remark may change its meaning."""
     tokens = tokenize(text, context.directory)
     end = max((i + 1 for i, token in enumerate(tokens) if token.kind not in _CHATTER), default=0)

@@ -83,7 +83,7 @@ def _is_clock(tokens: list[Token], index: int) -> bool:
 
 
 def read_clock(token: Token) -> time:
-    hour, minute, second, *_ = *numbers_in(token), 0, 0
+    hour, minute, second = [*numbers_in(token), 0, 0][:3]
     am_or_pm = re.search("[ap]", token.text.lower())
     last_hour = 12 if am_or_pm else 23
     if hour > last_hour or minute > 59 or second > 59:

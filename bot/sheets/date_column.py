@@ -26,8 +26,10 @@ class DateColumn:
 
 
 def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
+    """Each row's date as text, with its year, and the order of day and month in the column."""
     texts, carried, untimed = _carried_down(layout)
-    yearless = {line: whole for line, text in texts.items() if (whole := dates.with_any_year(text))}
+    with_any_year = {line: dates.with_any_year(text) for line, text in texts.items()}
+    yearless = {line: stand_in for line, stand_in in with_any_year.items() if stand_in}
     if hints.year is None and yearless:
         dated = {line: text for line, text in texts.items() if line not in yearless}
         if not any(map(dates.is_a_date, dated.values())):
@@ -36,6 +38,7 @@ def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
                 f"The dates have no year (line {line} has {texts[line]}). "
                 "Give the oldest row's with --year."
             )
+        # The few without a year become bad rows, and have no say in the order.
         return DateColumn(texts, hints.dates or dates.decide_order(dated.items()), carried, untimed)
     order = hints.dates or dates.decide_order(texts.items())
     if hints.year:

@@ -79,7 +79,7 @@ def picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
 
 
 def is_remark(row: Row, layout: Layout) -> bool:
-    """A repeated header, a comment, a subtitle, a total, or formulas that wait for their match."""
+    """Whether a row is no match: a header, a comment, a subtitle, a total or empty formulas."""
     filled = [cell for cell in row.cells if cell]
     is_header = layout.header is not None and row.cells == layout.header.cells
     is_comment = re.match(r"#(?: |$)", filled[0])
@@ -90,7 +90,8 @@ def is_remark(row: Row, layout: Layout) -> bool:
     names = [row.cell(column) for column in layout.side_a + layout.side_b if row.cell(column)]
     if fold(filled[0]).rstrip(":") in ("total", "totals", "sum"):
         return len(names) < 2
-    return not names and not any(row.cell(s) for s in layout.scores if isinstance(s, int))
+    score_columns = [source for source in layout.scores if isinstance(source, int)]
+    return not names and not any(map(row.cell, score_columns))
 
 
 def _instant(written: Written, zone: ZoneInfo, now: datetime) -> datetime:

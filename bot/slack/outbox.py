@@ -106,11 +106,11 @@ class Outbox:
             untidy = outbox.to_tidy(db, _UPDATES_A_MINUTE) if may_tidy else []
         self._tell_watchers(watched, waiting)
 
-        sent = [self._send(message) for message in waiting.values()]
+        sent = [self._start_sending(message) for message in waiting.values()]
         if any(sent):
             return True
         # Only one is tidied at a time, so that a tap cuts in.
-        return any(self._send(message) for message in untidy)
+        return any(self._start_sending(message) for message in untidy)
 
     def _tell_watchers(self, count: int, waiting: dict[int, Waiting]) -> None:
         """Tell the first `count` watchers if their message is shown or held up. Others wait on."""
@@ -118,14 +118,14 @@ class Outbox:
             id_, watcher = self._watchers.popleft()
             if id_ not in waiting:
                 watcher(None)
-            elif error := self._hold_on(waiting[id_]).error:
+            elif error := self._hold_for(waiting[id_]).error:
                 watcher(error)
             else:
                 self._watchers.append((id_, watcher))
 
-    def _send(self, message: Waiting) -> bool:
+    def _start_sending(self, message: Waiting) -> bool:
         is_free = message.id not in self._sending and self._client.is_open()
-        if not is_free or self._hold_on(message).until > time.monotonic():
+        if not is_free or self._hold_for(message).until > time.monotonic():
             return False
         if message.is_in_doubt and not self._has_slack_recovered(message):
             return False
@@ -141,7 +141,7 @@ class Outbox:
         has_taken_another = self._client.last_post_sent_at > since
         return has_taken_another or time.monotonic() > since + self._timing.doubt
 
-    def _hold_on(self, message: Waiting) -> _Hold:
+    def _hold_for(self, message: Waiting) -> _Hold:
         holds = (self._holds.get(key, _Hold()) for key in (message.id, _lane(message)))
         return max(holds, key=lambda hold: hold.until)
 

@@ -88,8 +88,10 @@ def _rerate(
     action: Action,
     pairs: Pairs,
     numbers: list[int],
-    former: set[int],
+    former_player_ids: set[int],
     now: datetime,
 ) -> Change:
     touched = [entry.match for entry in matches.numbered(db, ladder, numbers)]
-    return rerate_after(db, ladder, action, numbers, touched, now, former, links=dict(pairs))
+    return rerate_after(
+        db, ladder, action, numbers, touched, now, former_player_ids, links=dict(pairs)
+    )

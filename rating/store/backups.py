@@ -32,7 +32,8 @@ def folder_of(database: Path) -> Path:
 
 def newest_first(database: Path) -> list[Backup]:
     """Only the files that were named here. Anything else in the folder is left alone."""
-    stem, suffix = re.escape(database.stem), re.escape(database.suffix)
+    stem = re.escape(database.stem)
+    suffix = re.escape(database.suffix)
     name = re.compile(rf"{stem}-(\d{{4}}-\d\d-\d\d)-(\d{{6}}){suffix}")
     found = []
     for path in folder_of(database).glob("*"):

@@ -191,7 +191,7 @@ class Store:
             except (sqlite3.Error, StoreError):
                 # A connection remembers faults, such as a read-only file, after they are mended.
                 db.close()
-                self._check_is_in_place()  # which SQLite would call read-only
+                self._check_is_in_place()  # SQLite calls a file that has moved read-only
                 raise
             except BaseException:
                 db.rollback()

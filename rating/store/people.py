@@ -120,6 +120,7 @@ def rename(db: Database, id_: int, name: str) -> None:
 
 def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
     """Whether nobody else on the ladder goes by it."""
+    # "!" sorts just after a space, so the range has Ann and Ann Lee, but not Anna.
     sql = """SELECT 1 FROM people INDEXED BY people_by_name
         CROSS JOIN records ON ladder_id = :ladder AND player_id = id
         WHERE name COLLATE NOCASE >= :first AND name COLLATE NOCASE < :first || '!'

@@ -83,10 +83,10 @@ def steps(
         for seat in SEATS
     )
     span = {"start": to_micros(start), "end": to_micros(end)}
-    return sorted(db.execute(by_seat, _about(ladder, player_ids) | span))
+    return sorted(db.execute(by_seat, _parameters(ladder, player_ids) | span))
 
 
-def _about(ladder: Ladder, player_ids: Iterable[int | None]) -> dict[str, object]:
+def _parameters(ladder: Ladder, player_ids: Iterable[int | None]) -> dict[str, object]:
     return {"ladder": ladder.id, "ids": json.dumps(list(player_ids))}
 
 
@@ -98,7 +98,7 @@ def resume(
         f"""SELECT player_id, rating, won, lost, drawn, last_played, peak, peak_at,
             iif(month = :month, month_gain, 0.0), iif(month = :month, month_matches, 0)
         FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
-        _about(ladder, player_ids) | {"month": str(month)},
+        _parameters(ladder, player_ids) | {"month": str(month)},
     )
     return {row[0]: Tally(*row[1:]) for row in rows}
 
@@ -121,8 +121,8 @@ def save(
 def forget_from(
     db: Database, ladder: Ladder, month: Month, player_ids: Collection[int]
 ) -> set[int]:
-    """Drop these players' tallies of the month, and all later ones. Returns whose they were."""
-    values = _about(ladder, player_ids) | {"month": str(month)}
+    """Drop these players' tallies of the month, and everyone's later ones. Returns whose."""
+    values = _parameters(ladder, player_ids) | {"month": str(month)}
     theirs = "month = :month AND player_id IN (SELECT value FROM json_each(:ids))"
     return {
         id_
@@ -140,7 +140,7 @@ def forget_all(db: Database, ladder: Ladder) -> None:
 
 def refresh_records(db: Database, ladder: Ladder, player_ids: Collection[int]) -> None:
     """Copy these players' latest tallies to where the board reads them."""
-    values = _about(ladder, player_ids)
+    values = _parameters(ladder, player_ids)
     db.execute(
         """DELETE FROM records
         WHERE ladder_id = :ladder AND player_id IN (SELECT value FROM json_each(:ids))""",
@@ -158,7 +158,9 @@ def records(
 ) -> list[Record]:
     """The records of these players, or of everyone, if they have a match that stands."""
     whose = "" if player_ids is None else _THESE_PLAYERS
-    return list(map(_record, db.execute(f"{_RECORDS} {whose}", _about(ladder, player_ids or ()))))
+    return list(
+        map(_record, db.execute(f"{_RECORDS} {whose}", _parameters(ladder, player_ids or ())))
+    )
 
 
 def best_first(db: Database, ladder: Ladder) -> Iterator[Record]:
