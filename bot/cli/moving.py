@@ -53,6 +53,4 @@ def move_workspace(yes: bool) -> None:
     click.echo(f"Moved. To go back: foosking restore {copy}")
     if strangers:
         players = text.count(len(strangers), "player")
-        click.echo(
-            f"{players} had no account there: `{given.command} link` joins each to a new one."
-        )
+        click.echo(f"{players} had no account there: `{given.command} link` joins each to one.")

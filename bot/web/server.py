@@ -84,7 +84,7 @@ class _Server(wsgi.Server):
     max_request_header_size = _LONGEST_REQUEST
 
     def process_conn(self, conn: Any) -> None:
-        """A request gets a worker only once its headers have arrived, so one that stalls has none."""
+        """Give a request a worker once its headers have arrived, so one that stalls has none."""
         try:
             conn.socket.setblocking(False)
             arrived = conn.socket.recv(_LONGEST_REQUEST, socket.MSG_PEEK)

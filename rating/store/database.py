@@ -27,6 +27,7 @@ _SETTINGS = (
     "synchronous = EXTRA",  # with less, a power cut can bring back the journal of a commit
     "fullfsync = ON",  # without it, macOS leaves a commit in the drive's cache
     "cache_spill = OFF",  # or a long change would lock readers out before its commit
+    "temp_store = MEMORY",  # many queries make a small table of their own, as for IN (...)
     f"cache_size = -{_CACHE_KIB}",
 )
 
@@ -87,6 +88,7 @@ def connect(path: Path) -> Database:
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         check_same_thread=False,
+        cached_statements=512,
     )
     try:
         for setting in _SETTINGS:
