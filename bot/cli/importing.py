@@ -1,13 +1,10 @@
 """`import`: show how the file was read and what it would do, ask, then do all of it or nothing."""
 
 import gc
-import re
-from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import click
 from tqdm import tqdm
@@ -18,7 +15,7 @@ from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
 from bot.replies import text
-from bot.sheets import importing
+from bot.sheets import importing, preview
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
 from rating.calendar import FIRST_YEAR
@@ -26,12 +23,7 @@ from rating.ladder import Ladder
 from rating.service import match_log, queries
 from rating.store import files
 
-_FIRST_MATCHES = 3
 _TOP = 5
-_OF_A_KIND = 3
-_BAD_ROWS_SHOWN = 20
-_LINES_SHOWN = 10
-_ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}
 _LONG_IMPORT = 10_000
 
 
@@ -75,7 +67,7 @@ def import_(
             database = "the database" if files.exists(given.database) else "a new database at"
             click.echo(f"Into the ladder {ladder.name}, in {database} {given.database.absolute()}")
             reading = read_file(file, Hints(**flags), ladder.zone, now)
-            _describe(reading, ladder.zone)
+            click.echo("\n".join(preview.describe(reading, ladder.zone)))
             if reading.bad:
                 _list_bad_rows(reading.bad, reading, skip_bad)
             if not reading.found:
@@ -101,83 +93,10 @@ def import_(
     click.echo(f"Imported {text.matches(added)}. {next_step}" if added else "Nothing was imported.")
 
 
-def _describe(reading: Reading, zone: ZoneInfo) -> None:
-    lines = [*_column_lines(reading, zone), *_notes(reading), *_match_lines(reading, zone)]
-    click.echo("\n".join(lines))
-
-
-def _column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
-    layout = reading.layout
-    order = _ORDER_NOTES[reading.dates.order]
-
-    def labels(sources: Sequence[int | str]) -> str:
-        return text.listing([text.shortened(layout.label(source), 40) for source in sources])
-
-    lines = [
-        f"Read as {reading.form}" + (", newest first." if reading.newest_first else "."),
-        f"  Side A: {labels(layout.side_a)}",
-        f"  Side B: {labels(layout.side_b)}",
-        f"  Score:  {labels(layout.scores)}",
-        f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
-    ]
-    if winner := layout.verdict or layout.shares:
-        lines.append(f"  Winner: {labels(winner)}")
-    if layout.unused:
-        lines.append(f"  Not used: {labels(layout.unused)}")
-    return lines
-
-
-def _notes(reading: Reading) -> list[str]:
-    """What the person may not expect of how the rows were read."""
-    lines = []
-    if carried := sum(found.line in reading.dates.carried for found in reading.found):
-        lines.append(
-            f"The date or time is carried down from above for {text.count(carried, 'row')}."
-        )
-    if reading.twins:
-        lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
-    if reading.remarks:
-        lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
-    if alike := [" / ".join(names[:_OF_A_KIND]) for names in reading.lookalikes()]:
-        lines.append(f"These look alike, but count as different players: {text.listing(alike)}")
-    return lines
-
-
-def _match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
-    if not reading.found:
-        return []
-    lines = [f"Found {text.matches(len(reading.found))}. The first:"]
-    for found in reading.found[:_FIRST_MATCHES]:
-        played = found.match.played_at.astimezone(zone)
-        lines.append(f"  {played:%Y-%m-%d %H:%M}  {text.plain(text.result(found.match))}")
-    if len(reading.found) > _FIRST_MATCHES:  # where a wrong year or order of dates shows
-        lines.append(f"The last is on {reading.found[-1].match.played_at.astimezone(zone).date()}.")
-    return lines
-
-
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
-    """List a few bad rows of each kind: as a refusal, unless they are to be skipped."""
-    rows: list[str] = []
-    seen = Counter[str]()
-    for line, cause in bad:
-        # Apart from what it quotes and counts, a cause ends the same way in every row.
-        kind = " ".join(re.sub(r"(?s)“.*”|\d", "", cause).split()[-3:])
-        seen[kind] += 1
-        if seen[kind] <= _OF_A_KIND and len(rows) < _BAD_ROWS_SHOWN:
-            rows.append(f"  line {line}: {' '.join(cause.split())}")
-    if len(bad) > len(rows):
-        rows.append(f"  and {len(bad) - len(rows):,} more")
-    listed = "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
-    if skip_bad:
-        click.echo(f"Skipping {listed}")
-    elif not reading.found:
-        raise Refusal(f"{listed}\nMend them, or check the columns above.")
-    elif reading.is_one_sided:
-        raise Refusal(
-            f"{listed}\nMend them, or check the score columns: the rest are one side's wins only."
-        )
-    else:
-        raise Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
+    if not skip_bad:
+        raise preview.refusal_of(bad, reading)
+    click.echo(f"Skipping {preview.bad_rows(bad)}")
 
 
 def _apply(
@@ -210,8 +129,3 @@ def _apply(
             played = text.matches(record.matches)
             click.echo(f"  {text.rating(record.rating):>5}  {record.player.name} ({played})")
     return len(plan.new)
-
-
-def _lines(numbers: Sequence[int]) -> str:
-    noun = "lines" if len(numbers) > 1 else "line"
-    return f"{noun} {text.listing(list(map(str, numbers)), _LINES_SHOWN)}"
