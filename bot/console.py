@@ -21,7 +21,7 @@ from rating.match import ACCOUNT_ID, fold, tidy
 from rating.store import people
 
 # It can report and correct, but it is nobody's account, so "me" cannot play.
-_THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
+THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
 
 PRACTICE_NAME = "newcomer"
 _AS_SOMEONE = re.compile(r"as +@(\S+) +(.*)", re.IGNORECASE)
@@ -54,7 +54,7 @@ def run_line(
         directory.add(map(Member.remembered, people.accounts(db)))
 
     if not practice:
-        asker = replace(_THE_CONSOLE, is_admin=True)
+        asker = replace(THE_CONSOLE, is_admin=True)
     elif as_someone := _AS_SOMEONE.fullmatch(line):
         name, line = as_someone.groups()
         asker = replace(directory.called(name)[0], is_admin=False)

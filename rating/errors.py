@@ -92,6 +92,12 @@ class NothingToCorrect(Refused):
 
 
 @dataclass
+class KeptOutByImport(Refused):
+    number: int
+    import_number: int
+
+
+@dataclass
 class NoSuchGuest(Refused):
     name: str
 

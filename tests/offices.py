@@ -3,8 +3,9 @@
 import random
 from datetime import timedelta
 
+from rating.imports import Source
 from rating.match import Match, Player, guest
-from rating.service import match_log
+from rating.service import imports
 
 ORDINARY_NAMES = [
     "Amara",
@@ -64,4 +65,4 @@ def invented_matches(players, count, end, days, seed=1):
 
 def fill(bot, matches):
     with bot.database() as (db, ladder):
-        match_log.add_imported(db, ladder, list(matches), (), bot.clock())
+        imports.add(db, ladder, Source("log.csv"), list(matches), guest("importer"), bot.clock())

@@ -1,6 +1,6 @@
 from functools import partial
 
-from bot.admin import export, guests, ladders, preferences, rules
+from bot.admin import export, guests, imports, ladders, preferences, rules
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -24,6 +24,9 @@ ADMIN = Topic(
         Command("rules set", rules.set_rules, {"k=24": "from now on"}, "admin"),
         Command("link", guests.link, _LINK, "admin"),
         Command("unlink", guests.unlink, {"guest:Sam": "take a link back"}, "admin"),
+        Command("imports", imports.listing, {"": "what has been imported"}, shareable=False),
+        Command("undo import", imports.undo, {"": "all of the latest", "2": "or another"}, "admin"),
+        Command("restore import", imports.restore, {"2": "bring it back"}, "admin"),
         Command("ladder", ladders.list_ladders, {"": "the ladders"}),
         Command("ladder new", ladders.new, {"NAME": "in this channel"}, "admin"),
         Command("ladder move", ladders.move, {"NAME": "to this channel"}, "admin"),

@@ -1,6 +1,7 @@
 """Changing the rules."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from difflib import get_close_matches
 
@@ -14,17 +15,35 @@ from bot.parsing.arguments import DECIMAL, undecorated
 from bot.parsing.languages import means, pattern
 from bot.parsing.tokens import Kind, tokenize
 from bot.parsing.when import read_day
+from bot.replies.text import listing
 from rating.calendar import FIRST_YEAR, midnight
+from rating.errors import RuleTouchesMatch
 from rating.rulebook import RULE_KINDS, THE_START
 from rating.service import ladder_admin
+from rating.store import imports
 
 _LAST_RULE_YEAR = 2200
 
 
 def set_rules(db: Database, context: Context, text: str) -> Response:
     changes, since = read_rule_changes(text, context)
-    values, replaced = ladder_admin.set_rules(db, context.ladder, changes, since, context.now)
+    try:
+        values, replaced = ladder_admin.set_rules(db, context.ladder, changes, since, context.now)
+    except RuleTouchesMatch as refusal:
+        in_the_way = imports.since(db, context.ladder, since or context.now)
+        if None in in_the_way:
+            raise
+        raise _undo_imports_first(in_the_way) from refusal
     return Done(Post(formula.rules_changed(values, replaced, context)))
+
+
+def _undo_imports_first(numbers: Sequence[int | None]) -> Refusal:
+    undo = listing([f"“undo import {number}”" for number in reversed(numbers)])
+    restore = listing([f"“restore import {number}”" for number in numbers])
+    return Refusal(
+        "Rules only change forward, and only imported matches are in the way. To rate those "
+        f"under this rule, type {undo}, then this command again, and then {restore}."
+    )
 
 
 def read_rule_changes(

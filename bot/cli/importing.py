@@ -1,12 +1,15 @@
 """`import`: show how the file was read and what it would do, ask, then do all of it or nothing."""
 
+import dataclasses
 import gc
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import click
+from sqlite_utils import Database
 from tqdm import tqdm
 
 from bot.app import announce
@@ -14,17 +17,21 @@ from bot.app.installation import Installation
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
+from bot.console import THE_CONSOLE
 from bot.replies import text
 from bot.sheets import importing, preview
+from bot.sheets.importing import Plan
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
 from rating.calendar import FIRST_YEAR
+from rating.imports import Import
 from rating.ladder import Ladder
-from rating.service import match_log, queries
+from rating.service import queries
 from rating.store import files
 
 _TOP = 5
 _LONG_IMPORT = 10_000
+_CHOOSE = "--replace makes that import agree with the file. --add takes its rows as further ones."
 
 
 @click.command("import")
@@ -50,13 +57,24 @@ _LONG_IMPORT = 10_000
 @click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
 @click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
+@click.option("--replace", is_flag=True, help="Make an earlier import agree with this file.")
+@click.option("--add", is_flag=True, help="Take changed rows as further matches.")
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @ladder_option
 def import_(
-    file: Path, skip_bad: bool, yes: bool, dry_run: bool, ladder_name: str | None, **flags: Any
+    file: Path,
+    skip_bad: bool,
+    replace: bool,
+    add: bool,
+    yes: bool,
+    dry_run: bool,
+    ladder_name: str | None,
+    **flags: Any,
 ) -> None:
     """Import matches from a CSV file, a text table or a workbook."""
+    if replace and add:
+        raise click.UsageError("--replace and --add are opposites: give one.")
     given = settings.load()
     now = datetime.now(UTC)
     gc.disable()  # it would scan the growing list of rows again and again, and free nothing
@@ -66,22 +84,14 @@ def import_(
             ladder = trial.ladder(ladder_name)
             database = "the database" if files.exists(given.database) else "a new database at"
             click.echo(f"Into the ladder {ladder.name}, in {database} {given.database.absolute()}")
-            reading = read_file(file, Hints(**flags), ladder.zone, now)
-            click.echo("\n".join(preview.describe(reading, ladder.zone)))
-            if reading.bad:
-                _list_bad_rows(reading.bad, reading, skip_bad)
-            if not reading.found:
-                raise Refusal("The file has no matches that I can read.")
-            needs_trial = dry_run or not yes
-            new = _apply(trial, ladder, reading, now, skip_bad) if needs_trial else None
-        if dry_run or new == 0:
-            click.echo("Nothing was imported.")
-            return
-        if not yes and not click.confirm(f"Import {text.matches(new or 0)}?"):
-            raise Refusal("You said no.")
+            reading = _read(file, Hints(**flags), ladder, now, skip_bad)
+            job = _Job(file.name, reading, ladder_name, now, skip_bad, replace, add)
+            if dry_run or not yes:
+                job = _try_and_ask(trial, job, is_dry_run=dry_run)
         with installation_to_change(given) as installation:
-            ladder = installation.ladder(ladder_name)
-            added = _apply(installation, ladder, reading, now, skip_bad, quiet=needs_trial)
+            imported = _carry_out(installation, job, is_quiet=not yes)
+    except _NothingToDo:
+        imported = None
     except click.Abort:
         raise Refusal("\nNothing was imported. --yes imports without asking.") from None
     except Refusal as refusal:
@@ -89,8 +99,40 @@ def import_(
     finally:
         gc.freeze()  # or the first collection would scan them all
         gc.enable()
-    next_step = f"In Slack, `{given.command} link` joins guests to accounts."
-    click.echo(f"Imported {text.matches(added)}. {next_step}" if added else "Nothing was imported.")
+    click.echo(_receipt(imported, given.command) if imported else "Nothing was imported.")
+
+
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    reading: Reading
+    ladder_name: str | None
+    now: datetime
+    skips_bad: bool
+    replaces: bool
+    adds: bool
+
+    @property
+    def has_chosen(self) -> bool:
+        return self.replaces or self.adds
+
+    def plan(self, db: Database, ladder: Ladder) -> Plan:
+        is_undated = self.reading.layout.is_undated
+        return importing.plan(db, ladder, self.reading.found, is_undated=is_undated)
+
+
+class _NothingToDo(Exception):
+    pass
+
+
+def _read(file: Path, hints: Hints, ladder: Ladder, now: datetime, skip_bad: bool) -> Reading:
+    reading = read_file(file, hints, ladder.zone, now)
+    click.echo("\n".join(preview.describe(reading, ladder.zone)))
+    if reading.bad:
+        _list_bad_rows(reading.bad, reading, skip_bad)
+    if not reading.found:
+        raise Refusal("The file has no matches that I can read.")
+    return reading
 
 
 def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
@@ -99,33 +141,81 @@ def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: b
     click.echo(f"Skipping {preview.bad_rows(bad)}")
 
 
-def _apply(
-    installation: Installation,
-    ladder: Ladder,
-    reading: Reading,
-    now: datetime,
-    skip_bad: bool,
-    *,
-    quiet: bool = False,
-) -> int:
-    """Add what is new, show the top of the board that results, and return how many were added."""
+def _try_and_ask(trial: Installation, job: _Job, *, is_dry_run: bool) -> _Job:
+    """Show what the job does to a copy of the database, and return it as the person agrees to."""
+    ladder = trial.ladder(job.ladder_name)
+    with trial.store.writing() as db:
+        plan = job.plan(db, ladder)
+        click.echo(_comparison(plan, job, ladder))
+        proposed = job if job.has_chosen else dataclasses.replace(job, replaces=plan.needs_choice)
+        imported = _enter(db, trial, ladder, plan, proposed)
+        click.echo(_top_of_the_board(db, ladder, job.now))
+    if is_dry_run and plan.needs_choice and not job.has_chosen:
+        click.echo(_CHOOSE)
+    if is_dry_run or not imported:
+        raise _NothingToDo
+    if proposed.replaces:
+        question = f"Replace import {plan.source.sheet or imported.number} with this file?"
+    else:
+        question = f"Import {text.matches(imported.added)}?"
+    if not click.confirm(question):
+        raise Refusal(f"You said no. {_CHOOSE}" if plan.needs_choice else "You said no.")
+    return proposed
+
+
+def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Import | None:
+    """Nothing is printed while the database is locked, as a full pipe would keep it so."""
+    ladder = installation.ladder(job.ladder_name)
     with installation.store.writing() as db:
-        plan = importing.plan(db, ladder, reading.found, is_undated=reading.layout.is_undated)
-        if plan.bad and not (quiet and skip_bad):
-            _list_bad_rows(plan.bad, reading, skip_bad)
-        is_short = len(plan.new) < _LONG_IMPORT
-        with tqdm(desc="Rating", total=len(plan.new), unit=" matches", disable=is_short) as bar:
-            matches = [row.match for row in plan.new]
-            fingerprints = [row.fingerprint for row in plan.new]
-            match_log.add_imported(db, ladder, matches, fingerprints, now, bar.update)
-        context = installation.context(db, ladder, now)
-        announce.queue(db, context, [])
-        records = [place.record for place in queries.board(db, ladder, now)]
-    if not quiet:
-        click.echo(f"{len(plan.new):,} new, {plan.known:,} already on the ladder.")
-        # Old history leaves everyone idle, and the penalties would hide what was imported.
-        click.echo("The top of the board with them, before idle penalties:")
-        for record in sorted(records, key=lambda record: -record.rating)[:_TOP]:
-            played = text.matches(record.matches)
-            click.echo(f"  {text.rating(record.rating):>5}  {record.player.name} ({played})")
-    return len(plan.new)
+        plan = job.plan(db, ladder)
+        comparison = _comparison(plan, job, ladder)
+        if plan.needs_choice and not job.has_chosen:
+            raise Refusal(f"{comparison}\n{_CHOOSE}")
+        imported = _enter(db, installation, ladder, plan, job)
+        top = _top_of_the_board(db, ladder, job.now)
+    if not is_quiet:
+        click.echo(f"{comparison}\n{top}")
+    return imported
+
+
+def _comparison(plan: Plan, job: _Job, ladder: Ladder) -> str:
+    if plan.bad and not job.skips_bad:
+        raise preview.refusal_of(plan.bad, job.reading)
+    lines = [f"Skipping {preview.bad_rows(plan.bad)}"] if plan.bad else []
+    lines += importing.summary(plan, ladder.zone)
+    if plan.gone and not (plan.needs_choice or job.replaces):
+        lines.append("Nothing is removed, unless you add --replace.")
+    return "\n".join(lines)
+
+
+def _enter(
+    db: Database, installation: Installation, ladder: Ladder, plan: Plan, job: _Job
+) -> Import | None:
+    context = dataclasses.replace(installation.context(db, ladder, job.now), member=THE_CONSOLE)
+    count = len(plan.to_enter_anew if job.replaces else plan.to_add)
+    with tqdm(desc="Rating", total=count, unit=" matches", disable=count < _LONG_IMPORT) as bar:
+        imported = importing.carry_out(
+            db, context, plan, job.name, replace=job.replaces, progress=bar.update
+        )
+    announce.queue(db, context, [])
+    return imported
+
+
+def _top_of_the_board(db: Database, ladder: Ladder, now: datetime) -> str:
+    records = [place.record for place in queries.board(db, ladder, now)]
+    # Old history leaves everyone idle, and the penalties would hide what was imported.
+    lines = ["The top of the board with them, before idle penalties:"]
+    for record in sorted(records, key=lambda record: -record.rating)[:_TOP]:
+        played = text.matches(record.matches)
+        lines.append(f"  {text.rating(record.rating):>5}  {record.player.name} ({played})")
+    return "\n".join(lines)
+
+
+def _receipt(imported: Import, command: str) -> str:
+    added = text.matches(imported.added)
+    if imported.replaced:
+        added += f" in place of {imported.replaced:,}"
+    return (
+        f"Imported {added}. In Slack, `{command} link` joins guests to accounts, and "
+        f"`{command} undo import {imported.number}` takes this back."
+    )

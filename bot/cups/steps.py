@@ -28,6 +28,12 @@ def follow(db: Database, context: Context, change: Change) -> list[Effect]:
     if change.action == "unlink":
         for guest, account in change.links.items():
             cups.leave_places_with(db, context.ladder, account, guest)
+    if change.action == "import":  # which does not list its matches
+        return [
+            effect
+            for cup in cups.with_imported_matches(db, context.ladder)
+            for effect in advance(db, context, cup, is_correction=True)
+        ]
     affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
     if linked := change.linked:
         every = cups.in_state(db, context.ladder, "open", "running", "finished")

@@ -54,6 +54,12 @@ def of_matches(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Cup
     return rows.select(db, ladder, "cups", Cup, where, json.dumps(list(numbers)))
 
 
+def with_imported_matches(db: Database, ladder: Ladder) -> list[Cup]:
+    where = """state != 'cancelled' AND id IN (SELECT cup_id FROM cup_results
+        JOIN matches ON matches.ladder_id = ? AND number = match WHERE import_id IS NOT NULL)"""
+    return rows.select(db, ladder, "cups", Cup, where, ladder.id)
+
+
 def add_result(
     db: Database, ladder: Ladder, cup: Cup, a: int, b: int, match: int | None, now: datetime
 ) -> int:

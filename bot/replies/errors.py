@@ -121,6 +121,11 @@ def _cause(error: errors.Refused | errors.StoreError) -> str:
         case errors.NothingToCorrect(problem, numbers):
             these = "Those matches are" if len(numbers) > 1 else f"Match #{numbers[0]} is"
             return f"{these} {_NOTHING_TO_CORRECT[problem]}"
+        case errors.KeptOutByImport(number, import_number):
+            return (
+                f"Match #{number} went when import {import_number} was undone, or replaced it. "
+                "It comes back only with the rest: see “imports”."
+            )
         case errors.NoSuchGuest(name):
             return f"No guest called {name} has played here."
         case errors.AlreadyLinked(guest, linked_to):

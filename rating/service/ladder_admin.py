@@ -50,10 +50,10 @@ def move_to_channel(db: Database, ladder: Ladder, channel: str) -> Ladder:
 
 
 def move_to_zone(db: Database, ladder: Ladder, zone: ZoneInfo) -> Ladder:
-    """Months follow the new zone. Rules keep their instants, unless nothing was ever recorded."""
+    """Months follow the new zone. Rules keep their instants, unless no match stands."""
     moved = replace(ladder, zone=zone)
     ladders.save(db, moved)
-    if matches.last_number(db, ladder):
+    if matches.count(db, ladder):
         replay.rebuild(db, moved)
         return moved
     values = ladders.rulebook(db, ladder).values

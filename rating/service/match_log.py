@@ -8,13 +8,13 @@ from sqlite_utils import Database
 
 from rating.calendar import Month
 from rating.entry import Action, Change, Entry
-from rating.errors import NoSuchMatch, NothingToCorrect
+from rating.errors import KeptOutByImport, NoSuchMatch, NothingToCorrect
 from rating.ladder import Ladder
 from rating.match import Match, Player, Side
 from rating.service import queries, replay
 from rating.standings import Gain
-from rating.store import corrections, matches, people, ratings
-from rating.store.database import note_change, prepare_for_bulk, revise_past
+from rating.store import corrections, imports, matches, people, ratings
+from rating.store.database import note_change, revise_past
 
 REPEAT_WINDOW = timedelta(minutes=10)
 
@@ -24,19 +24,6 @@ def record(
 ) -> Change:
     numbers = matches.append(db, ladder, games, now, reporter=by)
     return rerate_after(db, ladder, "record", numbers, games, now)
-
-
-def add_imported(
-    db: Database,
-    ladder: Ladder,
-    games: Sequence[Match],
-    fingerprints: Sequence[int | None],
-    now: datetime,
-    progress: replay.Progress | None = None,
-) -> Change:
-    prepare_for_bulk(db)
-    matches.append(db, ladder, games, now, fingerprints=fingerprints)
-    return rerate_after(db, ladder, "import", [], games, now, progress=progress)
 
 
 def undo(db: Database, ladder: Ladder, numbers: Sequence[int], by: Player, now: datetime) -> Change:
@@ -53,6 +40,8 @@ def restore(
     targets = [entry for entry in find(db, ladder, numbers) if entry.undone]
     if not targets:
         raise NothingToCorrect("not undone", numbers)
+    if kept_out := imports.keeping_out(db, ladder, numbers):
+        raise KeptOutByImport(*kept_out)
     # A guest in an undone match may have been linked since.
     versions = {entry.number: as_known(db, ladder, entry.match) for entry in targets}
     return _correct(db, ladder, "restore", targets, versions, by, now)
@@ -125,10 +114,24 @@ def rerate_after(
     now: datetime,
     former_players: Iterable[int] = (),
     links: Mapping[Player, Player] = {},
+) -> Change:
+    """Rate again from the earliest of the matches that were touched."""
+    since = min((match.played_at for match in touched), default=now)
+    return rerate_since(db, ladder, action, numbers, since, now, former_players, links)
+
+
+def rerate_since(
+    db: Database,
+    ladder: Ladder,
+    action: Action,
+    numbers: Sequence[int],
+    since: datetime,
+    now: datetime,
+    former_players: Iterable[int] = (),
+    links: Mapping[Player, Player] = {},
     progress: replay.Progress | None = None,
 ) -> Change:
     """Bring what is derived in line with the log, and note what that changes."""
-    since = min((match.played_at for match in touched), default=now)
     first_month = Month.of(since, ladder.zone)
     old_leaders = queries.leaders(db, ladder, now)
     old_month_leaders = queries.month_leaders(db, ladder, now)

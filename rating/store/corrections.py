@@ -1,7 +1,7 @@
 """Changing matches in the log. Nothing is deleted: a correction keeps what the match said."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from sqlite_utils import Database
@@ -88,30 +88,3 @@ def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
         Correction(action, names[by], from_micros(at), decode(was, names))
         for *was, by, at, action in rows
     ]
-
-
-def as_imported(db: Database, ladder: Ladder) -> Iterator[tuple[datetime, Match]]:
-    """When each imported match was imported, and what it said then. In the order of import."""
-    first = ", ".join(f"iif(c.id, c.{name}, m.{name})" for name in MATCH_COLUMNS.split(", "))
-    rows = db.execute(
-        f"""SELECT {first}, reported_at FROM matches m
-        LEFT JOIN corrections c ON c.id = (SELECT min(id) FROM corrections WHERE match_id = m.id)
-        WHERE ladder_id = ? AND fingerprint IS NOT NULL ORDER BY number""",
-        [ladder.id],
-    )
-    names = people.everyone(db)
-    return ((from_micros(row[7]), decode(row, names)) for row in rows)
-
-
-def every_version(db: Database, ladder: Ladder) -> Iterator[tuple[int, int | None, Match]]:
-    """Number, fingerprint and contents of each match, as it is and as it ever was."""
-    earlier = ", ".join(f"c.{column}" for column in MATCH_COLUMNS.split(", "))
-    rows = db.execute(
-        f"""SELECT {MATCH_COLUMNS}, number, fingerprint FROM matches WHERE ladder_id = :ladder
-        UNION ALL
-        SELECT {earlier}, number, NULL FROM corrections c JOIN matches m ON m.id = match_id
-        WHERE ladder_id = :ladder AND action IN ('edit', 'link', 'unlink')""",
-        {"ladder": ladder.id},
-    )
-    names = people.everyone(db)
-    return ((row[7], row[8], decode(row, names)) for row in rows)

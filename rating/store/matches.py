@@ -50,7 +50,7 @@ def append(
     now: datetime,
     *,
     reporter: Player | None = None,
-    fingerprints: Sequence[int | None] = (),
+    import_id: int | None = None,
 ) -> range:
     """Add one person's report, or imported matches that each stand alone. Returns their numbers."""
     rows = encode(db, ladder, matches)
@@ -58,15 +58,14 @@ def append(
     numbers = range(first, first + len(matches))
     reporter_id = people.enrol(db, ladder, reporter) if reporter else None
     reported_at = to_micros(now)
+    entered = reporter_id, reported_at, import_id
     db.conn.executemany(
         f"""INSERT INTO matches
-        (ladder_id, number, report, reporter_id, reported_at, fingerprint, {MATCH_COLUMNS})
+        (ladder_id, number, report, reporter_id, reported_at, import_id, {MATCH_COLUMNS})
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
-            (ladder.id, number, first if reporter else number, reporter_id, reported_at, mark, *row)
-            for number, mark, row in zip(
-                numbers, fingerprints or [None] * len(rows), rows, strict=True
-            )
+            (ladder.id, number, first if reporter else number, *entered, *row)
+            for number, row in zip(numbers, rows, strict=True)
         ),
     )
     return numbers

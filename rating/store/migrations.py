@@ -379,6 +379,7 @@ def _fourth_schema(db: Database) -> None:
         ALTER TABLE questions ADD COLUMN about TEXT NOT NULL DEFAULT '{}';
     """)
     _split_questions(db)
+    _gather_imports(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results"):
         for event in ("INSERT", "UPDATE", "DELETE"):
@@ -397,3 +398,49 @@ def _split_questions(db: Database) -> None:
             "UPDATE questions SET command = ?, text = ?, about = ? WHERE id = ?",
             ["cup finish" if name == "finish" else name, text, json.dumps(about), id_],
         )
+
+
+def _gather_imports(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE imports (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            number INTEGER NOT NULL,
+            sheet INTEGER NOT NULL, -- the number of the first import of the same sheet
+            name TEXT NOT NULL DEFAULT '', -- the file's
+            made_at INTEGER NOT NULL,
+            zone TEXT NOT NULL, -- in which its times were read
+            is_undated INTEGER NOT NULL, -- one date was given for all its rows
+            beside TEXT NOT NULL DEFAULT '[]', -- the numbers of those that stood when it was made
+            undone_with INTEGER, -- the number of the import whose undo took it back
+            UNIQUE (ladder_id, number)
+        ) STRICT;
+
+        -- The matches that an import has taken the place of, for as long as it stands.
+        CREATE TABLE replacements (
+            match_id INTEGER NOT NULL REFERENCES matches,
+            import_id INTEGER NOT NULL REFERENCES imports,
+            PRIMARY KEY (match_id, import_id)
+        ) STRICT, WITHOUT ROWID;
+
+        ALTER TABLE matches ADD COLUMN import_id INTEGER REFERENCES imports;
+        -- It is undone only because its import is undone or replaced.
+        ALTER TABLE matches ADD COLUMN is_withdrawn INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE matches DROP COLUMN fingerprint;
+
+        -- The matches of one import were entered at one instant.
+        INSERT INTO imports (ladder_id, number, sheet, made_at, zone, is_undated)
+            SELECT ladder_id, row_number() OVER in_order, row_number() OVER in_order,
+                reported_at, zone,
+                1 = count(DISTINCT ifnull(
+                    (SELECT played_at FROM corrections WHERE match_id = m.id ORDER BY id),
+                    played_at))
+            FROM matches m JOIN ladders ON ladders.id = ladder_id WHERE reporter_id IS NULL
+            GROUP BY ladder_id, reported_at
+            WINDOW in_order AS (PARTITION BY ladder_id ORDER BY min(m.number));
+        UPDATE imports SET beside = (SELECT json_group_array(number) FROM imports earlier
+            WHERE earlier.ladder_id = imports.ladder_id AND earlier.number < imports.number);
+        UPDATE matches SET import_id = imports.id FROM imports
+            WHERE reporter_id IS NULL
+                AND (imports.ladder_id, made_at) = (matches.ladder_id, reported_at);
+    """)

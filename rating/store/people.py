@@ -48,6 +48,16 @@ def everyone(db: Database) -> dict[int, Player]:
     return by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
 
 
+def link_ends(db: Database) -> dict[int, int]:
+    """For each linked guest's row id, the one at the end of their links."""
+    links = dict(db.execute("SELECT id, linked_to FROM people WHERE linked_to").fetchall())
+
+    def end(id_: int) -> int:
+        return end(links[id_]) if id_ in links else id_
+
+    return {id_: end(id_) for id_ in links}
+
+
 def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
     """A guest in their first spelling, or whoever they were linked to."""
     id_ = row_id(db, ladder, player)

@@ -36,9 +36,15 @@ def test_a_version_1_database_opens_whole(version_1):
 
 
 def test_a_version_1_database_still_knows_the_rows_that_it_imported(version_1):
-    sql("UPDATE matches SET played_at = played_at + 3600e6")  # so that only fingerprints can tell
     result = foosking("import", DATA / "sheets/plain.csv", "--dry-run", "--ladder", "Archive")
     assert "0 new, 6 already" in result.stdout
+
+
+def test_an_earlier_releases_import_is_undone_as_one(version_1):
+    shown = foosking("console", "--ladder", "Archive", input="imports\nundo import\n").stdout
+    assert "undid import 1: 6 matches" in shown
+    assert board_json("--ladder", "Archive") == []
+    check_version_1_is_whole()
 
 
 def test_a_version_2_database_opens_whole(idle_bot, slack):

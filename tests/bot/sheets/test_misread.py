@@ -64,19 +64,17 @@ def undated(letters, day="2026-06-09"):
         ("abc dabc", "edabc", 1),
         ("abc", "mnopqrstuvwxyzabcd", 15),
         ("abcde", "abc", 0),
-        ("abcdefghijklmnopqrstuvwx", "opqrstuvwxyz", 2),
+        ("abcdefghijklmnopqrstuvwx", "opqrstuvwx", 0),
         ("a?c", "abc", 1),
         ("ab???fg", "abcdefg", 3),
-        ("abcde", "abxde", 1),
+        ("abc", "cba", 0),
+        ("abcdef", "badcfe", 0),
         ("abcde", "abde", 0),
         ("abc xyz", "xyzabc", 0),
         # Another season
-        ("abc", "cba", 3),
         ("abc", "axyz", 4),
-        ("abc", "abx", 3),
         ("abc", "a", 1),
         ("abc", "xaybzc", 6),
-        ("abcdef", "badcfe", 6),
         ("abc abcd", "xdy", 3),
     ],
 )
@@ -85,6 +83,15 @@ def test_undated_rows_are_known_only_as_a_run(earlier, file, new):
         undated(letters)
     assert f"\n{new} new, {len(file) - new} already" in undated(file, "2026-07-01")
     assert "\n0 new" in undated(file, "2026-07-02")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "file"), [("abc", "abx"), ("abcde", "abxde"), ("abcdefghijkl", "efghijklmn")]
+)
+def test_what_may_be_a_mended_undated_file_is_not_added(earlier, file):
+    undated(earlier)
+    undated(file)
+    assert len(exported()) == len(earlier)
 
 
 def test_two_players_second_season_is_all_new():

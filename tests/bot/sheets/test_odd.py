@@ -1,7 +1,5 @@
 """The kin of the sheets in data/sheets/odd, and refusals that must be short and work."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import openpyxl
@@ -41,14 +39,6 @@ def test_a_time_holds_until_the_next_or_another_day(content, moments):
     run_import(content)
     assert ",".join(row["date"][9:16] for row in exported()) == moments
     assert "\n0 new" in run_import(content).stdout
-
-
-def test_rows_with_another_fingerprint_are_known_by_their_content(database):
-    content = timed("2026-01-05,16:30", ",")
-    run_import(content)
-    with closing(sqlite3.connect(database)) as db, db:
-        db.execute("UPDATE matches SET fingerprint = fingerprint / 2")
-    assert "\n1 new, 2 already" in run_import(timed("2026-01-05,16:30", ",", ",")).stdout
 
 
 def outcomes(header, cells):
