@@ -178,12 +178,11 @@ def _timed_score(line: Line) -> Hashable:
     return line.minute, line.score
 
 
-# What a sheet keeps, row by row, when its dates, its winners, its names or its scores are mended.
+# What a sheet keeps, row by row, when its dates, its winners or its names are mended.
 _WHAT_STAYS: list[Key] = [
     _result,
     lambda line: (line.sides, line.score),
     lambda line: line.score,
-    lambda line: line.minute,
 ]
 
 
@@ -215,6 +214,8 @@ def _sheets_of(
                 return False
             if run(_meeting).overlap(theirs(_meeting)) >= half:
                 return True
+            if _has_the_same_times(rows, lines):
+                return True
             if run(_timed_score).is_a_reordering_of(theirs(_timed_score)):
                 return True
         results = theirs(_result)
@@ -223,6 +224,14 @@ def _sheets_of(
         return any(run(key).surely_follows(theirs(key)) for key in _WHAT_STAYS)
 
     return [sheet for sheet, matches in sheets.items() if is_a_version(matches)]
+
+
+def _has_the_same_times(rows: Sequence[Line], lines: Sequence[Line]) -> bool:
+    """As a sheet has that was first read with the wrong columns."""
+    if len(rows) != len(lines):
+        return False
+    times = [line.minute for line in lines]
+    return len(set(times)) > 2 and times == [row.minute for row in rows]
 
 
 def _in_order(is_undated: bool) -> Callable[[Line], tuple[datetime, int] | int]:

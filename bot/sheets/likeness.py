@@ -25,7 +25,7 @@ class Run:
     def is_aligned_with(self, other: Sequence[Hashable]) -> bool:
         """Whether it has most of the other's values in their places."""
         share = self._agreeing(other) / len(other)
-        return share >= 2 / 3 and share > (1 + self._chance) / 2
+        return share >= max(2 / 3, self._chance + 1 / 4)
 
     def surely_follows(self, other: Sequence[Hashable]) -> bool:
         """Whether it agrees with the other, in place or in stretches, for too long to be chance."""

@@ -114,13 +114,13 @@ def test_rows_that_are_merely_missing_go_only_when_asked(office, rows):
 def test_another_season_or_another_table_is_simply_added(office, rows):
     season = invented(random.Random(2), 60, rows[-1].day)
     other_table = [replace(r, a=r.a + " Jr", b=r.b + " Jr") for r in invented(random.Random(3), 60)]
-    for sheet in (season, other_table):
-        assert "\n60 new" in run_import(sheet, "--yes").stdout
+    assert "\n60 new" in run_import(season, "--yes").stdout
+    assert "\n57 new" in run_import(other_table[1:-2], "--yes").stdout
 
 
 def test_what_was_corrected_in_slack_outlasts_a_replacement(office, admin, rows):
     admin("undo 3")
-    admin("edit 6 11-9")
+    admin(f'edit 6 guest:"{rows[5].a}" vs guest:"{rows[5].b}" 11-9')
     mended = MENDS["swapped scores"](rows)
     assert "corrected in Slack stays so: 2 matches" in run_import(mended, "-y", "--replace").stdout
     scores = [match["score"] for match in office.log()]
