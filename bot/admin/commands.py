@@ -1,6 +1,6 @@
 from functools import partial
 
-from bot.admin import export, guests, imports, ladders, preferences, rules
+from bot.admin import export, guests, imports, ladders, preferences, rules, twins
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -34,6 +34,8 @@ ADMIN = Topic(
         Command("ladder tables", ladders.set_tables, {"2": "games at a time"}, "admin"),
         Command("ladder close", ladders.close, {"NAME": "stop its posts"}, "admin"),
         Command("link choose", guests.choose, shareable=False),
+        Command("undo twins", twins.undo, access="admin"),
+        Command("restore twins", twins.restore, access="admin"),
     ],
 )
 LIST_GUESTS = Command("link", guests.offer, shareable=False)

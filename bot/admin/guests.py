@@ -1,15 +1,29 @@
 """Linking guests to accounts or to each other, and taking that back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from bot.admin import twins
 from bot.base.context import Context
+from bot.base.members import Member, NameIndex
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Checklist, Done, Note, Post, Reply, Response, one_line, say
+from bot.base.reply import (
+    Button,
+    Checklist,
+    Done,
+    LineWithButton,
+    Note,
+    Post,
+    Reply,
+    Response,
+    one_line,
+    say,
+)
 from bot.cups import store as cups
 from bot.matches import news
 from bot.matches.parsing import split_lines
@@ -23,10 +37,13 @@ from bot.replies.text import name
 from rating.entry import Change
 from rating.match import Player
 from rating.service import links
+from rating.service.twins import restore_parted
 from rating.standings import Record
 from rating.store import people, player_history, ratings
+from rating.store.links import taken_back
 
 MOST_OFFERS = 40
+_MOST_GUESSES = 10
 _OTHER_GUESTS_NAMED = 100
 
 
@@ -36,34 +53,70 @@ class Offer(NamedTuple):
     argument: str  # for `link`
 
 
+class Offers(NamedTuple):
+    guests: list[Record]  # all of them, busiest first
+    sure: list[Offer]
+    guesses: list[Offer]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.sure) == MOST_OFFERS or len(self.guesses) == _MOST_GUESSES
+
+
 def offer(db: Database, context: Context, _: str) -> Reply:
-    return _listed(*_offers(db, context), context)
+    return _listed(_offers(db, context), context).plus(*twins.offer(db, context))
 
 
 def choose(db: Database, context: Context, _: str) -> Reply:
-    every, offered = _offers(db, context)
-    return _checklist(offered, _listed(every, offered, context))
+    offers = _offers(db, context)
+    return _checklist(offers.sure, _listed(offers, context))
 
 
-def _offers(db: Database, context: Context) -> tuple[list[Record], list[Offer]]:
-    """Every guest, busiest first, and the links to suggest."""
-    ladder = context.ladder
-    directory = context.directory
-    every = [record for record in ratings.records(db, ladder) if record.player.is_guest]
+def _offers(db: Database, context: Context) -> Offers:
+    every = [record for record in ratings.records(db, context.ladder) if record.player.is_guest]
     every.sort(key=lambda record: -record.matches)
-    offered: list[Offer] = []
-    if not directory.complete:
-        return every, offered
+    if not context.directory.complete:
+        return Offers(every, [], [])
+    refused = taken_back(db, context.ladder)
+    surely = _sure_accounts([record.player for record in every], context)
+    sure: list[Offer] = []
+    guesses: list[Offer] = []
     for record in every:
-        if len(offered) == MOST_OFFERS:
-            break
-        near = directory.names.nearest(record.player.name)
-        if not near or _have_met(db, context, record.player, near.player):
+        guest = record.player
+        offered, most = (sure, MOST_OFFERS) if guest in surely else (guesses, _MOST_GUESSES)
+        if len(offered) == most:
             continue
-        argument = _as_typed([(record.player, near.player)])
+        account = surely.get(guest) or _guess(guest, context)
+        if not account or (guest, account) in refused or _have_met(db, context, guest, account):
+            continue
+        argument = _as_typed([(guest, account)])
         if len(argument) < OPTION_VALUE_LIMIT:
-            offered.append(Offer(record, near.player, argument))
-    return every, offered
+            offered.append(Offer(record, account, argument))
+    return Offers(every, sure, guesses)
+
+
+def _sure_accounts(guests: Sequence[Player], context: Context) -> dict[Player, Player]:
+    """The account of each guest whose name fits it and nobody else, past or present."""
+    directory = context.directory
+    guest_names = NameIndex(Member(guest.key, guest.name) for guest in guests)
+    found = {}
+    for guest in guests:
+        accounts = directory.names.fitting(guest.name)
+        fits_one = len(accounts) == 1 and directory.names.fitting_word_for_word(guest.name)
+        fits_another_guest = len(guest_names.fitting(guest.name)) > 1
+        if fits_one and not fits_another_guest and not directory.former_names.fitting(guest.name):
+            found[guest] = accounts.pop().player
+    claims = Counter(found.values())
+    return {guest: account for guest, account in found.items() if claims[account] == 1}
+
+
+def _guess(guest: Player, context: Context) -> Player | None:
+    """The nearest account, unless the name fits only a colleague who has left."""
+    directory = context.directory
+    if directory.former_names.fitting(guest.name) and not directory.names.fitting(guest.name):
+        return None
+    near = directory.names.nearest(guest.name)
+    return near.player if near else None
 
 
 def _have_met(db: Database, context: Context, guest: Player, account: Player) -> bool:
@@ -93,15 +146,20 @@ def link(db: Database, context: Context, text: str) -> Response:
     change = links.link(db, context.ladder, pairs, context.asker, context.now)
     _check_nobody_is_in_twice(db, context, {*change.links.values()})
     undo = "unlink " + " ".join(map(typed_player, change.links))
-    return _announce(context, change, undo)
+    return Done(Post(_announcement(context, change, undo).plus(*twins.offer(db, context))))
 
 
-def unlink(db: Database, context: Context, text: str) -> Response:
-    named = read_players(text, replace(context, known_guest=lambda _: None))
+def unlink(db: Database, context: Context, typed: str) -> Response:
+    named = read_players(typed, replace(context, known_guest=lambda _: None))
     if not named or not all(player.is_guest for player in named):
         raise Refusal("Name the guest who was linked.", instead="unlink guest:Name")
     change = links.unlink(db, context.ladder, named, context.asker, context.now)
-    return _announce(context, change, f"link {_as_typed([*change.links.items()])}")
+    announcement = _announcement(context, change, f"link {_as_typed([*change.links.items()])}")
+    if restored := restore_parted(db, context.ladder, change, context.asker, context.now):
+        back = text.count(len(restored.entries), "imported match counts", "imported matches count")
+        line = f"{back} again, as no longer the same as what was reported here."
+        announcement = announcement.plus(line, news.crowns(restored))
+    return Done(Post(announcement))
 
 
 def _check_nobody_is_in_twice(db: Database, context: Context, players: set[Player]) -> None:
@@ -123,26 +181,34 @@ def _as_typed(pairs: Sequence[tuple[Player, Player]]) -> str:
     return "; ".join(" ".join(map(typed_player, pair)) for pair in pairs)
 
 
-def _listed(every: Sequence[Record], offered: Sequence[Offer], context: Context) -> Reply:
-    if not every:
+def _listed(offers: Offers, context: Context) -> Reply:
+    if not offers.guests:
         return say("There are no guests on this ladder.")
-    rows = [
-        f"{name(guest.player)} → *{name(account)}* · {text.matches(guest.matches)}"
-        for guest, account, _ in offered
-    ]
-    others = [name(g.player) for g in every if not any(g == offer.guest for offer in offered)]
-    label = "Still to come" if len(offered) == MOST_OFFERS else "No one account fits"
+    offered = {offer.guest.player for offer in (*offers.sure, *offers.guesses)}
+    others = [name(guest.player) for guest in offers.guests if guest.player not in offered]
+    label = "Still to come" if offers.is_full else "No account to suggest"
     buttons = (
-        Button("Link all", "link " + "; ".join(o.argument for o in offered), "primary"),
+        Button("Link all", "link " + "; ".join(o.argument for o in offers.sure), "primary"),
         Button("Choose which", "link choose"),
     )
     return say(
-        f"*{text.count(len(every), 'guest')}*",
-        text.lines(rows),
-        buttons if offered else None,
+        f"*{text.count(len(offers.guests), 'guest')}*",
+        text.lines(map(_row, offers.sure)),
+        buttons if offers.sure else None,
+        "*Not sure.* Link these only if they are the same person:" if offers.guesses else "",
+        *map(_row_with_button, offers.guesses),
         f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
         Note(f"For anyone else: {text.code(context, 'link guest:Name @a')}. Links can be undone."),
     )
+
+
+def _row(offer: Offer) -> str:
+    guest = offer.guest
+    return f"{name(guest.player)} → *{name(offer.account)}* · {text.matches(guest.matches)}"
+
+
+def _row_with_button(offer: Offer) -> LineWithButton:
+    return LineWithButton(_row(offer), Button("Link", f"link {offer.argument}"))
 
 
 def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
@@ -154,15 +220,14 @@ def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
     return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
 
 
-def _announce(context: Context, change: Change, undo: str) -> Done:
+def _announcement(context: Context, change: Change, undo: str) -> Reply:
     (guest, target), *others = change.links.items()
     preposition = "to" if change.action == "link" else "from"
     one = f"the guest {name(guest)} {preposition} {name(target)}"
     whom = f"{len(change.links)} guests" if others else one
     moved = text.matches(sum(not entry.undone for entry in change.entries))
     line = f"🔗 *{name(context.asker)} {change.action}ed {whom}*, with {moved}."
-    announcement = one_line(line, Button("Undo", undo)).plus(news.crowns(change))
-    return Done(Post(announcement))
+    return one_line(line, Button("Undo", undo)).plus(news.crowns(change))
 
 
 def _respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:

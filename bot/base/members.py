@@ -60,6 +60,7 @@ class Directory:
         self._members: dict[str, Member] = {}
         self._by_alias: dict[str, tuple[str, ...]] = {}
         self._names: NameIndex | None = None
+        self._former_names: NameIndex | None = None
         self._changing = threading.Lock()
         self.add(members)
 
@@ -72,6 +73,7 @@ class Directory:
                     if member.id not in ids:
                         self._by_alias[alias] = (*ids, member.id)
                 self._names = None
+                self._former_names = None
 
     def add_missing(self, members: Iterable[Member]) -> None:
         """Add stand-ins, which never replace what is known and answer to no @name."""
@@ -96,6 +98,14 @@ class Directory:
                 self._names = NameIndex(m for m in self._members.values() if m.can_play)
             return self._names
 
+    @property
+    def former_names(self) -> "NameIndex":
+        """Those of deactivated colleagues."""
+        with self._changing:
+            if self._former_names is None:
+                self._former_names = NameIndex(m for m in self._members.values() if not m.active)
+            return self._former_names
+
 
 class NameIndex:
     """Whom a plain name may mean. It is never acted on without a person's word."""
@@ -112,6 +122,11 @@ class NameIndex:
         """Mads, Mads J and Mads Jensen all fit Mads Peter Jensen."""
         first, *rest = _words(name) or [""]
         return self._with(first, rest, str.startswith)
+
+    def fitting_word_for_word(self, name: str) -> set[Member]:
+        """As `fitting`, with only whole words and initials: Ann Berg is not Ann Bergman."""
+        first, *rest = _words(name) or [""]
+        return self._with(first, rest, lambda word, typed: typed in (word, word[0]))
 
     def nearest(self, name: str) -> Member | None:
         """The one person whom the name fits, or else nearly fits."""

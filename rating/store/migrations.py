@@ -385,6 +385,17 @@ def _fourth_schema(db: Database) -> None:
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
+    _add_undone_twins(db)
+
+
+def _add_undone_twins(db: Database) -> None:
+    """Which corrections undid an imported match as the twin of a reported one, given by number."""
+    db.execute(
+        """CREATE TABLE undone_twins (
+            correction_id INTEGER PRIMARY KEY REFERENCES corrections,
+            reported INTEGER NOT NULL
+        ) STRICT"""
+    )
 
 
 def _split_questions(db: Database) -> None:

@@ -59,7 +59,7 @@ def test_one_checklist_links_a_whole_office_and_offers_nothing_in_doubt(idle_bot
         "anna berg → ab · 1 match",
         "bravvo → bravo · 1 match",
     ]
-    assert "Link all" in offers.buttons
+    assert list(offers.buttons)[:3] == ["Link all", "Choose which", "Link"]
     checklist = slack.press(offers, "Choose which", "UADMIN")
     slack.submit(checklist, ticks_0=checklist.payload["blocks"][0]["element"]["options"][:2])
     linked = slack.next()

@@ -38,6 +38,8 @@ COMMAND_LINES = [
     *(
         "unlink guest:&lt;!here&gt;",
         "link choose",
+        "undo twins",
+        "restore twins",
         "remove 1",
         "match me vs guest:x 3-3",
         "decline",
@@ -109,6 +111,7 @@ COMMAND_LINES = [
 ]
 MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
+REFUSED += ["undo twins", "restore twins"]  # these ladders have none
 
 
 def test_the_lines_cover_every_command():

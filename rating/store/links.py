@@ -1,0 +1,29 @@
+"""What the corrections tell of earlier links."""
+
+from sqlite_utils import Database
+
+from rating.ladder import Ladder
+from rating.match import Player
+from rating.store import people
+from rating.store.matches import SEATS
+
+
+def taken_back(db: Database, ladder: Ladder) -> set[tuple[Player, Player]]:
+    """Each guest who was ever unlinked, and from whom."""
+    # An unlink's correction has the account in the seat where the next version has the guest.
+    seats = ", ".join(f"iif(next.id, next.{seat}, m.{seat}), c.{seat}" for seat in SEATS)
+    rows = db.execute(
+        f"""SELECT DISTINCT {seats} FROM corrections c CROSS JOIN matches m ON m.id = c.match_id
+        LEFT JOIN corrections next
+            ON next.id = (SELECT min(id) FROM corrections WHERE match_id = m.id AND id > c.id)
+        WHERE c.action = 'unlink' AND ladder_id = ?""",
+        [ladder.id],
+    )
+    pairs = {
+        (after, before)
+        for row in rows
+        for after, before in zip(row[::2], row[1::2], strict=True)
+        if after != before
+    }
+    names = people.by_row_id(db, (id_ for pair in pairs for id_ in pair))
+    return {(names[guest], names[target]) for guest, target in pairs}
