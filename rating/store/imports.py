@@ -25,7 +25,7 @@ Row = tuple[int, int, int | None, int, int | None, int, int]
 
 _IS_REPLACED = """id IN (SELECT match_id FROM replacements JOIN imports ON imports.id = import_id
     WHERE undone_with IS NULL)"""
-_IS_OUT = f"""(import_id IN (SELECT id FROM imports WHERE undone_with IS NOT NULL)
+IS_LEFT_OUT = f"""(import_id IN (SELECT id FROM imports WHERE undone_with IS NOT NULL)
     OR {_IS_REPLACED}) IS TRUE"""
 
 
@@ -109,8 +109,8 @@ def bring_matches_in_line(db: Database, ladder: Ladder, by: Player, now: datetim
     values = {"ladder": ladder.id, "by": people.enrol(db, ladder, by), "now": to_micros(now)}
     touched = []
     for action, which in (
-        ("undo", f"NOT undone AND {_IS_OUT}"),
-        ("restore", f"is_withdrawn AND NOT {_IS_OUT}"),
+        ("undo", f"NOT undone AND {IS_LEFT_OUT}"),
+        ("restore", f"is_withdrawn AND NOT {IS_LEFT_OUT}"),
     ):
         theirs = f"ladder_id = :ladder AND import_id IS NOT NULL AND {which}"
         db.execute(
@@ -190,7 +190,7 @@ def stored_matches(db: Database, ladder: Ladder) -> list[StoredMatch]:
     }
     rows = db.execute(
         f"""SELECT id, number, import_id, reported_at, undone, {MATCH_COLUMNS} FROM matches
-        WHERE ladder_id = ? AND NOT {_IS_OUT} ORDER BY number""",
+        WHERE ladder_id = ? AND NOT {IS_LEFT_OUT} ORDER BY number""",
         [ladder.id],
     )
     found = []

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from rating.calendar import to_micros
 from rating.ladder import Ladder
+from rating.store.imports import IS_LEFT_OUT
 
 _LONGEST_DAY = timedelta(hours=25) // timedelta.resolution
 
@@ -28,7 +29,8 @@ class UndoneTwin(NamedTuple):
 
 
 def imported_near_reports(db: Database, ladder: Ladder) -> list[Candidate]:
-    return _overlapping(db, ladder, "reporter_id IS NULL", "reporter_id IS NOT NULL")
+    imported = "reporter_id IS NULL AND NOT is_withdrawn"
+    return _overlapping(db, ladder, imported, "reporter_id IS NOT NULL")
 
 
 def reported_near_imports(db: Database, ladder: Ladder) -> list[Candidate]:
@@ -71,9 +73,10 @@ def note_undone(db: Database, ladder: Ladder, twins: Mapping[int, int]) -> None:
 def undone(db: Database, ladder: Ladder, at: datetime | None = None) -> list[UndoneTwin]:
     """The twins that were undone, ever or at one moment, and have stayed so."""
     rows = db.execute(
-        """SELECT number, reported FROM undone_twins
+        f"""SELECT number, reported FROM undone_twins
         CROSS JOIN corrections c ON c.id = correction_id CROSS JOIN matches m ON m.id = match_id
-        WHERE ladder_id = ? AND undone AND made_at = ifnull(?, made_at) AND NOT EXISTS (
+        WHERE m.id IN (SELECT id FROM matches WHERE id = match_id AND NOT {IS_LEFT_OUT})
+            AND ladder_id = ? AND undone AND made_at = ifnull(?, made_at) AND NOT EXISTS (
             SELECT 1 FROM corrections later
             WHERE later.match_id = m.id AND later.id > c.id AND later.action = 'restore')""",
         [ladder.id, at and to_micros(at)],

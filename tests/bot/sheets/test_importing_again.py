@@ -241,3 +241,13 @@ def test_the_log_equals_the_models_after_any_mix_of_steps(office, admin, seed):
     for _ in range(14):
         dice.choice([grow, mend, mend, import_again, undo, undo_and_restore, link, edit])()
         check()
+
+
+def test_an_undone_twin_stays_out_with_its_import(office, admin):
+    run_import([Row(date(2026, 6, 15), "Orla", "Piet", 10, 4)], "--yes")
+    office.ask(f"/match {A} vs guest:Piet 10-4 2026-06-15 16:20")
+    office.press(admin(f"link guest:Orla {A}"), "Undo imported copies", "UADMIN")
+    admin("undo import")
+    admin("unlink guest:Orla")
+    assert not office.was_refused
+    assert len(office.log()) == 1
