@@ -9,7 +9,6 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply, one_line, say
-from bot.matches import news
 from bot.parsing.arguments import undecorated
 from bot.replies import text
 from bot.replies.text import escape, name
@@ -66,10 +65,12 @@ def undo(db: Database, context: Context, words: str) -> Done:
     if not one.stands:
         raise Refusal(f"Import {one.number} is already undone.")
     these = import_log.with_dependants(one, every)
-    change = import_log.undo(db, context.ladder, these, context.asker, context.now)
-    line = f"↩️ *{name(context.asker)} undid {_named(these)}*: {_size(one)}."
+    import_log.undo(db, context.ladder, these, context.asker, context.now)
+    line = f"↩️ *{name(context.asker)} undid {_named(these)}*: {text.matches(one.added)}."
+    if one.replaced:
+        line += " What it replaced is back."
     reply = one_line(line, Button("Restore", f"restore import {one.number}"))
-    return Done(Post(reply.plus(news.crowns(change))))
+    return Done(Post(reply))
 
 
 def restore(db: Database, context: Context, words: str) -> Done:
@@ -80,12 +81,12 @@ def restore(db: Database, context: Context, words: str) -> Done:
         raise Refusal(f"Import {one.number} is not undone, so there is nothing to restore.")
     these = [other for other in every if other == one or other.undone_with == one.number]
     _check_what_they_replace_stands(these, every)
-    change = import_log.restore(db, context.ladder, these, context.asker, context.now)
+    import_log.restore(db, context.ladder, these, context.asker, context.now)
     for restored in these:
         _check_counts_nothing_twice(db, context, restored)
     line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {_size(one)}."
     reply = one_line(line, Button("Undo", f"undo import {one.number}"))
-    return Done(Post(reply.plus(news.crowns(change))))
+    return Done(Post(reply))
 
 
 def _meant(
