@@ -1,12 +1,22 @@
-"""What one cell holds: goals, a score, or names."""
+"""What one cell holds: goals, scores, or nobody."""
 
 import re
+from collections.abc import Sequence
 
 from bot.base.refusal import Refusal
 from rating.match import tidy
 
+Score = tuple[int, int]
+
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
 SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：,]\s*(\d{1,9})[")]*""")
+# Several scores, all written alike: 14/7 12:05 is a date and a time.
+_GAMES = re.compile(
+    "|".join(
+        rf"[('\"]?{game}(?:(?:[\s,;/|&+()]|and)+{game}){{1,20}}[)\".,;]?"
+        for game in (rf"\d{{1,3}} ?{dash} ?\d{{1,3}}" for dash in ("[-–—−]", ":", "/"))
+    )
+)
 # A side's share of the win, alone or as in chess: 1, 0.5, 0-1.
 _SHARE = r"['+]?(?:([01])(?:[.,]0+)?(?:[eE]\+?0+)?|0?[.,]50*|5[.,0]*[eE]-0?1|½|1/2)"
 SHARE = re.compile(rf"{_SHARE}(?:\s*[-–:]\s*{_SHARE})?")
@@ -17,10 +27,6 @@ _NOBODY = {
     *("", "-", "--", "–", "—", "n/a", "N/A", "#N/A", "NA"),
     *("NaN", "nan", "None", "none", "NULL", "null", "\\N"),
 }
-# A sign counts only before a letter, so that a name such as =1+1 or C++ stays whole.
-_BETWEEN_PARTNERS = re.compile(
-    r"\s+(?:[-–&+/]|and|AND|And|og|och|und|et|en|y)\s+|(?<=[\w.])\s*[&+/]\s*(?=[^\W\d])|\n"
-)
 # What is left of "Ann & Bo" when a name is missing.
 HALF_A_SIDE = re.compile(r"^[&/]|^\+(?:\s|$)|[&/]$|(?<!\+)\+$|(?i:\s(?:and|og|och|und)$)")
 
@@ -32,7 +38,29 @@ def read_goals(cell: str) -> int:
     raise Refusal(f"“{cell[:40]}” is not a number of goals." if cell else "A score is missing.")
 
 
-def read_score(cell: str) -> tuple[int, int]:
+def is_scores(cell: str) -> bool:
+    """Whether it holds a score such as 10-7, or several."""
+    return bool(SCORE.fullmatch(cell) or _GAMES.fullmatch(cell))
+
+
+def read_scores(cell: str) -> list[Score]:
+    """The score of each game in a cell."""
+    if not _GAMES.fullmatch(cell):
+        return [_read_score(cell)]
+    numbers = list(map(int, re.findall(r"\d+", cell)))
+    first, *rest = zip(numbers[::2], numbers[1::2], strict=True)
+    if len(rest) > 1 and first == games_won(rest):  # 2-0 (10-4, 10-7)
+        return rest
+    if cell.find("(") > 0 and not cell.startswith("("):  # perhaps the score at half time
+        raise Refusal(f"I can't tell which scores in “{cell[:40]}” are games.")
+    return [first, *rest]
+
+
+def games_won(scores: Sequence[Score]) -> Score:
+    return sum(a > b for a, b in scores), sum(a < b for a, b in scores)
+
+
+def _read_score(cell: str) -> tuple[int, int]:
     if found := SCORE.fullmatch(cell):
         return int(found[1]), int(found[2])
     if re.match(r"\d{4}-\d\d-\d\d|\d+-[A-Za-z]{3}|\d\d:\d\d:\d\d", cell):
@@ -53,11 +81,3 @@ def read_share(cell: str) -> float:
 
 def is_nobody(cell: str) -> bool:
     return tidy(cell) in _NOBODY
-
-
-def split_names(cell: str, *, at_commas: bool) -> list[str]:
-    """The partners in a cell that holds a whole side."""
-    if is_nobody(cell):
-        return []
-    pieces = re.split("[,;]", cell) if at_commas else [cell]
-    return [name for piece in pieces for name in _BETWEEN_PARTNERS.split(piece)]

@@ -14,12 +14,13 @@ from rating.calendar import MONTHS
 Order = Literal["dmy", "mdy", "ymd"]
 
 CLOCK = re.compile(
+    r"(?:@\s*)?"
     r"(\d\d?)(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?|(?=\s*[ap]\.?m))\s*(?:([ap])\.?m\.?)?"
     r"\s*(z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?)?",
     re.IGNORECASE,
 )
 _CLOCK_AT_END = re.compile(
-    rf"(?:(?<=\d)T|[\s,]+(?:at\s+|kl\.?\s*)?)(?={CLOCK.pattern}$)", re.IGNORECASE
+    rf"(?:(?<=\d)T|(?<=\d)(?=@)|[\s,]+(?:at\s+|kl\.?\s*)?)(?={CLOCK.pattern}$)", re.IGNORECASE
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.:Z+-]*")
 _STAMP = re.compile(  # as in a file's name, which can't have colons

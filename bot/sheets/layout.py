@@ -4,12 +4,13 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from bot.base.refusal import Refusal
-from bot.replies.text import listing, shortened
-from bot.sheets.cells import GOALS, SCORE
-from bot.sheets.dates import Order, is_a_date
-from bot.sheets.export import SEATS
+from bot.replies.text import count, listing, shortened
+from bot.sheets.cells import GOALS, is_scores
+from bot.sheets.dates import Order, is_a_date, with_any_year
+from bot.sheets.export import EXACT_TIME, SEATS
 from bot.sheets.recognition import Columns, Recognised, recognise
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter, column_number
 from bot.sheets.vocabulary import read_heading
@@ -50,6 +51,29 @@ class Layout:
     winners_first: bool
     verdict: Columns
     shares: Columns
+    later_games: tuple[tuple[Source, ...], ...] = ()
+    titles: Sequence[Row] = ()  # the rows at the top that are neither the header nor matches
+
+    @property
+    def games(self) -> tuple[tuple[Source, ...], ...]:
+        """Where the score of each game in a row is."""
+        return self.scores, *self.later_games
+
+    @property
+    def all_scores(self) -> tuple[Source, ...]:
+        return tuple(source for game in self.games for source in game)
+
+    def scores_of(self, side: int) -> list[Source]:
+        """What --score-a (side 0) or --score-b (side 1) would name."""
+        return list(dict.fromkeys(game[side] for game in self.games if side < len(game)))
+
+    def looks_like_a_match(self, row: Row) -> bool:
+        """Whether it has names where the sides are, and a date or a score where those are."""
+        has_sides = all(any(map(row.cell, side)) for side in (self.side_a, self.side_b))
+        day = row.cell(self.when[0]) if isinstance(self.when[0], int) else ""
+        columns = [source for source in self.scores if isinstance(source, int)]
+        has_score = all(_is_figure(row.cell(column)) for column in columns)
+        return has_sides and (has_score or is_a_date(with_any_year(day) or day))
 
     @property
     def is_undated(self) -> bool:
@@ -76,7 +100,8 @@ class Layout:
     @property
     def unused(self) -> list[int]:
         """The filled columns that no part of a match is read from."""
-        used = {*self.side_a, *self.side_b, *self.scores, *self.when, *self.verdict, *self.shares}
+        used = {*self.side_a, *self.side_b, *self.all_scores, *self.when}
+        used |= {*self.verdict, *self.shares}
         rows = [self.header or Row(0, []), *self.body[:_SAMPLE_ROWS]]
         filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
         # An export's ids are read with their names.
@@ -114,9 +139,11 @@ def find_layout(table: Table, hints: Hints) -> Layout:
     side_a = flags.columns("--side-a", hints.side_a) if hints.side_a else found.side_a
     side_b = flags.columns("--side-b", hints.side_b) if hints.side_b else found.side_b
     found_a, found_b = _scores_for(side_a, side_b, found)
-    score_a = flags.score("--score-a", hints.score_a) if hints.score_a else found_a
-    score_b = flags.score("--score-b", hints.score_b) if hints.score_b else found_b
-    scores = _score_sources(score_a, score_b, sample)
+    score_a = flags.scores("--score-a", hints.score_a) if hints.score_a else found_a
+    score_b = flags.scores("--score-b", hints.score_b) if hints.score_b else found_b
+    if not hints.score_b and len(score_a) > 1 and _holds_scores(score_a[0], sample):
+        score_b = ()
+    scores, *later_games = _games(score_a, score_b, sample) or [()]
     when = flags.when(hints.date) if hints.date else found.when
 
     if found.winners_first and (side_a, side_b) != (found.side_a, found.side_b):
@@ -128,8 +155,35 @@ def find_layout(table: Table, hints: Hints) -> Layout:
     layout = Layout(
         header, body, side_a, side_b, scores, when, found.winners_first, found.verdict, shares
     )
+    layout = replace(layout, later_games=tuple(later_games))
     _check_is_complete(layout, table)
-    return layout if header else replace(layout, body=_from_first_match(body))
+    layout = _with_top_rows(layout, table)
+    _check_has_dates(layout)
+    return layout
+
+
+def _with_top_rows(layout: Layout, table: Table) -> Layout:
+    """Makes each row above the body a match or a title, so that none goes unmentioned."""
+    header = layout.header
+    if header is None:
+        body = _from_first_match(table.rows)
+        return replace(layout, body=body, titles=table.rows[: len(table.rows) - len(body)])
+    # Sorting a sheet can leave its header among the matches.
+    above = table.rows[: table.rows.index(header)]
+    matches = list(filter(layout.looks_like_a_match, above))
+    titles = [row for row in above if row not in matches]
+    return replace(layout, body=[*matches, *layout.body], titles=titles)
+
+
+def _check_has_dates(layout: Layout) -> None:
+    column = layout.when[0]
+    if isinstance(column, str) or not layout.body or layout.label(column) == EXACT_TIME:
+        return
+    if not any(row.cell(column) for row in layout.body):
+        raise Refusal(
+            f"The date column, {_brief(layout.label(column))}, is empty. Fill it in, name another "
+            "with --date, or give all the matches one day, as in --date 2026-06-09."
+        )
 
 
 @dataclass(frozen=True)
@@ -144,22 +198,36 @@ class _FlagReader:
         names = [text] if is_one_heading else text.split(",")
         return tuple(_column(flag, name.strip(), self.header, self.width) for name in names)
 
-    def score(self, flag: str, text: str) -> Source:
-        return text if GOALS.fullmatch(text) else self.columns(flag, text)[0]
+    def scores(self, flag: str, text: str) -> tuple[Source, ...]:
+        return (text,) if GOALS.fullmatch(text) else self.columns(flag, text)
 
     def when(self, text: str) -> tuple[Source, ...]:
         return (text,) if is_a_date(text) else self.columns("--date", text)[:2]
 
 
-def _score_sources(a: Source | None, b: Source | None, sample: Sequence[Row]) -> tuple[Source, ...]:
-    """One column of scores such as 10-7, a source for each side, or nothing if one is missing."""
-    if a is None:
-        return ()
-    if b is not None and b != a:
-        return a, b
-    if isinstance(a, int) and any(SCORE.fullmatch(row.cell(a)) for row in sample):
-        return (a,)
-    return ()
+def _games(
+    a: Sequence[Source], b: Sequence[Source], sample: Sequence[Row]
+) -> list[tuple[Source, ...]]:
+    """For each game a column of scores such as 10-7, or a source for each side."""
+    if not a:
+        return []
+    if not b or b == a:
+        are_scores = any(_holds_scores(source, sample) for source in a)
+        return [(source,) for source in a] if are_scores else []
+    if isinstance(a[0], str) or isinstance(b[0], str):  # a fixed score serves every game
+        return list(product(a, b))
+    if len(a) != len(b):
+        raise Refusal(
+            f"Side A has {count(len(a), 'score column')}, and side B has {len(b)}. "
+            "Name one for each game in both --score-a and --score-b."
+        )
+    return list(zip(a, b, strict=True))
+
+
+def _holds_scores(source: Source, sample: Sequence[Row]) -> bool:
+    """Rather than one side's goals, which may be written as 10,0."""
+    cells = (row.cell(source) for row in sample if isinstance(source, int))
+    return any(is_scores(cell) and not re.fullmatch(r"\d+,0+", cell) for cell in cells)
 
 
 def _check_is_complete(layout: Layout, table: Table) -> None:
@@ -176,13 +244,15 @@ def _check_is_complete(layout: Layout, table: Table) -> None:
 
 def _scores_for(
     side_a: Columns, side_b: Columns, found: Recognised
-) -> tuple[Source | None, Source | None]:
-    """The recognised scores, turned round if the flags have swapped the sides."""
+) -> tuple[tuple[Source, ...], tuple[Source, ...]]:
+    """Each side's recognised score columns, turned round if the flags have swapped the sides."""
     if not found.scores:
-        return None, None
+        return (), ()
+    games = found.scores, *found.later_games
+    a = tuple(game[0] for game in games)
     if len(found.scores) == 1:
-        return found.scores[0], None
-    a, b = found.scores
+        return a, ()
+    b = tuple(game[1] for game in games)
     is_swapped = set(side_a) & set(found.side_b) or set(side_b) & set(found.side_a)
     return (b, a) if is_swapped else (a, b)
 
@@ -193,7 +263,8 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
     named = {fold(name) for flag in flags if flag for name in (flag, *flag.split(","))}
 
     def is_known(cell: str) -> bool:
-        return bool(cell) and (bool(read_heading(cell)) or fold(cell) in named)
+        has_letters = any(map(str.isalpha, cell))  # -3 is no "3" of "player 3"
+        return has_letters and (bool(read_heading(cell)) or fold(cell) in named)
 
     def known_words(row: Row) -> int:
         return sum(map(is_known, _without_figures(row).cells))
@@ -204,6 +275,8 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
             return False
         if words == row:
             return True
+        if _is_dated_like(row, rows) and not _names_a_date(words):
+            return False
         # A match has figures too, but no heading such as Score that stands over one.
         known = [at for at, cell in enumerate(words.cells) if len(cell) > 1 and is_known(cell)]
         return any(_is_figure(other.cell(column)) for column in known for other in below)
@@ -220,8 +293,20 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
     return best
 
 
+def _is_dated_like(row: Row, rows: Sequence[Row]) -> bool:
+    """Whether it has a date in a column where another row has one."""
+    dated = [at for at, cell in enumerate(row.cells) if is_a_date(cell)]
+    return any(is_a_date(other.cell(at)) for at in dated for other in rows if other is not row)
+
+
+def _names_a_date(row: Row) -> bool:
+    return any(read_heading(cell).roles & {"date", "stamp"} for cell in row.cells)
+
+
 def _is_figure(cell: str) -> bool:
-    return bool(cell and (GOALS.fullmatch(cell) or SCORE.fullmatch(cell) or is_a_date(cell)))
+    if not any(map(str.isdecimal, cell)):
+        return False
+    return bool(GOALS.fullmatch(cell) or is_scores(cell) or is_a_date(cell))
 
 
 def _without_figures(row: Row) -> Row:
@@ -304,9 +389,9 @@ def _suggested_flags(layout: Layout) -> str:
     flags = [
         flag("side-a", layout.side_a, "COLUMN,COLUMN"),
         flag("side-b", layout.side_b, "COLUMN,COLUMN"),
-        flag("score-a", layout.scores[:1], "COLUMN"),
+        flag("score-a", layout.scores_of(0), "COLUMN"),
     ]
     if len(layout.scores) != 1:
-        flags.append(flag("score-b", layout.scores[1:], "COLUMN"))
+        flags.append(flag("score-b", layout.scores_of(1), "COLUMN"))
     flags.append(flag("date", layout.when, "COLUMN"))
     return " ".join(flags)

@@ -31,7 +31,7 @@ def column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
         f"Read as {reading.form}" + (", newest first." if reading.newest_first else "."),
         f"  Side A: {labels(layout.side_a)}",
         f"  Side B: {labels(layout.side_b)}",
-        f"  Score:  {labels(layout.scores)}",
+        f"  Score:  {labels(layout.all_scores)}",
         f"  Date:   {labels(layout.when)}{order}, in {zone.key} time",
     ]
     if winner := layout.verdict or layout.shares:
@@ -44,7 +44,15 @@ def column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
 def notes(reading: Reading) -> list[str]:
     """What the person may not expect of how the rows were read."""
     lines = []
-    if carried := sum(found.line in reading.dates.carried for found in reading.found):
+    header = reading.layout.header
+    if header and reading.layout.body and reading.layout.body[0].line < header.line:
+        lines.append(f"Line {header.line} is taken for the headings, though rows stand above it.")
+    games = Counter(found.line for found in reading.found)
+    if series := sum(count > 1 for count in games.values()):
+        lines.append(f"Each game is a match: there are several in {text.count(series, 'row')}.")
+    if reading.naming.has_seeds:
+        lines.append("A number in brackets beside a name is taken for a seed, and left out.")
+    if carried := len(games.keys() & reading.dates.carried):
         lines.append(
             f"The date or time is carried down from above for {text.count(carried, 'row')}."
         )

@@ -13,9 +13,10 @@ from bot.replies.errors import cause
 from bot.replies.text import listing
 from bot.sheets.date_column import DateColumn, read_date_column
 from bot.sheets.layout import Hints, Layout, find_layout
+from bot.sheets.names import Naming, possible_names, read_naming
 from bot.sheets.rows import Found, is_remark, row_reader
-from bot.sheets.table import MAX_FILE_BYTES, Table
-from bot.sheets.textfile import check_is_not_chat, read_text
+from bot.sheets.table import CHUNK_BYTES, MAX_FILE_BYTES, MAX_ROWS, Table, check_length, too_long
+from bot.sheets.textfile import check_is_a_table, filled_lines, read_text
 from bot.sheets.vocabulary import read_heading
 from bot.sheets.workbook import is_workbook, read_workbook
 from rating.errors import Refused
@@ -29,6 +30,7 @@ class Reading:
     form: str
     layout: Layout
     dates: DateColumn
+    naming: Naming
     found: list[Found] = field(default_factory=list)  # oldest first
     bad: list[tuple[int, str]] = field(default_factory=list)  # line and cause
     twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
@@ -52,17 +54,23 @@ class Reading:
         return [names for names in groups.values() if len(names) > 1]
 
 
-def read_file(path: Path, hints: Hints, zone: ZoneInfo, now: datetime) -> Reading:
-    table, layout = _choose_table(_tables(path, hints), hints)
-    reading = Reading(table.form, layout, read_date_column(layout, hints))
-    _read_rows(reading, zone, now)
+def read_file(
+    path: Path, hints: Hints, zone: ZoneInfo, now: datetime, *, most_rows: int = MAX_ROWS
+) -> Reading:
+    table, layout = _choose_table(_tables(path, hints, most_rows), hints)
+    if not hints.side_a:
+        _check_sides_are_not_teams(layout)
+    reading = Reading(table.form, layout, read_date_column(layout, hints), read_naming(layout))
+    reading.remarks += [row.line for row in layout.titles]
+    _read_rows(reading, zone, now, most_rows)
+    reading.remarks.sort()
     if not hints.side_a:
         _check_no_player_is_left_out(reading)
 
     # Within a day, only the direction of the whole file tells which match came first.
     reading.newest_first = _is_newest_first([found.match.played_at for found in reading.found])
-    if reading.newest_first:
-        reading.found.reverse()
+    if reading.newest_first:  # a row's games still go from left to right
+        reading.found.sort(key=lambda found: -found.line)
     reading.found.sort(key=lambda found: found.match.played_at)
     return reading
 
@@ -73,17 +81,33 @@ def _is_newest_first(times: list[datetime]) -> bool:
     return falls > 3 * rises and times[0] > times[-1]
 
 
-def _tables(path: Path, hints: Hints) -> list[Table]:
+def _tables(path: Path, hints: Hints, most_rows: int) -> list[Table]:
+    data = _contents(path, most_rows)
+    if is_workbook(data):
+        return read_workbook(data, hints.sheet, most_rows)
+    return [read_text(data, hints.encoding, most_rows)]
+
+
+def _contents(path: Path, most_rows: int) -> bytes:
+    """The file, unless it shows itself to be too long on the way."""
+    _check_size(path.stat().st_size)
+    chunks = []
+    lines = 0
     with path.open("rb") as file:
-        too_big = path.stat().st_size > MAX_FILE_BYTES
-        data = b"" if too_big else file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
-    if too_big or len(data) > MAX_FILE_BYTES:
+        while chunk := file.read(CHUNK_BYTES):
+            chunks.append(chunk)
+            _check_size(sum(map(len, chunks)))  # a pipe has no size
+            if not is_workbook(chunks[0]):
+                lines += filled_lines(chunk)
+                check_length(lines, most_rows)
+    return b"".join(chunks)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
         raise Refusal(
             f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it, and import each part."
         )
-    return (
-        read_workbook(data, hints.sheet) if is_workbook(data) else [read_text(data, hints.encoding)]
-    )
 
 
 def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
@@ -104,7 +128,7 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
         names = listing([table.name for table, _ in readable])
         raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
     if not (tables[0].name or hints.side_a):
-        check_is_not_chat(tables[0].rows)
+        check_is_a_table(tables[0])
     _, longest = max(refusals)  # the sheet most likely to be the log
     if len(tables) == 1:
         raise Refusal(longest)
@@ -112,24 +136,62 @@ def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
     raise Refusal(f"{longest}\nChoose among {names} with --sheet.")
 
 
-def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime) -> None:
-    read = row_reader(reading.layout, reading.dates.order, zone, now)
+def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime, most_rows: int) -> None:
+    read = row_reader(reading.layout, reading.naming, reading.dates.order, zone, now)
     seen: set[tuple[object, ...]] = set()
     for row in reading.layout.body:
         try:
-            found = read(row, reading.dates.texts[row.line], row.line in reading.dates.untimed)
+            games = read(row, reading.dates.texts[row.line], row.line in reading.dates.untimed)
         except Refused as refusal:
             if is_remark(row, reading.layout):
                 reading.remarks.append(row.line)
             else:
                 reading.bad.append((row.line, cause(refusal)))
             continue
-        if found.is_to_the_second and not reading.layout.is_undated:
-            if (cells := (found.fingerprint, *row.cells)) in seen:
+        if games[0].is_to_the_second and not reading.layout.is_undated:
+            if (cells := (games[0].match.played_at, *row.cells)) in seen:
                 reading.twins.append(row.line)
                 continue
             seen.add(cells)
-        reading.found.append(found)
+        reading.found += games
+        if len(reading.found) > most_rows:
+            raise too_long(most_rows, "matches")
+
+
+def _check_sides_are_not_teams(layout: Layout) -> None:
+    """A league's sheet has the fixture's teams and score on every row, beside who played."""
+    sides = layout.side_a + layout.side_b
+    roles = {role for column in sides for role in read_heading(layout.label(column)).roles}
+    if roles - {"team"} or not layout.header:
+        return
+    sample = layout.body[:_SAMPLE_ROWS]
+    teams = set().union(*map(possible_names, {row.cell(at) for row in sample for at in sides}))
+    players: dict[str | None, list[int]] = {}
+    for column, label in enumerate(layout.header.cells):
+        heading = read_heading(label)
+        may_hold_players = heading.roles == {"player"} or (heading.side and not heading.roles)
+        if may_hold_players and _holds_strangers({row.cell(column) for row in sample}, teams):
+            players.setdefault(heading.side or heading.index, []).append(column)
+    if len(players) != 2 or None in players:
+        return
+    a, b = (players[side] for side in sorted(players, key=lambda side: side != "winner"))
+    scores = "--score-a COLUMN --score-b COLUMN"
+    if "winner" in players:
+        scores = "--score-a 10 --score-b 5"
+    raise Refusal(
+        f"{listing([layout.label(at) for at in sides])} seem to be teams, with the players under "
+        f"{listing([layout.label(at) for at in a + b])}. To rate the players, name them and their "
+        "own score, or a fixed one:\n"
+        f"  --side-a {layout.as_typed(a)} --side-b {layout.as_typed(b)} {scores}\n"
+        f"To rate the teams, add --side-a {layout.as_typed(layout.side_a)} instead."
+    )
+
+
+def _holds_strangers(cells: set[str], known: set[str]) -> bool:
+    """Whether most are names, and neither known ones nor words such as Red."""
+    words = [cell for cell in cells if cell[:1].isalpha() and not read_heading(cell)]
+    strangers = [word for word in words if known.isdisjoint(possible_names(word))]
+    return len(strangers) * 2 > len(cells - {""})
 
 
 def _check_no_player_is_left_out(reading: Reading) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from bot.sheets.cells import GOALS, SCORE, SHARE
+from bot.sheets.cells import GOALS, SHARE, is_nobody, is_scores
 from bot.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME
 from bot.sheets.table import Row
@@ -20,6 +20,7 @@ _PLAYER_ROLES = {"team", "player", "position"}
 _NUMBERED = {"1", "2", "3", "4"}
 _OUTCOMES = {"winner", "loser"}
 _LEADING = "winner", "own"  # other sides go from left to right, as a score does
+_PARTNERS = re.compile("partner|teammate|makker")
 _LEAGUE_POINTS = {"0", "1", "2", "3"}
 
 
@@ -34,6 +35,7 @@ class Recognised:
     winners_first: bool = False
     verdict: Columns = ()  # those that say who won, beside sides that don't
     shares: Columns = ()  # those that say it with 1 and 0
+    later_games: tuple[Columns, ...] = ()  # each like `scores`, where a row has several
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,18 @@ class _Column:
         """Whether it holds whole scores, such as 10-7."""
         # 10,6 is a score, but 10,0 may be ten, and points may have decimals.
         decimal = r"\d+,\d+" if "points" in self.heading.roles else r"\d+,0+"
-        scores = (SCORE.fullmatch(v) and not re.fullmatch(decimal, v) for v in self.values)
+        scores = (is_scores(v) and not re.fullmatch(decimal, v) for v in self.values)
         return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(scores)
+
+    @property
+    def holds_a_game(self) -> bool:
+        return bool(self.heading.game and self.values) and (self.holds_goals or self.holds_scores)
 
     @property
     def holds_shares(self) -> bool:
         """Whether it holds 1 for a win and 0 for a loss."""
+        if self.heading.game:
+            return False
         # Half of the cells is too few: in a best of three, half the figures are 1 or 0.
         is_result = (
             self.heading.roles & {*_SCORE_ROLES, "outcome"} or self.heading.side in _OUTCOMES
@@ -98,12 +106,19 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
     when = _when(columns, header)
     verdict = _verdict(columns)
     sides = _sides(_players(columns))
+    of_whole_row = [column for column in columns if not column.heading.game]
+    if len({c.heading.game for c in columns if c.holds_a_game}) > 1:
+        of_whole_row = []  # beside games, a score counts those, and is no match's own
 
     def between(a: str, b: str) -> Recognised:
-        scores = _scores(columns, a, b)
+        if games := _games(columns, a, b):
+            first, *later = games
+            found = Recognised(sides.get(a, ()), sides.get(b, ()), first, when, a == "winner")
+            return replace(found, verdict=verdict, later_games=tuple(later))
+        scores = _scores(of_whole_row, a, b)
         # Ones and noughts are goals only opposite higher ones, or in our own export.
         if all(columns[at].holds_shares for at in scores) and EXACT_TIME not in header.cells:
-            scores = _scores([column for column in columns if not column.holds_shares], a, b)
+            scores = _scores([column for column in of_whole_row if not column.holds_shares], a, b)
         # A plain "Winner" may count the sides from 0, so it must not overrule a score.
         shares = tuple(
             c.number for c in columns if c.holds_shares and (c.heading.roles or not scores)
@@ -153,7 +168,14 @@ def _sides(players: list[_Column]) -> dict[str, Columns]:
 def _without_team_names(group: list[_Column]) -> Columns:
     """Beside "Team 1 player 1", plain "Team 1" is the team's name."""
     seats = [column for column in group if column.heading.index or column.heading.roles != {"team"}]
+    # So is "Home" beside "Home player", though not beside "Home partner".
+    if any(_is_the_only_player(column.heading) for column in seats):
+        seats = [column for column in seats if column.heading.roles or column.heading.index]
     return tuple(column.number for column in seats or group)
+
+
+def _is_the_only_player(heading: Heading) -> bool:
+    return "player" in heading.roles and not (heading.index or _PARTNERS.search(heading.title))
 
 
 def _by_position(players: list[_Column]) -> list[tuple[str, _Column]]:
@@ -184,9 +206,28 @@ def _verdict(columns: list[_Column]) -> Columns:
     letters = [
         column.number
         for column in columns
-        if "score" in column.heading.roles and column.mostly(lambda v: says_won(v) is not None)
+        if "score" in column.heading.roles
+        and not column.heading.game
+        and column.mostly(lambda v: says_won(v) is not None)
     ]
     return tuple(winners[:2] or letters[:1])
+
+
+def _games(columns: list[_Column], side_a: str, side_b: str) -> list[Columns]:
+    """The score's columns for each numbered game, or nothing if one of them leaves a doubt."""
+    games = []
+    for number in sorted({column.heading.game for column in columns if column.heading.game}):
+        own = [
+            replace(column, values=[value for value in column.values if not is_nobody(value)])
+            for column in columns
+            if column.heading.game == number
+        ]
+        scores = _scores(own, side_a, side_b)
+        if not scores and len(own) == 1 and not own[0].values:  # no row in the sample went so far
+            scores = (own[0].number,)
+        games.append(scores)
+    widths = set(map(len, games))
+    return games if widths in ({1}, {2}) else []
 
 
 def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
@@ -238,8 +279,9 @@ def _date_and_time(columns: list[_Column]) -> Columns:
             for column in columns
             if role in column.heading.roles
             and column.number not in times
-            and (any(map(fits, column.values)) or (role == "date" and not column.values))
+            and any(map(fits, column.values))
         ]
         if dates:
             return (dates[0], *times[:1]) if len(dates) == 1 else ()
-    return ()
+    empty = [c.number for c in columns if "date" in c.heading.roles and not c.values]
+    return (empty[0], *times[:1]) if len(empty) == 1 else ()

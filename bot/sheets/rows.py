@@ -1,6 +1,5 @@
-"""One row to one match."""
+"""One row to its matches."""
 
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -11,11 +10,12 @@ from zoneinfo import ZoneInfo
 
 from bot.base.refusal import Refusal
 from bot.sheets import cells, dates, export
+from bot.sheets.cells import Score
 from bot.sheets.dates import Order, Written
 from bot.sheets.layout import Layout, Source
+from bot.sheets.names import Naming
 from bot.sheets.recognition import Columns
 from bot.sheets.table import Row
-from bot.sheets.vocabulary import read_heading
 from bot.sheets.winner_column import verdict_reader
 from rating.calendar import FIRST_YEAR, played_at
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
@@ -29,37 +29,35 @@ class Found(NamedTuple):
 
     line: int
     match: Match
-    fingerprint: int  # of the row as written: a new zone, a link or an edit does not change it
     is_to_the_second: bool
 
 
-class _Side(NamedTuple):
-    players: Side
-    signature: str  # the same in whatever order the partners are written
-
-
 def row_reader(
-    layout: Layout, order: Order | None, zone: ZoneInfo, now: datetime
-) -> Callable[[Row, str, bool], Found]:
+    layout: Layout, naming: Naming, order: Order | None, zone: ZoneInfo, now: datetime
+) -> Callable[[Row, str, bool], list[Found]]:
     """A function that reads or refuses a row, given its date and whether its time is another's."""
-    read_a = _side_reader(layout, layout.side_a)
-    read_b = _side_reader(layout, layout.side_b)
-    score_cells = picker(layout.scores)
-    goals = cache(partial(_goals, winners_first=layout.winners_first))
+    read_a = _side_reader(layout, layout.side_a, naming)
+    read_b = _side_reader(layout, layout.side_b, naming)
+    score_cells = picker(layout.all_scores)
+    scores_in = cache(partial(_scores, layout))
     agreed = verdict_reader(layout)
     width = len(layout.header.cells) if layout.header else None
 
-    def read(row: Row, date_text: str, is_untimed: bool) -> Found:
+    def read(row: Row, date_text: str, is_untimed: bool) -> list[Found]:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
         written = dates.read_date(date_text, order)
         a = read_a(row)
         b = read_b(row)
-        given = goals(score_cells(row))
-        score = agreed(row, a.players, b.players, given) if agreed else given
-        match = Match(a.players, b.players, *score, _instant(written, zone, now))
+        scores = scores_in(score_cells(row))
+        if agreed and len(scores) == 1:
+            scores = [agreed(row, a, b, scores[0])]
+        elif agreed:  # the winner is the one of most games
+            won = cells.games_won(scores)
+            scores = scores if agreed(row, a, b, won) == won else _turned(scores)
+        played = _instant(written, zone, now)
         is_exact = written.is_to_the_second and not is_untimed
-        return Found(row.line, match, _fingerprint(written, a, b, score), is_exact)
+        return [Found(row.line, Match(a, b, *score, played), is_exact) for score in scores]
 
     return read
 
@@ -90,7 +88,7 @@ def is_remark(row: Row, layout: Layout) -> bool:
     names = [row.cell(column) for column in layout.side_a + layout.side_b if row.cell(column)]
     if fold(filled[0]).rstrip(":") in ("total", "totals", "sum"):
         return len(names) < 2
-    score_columns = [source for source in layout.scores if isinstance(source, int)]
+    score_columns = [source for source in layout.all_scores if isinstance(source, int)]
     return not names and not any(map(row.cell, score_columns))
 
 
@@ -103,38 +101,61 @@ def _instant(written: Written, zone: ZoneInfo, now: datetime) -> datetime:
     return played_at(day, clock, zone, now)
 
 
-def _goals(texts: tuple[str, ...], *, winners_first: bool) -> tuple[int, int]:
+def _scores(layout: Layout, texts: tuple[str, ...]) -> list[Score]:
+    """The score of each game that was played, from the cells of `layout.all_scores`."""
+    width = len(layout.scores)
+    games = [texts[at : at + width] for at in range(0, len(texts), width)]
+    played = [
+        game for game, where in zip(games, layout.games, strict=True) if _is_played(game, where)
+    ]
+    scores = [score for game in played or games[:1] for score in _game_scores(game)]
+    # A form may fill in noughts for a game that was not needed.
+    scores = [score for score in scores if score != (0, 0)] or scores[:1]
+    won, lost = cells.games_won(scores)
+    if not layout.winners_first or won >= lost:
+        return scores
+    if width == 1:
+        return _turned(scores)
+    if len(scores) > 1:
+        raise Refusal(f"The winners have fewer games than the losers ({won}-{lost}).")
+    a, b = scores[0]
+    raise Refusal(f"The winners have fewer goals than the losers ({a}-{b}).")
+
+
+def _is_played(texts: tuple[str, ...], sources: Sequence[Source]) -> bool:
+    pairs = zip(texts, sources, strict=True)
+    return any(isinstance(source, int) and not cells.is_nobody(text) for text, source in pairs)
+
+
+def _game_scores(texts: tuple[str, ...]) -> list[Score]:
     if len(texts) == 1:
-        a, b = cells.read_score(texts[0])
-        return (max(a, b), min(a, b)) if winners_first else (a, b)
-    a = cells.read_goals(texts[0])
-    b = cells.read_goals(texts[1])
-    if winners_first and a < b:
-        raise Refusal(f"The winners have fewer goals than the losers ({a}-{b}).")
-    return a, b
+        return cells.read_scores(texts[0])
+    return [(cells.read_goals(texts[0]), cells.read_goals(texts[1]))]
 
 
-def _side_reader(layout: Layout, columns: Columns) -> Callable[[Row], _Side]:
+def _turned(scores: list[Score]) -> list[Score]:
+    return [(b, a) for a, b in scores]
+
+
+def _side_reader(layout: Layout, columns: Columns, naming: Naming) -> Callable[[Row], Side]:
     labels = [fold(layout.label(column)) for column in columns]
     headings = [fold(cell) for cell in layout.header.cells] if layout.header else []
     is_export = all(label in export.SEATS and f"{label}_id" in headings for label in labels)
     ids = [headings.index(f"{label}_id") for label in labels] if is_export else []
-    # Under "Player 1", a comma is more likely "Smith, Ann" than two people.
-    at_commas = "player" not in read_heading(labels[0]).roles or "players" in labels[0]
 
     named = cache(_named)
     exported = cache(_exported)
     pick = picker([*columns, *ids])
 
     @cache
-    def side(texts: tuple[str, ...]) -> _Side:
+    def side(texts: tuple[str, ...]) -> Side:
         if is_export:
             players = list(filter(None, map(exported, texts, texts[len(columns) :])))
         else:
-            names = texts if len(texts) > 1 else cells.split_names(texts[0], at_commas=at_commas)
+            names = map(naming.name, texts) if len(texts) > 1 else naming.partners(texts[0])
             players = list(filter(None, map(named, names)))
         by_key = {player.key: player for player in players}  # a name twice is a solo player
-        return _Side(tuple(by_key.values()), "\t".join(sorted(by_key)))
+        return tuple(by_key.values())
 
     return lambda row: side(pick(row))
 
@@ -160,10 +181,3 @@ def _exported(cell: str, id_: str) -> Player | None:
     if not re.fullmatch(ACCOUNT_ID, id_):
         raise Refusal(f"“{id_[:40]}” is not a Slack id.")
     return Player(id_, tidy(name) or id_)
-
-
-def _fingerprint(written: Written, a: _Side, b: _Side, score: tuple[int, int]) -> int:
-    """A hash of a row's date, sides and score. It is stored, so no release may change it."""
-    first, second = sorted((f"{a.signature}\t{score[0]}", f"{b.signature}\t{score[1]}"))
-    text = f"{written.day} {written.clock}\n{first}\n{second}"
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -8,6 +8,7 @@ from bot.base.refusal import Refusal
 MAX_ROWS = 500_000
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
+CHUNK_BYTES = 4_000_000
 ROOM_FOR_TITLES = 50  # rows that may come before the first match
 
 
@@ -29,11 +30,16 @@ class Table:
     name: str  # of a workbook's sheet; empty for a text file
     form: str  # how it was read, for the preview
     rows: list[Row]  # none is empty
+    is_split_at_spaces: bool = False  # for want of anything that sets columns apart
 
 
-def check_length(rows: int) -> None:
-    if rows > MAX_ROWS + ROOM_FOR_TITLES:
-        raise Refusal(f"The file has over {MAX_ROWS:,} rows. Split it, and import each part.")
+def check_length(rows: int, most_rows: int) -> None:
+    if rows > most_rows + ROOM_FOR_TITLES:
+        raise too_long(most_rows, "rows")
+
+
+def too_long(most: int, things: str) -> Refusal:
+    return Refusal(f"The file has over {most:,} {things}. Split it, and import each part.")
 
 
 def column_letter(column: int) -> str:

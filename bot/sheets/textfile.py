@@ -1,16 +1,17 @@
 """CSV, TSV and text tables, and telling them from files that only hold a history."""
 
+import codecs
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from bot.base.encoding import decode
 from bot.base.refusal import Refusal
 from bot.sheets.dates import is_a_date
+from bot.sheets.garbling import check_is_western
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, check_length
 
 _SEPARATORS = {
@@ -40,12 +41,23 @@ _CHAT_LINE = re.compile(
     rf"|^[^\W\d]\D*\s\[?{_CLOCK}\]?$"  # Ann 12:30 PM, above her message
     r"|(?:^|\s)/(?:match|foos)\b|@\w.*\s(?:vs?\.?|beat|mod|slog)\s|^[^\W\d][^:\d]*: \D.*\d-\d"
 )
+_VERSUS = re.compile(
+    r"(?i)\S\s+(?:vs?\.?|versus|beats?|def\.?|defeated|lost to|mod|slog|gegen)\s+\S"
+)
+_A_SCORE = re.compile(r"(?<![\d:/-])\d\d? ?[-–:] ?\d\d?(?![\d:/-])")
+_NAMES_AND_SCORE = re.compile(r"[^\W\d]{2}.*\s[-–]\s.*[^\W\d]{2}:?\s+\d\d? ?[-–:] ?\d\d?$")
+_FILLED_LINE = re.compile(rb"[A-Za-z0-9][^\r\n]*")
 
 
-def read_text(data: bytes, encoding: str | None) -> Table:
+def filled_lines(data: bytes) -> int:
+    """About how many rows a part of a text file has, whatever its encoding."""
+    return len(_FILLED_LINE.findall(data))
+
+
+def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
     _check_opening(data[:32].decode("latin-1"))  # a database is in no encoding
     try:
-        text, encoding = decode(data, encoding)
+        text, read_as = decode(data, encoding)
     except LookupError:
         raise Refusal(f"--encoding: there is no encoding called {encoding}.") from None
     except UnicodeError:
@@ -58,23 +70,35 @@ def read_text(data: bytes, encoding: str | None) -> Table:
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")
-    text = re.sub(r"\r+\n|\r", "\n", text)
-    lines = text.split("\n")
-    check_length(len(lines) - lines.count(""))
+    if not encoding and codecs.lookup(read_as).name == "cp1252":
+        check_is_western(text)
+    text = re.sub(r"\r\r+\n", "\n", text).replace("\r\n", "\n").replace("\r", "\n")
 
-    sample = list(islice((line for line in lines if not _RULER.fullmatch(line)), _SAMPLE_LINES))
+    filled = (line for _, line in _lines(text) if not _RULER.fullmatch(line))
+    sample = list(islice(filled, _SAMPLE_LINES))
     uncommented = [line for line in sample if not line.startswith(("#", "//"))] or sample
     separator = _likeliest_separator(uncommented)
     if separator == "|":  # Markdown, where the winners are often in bold
         text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", text)
-    if _is_delimited(uncommented, separator):
+    is_delimited = _is_delimited(uncommented, separator)
+    if is_delimited:
         rows = _delimited(text, separator)
         form = f"separated by {_SEPARATORS[separator]}"
     else:
-        rows = _aligned(lines, sample)
+        rows = _aligned(text, sample)
         form = "in columns lined up with spaces"
-    kept = [row for row in rows if not all(map(_RULER.fullmatch, row.cells))]
-    return Table("", f"{encoding} text, {form}", kept)
+    kept = []
+    for row in rows:
+        if not all(map(_RULER.fullmatch, row.cells)):
+            kept.append(row)
+            check_length(len(kept), most_rows)
+    has_columns = is_delimited or any(len(_by_gaps(line)) >= _FEWEST_COLUMNS for line in sample)
+    return Table("", f"{read_as} text, {form}", kept, is_split_at_spaces=not has_columns)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered, and one at a time: a list of millions of empty lines would fill the memory."""
+    return enumerate((line[1] for line in re.finditer(r"(.*)\n?", text)), 1)
 
 
 def _likeliest_separator(lines: list[str]) -> str:
@@ -110,7 +134,8 @@ def _fit(rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _delimited(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
@@ -121,7 +146,8 @@ def _delimited(text: str, separator: str) -> Iterator[Row]:
                 for part in cell.split("\n")[1:]
             ):
                 raise csv.Error
-            yield Row(line, list(map(str.strip, cells)))
+            if any(cells):
+                yield Row(line, list(map(str.strip, cells)))
             line = reader.line_num + 1
     except csv.Error:
         raise Refusal(f"Line {line} has a quote that is never closed, or a huge cell.") from None
@@ -132,11 +158,11 @@ def _is_a_row(cells: list[str], width: int) -> bool:
     return len(cells) > _FEWEST_COLUMNS and (len(cells) >= width or any(map(is_a_date, cells)))
 
 
-def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:
+def _aligned(text: str, sample: list[str]) -> Iterator[Row]:
     """Cells are told apart by wide gaps or, where some are empty, by their place on the line."""
     body = [line.expandtabs() for line in sample if len(_by_gaps(line)) >= _FEWEST_COLUMNS]
     if not body:
-        yield from (Row(number, line.split()) for number, line in enumerate(lines, 1))
+        yield from (Row(number, line.split()) for number, line in _lines(text))
         return
     longest = max(map(len, body))
     ink = "".join(
@@ -144,7 +170,7 @@ def _aligned(lines: list[str], sample: list[str]) -> Iterator[Row]:
     )
     starts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}(?=x)", ink))]
     width = max(len(_by_gaps(line)) for line in body)
-    for number, line in enumerate(lines, 1):
+    for number, line in _lines(text):
         cells = _by_gaps(line)
         if 1 < len(cells) < width == len(starts):
             spans = zip(starts, [*starts[1:], None], strict=True)
@@ -163,15 +189,27 @@ def _check_opening(start: str) -> None:
             raise _refusal(kind)
 
 
-def check_is_not_chat(rows: Sequence[Row]) -> None:
+def check_is_a_table(table: Table) -> None:
     """Only for a file in which no columns were found: a table's rows can look like this too."""
-    lines = [" ".join(row.cells)[:200] for row in rows[:ROOM_FOR_TITLES]]
+    rows = table.rows[:ROOM_FOR_TITLES]
+    lines = [" ".join(row.cells)[:200] for row in rows]
     if sum(bool(_CHAT_LINE.search(line)) for line in lines) * 4 > len(lines):
         raise _refusal("pasted chat")
+    if sum(_is_typed(row, table) for row in rows) * 2 > len(rows):
+        raise _refusal("typed lines")
+
+
+def _is_typed(row: Row, table: Table) -> bool:
+    """Whether it has a score, and both sides in one cell."""
+    line = " ".join(row.cells)[:200]
+    cells = [line] if table.is_split_at_spaces else [cell[:200] for cell in row.cells]
+    has_both_sides = any(_VERSUS.search(cell) or _NAMES_AND_SCORE.search(cell) for cell in cells)
+    return has_both_sides and bool(_A_SCORE.search(line))
 
 
 def _refusal(kind: str) -> Refusal:
     return Refusal(
         f"This looks like {kind}, and I read only tables. "
-        "Save the matches as CSV or a workbook: one a row, with date, sides and score."
+        "Save the matches as CSV or a workbook: one a row, "
+        "with a column each for the date, the two sides and the score."
     )

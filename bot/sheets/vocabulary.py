@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 _ROLES = {
@@ -50,6 +50,8 @@ _OUTCOMES = {
     "winner": "victory yes true sejr seger seier sieg gewonnen winst victoire victoria vittoria",
     "loser": "loss defeat no false tab tap forlust niederlage verloren verlies derrota sconfitta",
 }
+# Before a number, these head one of a row's several games.
+_GAME_WORDS = "game g set s leg round match kamp spil spiel satz runde manche partie partida juego"
 _INDEXES = {"1": "1 a one i", "2": "2 b two ii", "3": "3 c three", "4": "4 d four"}
 
 
@@ -71,6 +73,7 @@ class Heading:
     index: str | None = None  # the "3" of "player 3"
     title: str = ""  # its words, less the numbering
     may_be_reversed: bool = False  # "1A" is player A of side 1, or player 1 of side A
+    game: int | None = None  # the 2 of "Game 2" or "Set 2 red"
 
     def __bool__(self) -> bool:
         return bool(self.roles or self.side or self.index)
@@ -79,6 +82,14 @@ class Heading:
 def read_heading(text: str) -> Heading:
     """What a heading says. Empty if any word is unknown: "red elo" is not a player."""
     words = _words(text)
+    for at, (word, number) in enumerate(pairwise(words)):
+        if word in _GAME_WORDS.split() and number.isdecimal():
+            rest = _heading(["score", *words[:at], *words[at + 2 :]])
+            return replace(rest, game=int(number)) if rest else rest
+    return _heading(words)
+
+
+def _heading(words: list[str]) -> Heading:
     roles = frozenset(_meanings(words, _ROLE_OF)) - {"noise"}
     if "aside" in roles:
         return Heading(frozenset({"aside"}))

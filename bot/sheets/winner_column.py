@@ -5,13 +5,14 @@ from functools import cache
 
 from bot.base.refusal import Refusal
 from bot.sheets import cells
+from bot.sheets.cells import Score
 from bot.sheets.layout import Layout
+from bot.sheets.names import possible_names
 from bot.sheets.recognition import Columns
 from bot.sheets.table import Row
 from bot.sheets.vocabulary import read_heading, says_won
 from rating.match import Side, fold
 
-Score = tuple[int, int]
 VerdictReader = Callable[[Row, Side, Side, Score], Score]
 
 
@@ -33,6 +34,8 @@ def _word_reader(layout: Layout) -> VerdictReader:
     def by_word(said: str) -> bool | None:
         return _by_word(said, layout)
 
+    names_in = cache(possible_names)
+
     def read(row: Row, a: Side, b: Side, score: Score) -> Score:
         said = [row.cell(column) for column in layout.verdict if row.cell(column)]
         if is_fixed and not said:
@@ -40,7 +43,7 @@ def _word_reader(layout: Layout) -> VerdictReader:
         goals_a, goals_b = score
         if not said or goals_a == goals_b:
             return score
-        a_won = _by_name(said, a, b)
+        a_won = _by_name(set().union(*map(names_in, said)), a, b)
         if a_won is None:
             a_won = by_word(said[0])
         if a_won is None or a_won == (goals_a > goals_b):
@@ -96,9 +99,8 @@ def _by_word(said: str, layout: Layout) -> bool | None:
     return a_won
 
 
-def _by_name(said: list[str], a: Side, b: Side) -> bool | None:
+def _by_name(winners: set[str], a: Side, b: Side) -> bool | None:
     """Whether side A won, by the winners' names. None if none of them played."""
-    winners = {fold(name) for cell in said for name in cells.split_names(cell, at_commas=True)}
     in_a, in_b = (any(fold(player.name) in winners for player in side) for side in (a, b))
     if in_a and in_b:
         raise Refusal("The winners that it names are on different sides.")

@@ -20,7 +20,7 @@ from rating.match import fold
 _MAX_COLUMNS = 256  # or one stray cell would pad every row out to its column
 
 
-def main(memory: int, sheet: str) -> None:
+def main(memory: int, sheet: str, most_rows: int) -> None:
     if sys.platform == "linux":  # other systems don't enforce it
         import resource
 
@@ -29,7 +29,7 @@ def main(memory: int, sheet: str) -> None:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         names = _wanted(book.sheet_names, sheet)
-        print(json.dumps({name: _rows(book.get_sheet_by_name(name)) for name in names}))
+        print(json.dumps({name: _rows(book.get_sheet_by_name(name), most_rows) for name in names}))
     except Refusal as refusal:
         print(json.dumps(refusal.cause))
     except MemoryError:
@@ -45,7 +45,7 @@ def _wanted(names: list[str], sheet: str) -> list[str]:
     return wanted
 
 
-def _rows(sheet: CalamineSheet) -> list[Row]:
+def _rows(sheet: CalamineSheet, most_rows: int) -> list[Row]:
     if sheet.start is None:
         return []
     margin = [""] * sheet.start[1]  # iter_rows keeps empty rows above, but not columns to the left
@@ -55,7 +55,7 @@ def _rows(sheet: CalamineSheet) -> list[Row]:
             texts = [_text(c) if c != "" else "" for c in [*margin, *cells][:_MAX_COLUMNS]]
             if any(texts):
                 rows.append(Row(line, texts))
-            check_length(len(rows))
+            check_length(len(rows), most_rows)
     return rows
 
 
@@ -73,4 +73,4 @@ def _text(cell: object) -> str:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
+    main(int(sys.argv[1]), sys.argv[2], int(sys.argv[3]))

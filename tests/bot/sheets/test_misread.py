@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("database")
 
 CASES = [
     {"folder": SHEETS / folder, **json.loads(line)}
-    for folder in ("more", "odd")
+    for folder in ("more", "odd", "club")
     for line in (SHEETS / folder / "expected.jsonl").read_text("utf-8").splitlines()
 ]
 
