@@ -1,5 +1,6 @@
 """Where a table's matches are: what the header says, overruled by what the person says."""
 
+import math
 import re
 import shlex
 from collections.abc import Sequence
@@ -129,7 +130,30 @@ class Layout:
 
 def find_layout(table: Table, hints: Hints) -> Layout:
     """The table's layout, or a refusal that names the flags that would settle it."""
-    header = _header(table.rows[:ROOM_FOR_TITLES], hints)
+    for header in _headers(table.rows[:ROOM_FOR_TITLES], hints):
+        layout = _layout_under(header, table, hints)
+        if not _is_a_match(header, layout):
+            break
+    else:
+        layout = _layout_under(None, table, hints)
+    _check_has_dates(layout)
+    return layout
+
+
+def _is_a_match(header: Row, layout: Layout) -> bool:
+    """Whether the supposed header has a score or a player's name where the matches do."""
+    score = [header.cell(source) for source in layout.scores if isinstance(source, int)]
+    has_goals = len(score) == 2 and all(map(GOALS.fullmatch, score)) and score != ["1", "2"]
+    if has_goals or any(map(is_scores, score)):
+        return True
+    sides = layout.side_a + layout.side_b
+    matches = filter(layout.looks_like_a_match, layout.body[:_SAMPLE_ROWS])
+    players = {row.cell(at) for row in matches if row.cells != header.cells for at in sides}
+    names = [header.cell(at) for at in sides if header.cell(at)]
+    return any(name in players and not read_heading(name) for name in names)
+
+
+def _layout_under(header: Row | None, table: Table, hints: Hints) -> Layout:
     body = [row for row in table.rows if header is None or row.line > header.line]
     sample = body[:_SAMPLE_ROWS]
     found = recognise(_without_figures(header), sample) if header else Recognised()
@@ -157,9 +181,7 @@ def find_layout(table: Table, hints: Hints) -> Layout:
     )
     layout = replace(layout, later_games=tuple(later_games))
     _check_is_complete(layout, table)
-    layout = _with_top_rows(layout, table)
-    _check_has_dates(layout)
-    return layout
+    return _with_top_rows(layout, table)
 
 
 def _with_top_rows(layout: Layout, table: Table) -> Layout:
@@ -257,8 +279,8 @@ def _scores_for(
     return (b, a) if is_swapped else (a, b)
 
 
-def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
-    """The row of headings that has the most words that we know, or that the flags name."""
+def _headers(rows: Sequence[Row], hints: Hints) -> list[Row]:
+    """The rows that may be the header, those first with most words that we know or flags name."""
     flags = hints.side_a, hints.side_b, hints.score_a, hints.score_b, hints.date
     named = {fold(name) for flag in flags if flag for name in (flag, *flag.split(","))}
 
@@ -282,15 +304,11 @@ def _header(rows: Sequence[Row], hints: Hints) -> Row | None:
         return any(_is_figure(other.cell(column)) for column in known for other in below)
 
     candidates = [row for at, row in enumerate(rows) if may_be_header(row, rows[at + 1 : at + 3])]
-    if not candidates:
-        return None
-    best = max(candidates, key=lambda row: (known_words(row), row.filled))
     # With hardly a word that we know, it is a header only if no match stands above it.
-    above = [row for row in rows if row.line < best.line and row not in candidates]
-    is_below_a_match = any(row.filled > 3 for row in above)
-    if known_words(best) < 2 and is_below_a_match:
-        return None
-    return best
+    matches = [row.line for row in rows if row not in candidates and row.filled > 3]
+    first_match = min(matches, default=math.inf)
+    likely = [row for row in candidates if known_words(row) > 1 or row.line < first_match]
+    return sorted(likely, key=lambda row: (known_words(row), row.filled), reverse=True)
 
 
 def _is_dated_like(row: Row, rows: Sequence[Row]) -> bool:

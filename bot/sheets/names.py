@@ -60,7 +60,7 @@ def read_naming(layout: Layout) -> Naming:
 
 def possible_names(cell: str) -> set[str]:
     """Every name that a cell may hold, folded, in whichever way it joins partners."""
-    ways = [], [_SURE_JOINER], [_SURE_JOINER, _COMMA]
+    ways: list[list[re.Pattern[str]]] = [[], [_SURE_JOINER], [_SURE_JOINER, _COMMA]]
     return {
         fold(name)
         for text in {cell, _SEED.sub(" ", cell)}

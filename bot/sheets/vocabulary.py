@@ -52,6 +52,7 @@ _OUTCOMES = {
 }
 # Before a number, these head one of a row's several games.
 _GAME_WORDS = "game g set s leg round match kamp spil spiel satz runde manche partie partida juego"
+_ORDINAL = re.compile(r"(?i)\b(\d)(?:st|nd|rd|th|\.) ?(game|set|leg|satz|spiel|kamp)\b")
 _INDEXES = {"1": "1 a one i", "2": "2 b two ii", "3": "3 c three", "4": "4 d four"}
 
 
@@ -81,7 +82,7 @@ class Heading:
 
 def read_heading(text: str) -> Heading:
     """What a heading says. Empty if any word is unknown: "red elo" is not a player."""
-    words = _words(text)
+    words = _words(_ORDINAL.sub(r"\2 \1", text[:100]))
     for at, (word, number) in enumerate(pairwise(words)):
         if word in _GAME_WORDS.split() and number.isdecimal():
             rest = _heading(["score", *words[:at], *words[at + 2 :]])

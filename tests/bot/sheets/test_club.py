@@ -39,6 +39,7 @@ def names(reading):
     ("header", "cells", "hints"),
     [
         ("Game 1,Game 2,Game 3", "10-4,6-10,10-7", {}),
+        ("1st game,2nd game,3rd game", "10-4,6-10,10-7", {}),
         ("Set 1,Set 2,Set 3,Set 4,Set 5,Result", "10:4,6:10,10:7,-,,2-1", {}),
         ("G1 red,G1 blue,G2 red,G2 blue,G3 red,G3 blue", "10,4,6,10,10,7", {}),
         ("Blue set 1,Red set 1,Blue set 2,Red set 2,Blue set 3,Red set 3", "4,10,10,6,7,10", {}),
@@ -88,6 +89,18 @@ def test_matches_above_the_header_are_read_and_titles_named(read):
     reading = read("Our log", f"{DAY},Ann,Bo,10-1", "Date,Red,Blue,Score", f"{DAY},Ann,Bo,10-2")
     assert scores(reading) == "10-1 10-2"
     assert "Skipped as titles or notes: line 1." in preview.notes(reading)
+
+
+@pytest.mark.parametrize("top", [[], ["Kto,Kogo,Gole,Uwagi"]])
+@pytest.mark.parametrize("first", ["Ann,Bo,10-1,home", "Red,Blue,10-1,away"])
+def test_an_undated_match_is_no_header(read, top, first):
+    rows = *top, first, "Ann,Bo,10-2,2"
+    assert scores(read(*rows, date=DAY, side_a="A", side_b="B", score_a="C")) == "10-1 10-2"
+
+
+def test_a_first_row_without_figures_is_bad_rather_than_the_header(read):
+    reading = read("?,Ann,Bo,walkover", f"{DAY},Ann,Bo,10-2", **BY_LETTER)
+    assert [line for line, _ in reading.bad] == [1]
 
 
 def test_a_match_with_words_of_a_header_is_no_header(read):
