@@ -31,11 +31,14 @@ oauth_config:
       - channels:read
       - chat:write
       - commands
+      - files:read
       - files:write
       - groups:read
       - im:history
       - im:write
       - users:read
+    bot_optional:
+      - files:read
 settings:
   event_subscriptions:
     bot_events:

@@ -122,6 +122,11 @@ def prepare_board(installation: Installation, context: Context) -> None:
         read_board(db, context)
 
 
+def ladder_of(installation: Installation, request: Request) -> Ladder:
+    with installation.store.reading() as db:
+        return _choose(ladders.every(db), request)
+
+
 def _choose(every: list[Ladder], request: Request) -> Ladder:
     """The ladder that the request names, or the channel's, or else the main one."""
     wanted = [ladder for ladder in every if ladder.id == request.ladder_id]

@@ -18,7 +18,7 @@ from rating.rules import Rules
 _NOBODY = Member("nobody", "nobody", active=False, is_bot=True)
 
 
-Via = Literal["typed", "button", "form", "pipe"]  # into a pipe, nobody can answer a question
+Via = Literal["typed", "button", "form", "file", "pipe"]  # a pipe can't answer a question
 
 
 class About(NamedTuple):

@@ -1,8 +1,8 @@
 """What a reply is made of, and whom it is for. Its text is Slack's markup, already escaped."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from rating.calendar import Month
 from rating.entry import Entry
@@ -81,11 +81,34 @@ class Checklist:
 
 
 @dataclass(frozen=True)
+class Outline:
+    """A sheet's columns, and the guess at which of them hold each part of a match."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # name, and label as plain text
+    side_a: Sequence[str] = ()
+    side_b: Sequence[str] = ()
+    score_a: Sequence[str] = ()
+    score_b: Sequence[str] = ()
+    date: Sequence[str] = ()  # and perhaps a time
+    sheets: Sequence[str] = ()  # all of a workbook's
+    sheet: str = ""  # the one that these columns are of
+
+
+@dataclass(frozen=True)
+class ColumnsForm:
+    """The form that asks how to read a file."""
+
+    file: str  # Slack's id
+    hints: Mapping[str, Any]  # what has been chosen so far
+    outline: Outline
+
+
+@dataclass(frozen=True)
 class Reply:
     summary: str  # makes sense alone: it is all that a notification shows
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
-    form: Form | Checklist | None = None  # shown instead of the parts, where a form can open
+    form: Form | Checklist | ColumnsForm | None = None  # replaces the parts, where it can open
     receipt: str = "Done"  # what to tell someone who can't see it in the channel
     is_open: bool = False  # people still act on this live message, so it must not stay unseen
     is_home: bool = False  # it is the Home tab

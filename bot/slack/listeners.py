@@ -3,19 +3,21 @@
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
+from bot.admin import uploads
 from bot.app.announce import Tap
 from bot.app.dispatch import Request
-from bot.app.registry import EXPIRED
+from bot.app.registry import EXPIRED, UNKNOWN
 from bot.app.routing import Invocation, route, route_edited, route_message, route_report
 from bot.base.context import About
 from bot.base.reply import Subject
 from bot.base.settings import Settings
-from bot.slack import form
+from bot.slack import columns_form, download, form
 from bot.slack.checks import Workspace
 from bot.slack.directory import SlackDirectory
 from bot.slack.origin import Origin
@@ -65,6 +67,17 @@ def listen(
             ack(response_action="errors", errors=submission.errors)
         else:
             accept(context, *_submitted(body, submission))
+
+    @app.view(columns_form.CALLBACK_ID)
+    def on_columns(ack: Ack, context: BoltContext, body: Payload) -> None:
+        submission = columns_form.read(body["view"])
+        if submission.errors:
+            ack(response_action="errors", errors=submission.errors)
+            return
+        request, origin = _submitted(body, submission)
+        if (origin.channel or "").startswith("D"):  # where a preview can stay, unlike a private one
+            origin = replace(origin, via="direct")
+        accept(context, request, origin)
 
     @app.event("app_mention")
     @app.event("message")
@@ -195,10 +208,27 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     our_name = rf"<@{workspace.bot_user_id}(?:\|[^>]*)?>[:,]?"
     # In a direct message, our name among the words is a player's, to be refused as a bot.
     greeting = rf"^\s*{our_name}|{our_name}\s*$" if is_direct else our_name
-    invocation = route_message(re.sub(greeting, " ", event.get("text") or "", count=1), settings)
+    words = re.sub(greeting, " ", event.get("text") or "", count=1)
+    invocation = route_message(words, settings)
     key = f"message:{channel}:{event['ts']}"
     if edited:
         key += f":{edited.get('ts')}"
         invocation = route_edited(invocation)
     request = Request(invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread)
+    if files := _files_to_import(event.get("files") or [], words, invocation):
+        request = replace(request, invocation=_preview_of(files), via="file")
     return request, origin
+
+
+def _files_to_import(files: list[Payload], words: str, invocation: Invocation) -> list[Payload]:
+    """None, if they only came along with another command, or are pictures in a chat."""
+    documents = [file for file in files if not download.is_media(file.get("mimetype"))]
+    if not words.strip() or invocation.command in uploads.COMMANDS:
+        return documents or files
+    return documents if invocation.command is UNKNOWN else []
+
+
+def _preview_of(files: list[Payload]) -> Invocation:
+    if len(files) > 1:
+        return Invocation(uploads.SEVERAL_FILES, "")
+    return Invocation(uploads.PREVIEW, uploads.Choice(files[0]["id"]).as_text)

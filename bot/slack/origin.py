@@ -12,6 +12,7 @@ class Origin:
     channel: str | None = None
     response_url: str | None = None
     trigger_id: str | None = None
+    window: str | None = None  # the id of one that is open, and waits for the answer
     thread: str | None = None  # the one it was said in
     message: str | None = None  # a mention's own ts, under which a thread can start
     on_private_message: bool = False  # a button's, which its answer then replaces

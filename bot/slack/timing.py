@@ -9,6 +9,8 @@ from rating.store.database import LOCK_WAIT_SECONDS
 class Timing:
     ack: float = 1.5  # for a change's commit; Slack allows 3, the network included
     answer: float = 15  # for Slack to answer a call
+    download: float = 30  # for the whole of a file
+    reading: float = 60  # for a file's process
     member: float = 8  # for Slack to describe the people in a change
     glance: float = 1  # the same for a look-up, whose form must open within 3
     member_list: float = 2  # at the start

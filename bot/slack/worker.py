@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
+from bot.admin import uploads
 from bot.app import dispatch
 from bot.app.dispatch import Outcome, Request
 from bot.app.installation import Installation
@@ -25,6 +26,7 @@ from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
 from bot.slack.outbox import Outbox
 from bot.slack.respond import show
+from bot.slack.uploads import SheetFetcher
 from rating.errors import StoreError
 from rating.store.database import BRIEF_WAIT_SECONDS
 
@@ -50,6 +52,12 @@ class _Job:
     def writes(self) -> bool:
         return self.request.invocation.command.writes
 
+    @property
+    def needs_a_sheet(self) -> bool:
+        """Typed words never fetch a file, or they could name one that was sent to someone else."""
+        request = self.request
+        return request.via != "typed" and uploads.needs_a_sheet(request.invocation.command)
+
     def left(self, seconds: float) -> float:
         """What remains of so many seconds since it arrived."""
         return max(0, self.arrived + seconds - time.monotonic())
@@ -72,6 +80,7 @@ class Worker:
         self._outbox = outbox
         self._clock = clock
         self._timing = client.timing
+        self._sheets = SheetFetcher(installation, client)
         # One thread makes the changes, in the order that they came, and never waits for Slack.
         self._changes = ThreadPoolExecutor(1, "changes")
         self._others = ThreadPoolExecutor(256, "requests")  # started only as they are needed
@@ -102,16 +111,24 @@ class Worker:
             wait(fetches, job.left(patience))
             for other in earlier:
                 other.done.wait()
+            ready = self._with_sheet(job) if job.needs_a_sheet else job
             if job.writes:
-                self._changes.submit(self._run, job)
+                self._changes.submit(self._run, ready)
             else:
-                self._run(job)
+                self._run(ready)
 
-        if job.writes and not fetches and not earlier:
+        if job.writes and not (fetches or earlier or job.needs_a_sheet):
             self._changes.submit(self._run, job)
         else:
             self._others.submit(run_when_ready)
         return job.done
+
+    def _with_sheet(self, job: _Job) -> _Job:
+        asker = self._asker(job.origin)
+        if not (asker.is_known and asker.is_admin):
+            return job  # to be refused, with nothing downloaded
+        request, origin = self._sheets.prepare(job.request, job.origin, self._clock())
+        return replace(job, request=request, origin=origin, arrived=time.monotonic())
 
     def _must_follow(self, job: _Job) -> list[_Job]:
         """The asker's unfinished jobs, if this change names nobody: `undo` may be about those."""
@@ -121,6 +138,7 @@ class Worker:
             other
             for other in self._under_way.copy().values()
             if other is not job and other.origin.user == job.origin.user and not other.done.is_set()
+            if not other.needs_a_sheet  # a file holds up no report
         ]
 
     def show_home(self, user: str, ladder_id: int | None) -> None:

@@ -50,10 +50,12 @@ _ELEMENT_KEYS = {
     "plain_text_input": "max_length placeholder",
     "users_select": "placeholder",
     "overflow": "options",
-    "static_select": "options placeholder",
+    "static_select": "options placeholder initial_option",
+    "multi_static_select": "options placeholder initial_options max_selected_items",
     "datepicker": "placeholder initial_date",
     "checkboxes": "options initial_options",
 }
+_MOST_OPTIONS = {"checkboxes": 10, "overflow": 5, "static_select": 100, "multi_static_select": 100}
 
 
 def check_element(element):
@@ -65,7 +67,10 @@ def check_element(element):
         require(element.get("style") in (None, "primary", "danger"), "button style")
     if "placeholder" in element:
         check_text(element["placeholder"], 150, plain=True)
-    if most := {"checkboxes": 10, "overflow": 5, "static_select": 100}.get(element["type"]):
+    if most := _MOST_OPTIONS.get(element["type"]):
+        initial = element.get("initial_options", [element.get("initial_option")])
+        require(initial, "empty initial_options")
+        require(all(one in [None, *element["options"]] for one in initial), "no such option")
         values = [option["value"] for option in element["options"]]
         require(1 <= len(set(values)) == len(values) <= most, "option count, or a repeated value")
         for option in element["options"]:

@@ -26,10 +26,13 @@ class Web(ThreadingHTTPServer):
                 if answer:
                     status, headers, content = answer
                     self.send_response(status)
-                    for name, value in (headers | {"Content-Length": len(content)}).items():
+                    for name, value in ({"Content-Length": len(content)} | headers).items():
                         self.send_header(name, value)
                     self.end_headers()
                     self.wfile.write(content)
+
+            def do_GET(self):
+                self.do_POST()
 
             def log_message(self, *_):
                 pass

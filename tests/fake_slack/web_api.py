@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import mimetypes
 import re
 import threading
 import time
@@ -23,6 +24,7 @@ SCOPE_OF_METHOD = {
     "auth.test": None,
     "apps.connections.open": None,
     "views.open": None,
+    "views.update": None,
     "views.publish": None,
     "chat.postMessage": "chat:write",
     "blocks.validate": None,
@@ -32,9 +34,11 @@ SCOPE_OF_METHOD = {
     "users.list": "users:read",
     "conversations.info": "channels:read",
     "conversations.open": "im:write",
+    "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
 }
+_SIGN_IN = 200, {"Content-Type": "text/html; charset=utf-8"}, b"<!DOCTYPE html><h1>Sign in</h1>"
 
 
 class Refused(Exception):
@@ -139,6 +143,9 @@ class WebApi:
         self._response_urls = {}
         self._triggers = {}
         self._uploads = {}
+        self.files = {}  # that people sent, as `files.info` describes them
+        self.downloads = {}  # each file's answer: status, headers and body
+        self.signs_in_by_redirect = False
         self._ids = itertools.count(1)
         self._web = Web(self._handle)
         self.api_url = f"{self._web.url}/api/"
@@ -164,6 +171,27 @@ class WebApi:
         self._triggers[trigger] = user, time.monotonic()
         return trigger
 
+    def add_file(self, name, content, **fields):
+        """A file for a message's `files`."""
+        id_ = self.new_id("F")
+        mimetype = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        self.downloads[id_] = 200, {"Content-Type": mimetype}, content
+        self.files[id_] = {
+            "id": id_,
+            "name": name,
+            "mimetype": mimetype,
+            "size": len(content),
+            "mode": "hosted",
+            "is_external": False,
+            "url_private_download": f"{self._web.url}/download/{id_}",
+        } | fields
+        return self.files[id_]
+
+    def _download(self, id_, headers):
+        if headers.get("Authorization") == f"Bearer {BOT_TOKEN}" and "files:read" in self.scopes:
+            return self.downloads.get(id_, (404, {}, b""))
+        return (302, {"Location": "/signin"}, b"") if self.signs_in_by_redirect else _SIGN_IN
+
     def fail(self, method, fault, times=10**6, about=""):
         """Fail the calls whose body holds `about`.
 
@@ -183,6 +211,8 @@ class WebApi:
         return shown
 
     def _handle(self, path, headers, body):
+        path, _, query = path.partition("?")
+        body = body or query.encode()
         method = path.removeprefix("/api/") if path.startswith("/api/") else path.split("/")[1]
         with self.changed:
             self.calls[method] += 1
@@ -203,6 +233,10 @@ class WebApi:
                 raise Refused(fault)
             if method == "respond":
                 return self._respond(path, json.loads(body))
+            if method == "download":
+                return self._download(path.split("/")[2], headers)
+            if method == "signin":
+                return _SIGN_IN
             if method == "upload":
                 self._uploads[path.split("/")[2]]["content"] = body
                 return 200, {}, b"OK"
@@ -338,8 +372,25 @@ class WebApi:
         if user is None or time.monotonic() - made > 3:
             raise Refused("expired_trigger_id")
         limits.check_view(arguments["view"])
-        self._show("modal", arguments["view"] | {"id": self.new_id("V")}, only_for=user)
-        return {}
+        view = arguments["view"] | {"id": self.new_id("V")}
+        self._show("modal", view, only_for=user)
+        return {"view": view}
+
+    def _views_update(self, arguments):
+        limits.check_view(arguments["view"])
+        for shown in self.shown:
+            if shown.payload.get("id") == arguments["view_id"] and not shown.deleted:
+                with self.changed:
+                    shown.earlier.append(shown.payload)
+                    shown.payload = arguments["view"] | {"id": arguments["view_id"]}
+                    self.changed.notify_all()
+                return {"view": shown.payload}
+        raise Refused("not_found")
+
+    def _files_info(self, arguments):
+        if arguments["file"] not in self.files:
+            raise Refused("file_not_found")
+        return {"file": self.files[arguments["file"]]}
 
     def _views_publish(self, arguments):
         limits.check_view(arguments["view"])

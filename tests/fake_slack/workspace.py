@@ -30,6 +30,12 @@ class Envelope:
     answer: dict | None = None
 
 
+def _picked(menu, values):
+    """The option with this value, or the options with these."""
+    options = {option["value"]: option for option in menu["options"]}
+    return options[values] if menu["type"] == "static_select" else [options[v] for v in values]
+
+
 class FakeSlack(WebApi):
     def __init__(self):
         super().__init__()
@@ -188,12 +194,16 @@ class FakeSlack(WebApi):
             "number_input": ("initial_value", "value"),
             "plain_text_input": ("initial_value", "value"),
             "datepicker": ("initial_date", "selected_date"),
+            "static_select": ("initial_option", "selected_option"),
+            "multi_static_select": ("initial_options", "selected_options"),
             "checkboxes": ("initial_options", "selected_options"),
         }
         values = {}
         for block in (block for block in form.payload["blocks"] if block["type"] == "input"):
             element = block["element"]
             initial, key = keys[element["type"]]
+            if element["type"].endswith("static_select") and entered.get(block["block_id"]):
+                entered[block["block_id"]] = _picked(element, entered[block["block_id"]])
             value = entered.pop(block["block_id"], element.get(initial))
             values[block["block_id"]] = {element["action_id"]: {key: value}}
         assert not entered, "the form has no such field"

@@ -1,0 +1,194 @@
+"""Importing a sheet that was sent in Slack: its preview, its Columns form, and the import.
+
+Nothing is kept between the steps. Each button carries the file's id and the chosen columns, and
+the file is fetched and read again before its step runs.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from sqlite_utils import Database
+
+from bot.admin import imports
+from bot.base import mrkdwn
+from bot.base.command import Command, check_is_admin
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, ColumnsForm, Done, Note, Post, Reply, Response, say
+from bot.replies import text
+from bot.replies.text import escape
+from bot.sheets import importing, preview
+from bot.sheets.importing import Plan
+from bot.sheets.upload import Sheet
+from bot.sheets.without_flags import without_flags
+
+_ADMINS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A file in Slack, and what has been decided about it."""
+
+    file: str
+    hints: Mapping[str, Any] = field(default_factory=dict)
+    skips_bad: bool = False
+    replaces: bool | None = None  # None if that was not asked
+
+    @classmethod
+    def read(cls, words: str) -> "Choice":
+        return cls(**json.loads(mrkdwn.decode(words)))
+
+    @property
+    def as_text(self) -> str:
+        return mrkdwn.encode(json.dumps(asdict(self), ensure_ascii=False))
+
+
+def how(db: Database, context: Context, _: str) -> Reply:
+    return say(
+        "*To import old matches, send me the spreadsheet:* in a direct message, or with a mention "
+        "of me in the ladder's channel. You see a preview first, and an import can be undone.",
+        None if context.member.is_admin else escape(_whom_to_ask(context)),
+        Note(
+            "CSV or a workbook, with a date, two sides and a score in each row. "
+            "Up to 10 MB and 50,000 rows."
+        ),
+    )
+
+
+def _whom_to_ask(context: Context) -> str:
+    admins = sorted(
+        member.name
+        for member in context.directory.members()
+        if member.active and (member.is_admin or member.id in context.settings.admins)
+        if not (member.is_bot or member.is_outsider)
+    )
+    whom = ", ".join(admins[:_ADMINS_NAMED])
+    ask = f"Ask one of them: {whom}." if whom else "Ask one of the workspace's."
+    return f"Only admins can import a sheet. {ask}"
+
+
+def _check_may_import(context: Context) -> None:
+    if context.member.is_known and not context.member.is_admin:
+        raise Refusal(_whom_to_ask(context))
+    check_is_admin(context)
+
+
+def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
+    """A step for which no file was fetched: it was typed, or not by an admin."""
+    _check_may_import(context)
+    return how(db, context, words)
+
+
+def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
+    _check_may_import(context)
+    raise Refusal("Please send one file at a time, so that each gets its own preview.")
+
+
+def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
+    choice = Choice.read(words)
+    if sheet.problem:
+        return _unread(sheet, choice)
+    return _previewed(sheet, _plan(db, context, sheet), choice, context)
+
+
+def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
+    choice = Choice.read(words)
+    if not sheet.outline:
+        return _unread(sheet, choice)
+    otherwise = say("The form did not open. Please try again.", (_columns_button(choice),))
+    return replace(otherwise, form=ColumnsForm(choice.file, choice.hints, sheet.outline))
+
+
+def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Response:
+    choice = Choice.read(words)
+    if sheet.problem:
+        return _unread(sheet, choice)
+    plan = _plan(db, context, sheet)
+    # The ladder may have changed since the preview.
+    has_unseen_bad_rows = (sheet.bad or plan.bad) and not choice.skips_bad
+    if has_unseen_bad_rows or (plan.needs_choice and choice.replaces is None):
+        return _previewed(sheet, plan, choice, context)
+    imported = importing.carry_out(db, context, plan, sheet.name, replace=bool(choice.replaces))
+    if not imported:
+        return say(f"Nothing was imported: the ladder already has all of {_title(sheet)}.")
+    announcement = imports.announcement(imported, context)
+    is_in_the_channel = context.channel == context.ladder.channel
+    needs_own_copy = context.ladder.is_connected and not is_in_the_channel
+    return Done(Post(announcement), answer=announcement if needs_own_copy else None)
+
+
+def _plan(db: Database, context: Context, sheet: Sheet) -> Plan:
+    return importing.plan(db, context.ladder, sheet.found, is_undated=sheet.is_undated)
+
+
+def _title(sheet: Sheet) -> str:
+    return escape(text.shortened(sheet.name, 80))
+
+
+def _unread(sheet: Sheet, choice: Choice) -> Reply:
+    advice = without_flags(sheet.problem)
+    has_a_remedy = advice != sheet.problem or (sheet.name and choice.hints)
+    buttons = (_columns_button(choice),) if has_a_remedy else None
+    return say(f"*Nothing was imported.* {escape(advice)}", buttons)
+
+
+def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Reply:
+    bad = [*sheet.bad, *plan.bad]
+    if not sheet.found:
+        verdict = ["I found no matches that I can read. Check the columns."]
+        buttons = []
+    elif bad and sheet.is_one_sided:
+        verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
+        buttons = []
+    else:
+        verdict = importing.summary(plan, context.ladder.zone)
+        buttons = _import_buttons(plan, replace(choice, skips_bad=bool(bad)))
+    return say(
+        f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
+        escape(without_flags(text.lines(sheet.description))),
+        escape(without_flags(preview.bad_rows(bad))) if bad else None,
+        escape(text.lines(verdict)),
+        (*buttons, _columns_button(choice)),
+    )
+
+
+def _import_buttons(plan: Plan, choice: Choice) -> list[Button]:
+    def button(label: str, replaces: bool | None) -> Button:
+        if choice.skips_bad:
+            label += ", skipping bad rows"
+        command = f"{_IMPORT.name} {replace(choice, replaces=replaces).as_text}"
+        return Button(label, command, None if replaces is False else "primary")
+
+    if plan.needs_choice:
+        return [button("Replace", True), button("Add as new", False)]
+    return [button("Import", None)] if plan.new else []
+
+
+def _columns_button(choice: Choice) -> Button:
+    return Button("Columns", f"{COLUMNS.name} {Choice(choice.file, choice.hints).as_text}")
+
+
+HOW = Command("import", how, {"": "how to bring in a spreadsheet"})
+PREVIEW = Command("import preview", _without_a_sheet, shareable=False)
+COLUMNS = Command("import columns", _without_a_sheet, shareable=False)
+_IMPORT = Command("import sheet", _without_a_sheet, access="change")
+SEVERAL_FILES = Command("", _one_at_a_time, shareable=False)
+COMMANDS = HOW, PREVIEW, COLUMNS, _IMPORT
+
+_STEPS: dict[str, Callable[[Sheet, Database, Context, str], Response]] = {
+    PREVIEW.name: _preview,
+    COLUMNS.name: _columns,
+    _IMPORT.name: _import,
+}
+
+
+def needs_a_sheet(command: Command) -> bool:
+    return command.name in _STEPS
+
+
+def with_sheet(command: Command, sheet: Sheet) -> Command:
+    """The step, ready to run on the file that an admin's request has had fetched."""
+    return replace(command, run=partial(_STEPS[command.name], sheet))
