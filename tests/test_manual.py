@@ -48,7 +48,8 @@ def test_the_manifest_asks_for_exactly_the_scopes_in_use():
     called = {
         scope
         for method, scope in SCOPE_OF_METHOD.items()
-        if scope and re.sub("files_.*External", "files_upload_v2", method.replace(".", "_")) in source
+        if scope
+        and re.sub("files_.*External", "files_upload_v2", method.replace(".", "_")) in source
     }
     # What arrives unasked needs scopes too, and a private channel needs its own to be checked.
     needed = called | {"commands", "app_mentions:read", "im:history", "groups:read"}

@@ -84,6 +84,10 @@ class Directory:
     def member(self, id_: str) -> Member | None:
         return self._members.get(id_)
 
+    def members(self) -> list[Member]:
+        with self._changing:
+            return list(self._members.values())
+
     def called(self, name: str) -> list[Member]:
         """The active members with this handle or display name, case aside."""
         wanted = fold(name)
