@@ -190,6 +190,10 @@ class WebApi:
     def _download(self, id_, headers):
         if headers.get("Authorization") == f"Bearer {BOT_TOKEN}" and "files:read" in self.scopes:
             return self.downloads.get(id_, (404, {}, b""))
+        return self.sign_in()
+
+    def sign_in(self):
+        """What a download gets without the token or the scope."""
         return (302, {"Location": "/signin"}, b"") if self.signs_in_by_redirect else _SIGN_IN
 
     def fail(self, method, fault, times=10**6, about=""):

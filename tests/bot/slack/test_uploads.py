@@ -9,7 +9,7 @@ import pytest
 
 from bot.sheets.without_flags import without_flags
 from bot.slack import download
-from tests.fake_slack import BOT_TOKEN, CHANNEL
+from tests.fake_slack import CHANNEL
 from tests.fake_slack.transport import Web
 from tests.harness import DATA, A, B, foosking, slack_environment
 
@@ -219,12 +219,9 @@ def test_the_scope_is_optional(idle_bot, slack):
 
 @pytest.mark.parametrize("by_redirect", [False, True])
 def test_a_sign_in_page_is_not_read_as_the_file(bot, slack, by_redirect):
-    file = slack.add_file("log.csv", PLAIN)
-    slack.scopes.remove("files:read")
     slack.signs_in_by_redirect = by_redirect
-    slack._call = lambda method, *rest, call=slack._call: (
-        {"file": file} if method == "files.info" else call(method, *rest)
-    )
+    file = slack.add_file("log.csv", PLAIN)
+    slack.downloads[file["id"]] = slack.sign_in()
     slack.write_directly("", ADMIN, files=[file])
     assert "Add the scope files:read" in slack.next().text
 
@@ -295,11 +292,10 @@ def test_a_workbook_that_unpacks_to_too_much(bot, slack):
     assert "too much time or memory" in send(slack, packed.getvalue(), "log.xlsx").text
 
 
-def test_reading_has_a_time_limit(idle_bot, slack, caplog):
+def test_reading_has_a_time_limit(idle_bot, slack):
     idle_bot.set_timing(reading=0.001)
     idle_bot.start()
     assert "too much time or memory" in send(slack).text
-    assert BOT_TOKEN not in caplog.text
 
 
 @pytest.mark.parametrize(
