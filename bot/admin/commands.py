@@ -1,6 +1,6 @@
 from functools import partial
 
-from bot.admin import export, guests, imports, ladders, preferences, rules, twins
+from bot.admin import export, guests, imports, ladders, preferences, rules, twins, uploads
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -24,6 +24,7 @@ ADMIN = Topic(
         Command("rules set", rules.set_rules, {"k=24": "from now on"}, "admin"),
         Command("link", guests.link, _LINK, "admin"),
         Command("unlink", guests.unlink, {"guest:Sam": "take a link back"}, "admin"),
+        *uploads.COMMANDS,
         Command("imports", imports.listing, {"": "what has been imported"}, shareable=False),
         Command("undo import", imports.undo, {"": "all of the latest", "2": "or another"}, "admin"),
         Command("restore import", imports.restore, {"2": "bring it back"}, "admin"),

@@ -26,6 +26,10 @@ from bot.sheets.upload import Sheet
 from bot.sheets.without_flags import without_flags
 
 _ADMINS_NAMED = 3
+_CHOICE_EXPLAINED = (
+    "Replace makes that import agree with this file. Add as new keeps the old rows too, so use it "
+    "only if these are other matches."
+)
 
 
 @dataclass(frozen=True)
@@ -151,20 +155,28 @@ def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Re
         escape(without_flags(text.lines(sheet.description))),
         escape(without_flags(preview.bad_rows(bad))) if bad else None,
         escape(text.lines(verdict)),
+        Note(_CHOICE_EXPLAINED) if buttons and plan.needs_choice else None,
         (*buttons, _columns_button(choice)),
     )
 
 
 def _import_buttons(plan: Plan, choice: Choice) -> list[Button]:
-    def button(label: str, replaces: bool | None) -> Button:
+    def button(label: str, replaces: bool | None, is_usual: bool) -> Button:
         if choice.skips_bad:
             label += ", skipping bad rows"
         command = f"{_IMPORT.name} {replace(choice, replaces=replaces).as_text}"
-        return Button(label, command, None if replaces is False else "primary")
+        return Button(label, command, "primary" if is_usual else None)
 
     if plan.needs_choice:
-        return [button("Replace", True), button("Add as new", False)]
-    return [button("Import", None)] if plan.new else []
+        return [
+            button("Replace", replaces=True, is_usual=True),
+            button("Add as new", replaces=False, is_usual=False),
+        ]
+    buttons = [button("Import", replaces=None, is_usual=True)] if plan.new else []
+    if plan.gone:
+        label = f"Replace, removing {text.matches(len(plan.gone))}"
+        buttons.append(button(label, replaces=True, is_usual=False))
+    return buttons
 
 
 def _columns_button(choice: Choice) -> Button:

@@ -46,6 +46,7 @@ COMMAND_LINES = [
         "retire",
         "back",
     ),
+    *("import", "import preview", "import columns", "import sheet"),
     "imports",
     "undo import",
     "restore import",
