@@ -141,12 +141,11 @@ def _unread(sheet: Sheet, choice: Choice) -> Reply:
 
 def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Reply:
     bad = [*sheet.bad, *plan.bad]
+    buttons: list[Button] = []
     if not sheet.found:
         verdict = ["I found no matches that I can read. Check the columns."]
-        buttons = []
     elif bad and sheet.is_one_sided:
         verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
-        buttons = []
     else:
         verdict = importing.summary(plan, context.ladder.zone)
         buttons = _import_buttons(plan, replace(choice, skips_bad=bool(bad)))

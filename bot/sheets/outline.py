@@ -1,5 +1,6 @@
 """A file's sheets and columns, with the best guess at what each holds, for choosing among."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,17 +21,17 @@ _MOST_OPTIONS = 100  # in a menu
 _LONGEST_NAME = 40
 
 
-def outline_of(data: bytes, hints: Hints) -> Outline:
+def outline_of(data: bytes, hints: Hints, most_rows: int) -> Outline:
     """Text that can't be read has no columns, but another encoding may still be chosen."""
     if is_workbook(data):
-        tables = [table for table in read_workbook(data, None) if table.rows]
+        tables = [table for table in read_workbook(data, None, most_rows) if table.rows]
         if not tables:
             raise Refusal("The file is empty.")
         table = _likeliest(tables, hints)
         sheets = [other.name for other in tables][:_MOST_OPTIONS]
         return replace(_outline(table, hints), sheets=sheets, sheet=table.name)
     with suppress(Refusal):
-        return _outline(read_text(data, hints.encoding), hints)
+        return _outline(read_text(data, hints.encoding, most_rows), hints)
     return Outline()
 
 
@@ -52,10 +53,11 @@ def _outline(table: Table, hints: Hints) -> Outline:
     header = _header(table.rows[:ROOM_FOR_TITLES], hints) or Row(0, [])
     sample = [row for row in table.rows[:_SAMPLE_ROWS] if row.line > header.line]
     guess: Layout | Recognised = layout or recognise(header, sample)
+    games = guess.scores, *guess.later_games
     example = max(sample[:5], key=lambda row: row.filled, default=Row(0, []))
     filled = {at for row in [header, *sample] for at, cell in enumerate(row.cells) if cell}
 
-    def named(sources: tuple[Source, ...]) -> list[str]:
+    def named(sources: Iterable[Source]) -> list[str]:
         return [_name(at, header) if isinstance(at, int) else at for at in sources]
 
     return Outline(
@@ -64,8 +66,8 @@ def _outline(table: Table, hints: Hints) -> Outline:
         },
         side_a=named(guess.side_a),
         side_b=named(guess.side_b),
-        score_a=named(guess.scores[0::2]),
-        score_b=named(guess.scores[1::2]),
+        score_a=named(game[0] for game in games if game),
+        score_b=named(game[1] for game in games if len(game) > 1),
         date=named(guess.when),
     )
 

@@ -50,10 +50,8 @@ def _read(path: Path, order: Order) -> Sheet:
         if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
             raise Refusal(TOO_MUCH)
     if order.wants_outline:
-        return Sheet(outline=outline_of(path.read_bytes(), order.hints))
-    reading = read_file(path, order.hints, order.zone, order.now)
-    if len(reading.layout.body) > MOST_ROWS:
-        raise Refusal(f"The file has over {MOST_ROWS:,} rows. Split it, and import each part.")
+        return Sheet(outline=outline_of(path.read_bytes(), order.hints, MOST_ROWS))
+    reading = read_file(path, order.hints, order.zone, order.now, most_rows=MOST_ROWS)
     return Sheet(
         description=preview.describe(reading, order.zone),
         found=reading.found,

@@ -7,6 +7,10 @@ _FLAGS = rf"{_FLAG}(?:(?:,| and| or)? {_FLAG})*"
 _REWORDINGS = {
     # The form lists the columns itself.
     r"(?s)(I can't tell which columns hold [^.]*\.).*": r"\1 Choose them under Columns.",
+    r"\nTo rate the teams, add .*": "\nTo rate the teams, keep them as the sides there.",
+    r"add --encoding .*": "choose its encoding under Columns.",
+    rf", as in {_FLAGS}": " there",
+    rf"in both {_FLAGS}": "on both sides, under Columns",
     rf":\n +{_FLAG}.*": " under Columns.",
     rf"(?m)^{_FLAG}: t": "T",
     rf"(?:with|using) {_FLAGS}": "under Columns",

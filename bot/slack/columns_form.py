@@ -34,6 +34,8 @@ _ENCODINGS = {
     "big5": "Traditional Chinese",
     "cp949": "Korean",
 }
+_SCORE_A = "Side A's goals, or a score such as 10-7 (a column for each game)"
+_MOST_GAMES = 10
 _COLUMN_HINTS = "side_a", "side_b", "score_a", "score_b", "date"
 
 
@@ -80,8 +82,8 @@ def _column_fields(outline: Outline, hints: Mapping[str, Any]) -> list[Block]:
     return [
         _menu("side_a", "Side A's players", columns, picked["side_a"], most=2),
         _menu("side_b", "Side B's players", columns, picked["side_b"], most=2),
-        _menu("score_a", "Side A's goals, or a score such as 10-7", columns, picked["score_a"]),
-        _menu("score_b", "Side B's goals", columns, picked["score_b"]),
+        _menu("score_a", _SCORE_A, columns, picked["score_a"], most=_MOST_GAMES),
+        _menu("score_b", "Side B's goals", columns, picked["score_b"], most=_MOST_GAMES),
         _menu("date", "Date", columns, picked["date"][:1]),
         _menu("time", "Time, if it has its own column", columns, picked["date"][1:]),
         _number("fixed_a", "Or fixed goals for side A, or the winner", fixed("score_a")),

@@ -64,7 +64,7 @@ def test_wrong_columns_are_undone_put_right_and_linked_across_restarts(bot, slac
     assert "under Columns" in refusal.text
     assert "--" not in refusal.text
     sides = {"side_a": ["Gospodarz"], "side_b": ["Rywal"], "date": "Kiedy"}
-    wrong = choose(slack, refusal, **sides, score_a="Stracone", score_b="Strzelone")
+    wrong = choose(slack, refusal, **sides, score_a=["Stracone"], score_b=["Strzelone"])
     assert bot.log() == []
     imported = press_import(slack, wrong)
     assert scores(bot) == [[7, 10], [2, 10]]
@@ -73,7 +73,7 @@ def test_wrong_columns_are_undone_put_right_and_linked_across_restarts(bot, slac
     slack.click(imported, "Undo", ADMIN)
     slack.take(2)
     assert bot.log() == []
-    right = choose(slack, wrong, score_a="Strzelone", score_b="Stracone")
+    right = choose(slack, wrong, score_a=["Strzelone"], score_b=["Stracone"])
 
     bot.restart()
     imported = press_import(slack, right)
@@ -129,6 +129,13 @@ def test_the_form_is_filled_with_the_guess(bot, slack):
     assert filled(columns(slack, send(slack))) == guess
 
 
+def test_the_form_keeps_every_game_of_a_row(bot, slack):
+    preview = send(slack, b"Date,Red,Blue,Score 1,Score 2\n2026-07-01,Ann,Bo,10-7,4-10\n")
+    chosen = choose(slack, preview, score_a=["Score 1", "Score 2"])
+    press_import(slack, choose(slack, chosen))
+    assert scores(bot) == [[10, 7], [4, 10]]
+
+
 def test_a_column_cannot_be_on_both_sides(bot, slack):
     answer = slack.submit(columns(slack, send(slack)), side_b=["Red"]).answer
     assert list(answer["errors"]) == ["side_b"]
@@ -149,7 +156,8 @@ def test_the_year_and_the_order_of_dates(bot, slack):
 
 def test_the_encoding(bot, slack):
     shown = send(slack, PLAIN.decode().replace("Ann", "Paweł").encode("cp1250"))
-    assert "Paweł" in choose(slack, shown, encoding="cp1250").text
+    assert "choose its encoding under Columns" in shown.text
+    assert "Paweł beat Bo" in choose(slack, shown, encoding="cp1250").text
 
 
 def test_a_workbook(bot, slack):
