@@ -39,9 +39,9 @@ _CHOOSE = "--replace makes that import agree with the file. --add takes its rows
 @click.option("--side-a", metavar="COLUMNS", help="One or two columns, by heading or letter.")
 @click.option("--side-b", metavar="COLUMNS", help="The other side's.")
 @click.option(
-    "--score-a", metavar="COLUMN", help="Side A's goals, a fixed number, or a 10-7 column."
+    "--score-a", metavar="COLUMNS", help="Side A's goals or 10-7, a column a game; or a number."
 )
-@click.option("--score-b", metavar="COLUMN", help="Side B's goals, or a fixed number.")
+@click.option("--score-b", metavar="COLUMNS", help="Side B's goals, a column a game; or a number.")
 @click.option(
     "--date", metavar="COLUMN", help="The date column, DATE,TIME columns, or a fixed date."
 )

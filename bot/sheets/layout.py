@@ -130,7 +130,7 @@ class Layout:
 
 def find_layout(table: Table, hints: Hints) -> Layout:
     """The table's layout, or a refusal that names the flags that would settle it."""
-    for header in _headers(table.rows[:ROOM_FOR_TITLES], hints):
+    for header in likely_headers(table.rows[:ROOM_FOR_TITLES], hints):
         layout = _layout_under(header, table, hints)
         if not _is_a_match(header, layout):
             break
@@ -279,7 +279,7 @@ def _scores_for(
     return (b, a) if is_swapped else (a, b)
 
 
-def _headers(rows: Sequence[Row], hints: Hints) -> list[Row]:
+def likely_headers(rows: Sequence[Row], hints: Hints) -> list[Row]:
     """The rows that may be the header, those first with most words that we know or flags name."""
     flags = hints.side_a, hints.side_b, hints.score_a, hints.score_b, hints.date
     named = {fold(name) for flag in flags if flag for name in (flag, *flag.split(","))}

@@ -9,7 +9,7 @@ from bot.base.reply import Outline
 from bot.replies.text import shortened
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import is_a_date
-from bot.sheets.layout import Hints, Layout, Source, _header, find_layout
+from bot.sheets.layout import Hints, Layout, Source, find_layout, likely_headers
 from bot.sheets.recognition import Recognised, recognise
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter
 from bot.sheets.textfile import read_text
@@ -50,7 +50,8 @@ def _layout(table: Table, hints: Hints) -> Layout | None:
 
 def _outline(table: Table, hints: Hints) -> Outline:
     layout = _layout(table, hints)
-    header = _header(table.rows[:ROOM_FOR_TITLES], hints) or Row(0, [])
+    headers = [layout.header] if layout else likely_headers(table.rows[:ROOM_FOR_TITLES], hints)
+    header = next(filter(None, headers), Row(0, []))
     sample = [row for row in table.rows[:_SAMPLE_ROWS] if row.line > header.line]
     guess: Layout | Recognised = layout or recognise(header, sample)
     games = guess.scores, *guess.later_games
