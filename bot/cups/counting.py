@@ -7,7 +7,7 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Done, Refresh, Response, Subject
 from bot.cups import news, queries, steps
 from bot.cups.which_cup import choose
-from bot.play import steps as game_steps
+from bot.play import results
 from bot.replies.text import name
 from bot.which_match import correctable, numbers_meant
 
@@ -21,7 +21,7 @@ def count(db: Database, context: Context, text: str) -> Response:
     if entry.undone or queries.played_for(db, context.ladder, [entry.number]):
         raise Refusal(f"Match #{entry.number} is undone, or counts for a cup already.")
     steps.count_for(db, context, cup, entries)
-    settled = game_steps.settle(db, context, entries, cup.id)
+    settled = results.settle(db, context, entries, cup.id)
     refreshed = [Refresh(subject) for subject in (Subject("report", entry.report), *settled)]
     announcement = news.step(cup, f"{name(context.asker)} counted match #{entry.number} for it.")
     return Done(announcement, [*refreshed, *steps.advance(db, context, cup)])

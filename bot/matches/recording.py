@@ -12,7 +12,7 @@ from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.steps import count_for
 from bot.matches import news
-from bot.play import steps as game_steps
+from bot.play import results
 from bot.play.game import Game
 from rating.entry import Change
 from rating.match import Match, Player
@@ -23,7 +23,7 @@ def record(
     db: Database, context: Context, played: Sequence[Match], cup: Cup | None, game: Game | None
 ) -> Done:
     change = match_log.record(db, context.ladder, played, context.asker, context.now)
-    settled = game_steps.settle(db, context, change.entries, cup.id if cup else None, game)
+    settled = results.settle(db, context, change.entries, cup.id if cup else None, game)
     card = Live(
         Subject("report", change.entries[0].report),
         news.best(change, _winning_streaks(db, context, change), context),

@@ -144,7 +144,8 @@ def test_the_year_in_review(season):
 
 def test_help_is_short_and_manners_get_no_error(office):
     short = office.ask("help")
-    assert len(short.text.splitlines()) <= 12
+    short = short
+    assert len(short.text.splitlines()) - len(short.buttons) == 5
     assert "/foos rules set" in office.press(short, "Admin").text
     for thanks in ("thanks!", "tak", "Tusind tak"):
         assert "welcome" in office.ask(thanks).text
