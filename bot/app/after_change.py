@@ -5,6 +5,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Effect, Refresh, Subject
 from bot.cups import steps as cup_steps
+from bot.play import results
 from bot.play import steps as game_steps
 from rating.entry import Change
 from rating.store import matches
@@ -22,6 +23,7 @@ def after_change(db: Database, context: Context, change: Change) -> list[Effect]
         *([] if linked else _cards_before(db, context, change)),
         *(Refresh(game.subject) for game in renamed),
         *_stale_reviews(change, context),
+        *results.follow(db, context, change),
         *cup_steps.follow(db, context, change),
     ]
 

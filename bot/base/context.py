@@ -27,6 +27,7 @@ class About(NamedTuple):
     game_id: int | None = None
     version: int | None = None  # of that game's line-up
     cup_id: int | None = None
+    is_no_game: bool = False  # it is none of the games that wait
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ are @{you}. Try:
   {foos} play 1v1
   as @ann {foos} play 1v1
   {match} won 10-4
+  yes
   {foos} board
   {foos} help
 """

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
-from bot.base.command import check_button_is_current
+from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.cups import queries as cup_queries
@@ -13,6 +13,7 @@ from bot.cups.cup import Cup
 from bot.cups.parsing import take_cup
 from bot.parsing.players import read_players
 from bot.play import store as games
+from bot.play.game import Game
 from rating.match import Player
 
 _STATES = {
@@ -65,6 +66,13 @@ def check_is_organiser(context: Context, cup: Cup) -> None:
         raise Refusal(
             f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."
         )
+
+
+def check_may_score(db: Database, context: Context, game: Game) -> None:
+    """A game's score is for its players, admins, and the organiser of its cup to give."""
+    if game.cup_id and cups.with_id(db, context.ladder, game.cup_id).organiser == context.asker:
+        return
+    check_plays_in(context, game.players, "give its score")
 
 
 def is_organised_by(context: Context) -> Callable[[Cup, str], bool]:

@@ -9,21 +9,22 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Part, Reply, say
-from bot.matches import suggestions, which_game
-from bot.matches.which_game import PlayedFor, Proposal
+from bot.matches import repeats, suggestions
+from bot.matches.proposals import CHOICES, PlayedFor, Proposal, cup_for, take
+from bot.matches.which_game import Ask
 from bot.parsing.markup import readable
+from bot.play.game import Game
 from bot.replies import text
-from bot.replies.text import escape, name
+from bot.replies.text import escape
 from bot.store import questions
 from rating.entry import Entry
 from rating.errors import Refused
 from rating.match import Match
 from rating.scores import is_far_from_usual
-from rating.service import match_log, queries
+from rating.service import queries
 from rating.store import matches, people
 
 _LONG_AGO = timedelta(days=300)
-_RIVAL_REPORT = timedelta(minutes=3)
 _NOT_YET = "*Not recorded yet.*"
 _LONGEST_QUOTE = 200
 _ABOUT_THE_TEXT = {
@@ -91,8 +92,8 @@ def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
 
     def read(line: str) -> list[Proposal]:
         with suppress(Refused):
-            proposal = Proposal.read(*which_game.take(db, context, line), context)
-            which_game.cup_for(db, context, proposal.report.matches[0], proposal.played_for)
+            proposal = Proposal.read(*take(db, context, line), context)
+            cup_for(db, context, proposal.report.matches[0], proposal.played_for)
             return [proposal]
         return []
 
@@ -108,6 +109,47 @@ def which(db: Database, context: Context, proposals: list[Proposal], question: s
     kinds = frozenset([*reasons, questions.CHOICE] if len(proposals) > 1 else reasons)
     choices = _hold(db, context, proposals, kinds)
     return _question([question, *reasons.values()], choices, context)
+
+
+def which_game(db: Database, context: Context, proposal: Proposal, doubt: Ask) -> Reply:
+    """Have the asker say which game a report is for. Its match is the same whichever it is."""
+    options = [*doubt.options[: len(CHOICES)]]
+    readings = [proposal._replace(played_for=PlayedFor.of(game)) for game in options]
+    reasons = dict(reason for one in readings for reason in _reasons(db, context, one))
+    choices = _hold(db, context, readings, frozenset([*reasons, questions.CHOICE]))
+
+    def turn(game: Game) -> str:
+        return text.clock(context, game.table_at or game.made_at)
+
+    first, second, *_ = options
+    if first and not second:
+        sides = f"{text.side(first.side_a)} vs {text.side(first.side_b)}"
+        question = f"Was that the game of {turn(first)}, {sides}?"
+        labels = ["Yes, that game", "No, another game"]
+    else:
+        question = "Which of these games was that?"
+        labels = [f"The game of {turn(game)}" if game else "Another game" for game in options]
+    buttons = [
+        Button(label, f"confirm {choice.question_id}")
+        for label, choice in zip(labels, choices, strict=True)
+    ]
+    return say(
+        f"{_NOT_YET} {text.lines([question, *reasons.values()])}",
+        text.lines(f"> {text.result(match)}" for match in proposal.report.matches),
+        (*buttons, Button("Don't record it", f"decline {choices[0].question_id}")),
+    )
+
+
+def about_restoring(
+    db: Database, context: Context, numbers: Sequence[int], entry: Entry, other: Entry
+) -> Reply:
+    """For restoring `entry`, whose place `other` seems to have taken."""
+    id_ = questions.ask(db, context, "restore", " ".join(map(str, numbers)))
+    return say(
+        f"*Nothing is changed yet.* Since #{entry.number} was undone, these sides have been "
+        f"reported again: {text.numbered(other)}. Were they two games?",
+        (Button("Yes, restore it", f"confirm {id_}"), Button("No", f"decline {id_}")),
+    )
 
 
 def which_match(
@@ -166,28 +208,7 @@ def _reasons(
         is_redated = not editing or editing.match.played_at != match.played_at
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", _long_ago(match, context)
-        yield from _possible_repeats(db, context, match, proposal.played_for, editing)
-
-
-def _possible_repeats(
-    db: Database, context: Context, match: Match, played_for: PlayedFor, editing: Entry | None
-) -> Iterator[tuple[str, str]]:
-    """A doubt for each recorded match that may be this same game."""
-    game = None if context.is_typed else played_for.game
-    for other in match_log.with_same_sides(db, context.ladder, match):
-        was_over_before = game and other.reported_at <= (game.table_at or game.made_at)
-        is_itself = editing and other.number == editing.number
-        if was_over_before or is_itself:
-            continue
-        if other.match.result == match.result:
-            yield "repeat", _maybe_a_repeat(other, context)
-        elif not editing and _is_a_rival_report(other, match, context):
-            yield "rival", _maybe_the_same_game(other)
-
-
-def _is_a_rival_report(other: Entry, match: Match, context: Context) -> bool:
-    gaps = abs(other.match.played_at - match.played_at), context.typed_at - other.reported_at
-    return other.reporter not in (None, context.asker) and max(gaps) <= _RIVAL_REPORT
+        yield from repeats.of_report(db, context, match, proposal.played_for.game, editing)
 
 
 def _question(reasons: Sequence[str], choices: Sequence[_Choice], context: Context) -> Reply:
@@ -221,7 +242,7 @@ def _labels(choices: Sequence[_Choice]) -> list[str]:
     is_about_who_won = (first.side_a, first.side_b) == (second.side_b, second.side_a)
     if is_about_who_won and not more:
         return [f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)]
-    return [f"Record the {which}" for which in which_game.CHOICES[: len(choices)]]
+    return [f"Record the {which}" for which in CHOICES[: len(choices)]]
 
 
 def _about_the_text(kind: str, about: str) -> str:
@@ -236,19 +257,3 @@ def _unusual_score(match: Match, usual: int | None) -> str:
 def _long_ago(match: Match, context: Context) -> str:
     day = text.long_date(match.played_at.astimezone(context.ladder.zone))
     return f"Was it really played on {day}? That is long before the latest match."
-
-
-def _maybe_the_same_game(entry: Entry) -> str:
-    who = name(entry.reporter) if entry.reporter else "Someone"
-    return (
-        f"{who} has just reported these sides: #{entry.number} {text.result(entry.match)}. "
-        "Was this another game?"
-    )
-
-
-def _maybe_a_repeat(entry: Entry, context: Context) -> str:
-    reported = f", reported by {name(entry.reporter)}" if entry.reporter else ""
-    return (
-        f"Match #{entry.number} ({text.time(context, entry.match.played_at)}{reported}) "
-        "has the same players and score. Was this another game?"
-    )

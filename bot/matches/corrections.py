@@ -18,21 +18,21 @@ from bot.base.reply import (
     one_line,
     say,
 )
-from bot.matches import asking, news, suggestions
+from bot.matches import asking, news, repeats, suggestions
 from bot.matches.parsing import read_edit
-from bot.matches.which_game import PlayedFor, Proposal
+from bot.matches.proposals import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
 from bot.replies import text
-from bot.replies.text import name, points
+from bot.replies.text import name, plain, points, result
 from bot.which_match import correctable, numbers_meant
 from rating.entry import Change, Entry
 from rating.match import Match
 from rating.rounding import tenths
 from rating.service import match_log
-from rating.store import ladders, matches
+from rating.store import corrections, ladders, matches
 
 _WORDS = {"undo": ("↩️", "undid", "restore"), "restore": ("↪️", "restored", "undo")}
 _PLAYERS_SHOWN = 6
@@ -48,6 +48,7 @@ def edit(db: Database, context: Context, text: str) -> Response:
         games = f"#{meant[0]} to #{meant[-1]}"
         raise Refusal(f"That report has games {games}. Say which.", instead=f"edit N {text}")
     (entry,) = correctable(db, context, meant)
+    _check_is_as_seen(db, context, entry)
     read = read_edit(new_text, context, context.typed_at, entry.match)
     proposal = Proposal(read, PlayedFor(), new_text)
     if question := asking.ask_first(db, context, proposal, editing=entry):
@@ -55,6 +56,20 @@ def edit(db: Database, context: Context, text: str) -> Response:
     (match,) = read.matches
     change = match_log.edit(db, context.ladder, entry.number, match, context.asker, context.now)
     return Done(Post(_edited(entry.match, change, context)))
+
+
+def _check_is_as_seen(db: Database, context: Context, entry: Entry) -> None:
+    """A form or a question that was opened before another edit would take that back unseen."""
+    seen_at = context.typed_at if context.is_confirmed else context.shown_at
+    if seen_at is None:
+        return
+    for step in corrections.trail(db, context.ladder, entry.number):
+        if step.action == "edit" and step.at > seen_at:
+            now = plain(result(entry.match))
+            raise Refusal(
+                f"{step.by.name} has edited match #{entry.number} meanwhile, and it now says "
+                f"{now}. If that is still wrong, edit it again."
+            )
 
 
 def undo(db: Database, context: Context, text: str) -> Response:
@@ -66,6 +81,10 @@ def restore(db: Database, context: Context, text: str) -> Response:
     numbers = numbers_meant(db, context, text, "restore")
     if not numbers:
         raise Refusal("I need the match's number.", instead="restore N")
+    for entry in correctable(db, context, numbers):
+        other = repeats.of_undone(db, context, entry)
+        if other and not context.is_confirmed:
+            return asking.about_restoring(db, context, numbers, entry, other)
     return _undo_or_restore(db, context, "restore", numbers)
 
 

@@ -1,6 +1,6 @@
 """Recording a report that has passed its checks, with all that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlite_utils import Database
 
@@ -20,10 +20,15 @@ from rating.service import match_log, player_queries
 
 
 def record(
-    db: Database, context: Context, played: Sequence[Match], cup: Cup | None, game: Game | None
+    db: Database,
+    context: Context,
+    played: Sequence[Match],
+    cup: Cup | None,
+    games: Mapping[int, Game],
 ) -> Done:
+    """`games` are those that the report settles, by the place of their first match in it."""
     change = match_log.record(db, context.ladder, played, context.asker, context.now)
-    settled = results.settle(db, context, change.entries, cup.id if cup else None, game)
+    settled = [results.close(db, context, game, change.entries[at]) for at, game in games.items()]
     card = Live(
         Subject("report", change.entries[0].report),
         news.best(change, _winning_streaks(db, context, change), context),

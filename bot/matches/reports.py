@@ -6,16 +6,18 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from bot.base import mrkdwn
-from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Misspelt, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
-from bot.matches import asking, recording, which_game
+from bot.cups.which_cup import check_may_score
+from bot.matches import asking, proposals, recording
 from bot.matches.parsing import read_score, read_short_report
-from bot.matches.which_game import PlayedFor, Proposal
+from bot.matches.proposals import PlayedFor, Proposal
+from bot.matches.which_game import Ask, ThisGame
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
-from bot.play.lineups import check_is_as_shown, find_game, waiting_game
+from bot.play.game import Game
+from bot.play.lineups import check_is_as_shown, find_game
 from bot.replies import text
 from bot.replies.text import name, numbered
 from bot.which_match import correctable
@@ -35,14 +37,14 @@ EXAMPLES = {
 def report(db: Database, context: Context, text: str) -> Response:
     if not context.is_confirmed and (asked := asking.about_a_keyword(db, context, text)):
         return asked
-    text, played_for = which_game.take(db, context, text)
+    text, played_for = proposals.take(db, context, text)
     if played_for.game and played_for.game.match:
         return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
     if short := read_short_report(text):
-        proposals, question = which_game.proposals_for(db, context, short, played_for)
+        readings, question = proposals.for_a_bare_result(db, context, short, played_for)
         if question:
-            return asking.which(db, context, proposals, question)
-        return _record_or_ask(db, context, proposals[0])
+            return asking.which(db, context, readings, question)
+        return _record_or_ask(db, context, readings[0])
     try:
         proposal = Proposal.read(text, played_for, context)
     except UnknownWord:
@@ -61,11 +63,24 @@ def report(db: Database, context: Context, text: str) -> Response:
 def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Response:
     played = proposal.report.matches
     played_for = proposal.played_for
-    if played_for == PlayedFor():
-        played_for = which_game.at_the_table(db, context, played)
-    cup = which_game.cup_for(db, context, played[0], played_for)
-    question = asking.ask_first(db, context, proposal)
-    return question or recording.record(db, context, played, cup, played_for.game)
+    if said := proposals.cup_for(db, context, played[0], played_for):
+        played_for = replace(played_for, cup_id=said.id)
+    every_series = proposals.series_of(played)
+    is_one_lineup = len(every_series) == 1
+    games: dict[int, Game] = {}
+    for series in every_series:
+        verdict = proposals.verdict_on(db, context, series[0], played_for)
+        if isinstance(verdict, Ask) and is_one_lineup:
+            return asking.which_game(db, context, proposal, verdict)
+        if not isinstance(verdict, ThisGame) or verdict.game in games.values():
+            continue
+        if is_one_lineup:
+            played_for = PlayedFor.of(verdict.game)
+        if played_for.is_for_a_cup or not verdict.game.is_for_cup:
+            games[played.index(series[0])] = verdict.game
+    cup = proposals.cup_for(db, context, played[0], played_for)
+    question = asking.ask_first(db, context, proposal._replace(played_for=played_for))
+    return question or recording.record(db, context, played, cup, games)
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
@@ -82,16 +97,20 @@ def form(db: Database, context: Context, text: str) -> Reply:
 
 def score(db: Database, context: Context, text: str) -> Response:
     game, rest = find_game(db, context, text)
-    check_plays_in(context, game.players, "give its score")
+    check_may_score(db, context, game)
     if game.match:
         return already_scored(*match_log.find(db, context.ladder, [game.match]))
     goals = check_is_as_shown(context, game, rest)
     picked = read_score(goals, game.side_a, game.side_b, game.played_at(context.typed_at))
+    # As the card shows it, so that `edit 10-8` can only be read one way.
+    picked = replace(picked, matches=[match.winners_first() for match in picked.matches])
     return _record_or_ask(db, context, Proposal.of(picked, PlayedFor.of(game)))
 
 
 def game_form(db: Database, context: Context, text: str) -> Reply:
-    game = waiting_game(db, context, text, "give its score")
+    game, rest = find_game(db, context, text)
+    check_may_score(db, context, game)
+    check_is_as_shown(context, game, rest)
     return replace(
         how_to_report(context),
         form=Form(game.side_a, game.side_b, game=(game.id, game.version)),

@@ -1,220 +1,184 @@
-"""What a report is the result of: a game that waits, a cup's fixture, or neither."""
+"""Which game a report is the result of: this one, none, or it has to be asked. No I/O."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlite_utils import Database
-
-from bot.base.context import About, Context
-from bot.base.mrkdwn import typed_sides
-from bot.base.refusal import Refusal
-from bot.cups import queries as cup_queries
-from bot.cups import store as cups
-from bot.cups.cup import Cup
-from bot.cups.parsing import split_at_cup, take_cup
-from bot.matches.parsing import Report, ShortReport, read_report
-from bot.play import store as games
 from bot.play.game import Game
-from bot.play.lineups import check_version, game_with_id, waiting_game
 from rating.entry import Entry
-from rating.match import Match, Side
-from rating.store import matches
+from rating.match import Match, Player, Side
 
-_JUST_PLAYED = timedelta(minutes=30)
-_JUST_REPORTED = timedelta(minutes=3)
-CHOICES = "first", "second", "third", "fourth", "fifth"
+ONLY_JUST = timedelta(minutes=4)  # no game is over this soon
+TIME_TO_RETYPE = timedelta(minutes=10)
+_ABOUT_THEN = timedelta(hours=1)
+_WHOLE_MINUTE = timedelta(minutes=1)  # a typed time has no seconds
+
+Doubt = Literal["which", "not played", "cup", "same score", "stand-in"]
 
 
 @dataclass(frozen=True)
-class PlayedFor:
-    game: Game | None = None
+class Claim:
+    """What a report says, and how it came."""
+
+    reporter: Player
+    reported_at: datetime
+    match: Match | None = None  # its first game; None for `won` or `lost`, which name no players
+    goals: tuple[int, int] | None = None  # of `won` or `lost`, with the reporter's first
+    named: Game | None = None  # by a menu, a form or a thread
     is_for_a_cup: bool = False
-    cup_id: int | None = None  # if it is known which
-
-    @classmethod
-    def of(cls, game: Game) -> "PlayedFor":
-        return cls(game, bool(game.cup_id), game.cup_id)
-
-    def played_at(self, context: Context) -> datetime:
-        return self.game.played_at(context.typed_at) if self.game else context.typed_at
-
-    @property
-    def about(self) -> About:
-        """For a question to keep to."""
-        if self.game:
-            return About(self.game.id, self.game.version)
-        return About(cup_id=self.cup_id)
-
-    @property
-    def cup_word(self) -> str:
-        """What a person types after a report to say that it is for a cup."""
-        return " cup" if self.is_for_a_cup and not self.game else ""
+    cup_id: int | None = None
+    is_under_a_card: bool = False  # so it may be about the match on that card
+    is_scripted: bool = False  # piped into a console, where a game takes no time
 
 
-class Proposal(NamedTuple):
-    """A report on its way to being recorded."""
-
-    report: Report
-    played_for: PlayedFor
-    text: str  # as it would be typed, in case a question has to hold it
-
-    @classmethod
-    def read(cls, text: str, played_for: PlayedFor, context: Context) -> "Proposal":
-        report = read_report(text, context, context.typed_at, played_for.played_at(context))
-        return cls(report, played_for, text)
-
-    @classmethod
-    def of(cls, report: Report, played_for: PlayedFor) -> "Proposal":
-        lines = []
-        for match in report.matches:
-            line = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
-            if match.is_draw and not report.doubts:
-                line += " draw"
-            lines.append(line)
-        return cls(report, played_for, "\n".join(lines))
+class Undone(NamedTuple):
+    entry: Entry
+    at: datetime
 
 
-def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
-    """The report without the word `cup`, and what it is said to be played for."""
-    if context.about.game_id:
-        game = game_with_id(db, context, context.about.game_id)
-        if not game.match:
-            check_version(game, context.about.version)
-        return text, PlayedFor.of(game)
-    if around := split_at_cup(text):
-        cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-        cup_id = cup.id if cup else context.about.cup_id or context.thread_of("cup")
-        return f"{around[0]} {after}", PlayedFor(is_for_a_cup=True, cup_id=cup_id)
-    return text, PlayedFor()
+class ThisGame(NamedTuple):
+    game: Game
 
 
-def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor) -> Cup | None:
-    if not played_for.is_for_a_cup:
-        return None
-    due = [
-        cup
-        for cup in cups.in_state(db, context.ladder, "running")
-        if played_for.cup_id in (None, cup.id)
-        and cup_queries.due_fixture(db, context.ladder, cup, match)
+@dataclass(frozen=True)
+class NoGame:
+    pass
+
+
+class Ask(NamedTuple):
+    doubt: Doubt
+    options: Sequence[Game | None]  # None is a game that was never in the queue
+
+
+Verdict = ThisGame | NoGame | Ask
+
+
+def decide(
+    claim: Claim, waiting: Sequence[Game], last: Entry | None, undone: Sequence[Undone]
+) -> Verdict:
+    """Choose among the games that wait for a score.
+
+    `last` is the reporter's latest match, and `undone` are the matches that were just taken back.
+    """
+    if claim.named and _may_stand_in(claim.match, claim.named):
+        return ThisGame(claim.named)
+    if claim.is_for_a_cup:
+        waiting = [game for game in waiting if game.cup_id and claim.cup_id in (None, game.cup_id)]
+    retyped = [one for one in undone if _may_retype(claim, one.entry.match)]
+    for game in waiting:
+        if any(game.undone_match == one.entry.number for one in retyped):
+            return ThisGame(game)
+    is_retyped = any(claim.reported_at - one.at <= ONLY_JUST for one in retyped)
+    if claim.match is None:
+        return _for_a_bare_result(claim, waiting, last, is_retyped=is_retyped)
+    if is_retyped and not claim.is_for_a_cup:
+        return NoGame()
+    return _for_a_full_report(claim, claim.match, waiting)
+
+
+def _for_a_bare_result(
+    claim: Claim, waiting: Sequence[Game], last: Entry | None, *, is_retyped: bool
+) -> Verdict:
+    """`won 10-4` takes its sides from the game, so a wrong guess rates what nobody played."""
+    games = _likeliest([game for game in waiting if claim.reporter in game.players])
+    if not games:
+        return NoGame()
+    if is_retyped and not claim.is_for_a_cup:
+        return Ask("which", [None, *games])
+    if len(games) > 1:
+        return Ask("which", games)
+    (game,) = games
+    if game.is_for_cup and not claim.is_for_a_cup and not _has_had_its_turn(game, claim):
+        return Ask("cup", games)  # it waits for days, so the result may be another game's
+    if game.is_in_queue and not (claim.is_scripted or _may_be_over(game, claim)):
+        return Ask("not played", games)
+    if last and (claim.is_under_a_card or _may_repeat(claim, last, game)):
+        return Ask("same score", games)
+    return ThisGame(game)
+
+
+def _for_a_full_report(claim: Claim, match: Match, waiting: Sequence[Game]) -> Verdict:
+    """Its match is recorded as typed, so a wrong guess closes a game that has no result."""
+    if claim.is_for_a_cup:
+        alike = [game for game in waiting if game.sides == match.sides]
+        return ThisGame(alike[0]) if alike else NoGame()
+    possible = [game for game in waiting if _is_in_time(match, game) and _may_mean(claim, game)]
+    alike = [game for game in possible if game.sides == match.sides]
+    over = [game for game in alike if _may_be_over(game, claim)]
+    if len(over) > 1:
+        return Ask("which", over)
+    if alike:
+        return ThisGame(min(over or alike, key=lambda game: game.state != "playing"))
+
+    # At the table, people change sides, or find someone to stand in.
+    near = [
+        game
+        for game in possible
+        if game.table_at and not game.is_for_cup and _are_near(match.players, game.players)
     ]
-    if not due:
-        raise Refusal("No cup game between those sides is due. Without “cup”, it is only rated.")
-    if len(due) > 1:
-        raise Refusal(f"Say which cup, after that word: {' or '.join(cup.name for cup in due)}.")
-    return due[0]
+    if len(near) == 1 and near[0].state == "playing" and claim.reporter in near[0].players:
+        return ThisGame(near[0])
+    if near:
+        return Ask("stand-in", [*near, None])
+    return NoGame()
 
 
-def at_the_table(db: Database, context: Context, played: Sequence[Match]) -> PlayedFor:
-    """A cup game that has the table is what its players report, with or without the word."""
-    for game in games.waiting(db, context.ladder, context.now, context.asker):
-        is_its_result = [game.sides] == [match.sides for match in played]
-        if game.cup_id and game.has_table_at(played[0].played_at) and is_its_result:
-            return PlayedFor.of(game)
-    return PlayedFor()
-
-
-def proposals_for(
-    db: Database, context: Context, own: ShortReport, played_for: PlayedFor
-) -> tuple[list[Proposal], str]:
-    """The reports that `won 10-4` may mean; and what to ask, if anything."""
-    played_for = _as_the_thread_says(db, context, played_for)
-    waiting = _candidates(db, context, played_for)
-    _check_can_be_asked(waiting, own)
-    last = _just_played(db, context)
-
-    if waiting:
-        lineups = [_Lineup(game.side_a, game.side_b, PlayedFor.of(game)) for game in waiting]
-        question = _question_about(waiting, own, played_for, last, context)
-    elif last and not played_for.is_for_a_cup:
-        lineups = [_Lineup(last.match.side_a, last.match.side_b, played_for)]
-        question = "No game of yours is waiting. Was it these sides again?"
-    else:
-        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
-
-    if own.says_who_won:
-        return [lineup.with_goals(own.goals, own, context) for lineup in lineups], question
-    either_way = [
-        lineups[0].with_goals(goals, own, context) for goals in (own.goals, own.goals[::-1])
-    ]
-    return either_way, "Who won your cup game?" if lineups[0].played_for.cup_id else "Who won?"
-
-
-class _Lineup(NamedTuple):
-    side_a: Side
-    side_b: Side
-    played_for: PlayedFor
-
-    def with_goals(self, goals: tuple[int, int], own: ShortReport, context: Context) -> Proposal:
-        """The asker's side gets the first number."""
-        sides = [self.side_a, self.side_b]
-        if context.asker not in self.side_a:
-            sides.reverse()
-        match = Match(sides[0], sides[1], *goals, self.played_for.played_at(context))
-        return Proposal.of(Report([match], own.doubts), self.played_for)
-
-
-def _as_the_thread_says(db: Database, context: Context, played_for: PlayedFor) -> PlayedFor:
-    if context.thread_of("game"):
-        game = waiting_game(db, context, "", "give its score")
-        if context.asker not in game.players:
-            raise Refusal("You are not in that game. Pick the score from its menu.")
-        return PlayedFor.of(game)
-    if context.thread_of("cup") and not played_for.cup_id:
-        return PlayedFor(is_for_a_cup=True, cup_id=context.thread_of("cup"))
-    return played_for
-
-
-def _candidates(db: Database, context: Context, played_for: PlayedFor) -> list[Game]:
-    """The asker's games that a score without players may be for."""
-    if played_for.game:
-        return [played_for.game]
-    mine = games.waiting(db, context.ladder, context.now, context.asker)
-    if played_for.is_for_a_cup:
-        mine = [game for game in mine if game.cup_id and played_for.cup_id in (None, game.cup_id)]
-    return _likeliest(mine)
-
-
-def _check_can_be_asked(waiting: list[Game], own: ShortReport) -> None:
-    if len({game.cup_id for game in waiting if game.state == "due"}) > 1:
-        raise Refusal("You have games in several cups. Add “cup” and its name, or use its menu.")
-    most = len(CHOICES) if own.says_who_won else 1
-    if len(waiting) > most:
-        raise Refusal("Several games of yours are waiting. Use the menu on the one that you mean.")
-
-
-def _just_played(db: Database, context: Context) -> Entry | None:
-    for entry in matches.latest(db, context.ladder, 1, context.asker):
-        if context.now - entry.match.played_at <= _JUST_PLAYED:
-            return entry
-    return None
-
-
-def _question_about(
-    waiting: list[Game],
-    own: ShortReport,
-    played_for: PlayedFor,
-    last: Entry | None,
-    context: Context,
-) -> str:
-    """Empty if the score is surely for the one game that waits."""
-    if len(waiting) > 1:
-        return "Which of your games was that?"
-    (game,) = waiting
-    if game.cup_id and not played_for.is_for_a_cup and game.state != "playing":
-        return "Was that your cup game?"  # it waits for days, so the result may be another's
-    if last and context.now - last.reported_at <= _JUST_REPORTED:
-        seen = last.match.seen_by(context.asker)
-        if (seen.goals_a, seen.goals_b) == own.goals:
-            return f"#{last.number} has just been recorded with that score. Was this the next game?"
-    return ""
-
-
-def _likeliest(mine: list[Game]) -> list[Game]:
+def _likeliest(games: Sequence[Game]) -> list[Game]:
     """Someone who has the table does not mean a game that is still in line."""
-    is_playing = any(game.state == "playing" for game in mine)
-    played = [game for game in mine if game.table_at or (game.state == "queued" and not is_playing)]
+    is_playing = any(game.state == "playing" for game in games)
+    played = [g for g in games if g.table_at or (g.state == "queued" and not is_playing)]
     # A cup game is due for days, so another game that was made after it is the one being played.
-    due = (game for game in mine if game.state == "due")
+    due = [game for game in games if game.state == "due"]
     return played + [g for g in due if not any(other.made_at > g.made_at for other in played)]
+
+
+def _may_be_over(game: Game, claim: Claim) -> bool:
+    if game.state == "unscored":
+        return True
+    return game.table_at is not None and claim.reported_at - game.table_at >= ONLY_JUST
+
+
+def _has_had_its_turn(game: Game, claim: Claim) -> bool:
+    """Whether it has the table, or got it within the hour."""
+    return game.table_at is not None and claim.reported_at - game.table_at <= _ABOUT_THEN
+
+
+def _may_mean(claim: Claim, game: Game) -> bool:
+    """Without the word `cup`, only its players mean a cup game, and only around its turn."""
+    if not game.is_for_cup:
+        return True
+    return claim.reporter in game.players and _has_had_its_turn(game, claim)
+
+
+def _is_in_time(match: Match, game: Game) -> bool:
+    """Whether the match is not dated before the game could have been played."""
+    if game.state == "unscored":
+        return match.played_at > game.made_at - _ABOUT_THEN
+    return match.played_at > (game.table_at or game.queued_at or game.made_at) - _WHOLE_MINUTE
+
+
+def _may_repeat(claim: Claim, last: Entry, game: Game) -> bool:
+    """Whether the score is that of the reporter's last match, which is fresher than the game."""
+    seen = last.match.seen_by(claim.reporter)
+    if (seen.goals_a, seen.goals_b) != claim.goals:
+        return False
+    is_fresh = claim.reported_at - last.reported_at <= ONLY_JUST
+    return is_fresh or (game.table_at is not None and game.table_at < last.match.played_at)
+
+
+def _may_retype(claim: Claim, undone: Match) -> bool:
+    if claim.match is None:
+        return claim.reporter in undone.players
+    return _are_near(claim.match.players, undone.players)
+
+
+def _may_stand_in(match: Match | None, game: Game) -> bool:
+    """Whether at least half of the game's players are in the match."""
+    return match is None or 2 * len({*match.players} & {*game.players}) >= len(game.players)
+
+
+def _are_near(one: Side, other: Side) -> bool:
+    """Whether they are the same players, or three of four."""
+    shared = len({*one} & {*other})
+    return shared == len(one) == len(other) or shared >= 3

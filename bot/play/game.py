@@ -42,6 +42,7 @@ class Game:
     side_b: Side = ()
     version: int = 0  # counts its changes, so that a score can't go to the wrong one
     match: int | None = None  # its number, once it is scored
+    undone_match: int | None = None  # the number of the score that was undone, which reopened it
     cup_id: int | None = None
     must_be_played: bool = False  # it never lapses, and calling it off only takes it out of line
     # In the queue:

@@ -1,58 +1,62 @@
-"""Closing a game with its result."""
+"""Closing a game with its result, and opening it again when that is undone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Subject
+from bot.base.reply import Effect, Live, Refresh, Subject
+from bot.play import steps
 from bot.play import store as games
-from bot.play.game import Game
-from rating.entry import Entry
-from rating.match import Match
-
-_RECENT = timedelta(hours=1)
+from bot.play.game import Game, State
+from rating.entry import Change, Entry
+from rating.store import matches
 
 
-def settle(
-    db: Database,
-    context: Context,
-    entries: Sequence[Entry],
-    cup_id: int | None,
-    meant: Game | None = None,
-) -> list[Subject]:
-    """Close the games that these matches are the results of."""
-    settled = []
-    for entry in entries:
-        match = entry.match
-        if game := _game_of(db, context, match, cup_id, meant):
-            played = replace(game, side_a=match.side_a, side_b=match.side_b)
-            games.save(db, context.ladder, replace(played, state="scored", match=entry.number))
-            settled.append(game.subject)
-    return settled
+def close(db: Database, context: Context, game: Game, entry: Entry) -> Subject:
+    match = entry.match
+    if game.sides != match.sides:
+        game = replace(game.with_sides(match.side_a, match.side_b), pairs=())
+    games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
+    return game.subject
 
 
-def _game_of(
-    db: Database, context: Context, match: Match, cup_id: int | None, meant: Game | None
-) -> Game | None:
-    """A match's game. Of several with its sides: the one meant, at the table, or oldest."""
-    ladder = context.ladder
-    now = context.now
-    alike = [
-        game
-        for game in games.waiting(db, ladder, now, match.players[0])
-        if (game.sides, game.cup_id) == (match.sides, cup_id)
-        if cup_id or match.played_at > game.made_at - _RECENT  # not yesterday's
+def settle(db: Database, context: Context, entries: Sequence[Entry], cup_id: int) -> list[Subject]:
+    """Close the games of this cup that have these matches' sides."""
+    return [
+        close(db, context, game, entry)
+        for game in games.of_cup(db, context.ladder, context.now, cup_id)
+        for entry in [entry for entry in entries if entry.match.sides == game.sides][:1]
     ]
-    if alike or cup_id:
-        return min(alike, key=lambda game: (game != meant, game.state != "playing"), default=None)
-    # At the table, people change sides, or find someone to stand in.
-    for game in games.waiting(db, ladder, now, context.asker):
-        players = {*game.players}
-        played = {*match.players}
-        is_near = players == played or (len(players) == 4 and len(players & played) == 3)
-        if not game.is_for_cup and game.has_table_at(match.played_at) and is_near:
-            return game
-    return None
+
+
+def follow(db: Database, context: Context, change: Change) -> list[Effect]:
+    """Reopen the games whose scores were undone, and close those whose scores are back."""
+    effects: list[Effect] = []
+    if change.action == "undo":
+        for report in sorted({entry.report for entry in change.entries}):
+            effects += _reopen(db, context, matches.of_report(db, context.ladder, report))
+    if change.action == "restore":
+        for entry in change.entries:
+            if game := games.reopened_by(db, context.ladder, entry.number):
+                effects.append(Refresh(close(db, context, game, entry)))
+    return effects
+
+
+def _reopen(db: Database, context: Context, report: Sequence[Entry]) -> list[Effect]:
+    effects: list[Effect] = []
+    standing = {entry.match.sides for entry in report if not entry.undone}
+    for entry in report:
+        game = games.scored_by(db, context.ladder, entry.number)
+        # A game that must be played falls due again by itself.
+        if not game or game.must_be_played or entry.match.sides in standing:
+            continue
+        lapses_at = steps.last_score_at(context, game.table_at or game.queued_at)
+        if context.now < lapses_at:
+            # One that was scored before its turn gets its place in line back.
+            state: State = "unscored" if game.table_at else "queued"
+            game = replace(game, state=state, match=None, undone_match=entry.number)
+            games.save(db, context.ladder, replace(game, lapses_at=lapses_at))
+            effects.append(Live(game.subject))
+    return effects

@@ -53,6 +53,20 @@ def waiting(
     return _select(db, ladder, where, to_micros(now), *patterns)
 
 
+def any_waiting(db: Database, ladder: Ladder) -> bool:
+    sql = f"SELECT 1 FROM games WHERE ladder_id = ? AND state IN {WAITING}"
+    return bool(db.execute(sql, [ladder.id]).fetchone())
+
+
+def scored_by(db: Database, ladder: Ladder, number: int) -> Game | None:
+    return next(iter(_select(db, ladder, "match = ?", number)), None)
+
+
+def reopened_by(db: Database, ladder: Ladder, number: int) -> Game | None:
+    """The game that waits for a score again since this match was undone."""
+    return next(iter(_select(db, ladder, f"state IN {WAITING} AND undone_match = ?", number)), None)
+
+
 def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Game]:
     where = f"state IN {WAITING} AND {_IN_TIME} AND cup_id = ?"
     return _select(db, ladder, where, to_micros(now), cup_id)

@@ -16,8 +16,6 @@ from rating.standings import Gain
 from rating.store import corrections, imports, matches, people, ratings
 from rating.store.database import note_change, revise_past
 
-REPEAT_WINDOW = timedelta(minutes=10)
-
 
 def record(
     db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
@@ -65,15 +63,10 @@ def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
     return found
 
 
-def with_same_sides(db: Database, ladder: Ladder, match: Match) -> list[Entry]:
-    """Matches that stand, and were played by the same sides at about this one's time."""
-    near = matches.between(
-        db,
-        ladder,
-        match.played_at - REPEAT_WINDOW,
-        match.played_at + REPEAT_WINDOW + timedelta.resolution,
-        *match.players,
-    )
+def with_same_sides(db: Database, ladder: Ladder, match: Match, within: timedelta) -> list[Entry]:
+    """Matches that stand, and were played by the same sides this near to the match's time."""
+    span = match.played_at - within, match.played_at + within + timedelta.resolution
+    near = matches.between(db, ladder, *span, *match.players)
     return [entry for entry in near if entry.match.sides == match.sides]
 
 

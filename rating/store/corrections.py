@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from rating.calendar import from_micros, to_micros
 from rating.entry import Action, Correction
 from rating.ladder import Ladder
-from rating.match import Match, Player
+from rating.match import MAX_GAMES, Match, Player
 from rating.store import people
 from rating.store.matches import MATCH_COLUMNS, SEATS, decode, encode
 
@@ -75,6 +75,18 @@ def moved_by_link(db: Database, guest_id: int, target_id: int, others: Iterable[
         {"guest": guest_id, "target": target_id, "others": json.dumps(list(others))},
     )
     return [number for (number,) in rows]
+
+
+def undone_since(db: Database, ladder: Ladder, moment: datetime) -> dict[int, datetime]:
+    """When each reported match was undone, of the latest few that were since this moment."""
+    rows = db.execute(
+        """SELECT number, made_at FROM (SELECT * FROM corrections ORDER BY id DESC LIMIT :few) c
+        CROSS JOIN matches m ON m.id = match_id
+        WHERE action = 'undo' AND made_at >= :since AND ladder_id = :ladder
+            AND undone AND reporter_id IS NOT NULL ORDER BY c.id""",
+        {"few": 2 * MAX_GAMES, "since": to_micros(moment), "ladder": ladder.id},
+    )
+    return {number: from_micros(made_at) for number, made_at in rows}
 
 
 def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:

@@ -371,6 +371,8 @@ def _fourth_schema(db: Database) -> None:
         -- Slack's answer to the last try left it open whether the message was posted.
         ALTER TABLE outbox ADD COLUMN is_in_doubt INTEGER NOT NULL DEFAULT 0;
 
+        ALTER TABLE games ADD COLUMN undone_match INTEGER;
+        CREATE INDEX games_by_match ON games (ladder_id, match) WHERE match IS NOT NULL;
         ALTER TABLE games ADD COLUMN must_be_played INTEGER NOT NULL DEFAULT 0;
         UPDATE games SET must_be_played = kind = 'knockout', kind = 'lineup' WHERE kind != 'call';
 

@@ -71,6 +71,7 @@ COMMAND_LINES = [
         "queue",
         "game shuffle",
         "won 10-1",
+        "confirm",
         "today",
         "rotate",
         "game cancel",

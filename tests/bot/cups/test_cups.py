@@ -228,7 +228,9 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
             report(office, f"guest:{a} vs guest:{b} {score} cup")
             log.append((a, b, *goals))
         elif place in undone or dice.random() < 0.5:
-            office.ask(f"{'restore' if place in undone else 'undo'} {place + 1}")
+            shown = office.ask(f"{'restore' if place in undone else 'undo'} {place + 1}")
+            if "Yes, restore it" in shown.buttons:
+                office.press(shown, "Yes, restore it")
             undone ^= {place}
         else:
             b, a, *_ = log[place]
@@ -274,6 +276,7 @@ def test_a_short_result_asks_if_a_cup_game_fell_due_during_a_friendly(office):
 def test_a_short_result_is_for_the_friendly_that_began_while_a_cup_game_waited(office):
     start(office, players=f"{A} {B}")
     office.ask(f"play {A} vs {E}")
+    office.clock.advance(minutes=5)
     assert "alpha won 10-4 against echo" in office.ask("/match won 10-4", "UAAA").text
 
 

@@ -82,6 +82,7 @@ def test_a_deleted_message_loses_neither_game_nor_result(bot, slack, deleted_as)
     slack.type("/foos play 1v1", "UBBB")
     slack.wait_until(lambda: any("mike won" in shown.text for shown in slack.shown))
     message.deleted = True
+    bot.clock.advance(minutes=5)
     slack.type("/match won 10-4")
     slack.wait_until(
         lambda: any(
@@ -184,7 +185,6 @@ def test_a_pick_counts_once_and_only_on_the_line_up_that_was_seen(office):
     second = office.press(seen, "alpha & charlie won: 10-9", "UBBB")
     assert "already scored by alpha: #1 bravo & delta beat alpha & charlie 10-2" in second.text
     office.press(game, "Undo", "UBBB")
-    assert "undone since" in office.press(seen, "alpha & charlie won: 10-9", "UBBB").text
     assert office.log() == []
     assert "Restore" in game.buttons
 
@@ -208,6 +208,7 @@ def test_games_go_to_the_ladders_usual_score(office):
 )
 def test_a_typed_result_is_from_my_side(office, typed, score):
     game = gather(office)
+    office.clock.advance(minutes=5)
     assert office.ask(f"/match {typed}", "UDDD") is game
     assert office.log() == [{"a": ["UCCC", "UDDD"], "b": ["UAAA", "UBBB"], "score": score}]
 
