@@ -71,7 +71,6 @@ COMMAND_LINES = [
         "queue",
         "game shuffle",
         "won 10-1",
-        "confirm",
         "today",
         "rotate",
         "game cancel",
@@ -134,6 +133,8 @@ def test_every_surface(office, kind, matches):
     surprises = []
     for index, line in enumerate(COMMAND_LINES):
         channel = "CLONDON" if line.startswith("ladder ") else "CFOOS"
+        if line.startswith("won"):
+            office.clock.advance(minutes=5)  # for the game to be played
         user = line[5:11] if line.startswith("as ") else ME
         line = line.format(latest=len(office.log()) + 2).removeprefix(f"as <@{user}> ")
         shown += [office.ask(f"/foos {line}", user, channel), *office.new]
