@@ -8,6 +8,7 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.arguments import read_match_numbers
+from bot.store.organisers import is_organiser_of
 from rating.entry import Entry
 from rating.service import match_log
 from rating.store import matches
@@ -30,7 +31,9 @@ def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[
     for entry in found:
         check_button_is_current(context, entry.reported_at, f"match #{entry.number}")
         is_involved = context.asker in (entry.reporter, *entry.match.players)
-        if not (is_involved or context.member.is_admin):
+        if is_involved or context.member.is_admin:
+            continue
+        if not is_organiser_of(db, context.ladder, context.asker, entry):
             raise Refusal(
                 f"Only its reporter, its players and admins can correct match #{entry.number}."
             )

@@ -55,8 +55,19 @@ def kings(months):
     }
 
 
+def meetings(games):
+    """For each report, each side's games won and goals. A game is (report, a, b, goals, goals)."""
+    reports = defaultdict(lambda: (defaultdict(int), defaultdict(int)))
+    for report, a, b, goals_a, goals_b in games:
+        won, goals = reports[report]
+        for side, scored, conceded in (a, goals_a, goals_b), (b, goals_b, goals_a):
+            won[side] += scored > conceded
+            goals[side] += scored
+    return list(reports.values())
+
+
 def knockout(sides, games):
-    """Who is due to meet, and the champions. A game is (name, name, goals, goals), oldest first."""
+    """Who is due to meet, and the champions. The games are oldest first."""
     size = 2
     while size < len(sides):
         size *= 2
@@ -68,9 +79,9 @@ def knockout(sides, games):
         pair = {winner(seed, 2 * width), winner(2 * width - 1 - seed, 2 * width)}
         if "bye" in pair or None in pair:
             return None if None in pair else (pair - {"bye"}).pop()
-        for a, b, goals_a, goals_b in games:
-            if {a, b} == pair and goals_a != goals_b:
-                return a if goals_a > goals_b else b
+        for won, _ in meetings(games):
+            if set(won) == pair and len(set(won.values())) == 2:
+                return max(won, key=won.get)
         due.append(pair)
         return None
 
@@ -81,16 +92,19 @@ def knockout(sides, games):
 
 def league(sides, games):
     first = {}
-    for a, b, goals_a, goals_b in games:
-        first.setdefault(frozenset((a, b)), {a: goals_a, b: goals_b})
+    for won, goals in meetings(games):
+        first.setdefault(frozenset(won), (won, goals))
     due = [{a, b} for a in sides for b in sides if a < b and frozenset((a, b)) not in first]
 
     def totals(side, others):
-        scores = [
-            (g[side], g[o]) for o in others if o != side and (g := first.get(frozenset((side, o))))
-        ]
-        wins = sum(1 if own > other else 0.5 * (own == other) for own, other in scores)
-        return wins, sum(own - other for own, other in scores), sum(own for own, _ in scores)
+        wins = difference = scored = 0
+        for other in others:
+            if frozenset((side, other)) in first:
+                won, goals = first[frozenset((side, other))]
+                wins += 1 if won[side] > won[other] else 0.5 * (won[side] == won[other])
+                difference += goals[side] - goals[other]
+                scored += goals[side]
+        return wins, difference, scored
 
     merits = {}
     for side in sides:

@@ -8,7 +8,7 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot.app import announce, refusals
+from bot.app import announce, refusals, which_ladder
 from bot.app.announce import Announcement, Tap
 from bot.app.installation import Installation
 from bot.app.routing import Invocation
@@ -72,13 +72,25 @@ def run(
             if request.key and was_handled(db, request.key):
                 return None
             every = ladders.every(db)
-            unasked = installation.context(db, _choose(every, request), clock())
-            context = _as_asked(db, unasked, request, member, directory)
+            now = clock()
+            in_question = [
+                _as_asked(db, installation.context(db, ladder, now), request, member, directory)
+                for ladder in _in_question(every, request)
+            ]
+            context = in_question[0]
+            if len(in_question) > 1:
+                in_question = which_ladder.candidates(db, in_question, request.invocation)
+                context = in_question[0]
             is_stray = bool(request.tap and announce.is_a_stray_copy(db, context, request.tap))
-            outcome = _run(db, context, request.invocation)
+            is_settled = len(in_question) == 1
+            if is_settled:
+                outcome = _run(db, context, request.invocation)
+            else:
+                outcome = Outcome(context, which_ladder.ask(db, in_question, request.invocation))
             if writes and request.key:
                 mark_handled(db, request.key, context.now)
-        if outcome.answer and len(every) > 1 and request.channel != context.ladder.channel:
+        is_elsewhere = len(every) > 1 and request.channel != context.ladder.channel
+        if outcome.answer and is_elsewhere and is_settled:
             outcome = replace(outcome, answer=_on_ladder(outcome.answer, context.ladder))
     except Exception as error:
         refusal = refusals.explain(error, request.invocation, context, store)
@@ -124,14 +136,15 @@ def prepare_board(installation: Installation, context: Context) -> None:
 
 def ladder_of(installation: Installation, request: Request) -> Ladder:
     with installation.store.reading() as db:
-        return _choose(ladders.every(db), request)
+        return _in_question(ladders.every(db), request)[0]
 
 
-def _choose(every: list[Ladder], request: Request) -> Ladder:
-    """The ladder that the request names, or the channel's, or else the main one."""
+def _in_question(every: list[Ladder], request: Request) -> list[Ladder]:
+    """The ladder that the request names, or the channel's; or else all open ones, main first."""
     wanted = [ladder for ladder in every if ladder.id == request.ladder_id]
     here = [ladder for ladder in every if request.channel and ladder.channel == request.channel]
-    return (wanted or here or every)[0]
+    main, *others = every
+    return wanted or here or [main, *(ladder for ladder in others if not ladder.is_closed)]
 
 
 def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:

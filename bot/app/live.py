@@ -9,6 +9,7 @@ from bot.app.installation import Installation
 from bot.base.context import Context
 from bot.base.reply import Reply, Subject
 from bot.cups import messages as cup_messages
+from bot.cups import news as cup_news
 from bot.cups.picture import picture
 from bot.ladder import charts, kings, live_board, year_review
 from bot.matches.card import card
@@ -25,6 +26,8 @@ def render(db: Database, context: Context, subject: Subject, news: str = "") -> 
             return cup_messages.game_message(db, context, subject.number)
         case "cup":
             return cup_messages.render(db, context, subject.number)
+        case "title":
+            return cup_news.champions(db, context, subject.number)
         case "bracket":
             return picture(db, context, subject.number)
         case "board":

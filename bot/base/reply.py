@@ -144,7 +144,7 @@ def one_line(text: str, button: Button) -> Reply:
 class Subject(NamedTuple):
     """What a live message is about."""
 
-    kind: Literal["report", "game", "king", "race", "year", "cup", "bracket", "board"]
+    kind: Literal["report", "game", "king", "race", "year", "cup", "title", "bracket", "board"]
     number: int
 
     @classmethod

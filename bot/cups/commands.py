@@ -1,7 +1,12 @@
 from bot.base.command import Command, Topic
 from bot.cups import counting, ending, running, sign_up
 
-_NEW = {"NAME": "a knockout of drawn pairs", "NAME league singles": "or `knockout`, `pairs`"}
+_NEW = {
+    "NAME": "a knockout of drawn pairs; or add `league`, `singles`, `pairs`",
+    "NAME league": "everyone meets everyone",
+    "NAME singles": "one against one",
+    "NAME pairs": "choose your own partner",
+}
 CUPS = Topic(
     "cups",
     "Cups",
@@ -12,6 +17,7 @@ CUPS = Topic(
         Command("cup leave", sign_up.leave, {"": "or withdraw, once it has started"}, "change"),
         Command("cup play", running.play, {"@b": "your game against them"}, "change"),
         Command("cup count", counting.count, {"12": "it was a cup game"}, "change"),
+        Command("cup uncount", counting.uncount, {"12": "it was not one"}, "change"),
         Command("cup chart", running.chart, {"": "the picture"}),
         Command("cups", running.every, {"": "past cups and their winners"}),
     ],

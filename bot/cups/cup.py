@@ -27,6 +27,7 @@ class Cup:
     state: Literal["open", "running", "finished", "cancelled"] = "open"
     entrants: tuple[Side, ...] = ()  # in the order that they joined
     sides: tuple[Side, ...] = ()  # the draw by seed, and then any latecomers
+    drawn_at: datetime | None = None  # unknown for the cups of earlier releases
     latecomers: int = 0
     byes_taken: tuple[int, ...] = ()  # in a knockout, the seed whose bye each latecomer took
     withdrawn: tuple[int, ...] = ()
@@ -71,6 +72,13 @@ class Cup:
     def sides_entered(self) -> int:
         """How many whole sides a draw would make now."""
         return len(self.entrants) // self.entrants_per_side
+
+    def was_drawn_after(self, moment: datetime) -> bool:
+        return moment < (self.drawn_at or self.made_at)
+
+    def partners_of(self, player: Player) -> Side:
+        theirs = (side for side in self.sides or self.entrants if player in side)
+        return tuple(other for side in theirs for other in side if other != player)
 
     def is_latest_latecomer(self, players: Sequence[Player]) -> bool:
         return self.latecomers > 0 and {*players} <= {*self.sides[-1]}

@@ -46,10 +46,14 @@ def finish(db: Database, context: Context, words: str) -> Response:
     leaders = replace(cup, winners=cup_queries.standing(db, context.ladder, finished).winners)
     if not (leaders.winners and any(result.match for result in standing.results)):
         raise Refusal(f"Nothing has been played in {cup.name}.", instead=f"cup cancel #{cup.id}")
-    if not context.is_confirmed:
-        id_ = questions.ask(db, context, "cup finish", f"#{cup.id}")
+    outcome = "winners:" + ",".join(map(str, leaders.winners))
+    if outcome not in (context.confirmed or ()):
+        asked_now = replace(context, sent_at=None)
+        id_ = questions.ask(db, asked_now, "cup finish", f"#{cup.id}", [outcome])
+        question = f"*Finish {text.escape(cup.name)} with {left} unplayed?*"
+        changed = "The table has changed since I asked." if context.is_confirmed else ""
         return say(
-            f"*Finish {text.escape(cup.name)} with {left} unplayed?* {winners(leaders)} would win.",
+            text.spaced(changed, question, f"{winners(leaders)} would win."),
             (Button("Yes, finish it", f"confirm {id_}", "primary"), Button("No", f"decline {id_}")),
         )
     line = f"{name(context.asker)} finished it, with {left} unplayed."
@@ -152,7 +156,7 @@ def _without_withdrawal(db: Database, context: Context, cup: Cup, players: list[
     if not {*seeds} <= {*cup.withdrawn}:
         raise Refusal("That side has not withdrawn, or is back already.")
     cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
-    counting = {result.id for result in cup_queries.standing(db, context.ladder, cup).results}
+    counting = {*cup_queries.standing(db, context.ladder, cup).counted}
     if cup.winners or not counting.issuperset(cup.counted):  # others would lose what they won
         check_is_organiser(context, cup)
     return cup

@@ -136,7 +136,9 @@ def my_cups(db: Database, context: Context) -> list[Part]:
 def every(every_cup: Sequence[Cup], context: Context) -> Reply:
     if not every_cup:
         return say(
-            f"There has been no cup yet. Start one with {text.code(context, 'cup new Summer Cup')}."
+            "There has been no cup yet. "
+            f"Start one with {text.code(context, 'cup new Summer Cup')}.",
+            Note(_other_kinds(context)),
         )
     current = [cup for cup in every_cup if cup.is_current]
     past = sorted((c for c in every_cup if c not in current), key=lambda c: c.ended_at or c.made_at)
@@ -193,12 +195,18 @@ def _sign_up(cup: Cup, context: Context) -> Reply:
         if cup.entrants
         else "Nobody has joined yet.",
         Note(f"{name(cup.organiser)} starts it, once {fewest} or more are in"),
+        None if cup.entrants else Note(_other_kinds(context)),
         (
             partner_picker(cup) if cup.is_entered_in_pairs else join,
             Button("Leave", f"cup leave #{cup.id}"),
             Button("Start", f"cup start #{cup.id}"),
         ),
     )
+
+
+def _other_kinds(context: Context) -> str:
+    example = text.code(context, "cup new NAME league singles")
+    return f"A cup can be a `knockout` or a `league`, for `singles`, `pairs` or `drawn`: {example}"
 
 
 def league_line(cup: Cup, standing: Standing) -> str:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from sqlite_utils import Database
+
 from bot.base.context import Context
-from bot.base.reply import Button, Note, Post, Reply, Subject, one_line, say
+from bot.base.reply import Button, Note, Post, Reply, Subject, in_small_print, one_line, say
 from bot.cups import overview
+from bot.cups import queries as cup_queries
+from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.messages import title, winners
-from bot.cups.standing import Result, Standing
+from bot.cups.standing import Result
 from bot.replies import text
 from bot.replies.text import escape
 from rating.match import Player
@@ -22,7 +26,12 @@ def started(cup: Cup, context: Context) -> Reply:
     return say(f"{title(cup)} has started.\n{everyone.summary}")
 
 
-def champions(cup: Cup, standing: Standing) -> Reply:
+def champions(db: Database, context: Context, title_id: int) -> Reply:
+    """The post that announces a title, as the cup stands now."""
+    cup = cups.of_title(db, context.ladder, title_id)
+    if not cup.winners or title_id != cups.latest_title(db, cup):
+        return in_small_print(f"🏆 {escape(cup.name)}: the title announced here was taken back.")
+    standing = cup_queries.standing(db, context.ladder, cup)
     verb = _verb_of_winning(cup)
     names = overview.side_names(cup)
     medals = overview.medals(cup, standing).items()
@@ -37,18 +46,23 @@ def _verb_of_winning(cup: Cup) -> str:
     return "wins" if len(cup.sides[cup.winners[0]]) == 1 else "win"
 
 
-def corrected(was: Cup, cup: Cup, logged: Sequence[Result], standing: Standing) -> Reply | None:
+def corrected(was: Cup, cup: Cup, logged: Sequence[Result]) -> Reply | None:
     """What a correction did to the cup. `logged` are its results that stand on the ladder."""
 
     def listed(results: Sequence[Result]) -> str:
         return text.listing([f"#{r.match}" if r.match else "a walkover" for r in results])
 
-    dropped = [r for r in logged if r.id in was.counted and r.id not in cup.counted]
-    regained = [r for r in standing.results if r.id and r.id not in was.counted]
-    is_undone = set(was.counted) - {result.id for result in logged}
+    games = [game for result in logged for game in result.games]
+    level = [game for result in logged if result.winner is None for game in result.games]
+    lost = [game for game in games if game.id in was.counted and game.id not in cup.counted]
+    dropped = [game for game in lost if game not in level]
+    regained = [game for game in games if game.id in cup.counted and game.id not in was.counted]
+    is_undone = set(was.counted) - {game.id for game in games}
     sentences = []
     if is_undone:
-        sentences.append("That result no longer counts.")
+        sentences.append("That match no longer counts.")
+    if any(game in level for game in lost):
+        sentences.append("Those sides are level now, so their game is due again.")
     if dropped:
         sentences.append(
             f"This takes back {listed(dropped)}, which depended on it; "
@@ -67,11 +81,11 @@ def step(cup: Cup, words: str, undo: str = "") -> Post:
     return Post(one_line(line, Button("Undo", undo)) if undo else say(line))
 
 
-def could_count(cups: Sequence[tuple[Cup, int]]) -> Reply:
+def could_count(offers: Sequence[tuple[Cup, int]]) -> Reply:
     """An offer to count matches for cups. Each pair is a cup, and a match's number."""
     buttons = tuple(
         Button(f"Count #{number} for {cup.name}", f"cup count #{cup.id} {number}")
-        for cup, number in cups
+        for cup, number in offers
     )
     return say(
         "Recorded and rated. These sides are due to meet in a cup: was this that game?", buttons

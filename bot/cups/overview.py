@@ -101,7 +101,7 @@ def _decided(fixture: Fixture, names: list[str]) -> list[Line]:
     if result is None:
         return [Line("void", names[a], names[b])]
     winner, loser = (a, b) if result.winner == a else (b, a)
-    score = f"{result.goals_of(winner)}-{result.goals_of(loser)}" if result.match else "w/o"
+    score = f"{result.score_of(winner)}-{result.score_of(loser)}" if result.match else "w/o"
     return [Line(score, names[winner], names[loser], is_won=True)]
 
 
@@ -140,7 +140,7 @@ def _tie_break(above: Merit, below: Merit) -> str:
 
 
 def medals(cup: Cup, standing: Standing) -> dict[int, int]:
-    """Each medallist's seed and place. None goes to a side that withdrew or never played."""
+    """Each medallist's seed and place. None goes to a side that withdrew or took no part."""
     if not standing.is_over:
         return {}
     if standing.table:
@@ -150,7 +150,7 @@ def medals(cup: Cup, standing: Standing) -> dict[int, int]:
     return {
         seed: place
         for seed, place in places.items()
-        if standing.has_played(seed) and seed not in cup.withdrawn
+        if standing.has_taken_part(seed) and seed not in cup.withdrawn
     }
 
 
@@ -172,5 +172,5 @@ def how_it_was_won(standing: Standing) -> str:
     final = standing.rounds[-1][0].result
     if not (final and final.match):
         return "by a walkover"
-    conceded, scored = sorted((final.goals_a, final.goals_b))
+    conceded, scored = sorted((final.score_of(final.a), final.score_of(final.b)))
     return f"{scored}-{conceded} in the final"

@@ -17,7 +17,7 @@ _QUOTES = "\"“”'"
 _ANY_KIND = "|".join(map(pattern, ("cup", *get_args(Format))))
 # The first two alternatives only step over places where the word would be part of a name.
 _THE_WORD = re.compile(
-    rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,!]))""",
+    rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,;!]))""",
     re.IGNORECASE,
 )
 

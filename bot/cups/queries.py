@@ -35,10 +35,16 @@ def titles(db: Database, ladder: Ladder, player: Player) -> list[Cup]:
 
 
 def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[tuple[Cup, Result]]:
-    """The results that these matches are in any cup, as the matches stand now."""
+    """The results that these matches count as in any cup, as it stands now."""
     return [
         (cup, result)
         for cup in store.of_matches(db, ladder, numbers)
-        for result in store.results(db, ladder, cup)
-        if result.match in numbers
+        for result in standing(db, ladder, cup).results
+        if any(game.match in numbers for game in result.games)
     ]
+
+
+def matches_entered(db: Database, ladder: Ladder, cup: Cup) -> set[int]:
+    """Those that were played for the cup, even if they are level or have been taken back."""
+    results = store.results(db, ladder, cup)
+    return {game.match for result in results for game in result.games if game.match}

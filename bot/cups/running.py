@@ -26,13 +26,14 @@ from bot.parsing.markup import readable
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import substituted
+from bot.play.parsing import check_asks_for_no_series
 from bot.replies.text import mention, name, ping
 from rating.calendar import midnight
 from rating.match import sides_of
 
 _VERBS = (
-    "new, join, leave, play, count, chart; and for its organiser add, remove, start, remind, "
-    "walkover, withdraw, swap, finish, cancel, reopen"
+    "new, join, leave, play, count, uncount, chart; and for its organiser add, remove, start, "
+    "remind, walkover, withdraw, swap, finish, cancel, reopen"
 )
 
 
@@ -77,6 +78,7 @@ def chart(db: Database, context: Context, text: str) -> Reply:
 
 def play(db: Database, context: Context, text: str) -> Response:
     """The game against this opponent, or between these two."""
+    check_asks_for_no_series(text, "cup play", context)
     cup, named = running_cup(db, context, text)
     players = named if len(named) > 1 else [context.asker, *named]
     a, b = next_fixture(db, context, cup, players)
@@ -107,6 +109,11 @@ def swap(db: Database, context: Context, text: str) -> Response:
             refreshed.append(Refresh(games.save(db, context.ladder, changed).subject))
     entrants = tuple(side for side in cup.entrants if out not in side)
     sides = tuple(substituted(side, out, in_) for side in cup.sides)
-    cup = replace(cup, sides=sides, entrants=entrants)
-    announcement = news.step(cup, f"{mention(in_)} takes the place of {name(out)}.")
-    return Done(announcement, [*refreshed, *steps.advance(db, context, cup)])
+    withdrawn = tuple(seed for seed in cup.withdrawn if seed != cup.seed_of(out))
+    is_back = withdrawn != cup.withdrawn
+    line = f"{mention(in_)} takes the place of {name(out)}."
+    if is_back:
+        line += " That side had withdrawn, and is back in."
+    cup = replace(cup, sides=sides, entrants=entrants, withdrawn=withdrawn)
+    followed = steps.advance(db, context, cup, is_correction=is_back)
+    return Done(news.step(cup, line), [*refreshed, *followed])

@@ -9,7 +9,7 @@ from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Live, Post, Response, Subject, say
+from bot.base.reply import Button, Done, Live, Post, Reply, Response, Subject, say
 from bot.cups import ending, messages, news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
@@ -26,13 +26,16 @@ from bot.cups.which_cup import (
 from bot.parsing.markup import readable
 from bot.parsing.players import read_players
 from bot.play import store as games
-from bot.replies.text import mention, name
+from bot.play.parsing import check_asks_for_no_series
+from bot.replies.text import code, mention, name
 from bot.replies.text import side as side_name
+from bot.store import questions
 from rating.match import Player, Side, fold
 from rating.service import queries
 
 
 def new(db: Database, context: Context, text: str) -> Response:
+    check_asks_for_no_series(text, "cup new", context)
     title, format_, pairing = read_new_cup(mrkdwn.encode(readable(text, context.directory)))
     for cup in cups.in_state(db, context.ladder, "open", "running"):
         if fold(cup.name) in (fold(title), fold(f"new {title}")):  # `cup New Year` is a look-up
@@ -129,12 +132,29 @@ def leave(db: Database, context: Context, text: str) -> Response:
         db, context, text, "open", "running", fits=is_played_by(context), prefers="open"
     )
     check_nothing_follows(rest)
+    partners = cup.partners_of(context.asker)
     if cup.seed_of(context.asker) is not None:
-        if not context.is_typed or context.thread:  # they may mean the sign-up, or just one game
-            question = f"{messages.title(cup)} has started. Leaving gives up all your games in it."
-            return say(question, (Button("Withdraw", f"cup withdraw #{cup.id} me", "danger"),))
+        may_mean_less = not context.is_typed or context.thread  # the sign-up, or just one game
+        if may_mean_less or partners:
+            return _ask_to_withdraw(context, cup, partners)
         return ending.withdraw_players(db, context, cup, [context.asker])
+    if partners and not context.is_confirmed:
+        id_ = questions.ask(db, context, "cup leave", f"#{cup.id}")
+        return say(
+            f"Leave {messages.title(cup)}? That takes {side_name(partners)} out too.",
+            (Button("Yes, leave", f"confirm {id_}", "danger"), Button("No", f"decline {id_}")),
+        )
     return _take_out(db, context, cup, [context.asker])
+
+
+def _ask_to_withdraw(context: Context, cup: Cup, partners: Side) -> Reply:
+    question = f"{messages.title(cup)} has started. Leaving gives up all your games in it."
+    if partners:
+        question += (
+            f" That puts {side_name(partners)} out too. {name(cup.organiser)} can bring in a "
+            f"substitute instead, with {code(context, 'cup swap @out @in')}."
+        )
+    return say(question, (Button("Withdraw", f"cup withdraw #{cup.id} me", "danger"),))
 
 
 def remove(db: Database, context: Context, text: str) -> Response:
@@ -191,9 +211,8 @@ def start(db: Database, context: Context, text: str) -> Response:
             f"It has {len(cup.players)}."
         )
     ratings = queries.real_ratings(db, context.ladder, cup.players, context.now)
-    drawn = replace(
-        cup, sides=tuple(seeded_sides(cup.entrants, cup.pairing, ratings, SystemRandom()))
-    )
+    sides = seeded_sides(cup.entrants, cup.pairing, ratings, SystemRandom())
+    drawn = replace(cup, sides=tuple(sides), drawn_at=context.now)
     told = news.tell(context, cup, drawn.reserves, "the numbers are odd, so you are the reserve.")
     effects = [Post(news.started(drawn, context)), *told, *steps.advance(db, context, drawn)]
     return Done(Live(Subject("cup", cup.id)), effects)

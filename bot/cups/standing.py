@@ -11,6 +11,8 @@ from rating.standings import shared_ranks
 
 
 class Result(NamedTuple):
+    """How two sides' meeting ended: in one match, a series of them, or a walkover."""
+
     id: int  # 0 for a game that a withdrawal gave up
     a: int
     b: int
@@ -18,15 +20,39 @@ class Result(NamedTuple):
     goals_b: int
     at: datetime
     match: int | None  # its number; None for a walkover, which `a` is given
+    series: tuple["Result", ...] = ()  # its games, if it has several
+
+    @property
+    def games(self) -> tuple["Result", ...]:
+        return self.series or (self,)
 
     @property
     def winner(self) -> int | None:
-        if self.match is None or self.goals_a > self.goals_b:
+        lead = self.score_of(self.a) - self.score_of(self.b)
+        if self.match is None or lead > 0:
             return self.a
-        return self.b if self.goals_b > self.goals_a else None
+        return self.b if lead < 0 else None
 
     def goals_of(self, seed: int) -> int:
         return self.goals_a if seed == self.a else self.goals_b
+
+    def score_of(self, seed: int) -> int:
+        """Goals, or in a series the games won."""
+        if self.series:
+            return sum(game.winner == seed for game in self.series)
+        return self.goals_of(seed)
+
+
+def as_one_result(games: Sequence[Result]) -> Result:
+    """The games of one report between the same sides, with all their goals."""
+    if len(games) == 1:
+        return games[0]
+    return games[0]._replace(
+        goals_a=sum(game.goals_a for game in games),
+        goals_b=sum(game.goals_b for game in games),
+        at=max(game.at for game in games),
+        series=tuple(games),
+    )
 
 
 Results = Mapping[frozenset[int], Result]  # by the two seeds
@@ -98,8 +124,15 @@ class Standing:
             return []
         return [(f.a, f.b) for f in self.to_come if f.a is not None and f.b is not None]
 
-    def has_played(self, seed: int) -> bool:
-        return any(result.match and seed in (result.a, result.b) for result in self.results)
+    @property
+    def counted(self) -> tuple[int, ...]:
+        """The ids of the stored games and walkovers that count."""
+        return tuple(game.id for result in self.results for game in result.games if game.id)
+
+    def has_taken_part(self, seed: int) -> bool:
+        """Whether a side has played, or has won without having to."""
+        theirs = (result for result in self.results if seed in (result.a, result.b))
+        return seed in self.winners or any(one.match or one.winner == seed for one in theirs)
 
 
 def standing_from(cup: Cup, results: Iterable[Result]) -> Standing:

@@ -15,12 +15,14 @@ from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.overview import round_name
 from bot.cups.standing import Standing, round_size
+from bot.cups.which_cup import may_run
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
 from bot.replies.text import ping
 from rating.entry import Change, Entry
 from rating.match import sides_of
+from rating.store import matches
 
 
 def follow(db: Database, context: Context, change: Change) -> list[Effect]:
@@ -53,19 +55,36 @@ def advance(
     cup = replace(
         was,
         state="finished" if standing.is_over else "running",
-        counted=tuple(result.id for result in standing.results if result.id),
+        counted=standing.counted,
         winners=standing.winners,
         ended_at=_ended_at(was, standing, context) if standing.is_over else None,
     )
     cups.save(db, context.ladder, cup)
     effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
+    effects += _relabelled_cards(db, context, was, cup)
     if is_correction:
         logged = cups.results(db, context.ladder, cup)
-        if reply := news.corrected(was, cup, list(logged), standing):
+        if reply := news.corrected(was, cup, logged):
             effects.append(Post(reply))
     effects += _bring_games_in_line(db, context, cup, standing)
+    return effects + _announce_title(db, was, cup)
+
+
+def _relabelled_cards(db: Database, context: Context, was: Cup, cup: Cup) -> list[Refresh]:
+    """The cards of the matches that have begun or ceased to count."""
+    numbers = cups.matches_of(db, {*was.counted} ^ {*cup.counted})
+    reports = {entry.report for entry in matches.numbered(db, context.ladder, numbers)}
+    return [Refresh(Subject("report", report)) for report in sorted(reports)]
+
+
+def _announce_title(db: Database, was: Cup, cup: Cup) -> list[Effect]:
+    """Keep the latest champions' post true, and give new champions one of their own."""
+    effects: list[Effect] = []
+    if was.winners and (earlier := cups.latest_title(db, cup)):
+        effects.append(Refresh(Subject("title", earlier)))
     if cup.winners and cup.winners != was.winners:
-        effects += [Post(news.champions(cup, standing)), Live(Subject("bracket", cup.id))]
+        title = Subject("title", cups.add_title(db, cup))
+        effects += [Live(title), Live(Subject("bracket", cup.id))]
     return effects
 
 
@@ -103,8 +122,21 @@ def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
 
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:
-    for entry in entries:
-        fixture = cup_queries.due_fixture(db, context.ladder, cup, entry.match)
+    """Enter a report's matches in the cup. Those between the same sides settle one game."""
+    for sides in dict.fromkeys(entry.match.sides for entry in entries):
+        series = [entry for entry in entries if entry.match.sides == sides]
+        fixture = cup_queries.due_fixture(db, context.ladder, cup, series[0].match)
         if not fixture:
             raise Refusal(f"Not every game there is due in {cup.name}, where two sides meet once.")
-        cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now)
+        for entry in series:
+            _check_may_count(context, cup, entry)
+            cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now)
+
+
+def _check_may_count(context: Context, cup: Cup, entry: Entry) -> None:
+    is_early = cup.was_drawn_after(min(entry.match.played_at, entry.reported_at))
+    if is_early and not may_run(context, cup):
+        raise Refusal(
+            f"That match is from before the draw of {cup.name}, so only its organiser, "
+            f"{cup.organiser.name}, and admins can count it."
+        )

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from sqlite_utils import Database
 
+from bot.base.refusal import Refusal
 from bot.cups.cup import Cup
-from bot.cups.standing import Result
+from bot.cups.standing import Result, as_one_result
 from bot.store import rows
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
@@ -17,12 +19,23 @@ from rating.store import matches, people
 
 
 def save(db: Database, ladder: Ladder, cup: Cup) -> Cup:
+    if cup.state != "cancelled":
+        _check_nobody_is_in_twice(cup)
     # A place stays with the guest who entered, even while a link shows them as someone else.
     stored = db.execute("SELECT entrants, sides FROM cups WHERE id = ?", [cup.id]).fetchone() or ()
     ids = [id_ for sides in stored for side in json.loads(sides) for id_ in side]
     entered = dict(zip(rows.decoder(db, ladder)(Side, ids), ids, strict=True))
     saved: Cup = rows.save(db, ladder, "cups", cup, entered)
     return saved
+
+
+def _check_nobody_is_in_twice(cup: Cup) -> None:
+    for player, places in Counter(cup.players).items():
+        if places > 1:
+            raise Refusal(
+                f"{cup.name} would have {player.name} twice, as one of its guests has been "
+                "linked. An admin can unlink that guest."
+            )
 
 
 def with_id(db: Database, ladder: Ladder, id_: int) -> Cup:
@@ -40,6 +53,8 @@ def leave_places_with(db: Database, ladder: Ladder, target: Player, guest: Playe
         {"ladder": ladder.id, "target": target_id},
     )
     for id_, *stored in found.fetchall():
+        if any(re.search(rf"\b{target_id}\b", ids) for ids in stored):
+            continue  # the account has a place of its own
         entrants, sides = (re.sub(rf"\b{guest_id}\b", str(target_id), ids) for ids in stored)
         db.table("cups").update(id_, {"entrants": entrants, "sides": sides})
 
@@ -74,13 +89,52 @@ def remove_walkover(db: Database, cup: Cup, id_: int) -> bool:
     return db.execute(sql, [id_, cup.id]).rowcount > 0
 
 
+def remove_matches(db: Database, cup: Cup, numbers: Iterable[int]) -> None:
+    where = "cup_id = ? AND match IN (SELECT value FROM json_each(?))"
+    db.table("cup_results").delete_where(where, [cup.id, json.dumps(list(numbers))])
+
+
+def matches_of(db: Database, result_ids: Iterable[int]) -> list[int]:
+    sql = """SELECT match FROM cup_results
+        WHERE id IN (SELECT value FROM json_each(?)) AND match IS NOT NULL"""
+    return [number for (number,) in db.execute(sql, [json.dumps(list(result_ids))])]
+
+
+def add_title(db: Database, cup: Cup) -> int:
+    """Note that the cup announces new champions, and return that announcement's id."""
+    return db.table("cup_titles").insert({"cup_id": cup.id}).last_rowid or 0
+
+
+def latest_title(db: Database, cup: Cup) -> int | None:
+    sql = "SELECT max(id) FROM cup_titles WHERE cup_id = ?"
+    id_: int | None = db.execute(sql, [cup.id]).fetchone()[0]
+    return id_
+
+
+def of_title(db: Database, ladder: Ladder, title_id: int) -> Cup:
+    return with_id(db, ladder, db.table("cup_titles").get(title_id)["cup_id"])
+
+
+def has_result(db: Database, id_: int) -> bool:
+    return db.table("cup_results").count_where("id = ?", [id_]) > 0
+
+
 def has_results(db: Database, cup: Cup, seed: int) -> bool:
     """Whether a side has any result, even an undone one, which a restore would bring back."""
     return db.table("cup_results").count_where("cup_id = ? AND ? IN (a, b)", [cup.id, seed]) > 0
 
 
-def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
-    """A cup's results, less any match that is undone, or edited to have other players."""
+def results(db: Database, ladder: Ladder, cup: Cup) -> list[Result]:
+    """A cup's results. The games of one report between the same sides make one."""
+    series: dict[object, list[Result]] = {}
+    for report, game in _games(db, ladder, cup):
+        key = (report, game.a, game.b) if game.match else game.id
+        series.setdefault(key, []).append(game)
+    return [as_one_result(games) for games in series.values()]
+
+
+def _games(db: Database, ladder: Ladder, cup: Cup) -> Iterator[tuple[int | None, Result]]:
+    """Each with its report; less any match that is undone, or edited to have other players."""
     logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
     entries = {e.number: e for e in matches.numbered(db, ladder, (r["match"] for r in logged))}
     decode = rows.decoder(db, ladder)
@@ -90,7 +144,7 @@ def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
         b = row["b"]
         entry = entries.get(row["match"])
         if entry is None:
-            yield Result(id_, a, b, 0, 0, from_micros(row["made_at"]), None)
+            yield None, Result(id_, a, b, 0, 0, from_micros(row["made_at"]), None)
             continue
         match = entry.match
         for side_a, side_b in (
@@ -99,5 +153,5 @@ def results(db: Database, ladder: Ladder, cup: Cup) -> Iterator[Result]:
         ):
             if not entry.undone and match.sides == sides_of(side_a, side_b):
                 goals = match.goals_of(side_a[0]), match.goals_of(side_b[0])
-                yield Result(id_, a, b, *goals, match.played_at, entry.number)
+                yield entry.report, Result(id_, a, b, *goals, match.played_at, entry.number)
                 break

@@ -61,8 +61,12 @@ def _the_only(candidates: list[Cup]) -> Cup:
     return candidates[0]
 
 
+def may_run(context: Context, cup: Cup) -> bool:
+    return context.asker == cup.organiser or context.member.is_admin
+
+
 def check_is_organiser(context: Context, cup: Cup) -> None:
-    if context.asker != cup.organiser and not context.member.is_admin:
+    if not may_run(context, cup):
         raise Refusal(
             f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."
         )

@@ -23,12 +23,13 @@ def home(db: Database, context: Context, _: str) -> Reply:
     latest = matches.latest(db, ladder, FORM_LENGTH, context.asker)
     mine = place_of(context.asker, view.places)
     at_the_table, calls = turns.overview(db, context)
+    every = [one for one in ladders.every(db) if not one.is_closed]
     parts: list[Part | None] = [
-        _switch([one for one in ladders.every(db) if not one.is_closed], ladder),
+        _switch(every, ladder),
         at_the_table,
         *calls,
         Heading("Your game" if mine else "Welcome to the table"),
-        _my_place(mine, view, latest, context) if mine else _how_to_begin(context),
+        _my_place(mine, view, latest, context) if mine else _how_to_begin(context, len(every)),
         (
             Button("Who's in?", "play", "primary"),
             Button("Report a match", "form"),
@@ -74,9 +75,11 @@ def _my_place(mine: Place, view: board.Board, latest: Sequence[Entry], context: 
     return text.lines([players.place_line(mine, len(view.places), context), form, idle])
 
 
-def _how_to_begin(context: Context) -> str:
+def _how_to_begin(context: Context, ladder_count: int) -> str:
     rules = context.rules
+    channel = context.ladder.channel
+    where = f"<#{channel}>" if channel and ladder_count > 1 else "any channel"
     return (
         f"Everyone starts at {rules.start:g}. Play a match, then press *Report a match*, or type "
-        f"{text.code(context, 'match beat @someone 10-7')} in any channel."
+        f"{text.code(context, 'match beat @someone 10-7')} in {where}."
     )

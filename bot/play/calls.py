@@ -14,7 +14,7 @@ from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
 from bot.play import store as games
 from bot.play.game import Game, seats_for
-from bot.play.parsing import CallRequest, read_call_request
+from bot.play.parsing import CallRequest, check_asks_for_no_series, read_call_request
 from bot.replies.text import name, ping
 from rating.match import Player, Side
 
@@ -25,6 +25,7 @@ _MOST_INVITED = 20
 def play(db: Database, context: Context, text: str) -> Response:
     if not text and context.thread_of("game"):
         return join(db, context, text)
+    check_asks_for_no_series(text, "play", context)
     tokens = tokenize(text, context.directory)
     if Kind.VERSUS in (t.kind for t in tokens) and tokens[0].kind in {Kind.WITH, *PLAYER_KINDS}:
         lineup = read_lineup(tokens, context)
@@ -35,6 +36,7 @@ def play(db: Database, context: Context, text: str) -> Response:
 
 
 def challenge(db: Database, context: Context, text: str) -> Response:
+    check_asks_for_no_series(text, "challenge", context)
     request = read_call_request(text, context)
     if not request.named:
         raise Refusal("Name whom you challenge.", instead="challenge @b")

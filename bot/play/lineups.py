@@ -16,7 +16,7 @@ from rating import matchmaking
 from rating.entry import Entry
 from rating.match import Side, sides_of
 from rating.service import match_log, queries
-from rating.store import matches
+from rating.store import matches, people
 
 _GAMES_REMEMBERED = 6  # for a rotation
 
@@ -67,7 +67,15 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
         raise Refusal("You have no match yet.", instead="play")
     check_button_is_current(context, found[-1].reported_at, f"match #{found[-1].number}")
     check_plays_in(context, found[-1].match.players, "start the next game")
+    _check_are_different_people(db, context, found[-1])
     return found[-1]
+
+
+def _check_are_different_people(db: Database, context: Context, entry: Entry) -> None:
+    """A link may have made one person of two who were in an undone match."""
+    players = [people.as_known(db, context.ladder, player) for player in entry.match.players]
+    if twice := [player.name for player in players if players.count(player) > 1]:
+        raise Refusal(f"Since a link, match #{entry.number} has {twice[0]} twice.", instead="play")
 
 
 def names_a_game(context: Context, text: str) -> bool:

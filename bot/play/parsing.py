@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
+from bot.parsing.markup import readable
 from bot.parsing.players import read_players
 from bot.parsing.tokens import Kind, Token, tokenize, untokenize
 from bot.parsing.when import EARLIEST_HOUR, LOOKS_LIKE_A_TIME, in_the_afternoon, read_clock
@@ -18,6 +19,7 @@ _FROM_NOW = re.compile(
     rf"(?:(?P<hours>{pattern('hours')})|{pattern('minutes')})?(?![\w:]|\.\d)",
     re.IGNORECASE,
 )
+_SERIES = re.compile(rf"(?<![^\s,])\(?(?P<words>{pattern('series')})\b\)?", re.IGNORECASE)
 _FURTHEST_MINUTES = 12 * 60
 
 
@@ -32,6 +34,18 @@ class CallRequest:
     def brought(self) -> Side:
         """Those who are seated unasked: the partner, and guests, who can't tap a button."""
         return tuple(player for player in self.named if player.is_guest or player in self.partner)
+
+
+def check_asks_for_no_series(text: str, command: str, context: Context) -> None:
+    """Refuse `best of 3`, and say how one is played."""
+    if found := _SERIES.search(text):
+        rest = readable(_SERIES.sub(" ", text), context.directory).strip(" ,")
+        raise Refusal(
+            f"There is no need to say “{found['words']}”: play the games, and report them "
+            "together, as in “@a vs @b 10-7 8-10 10-5”. Each is rated, and a cup game goes to "
+            "the side that won most.",
+            instead=" ".join([command, *rest.split()]),
+        )
 
 
 def read_call_request(text: str, context: Context) -> CallRequest:

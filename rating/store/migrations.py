@@ -388,6 +388,18 @@ def _fourth_schema(db: Database) -> None:
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
     _add_undone_twins(db)
+    _add_draws_and_titles(db)
+
+
+def _add_draws_and_titles(db: Database) -> None:
+    """When each cup was drawn, and a row for each time that it announced its champions."""
+    db.execute("ALTER TABLE cups ADD COLUMN drawn_at INTEGER")
+    db.execute(
+        """CREATE TABLE cup_titles (
+            id INTEGER PRIMARY KEY,
+            cup_id INTEGER NOT NULL REFERENCES cups
+        ) STRICT"""
+    )
 
 
 def _add_undone_twins(db: Database) -> None:

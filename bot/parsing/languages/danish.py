@@ -9,6 +9,7 @@ DANISH = Language(
         "knockout": "udslagning",
         "league": "liga",
         "other format": r"schweizer\w*|puljer|puljespil|gruppespil|dobbelt ?elim\w*",
+        "series": "bedst (?:af|ud af) (?:[3579]|tre|fem|syv)",
         "pairs": "par|double",
         "drawn": "lodtrækning",
         "doubles": "double",

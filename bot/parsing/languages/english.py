@@ -10,6 +10,7 @@ ENGLISH = Language(
         "knockout": "knock-?out",
         "league": "league|round-?robin",
         "other format": r"americano|mexicano|swiss|groups|group stages?|pools|double[ -]elim\w*",
+        "series": "best[ -]of[ -](?:[3579]|three|five|seven)|bo[357]",
         "pairs": "pairs|doubles",
         "drawn": "drawn|random",
         "doubles": "2v2|doubles?",

@@ -25,6 +25,11 @@ def said(office):
     return "\n".join(post.text for post in office.new)
 
 
+def scores(games):
+    typed = " ".join(f"{a}-{b}" for a, b in games)
+    return f"{typed} draw" if any(a == b for a, b in games) else typed
+
+
 def pick(game, score="10-5"):
     return next(label for label in game.buttons if label.endswith(f"won: {score}"))
 
@@ -98,7 +103,10 @@ def test_the_sign_up(office):
     assert "Only its organiser" in office.ask(f"cup add {D} {E}").text
     office.ask(f"cup add {D} guest:Zoë", "UAAA")
     assert "2 pairs: bravo & charlie, delta & Zoë" in cup.text
-    office.press(cup, "Leave", "UCCC")
+    question = office.press(cup, "Leave", "UCCC")
+    assert "That takes bravo out too" in question.text
+    assert "2 pairs" in cup.text
+    office.press(question, "Yes, leave", "UCCC")
     assert office.new[0].pings == {"UBBB"}
     assert "takes 2 sides" in office.press(cup, "Start", "UAAA").text
     office.ask("cup remove guest:zoë", "UADMIN")
@@ -129,7 +137,7 @@ def test_only_a_cup_game_counts_for_the_cup(office):
     cup = start(office)
     game = office.new[1]
     assert "No cup game" in report(office, f"{A} vs {B} 10-5 cup").text
-    assert "meet once" in report(office, f"{A} vs {D} 10-5 10-6 cup").text
+    assert "meet once" in report(office, f"{A} vs {D} 10-5 cup; {A} vs {B} 10-6").text
     offer = report(office, f"{A} vs {D} 10-5")
     assert "0 of 3" in cup.text
     assert game.buttons
@@ -206,10 +214,9 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
     start(office, f"{format_} singles", " ".join(f"guest:{name}" for name in names))
     log = []
     undone = set()
-    for _ in range(50):
-        due, champions = getattr(model, format_)(
-            names, [g for n, g in enumerate(log) if n not in undone]
-        )
+    for step in range(50):
+        standing_games = [game for n, game in enumerate(log) if n not in undone]
+        due, champions = getattr(model, format_)(names, standing_games)
         with office.database() as (db, ladder):
             cup = cups.with_id(db, ladder, 1)
             standing = cup_queries.standing(db, ladder, cup)
@@ -220,22 +227,25 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
         menus = [post for post in office.posts.values() if any("won: " in b for b in post.buttons)]
         assert len(menus) == (len(due) if format_ == "knockout" else 0)
 
-        goals = dice.sample([10, dice.choice([3, 8, 10])], 2)
-        score = f"{goals[0]}-{goals[1]}" + " draw" * (goals[0] == goals[1])
+        games = [dice.sample([10, dice.choice([3, 8, 10])], 2) for _ in range(dice.randint(1, 3))]
         place = dice.randrange(len(log) or 1)
-        if due and (not log or dice.random() < 0.6):
+        if due and (not log or dice.random() < 0.5):
             a, b = dice.sample(sorted(dice.choice(due)), 2)
-            report(office, f"guest:{a} vs guest:{b} {score} cup")
-            log.append((a, b, *goals))
+            report(office, f"guest:{a} vs guest:{b} {scores(games)} cup")
+            log += [(step, a, b, *goals) for goals in games]
         elif place in undone or dice.random() < 0.5:
             shown = office.ask(f"{'restore' if place in undone else 'undo'} {place + 1}")
             if "Yes, restore it" in shown.buttons:
                 office.press(shown, "Yes, restore it")
             undone ^= {place}
         else:
-            b, a, *_ = log[place]
-            office.ask(f"edit {place + 1} guest:{a} vs guest:{b} {score}")
-            log[place] = (a, b, *goals)
+            series, b, a, *_ = log[place]
+            if (
+                "Not recorded yet"
+                in office.ask(f"edit {place + 1} guest:{a} vs guest:{b} {scores(games[:1])}").text
+            ):  # it now has the score of another game of its series
+                office.ask("yes")
+            log[place] = (series, a, b, *games[0])
 
 
 def test_sixty_four_sides_with_long_names_fit(office):

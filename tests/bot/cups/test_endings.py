@@ -90,7 +90,7 @@ def test_a_league_of_six_with_a_latecomer_a_leaver_and_unplayed_games(idle_bot, 
     slack.click(shown("Finish Liga 2027 with 6 games unplayed? p5 would win."), "Yes, finish it")
     shown("p5 wins Liga 2027, with 3W 0L")
     assert slack.updated(cup, "won by p5").text.splitlines()[1:7] == [
-        "🥇 3W 0L p5", "🥈 2W 2L p0", "3. 1W 0L p3", "4. 1W 1L p2", "5. 1W 2L p1", "– withdrew p4",
+        "🥇 3W 0L p5", "🥈 2W 2L p0", "🥉 1W 0L p3", "4. 1W 1L p2", "5. 1W 2L p1", "– withdrew p4",
     ]  # fmt: skip
     assert "p3 above p2 on goal difference, +0 to -5" in cup.text
     slack.type(f"/foos edit 1 {p[0]} vs {p[5]} 10-2")
