@@ -12,7 +12,7 @@ from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply
 from bot.parsing.arguments import undecorated
 from bot.replies import text
 from bot.replies.text import escape, name
-from bot.sheets import importing
+from bot.sheets.overlap import overlapping
 from rating.imports import Import
 from rating.service import imports as import_log
 from rating.store import imports
@@ -122,7 +122,7 @@ def _check_what_they_replace_stands(these: Sequence[Import], every: Sequence[Imp
 
 
 def _check_counts_nothing_twice(db: Database, context: Context, one: Import) -> None:
-    other = imports.replacing_the_same(db, one) or importing.overlapping(db, context.ladder, one)
+    other = imports.replacing_the_same(db, one) or overlapping(db, context.ladder, one)
     if other:
         raise Refusal(
             f"Import {other} has matches of import {one.number}, which would then count twice. "

@@ -22,6 +22,7 @@ from bot.replies import text
 from bot.replies.text import escape
 from bot.sheets import importing, preview
 from bot.sheets.importing import Plan
+from bot.sheets.summary import summary
 from bot.sheets.upload import Sheet
 from bot.sheets.without_flags import without_flags
 
@@ -147,7 +148,7 @@ def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Re
     elif bad and sheet.is_one_sided:
         verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
     else:
-        verdict = importing.summary(plan, context.ladder.zone)
+        verdict = summary(plan, context.ladder.zone)
         buttons = _import_buttons(plan, replace(choice, skips_bad=bool(bad)))
     return say(
         f"*Preview of {_title(sheet)}.* Nothing is imported yet.",

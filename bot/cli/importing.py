@@ -23,6 +23,7 @@ from bot.sheets import importing, preview
 from bot.sheets.importing import Plan
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
+from bot.sheets.summary import summary
 from rating.calendar import FIRST_YEAR
 from rating.imports import Import
 from rating.ladder import Ladder
@@ -182,7 +183,7 @@ def _comparison(plan: Plan, job: _Job, ladder: Ladder) -> str:
     if plan.bad and not job.skips_bad:
         raise preview.refusal_of(plan.bad, job.reading)
     lines = [f"Skipping {preview.bad_rows(plan.bad)}"] if plan.bad else []
-    lines += importing.summary(plan, ladder.zone)
+    lines += summary(plan, ladder.zone)
     if plan.gone and not (plan.needs_choice or job.replaces):
         lines.append("Nothing is removed, unless you add --replace.")
     return "\n".join(lines)

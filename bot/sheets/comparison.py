@@ -6,42 +6,11 @@ Each stored match accounts for one row at most, so identical rows are rematches.
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cache
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.sheets.likeness import Run
+from bot.sheets.lines import Key, Line, Seats, Stored
+from bot.sheets.versions import sheets_of
 from rating.twins import is_same_game
-
-Seats = tuple[int, ...]  # a side, as its players' ids in order
-
-
-class Line(NamedTuple):
-    """A row or a stored match, in a form that does not depend on how it was written."""
-
-    minute: datetime  # on the wall clock; noon for a bare date
-    second: int
-    sides: tuple[Seats, Seats]  # in order
-    goals: tuple[int, int]  # of those sides
-
-    @property
-    def result(self) -> Hashable:
-        return self.sides, self.goals
-
-    @property
-    def score(self) -> tuple[int, int]:
-        """Whoever won."""
-        return max(self.goals), min(self.goals)
-
-
-class Stored(NamedTuple):
-    number: int
-    sheet: int | None  # None if it was reported rather than imported
-    is_undated: bool
-    versions: list[Line]  # as it was entered first, and as it is now last
-    is_corrected: bool  # a person has undone or edited it
-    is_undone: bool
 
 
 @dataclass
@@ -54,9 +23,6 @@ class Comparison:
     sheets: list[int] = field(default_factory=list)  # those that the file is a version of
 
 
-Key = Callable[[Line], Hashable]
-
-
 def compare(
     rows: Sequence[Line], stored: Sequence[Stored], zone: ZoneInfo, *, is_undated: bool
 ) -> Comparison:
@@ -65,7 +31,8 @@ def compare(
     if not is_undated:
         found.same |= pairing.pair(stored, lambda line: line)
         found.same |= pairing.pair(stored, _to_the_minute, _lacks_seconds)
-    found.sheets = _sheets_of(rows, stored, found, is_undated=is_undated)
+    same = {match.number for match in found.same.values()}
+    found.sheets = sheets_of(rows, stored, same, is_undated=is_undated)
     earlier = [match for match in stored if match.sheet in found.sheets]
     if is_undated:
         undated = [match for match in earlier if match.is_undated]
@@ -164,76 +131,3 @@ def _winners(line: Line) -> Seats:
 
 def _losers(line: Line) -> Seats:
     return line.sides[1] if line.goals[0] >= line.goals[1] else line.sides[0]
-
-
-def _result(line: Line) -> Hashable:
-    return line.result
-
-
-def _meeting(line: Line) -> Hashable:
-    return line.minute, line.second, line.sides
-
-
-def _timed_score(line: Line) -> Hashable:
-    return line.minute, line.score
-
-
-# What a sheet keeps, row by row, when its dates, its winners or its names are mended.
-_WHAT_STAYS: list[Key] = [
-    _result,
-    lambda line: (line.sides, line.score),
-    lambda line: line.score,
-]
-
-
-def _sheets_of(
-    rows: Sequence[Line], stored: Sequence[Stored], found: Comparison, *, is_undated: bool
-) -> list[int]:
-    """The sheets imported earlier that this file is a version of."""
-    sheets: dict[int, list[Stored]] = defaultdict(list)
-    for match in stored:
-        if match.sheet:
-            sheets[match.sheet].append(match)
-    same = {match.number for match in found.same.values()}
-
-    @cache
-    def run(key: Key) -> Run:
-        return Run([key(row) for row in rows])
-
-    def is_a_version(matches: list[Stored]) -> bool:
-        half = min(len(rows), len(matches)) / 2
-        if sum(match.number in same for match in matches) >= half:
-            return True
-        lines = sorted((match.versions[0] for match in matches), key=_in_order(is_undated))
-
-        def theirs(key: Key) -> list[Hashable]:
-            return [key(line) for line in lines]
-
-        if not is_undated:
-            if len(lines) == 1:  # a row that differs from a lone one is just another match
-                return False
-            if run(_meeting).overlap(theirs(_meeting)) >= half:
-                return True
-            if _has_the_same_times(rows, lines):
-                return True
-            if run(_timed_score).is_a_reordering_of(theirs(_timed_score)):
-                return True
-        results = theirs(_result)
-        if run(_result).is_a_reordering_of(results) or run(_result).is_aligned_with(results):
-            return True
-        return any(run(key).surely_follows(theirs(key)) for key in _WHAT_STAYS)
-
-    return [sheet for sheet, matches in sheets.items() if is_a_version(matches)]
-
-
-def _has_the_same_times(rows: Sequence[Line], lines: Sequence[Line]) -> bool:
-    """As a sheet has that was first read with the wrong columns."""
-    if len(rows) != len(lines):
-        return False
-    times = [line.minute for line in lines]
-    return len(set(times)) > 2 and times == [row.minute for row in rows]
-
-
-def _in_order(is_undated: bool) -> Callable[[Line], tuple[datetime, int] | int]:
-    """A sort key that puts stored lines in the order that a file's rows are in."""
-    return lambda line: 0 if is_undated else (line.minute, line.second)
