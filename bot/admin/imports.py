@@ -12,7 +12,7 @@ from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply
 from bot.parsing.arguments import undecorated
 from bot.replies import text
 from bot.replies.text import escape, name
-from bot.sheets.overlap import overlapping
+from bot.sheets.overlap import overlapping, removed_and_entered_again
 from rating.imports import Import
 from rating.service import imports as import_log
 from rating.store import imports
@@ -66,6 +66,12 @@ def undo(db: Database, context: Context, words: str) -> Done:
         raise Refusal(f"Import {one.number} is already undone.")
     these = import_log.with_dependants(one, every)
     import_log.undo(db, context.ladder, these, context.asker, context.now)
+    if clash := removed_and_entered_again(db, context.ladder):
+        removing, later = clash
+        raise Refusal(
+            f"{_brought_back(removing, later)} Undo import {later.number} first.",
+            instead=f"undo import {later.number}",
+        )
     line = f"↩️ *{name(context.asker)} undid {_named(these)}*: {text.matches(one.added)}."
     if one.replaced:
         line += " What it replaced is back."
@@ -84,6 +90,9 @@ def restore(db: Database, context: Context, words: str) -> Done:
     import_log.restore(db, context.ladder, these, context.asker, context.now)
     for restored in these:
         _check_counts_nothing_twice(db, context, restored)
+    if clash := removed_and_entered_again(db, context.ladder):
+        removing, later = clash
+        raise Refusal(f"{_brought_back(removing, later)} Restore import {removing.number} first.")
     line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {_size(one)}."
     reply = one_line(line, Button("Undo", f"undo import {one.number}"))
     return Done(Post(reply))
@@ -109,6 +118,13 @@ def _meant(
 def _named(these: Sequence[Import]) -> str:
     numbers = text.listing([str(one.number) for one in these])
     return f"imports {numbers}" if len(these) > 1 else f"import {numbers}"
+
+
+def _brought_back(removing: Import, later: Import) -> str:
+    return (
+        f"Import {later.number} brought back matches that import {removing.number} had removed, "
+        "and they would then count twice."
+    )
 
 
 def _check_what_they_replace_stands(these: Sequence[Import], every: Sequence[Import]) -> None:

@@ -103,7 +103,7 @@ def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Ite
             replay.rebuild(db, ladder)
             what = f"The ratings of the ladder {ladder.name}"
             if stored == ratings.checksum(db, ladder):
-                count = matches.last_number(db, ladder)
+                count = matches.count(db, ladder)
                 yield True, f"{what} equal a replay of its {count:,} matches."
             else:
                 yield False, f"{what} differ from a replay: run `foosking doctor --rebuild`."

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
+from bot.sheets.likeness import Run
 from bot.sheets.lines import Key, Line, Seats, Stored
 from bot.sheets.versions import sheets_of
 from rating.twins import is_same_game
@@ -40,11 +41,17 @@ def compare(
     else:
         found.same |= _twins(pairing, stored, zone)
 
+    is_mostly_the_same = 2 * len(found.same) >= len(rows)
+    cut_off = _cut_off(rows, pairing, earlier) if is_mostly_the_same and not is_undated else set()
+    mendable = [match for match in earlier if match.number not in cut_off]
+    uncorrected = [match for match in mendable if not match.is_corrected]
     for key, is_sure in _ways_to_change(is_undated=is_undated):
         # A row that is paired with a corrected match is dropped, so that must not be chance.
         spares_corrected = bool(found.same) and not is_sure
-        candidates = [match for match in earlier if not (match.is_corrected and spares_corrected)]
-        found.changed |= pairing.pair(candidates, key)
+        found.changed |= pairing.pair(uncorrected if spares_corrected else mendable, key)
+    if not found.same:  # every row has changed, and some in two ways
+        for key in _WHAT_IS_LEFT:
+            found.changed |= pairing.pair(mendable, key)
     found.gone = [match for match in pairing.unpaired(earlier) if not match.is_corrected]
     return found
 
@@ -55,6 +62,10 @@ class _Pairing:
     def __init__(self, rows: Sequence[Line]) -> None:
         self._rows = dict(enumerate(rows))
         self._taken: set[int] = set()
+
+    @property
+    def rows_left(self) -> Iterable[Line]:
+        return self._rows.values()
 
     def unpaired(self, stored: Iterable[Stored]) -> list[Stored]:
         return [match for match in stored if match.number not in self._taken]
@@ -106,6 +117,26 @@ def _twins(pairing: _Pairing, stored: Sequence[Stored], zone: ZoneInfo) -> dict[
 
     reported = [match for match in stored if match.sheet is None and not match.is_undone]
     return pairing.pair(reported, lambda line: (line.minute.date(), line.result), is_twin)
+
+
+def _cut_off(rows: Sequence[Line], pairing: _Pairing, earlier: Sequence[Stored]) -> set[int]:
+    """The numbers of the matches outside the file's dates, unless it has given them new dates.
+
+    A file of the last months lacks old matches, and its new rows repeat some results by chance.
+    """
+    first = min(row.minute for row in rows)
+    last = max(row.minute for row in rows)
+    outside = [
+        match
+        for match in pairing.unpaired(earlier)
+        if not first <= match.versions[0].minute <= last
+    ]
+    results_left = Run([row.result for row in pairing.rows_left])
+    found_again = results_left.overlap([match.versions[0].result for match in outside])
+    return set() if found_again >= len(outside) * 2 / 3 else {match.number for match in outside}
+
+
+_WHAT_IS_LEFT: list[Key] = [lambda line: (line.sides, line.score), lambda line: line.score]
 
 
 def _ways_to_change(*, is_undated: bool) -> list[tuple[Key, bool]]:

@@ -5,6 +5,30 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 _RARELY = 0.01  # how often a stretch may turn up in a file by chance
+_LEAST_EXCESS = 2.5  # rows shared, over what chance would give
+
+Pair = tuple[Hashable, Hashable]  # two things about one row, such as its day and its score
+
+
+def share_beyond_chance(ours: Sequence[Pair], theirs: Sequence[Pair]) -> bool:
+    """Whether the longer has most of the shorter's pairs that chance would not give it.
+
+    Their order does not matter. By chance, the two halves of a pair are unrelated.
+    """
+    shorter, longer = sorted((ours, theirs), key=len)
+    firsts = Counter(first for first, _ in longer)
+    seconds = Counter(second for _, second in longer)
+    by_chance = sum(
+        1 - (1 - seconds[second] / len(longer)) ** firsts[first] for first, second in shorter
+    )
+    if by_chance > len(shorter) * 2 / 3:  # too little is left to tell by
+        return False
+    excess = (Counter(shorter) & Counter(longer)).total() - by_chance
+    return excess >= max(_LEAST_EXCESS, (len(shorter) - by_chance) * 2 / 3)
+
+
+def are_of_a_size(one: int, other: int) -> bool:
+    return 2 * min(one, other) > max(one, other)
 
 
 class Run:
@@ -19,8 +43,8 @@ class Run:
 
     def is_a_reordering_of(self, other: Sequence[Hashable]) -> bool:
         """Whether the shorter is all in the longer, and makes up most of it."""
-        shorter, longer = sorted((len(self._values), len(other)))
-        return 2 * shorter > longer and self.overlap(other) == shorter
+        sizes = len(self._values), len(other)
+        return are_of_a_size(*sizes) and self.overlap(other) == min(sizes)
 
     def is_aligned_with(self, other: Sequence[Hashable]) -> bool:
         """Whether it has most of the other's values in their places."""

@@ -28,3 +28,13 @@ def overlapping(db: Database, ladder: Ladder, one: Import) -> int | None:
         return None
     found = compare(own, others, ladder.zone, is_undated=one.is_undated)
     return next((match.sheet for match in (found.same | found.changed).values()), None)
+
+
+def removed_and_entered_again(db: Database, ladder: Ladder) -> tuple[Import, Import] | None:
+    """An undone import that had removed matches, and a later one that stands and has them again."""
+    every = imports.every(db, ladder)
+    for removing in (one for one in every if one.replaced and not one.stands):
+        for later in (one for one in every if one.stands and removing.number in one.beside):
+            if imports.entered_again(db, removing, later):
+                return removing, later
+    return None

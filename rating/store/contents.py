@@ -17,7 +17,7 @@ _MARKS = {
 
 
 class Summary(NamedTuple):
-    matches: int
+    matches: int  # that stand
     last_reported: datetime | None  # in the main ladder's zone
 
 
@@ -37,7 +37,7 @@ def summary(path: Path) -> Summary:
     with opened(path) as db:
         count, reported_at, zone = db.execute(
             """SELECT count(*), max(reported_at), (SELECT zone FROM ladders ORDER BY id)
-            FROM matches"""
+            FROM matches WHERE NOT undone"""
         ).fetchone()
     if not count:
         return Summary(0, None)

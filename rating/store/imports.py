@@ -155,6 +155,18 @@ def replacing_the_same(db: Database, one: Import) -> int | None:
     return int(number) if number else None
 
 
+def entered_again(db: Database, removing: Import, later: Import) -> bool:
+    """Whether a match that one import had removed stands, beside a later import's copy of it."""
+    found = db.execute(
+        f"""SELECT {MATCH_COLUMNS} FROM matches
+            WHERE NOT undone AND id IN (SELECT match_id FROM replacements WHERE import_id = ?1)
+        EXCEPT SELECT {MATCH_COLUMNS} FROM matches WHERE import_id = ?1
+        INTERSECT SELECT {MATCH_COLUMNS} FROM matches WHERE import_id = ?2 AND NOT undone""",
+        [removing.id, later.id],
+    )
+    return bool(found.fetchall())
+
+
 def with_a_linked_guest(db: Database, one: Import) -> tuple[int, str] | None:
     """A match of it that a link had to pass over, as it has both ends; and that guest's name."""
     found: tuple[int, str] | None = db.execute(

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -75,6 +75,7 @@ MENDS = {
     "every date": lambda rows: [replace(r, day=r.day + timedelta(40)) for r in rows],
     "one date": lambda rows: [*rows[:-1], replace(rows[-1], day=date(2026, 9, 1))],
     "one row in a day": lambda rows: [replace(rows[0], goals_a=11, goals_b=9), *rows[1:]],
+    "every date and every name": lambda rows: MENDS["every date"](MENDS["every name"](rows)),
 }
 
 
@@ -91,6 +92,63 @@ def test_a_mended_file_never_doubles_history(office, admin, rows, mend):
     assert "\n0 new, 60 already" in run_import(mend(rows), "--yes").stdout
     admin("undo import")
     assert office.ratings() == ratings_of(rows)
+
+
+def test_a_file_that_is_mended_and_sorted_anew_is_known(admin):
+    dice = random.Random(4)
+    sheet = invented(dice, 90)
+    timed = [
+        replace(row, day=datetime.fromisoformat(f"{row.day} {dice.randrange(13, 18)}:{n % 60:02}"))
+        for n, row in enumerate(sheet)
+    ]
+    run_import(timed, "--yes")
+    mended = sorted(renamed(sheet, "Runa Vos", "Runa de Vos"), key=lambda row: row.a)
+    assert "another version of import 1" in run_import(mended, "--yes").stderr
+
+
+def test_an_undated_file_that_is_mended_and_sorted_anew_is_known(admin):
+    sheet = invented(random.Random(4), 60)
+    run_import(sheet, "--yes", "--date", "2026-06-01")
+    mended = sorted(MENDS["one row in a day"](sheet), key=lambda row: row.a)
+    assert "59 the same, 1 changed" in run_import(mended, "--yes", "--date", "2026-06-01").stderr
+
+
+def test_a_file_mends_each_of_the_parts_that_were_imported(office, admin):
+    sheet = invented(random.Random(5), 90)
+    newcomer = [replace(row, a="Una Berg") for row in sheet[70:]]
+    run_import(sheet[:70], "--yes")
+    run_import(newcomer[::-1], "--yes")
+    whole = sheet[:70] + sorted(renamed(newcomer, "Una Berg", "Una Borg"), key=lambda row: row.b)
+    run_import(whole + invented(random.Random(6), 3, date(2026, 8, 1)), "--yes", "--replace")
+    assert len(office.log()) == 93
+
+
+def test_a_lone_row_with_a_time_of_day_can_be_mended(admin):
+    row = Row(datetime.fromisoformat("2026-06-15 16:20"), "Orla", "Piet", 10, 4)
+    run_import([row], "--yes")
+    assert "1 changed" in run_import([replace(row, goals_b=6)], "--yes").stderr
+
+
+def test_a_file_of_the_last_weeks_only_adds_though_a_result_recurs(office, rows):
+    recurring = replace(rows[0], day=date(2026, 7, 20))
+    assert "\n1 new, 15 already" in run_import([*rows[45:], recurring], "--yes").stdout
+    assert office.ratings() == ratings_of([*rows, recurring])
+
+
+def test_rows_that_were_removed_and_imported_again_never_count_twice(office, admin, rows):
+    run_import(rows[3:], "--yes", "--replace")
+    run_import(rows, "--yes")
+    assert "Undo import 3 first" in admin("undo import 2").text
+    admin("undo import 3")
+    admin("undo import 2")
+    assert "Restore import 2 first" in admin("restore import 3").text
+    assert office.ratings() == ratings_of(rows)
+
+
+def test_replaced_matches_are_not_counted_as_held(rows):
+    run_import(MENDS["swapped scores"](rows), "--yes", "--replace")
+    assert "It holds 60 matches" in foosking("backup", "copy.db").stdout
+    assert "its 60 matches" in foosking("doctor").stdout
 
 
 def test_the_preview_counts_and_shows_what_differs(office, rows):
