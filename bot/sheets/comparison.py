@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from bot.sheets.likeness import Run
 from bot.sheets.lines import Key, Line, Seats, Stored
-from bot.sheets.versions import sheets_of
+from bot.sheets.versions import doubtful_sheets_of, sheets_of
 from rating.twins import is_same_game
 
 
@@ -34,24 +34,16 @@ def compare(
         found.same |= pairing.pair(stored, _to_the_minute, _lacks_seconds)
     same = {match.number for match in found.same.values()}
     found.sheets = sheets_of(rows, stored, same, is_undated=is_undated)
-    earlier = [match for match in stored if match.sheet in found.sheets]
     if is_undated:
-        undated = [match for match in earlier if match.is_undated]
+        undated = [match for match in stored if match.is_undated and match.sheet in found.sheets]
         found.same |= pairing.pair(undated, lambda line: line.result)
+        # Their rows count as changed, so that a person decides.
+        found.sheets = found.sheets or doubtful_sheets_of(rows, stored)
     else:
         found.same |= _twins(pairing, stored, zone)
 
-    is_mostly_the_same = 2 * len(found.same) >= len(rows)
-    cut_off = _cut_off(rows, pairing, earlier) if is_mostly_the_same and not is_undated else set()
-    mendable = [match for match in earlier if match.number not in cut_off]
-    uncorrected = [match for match in mendable if not match.is_corrected]
-    for key, is_sure in _ways_to_change(is_undated=is_undated):
-        # A row that is paired with a corrected match is dropped, so that must not be chance.
-        spares_corrected = bool(found.same) and not is_sure
-        found.changed |= pairing.pair(uncorrected if spares_corrected else mendable, key)
-    if not found.same:  # every row has changed, and some in two ways
-        for key in _WHAT_IS_LEFT:
-            found.changed |= pairing.pair(mendable, key)
+    earlier = [match for match in stored if match.sheet in found.sheets]
+    found.changed = _changed(rows, pairing, earlier, len(found.same), is_undated=is_undated)
     found.gone = [match for match in pairing.unpaired(earlier) if not match.is_corrected]
     return found
 
@@ -98,6 +90,30 @@ class _Pairing:
         return pairs
 
 
+def _changed(
+    rows: Sequence[Line],
+    pairing: _Pairing,
+    earlier: Sequence[Stored],
+    same: int,
+    *,
+    is_undated: bool,
+) -> dict[int, Stored]:
+    """The rows left that are mended versions of earlier matches, when `same` rows are unchanged."""
+    is_mostly_the_same = 2 * same >= len(rows)
+    cut_off = _cut_off(rows, pairing, earlier) if is_mostly_the_same and not is_undated else set()
+    mendable = [match for match in earlier if match.number not in cut_off]
+    uncorrected = [match for match in mendable if not match.is_corrected]
+    changed: dict[int, Stored] = {}
+    for key, is_sure in _ways_to_change(is_undated=is_undated):
+        # A row that is paired with a corrected match is dropped, so that must not be chance.
+        spares_corrected = same > 0 and not is_sure
+        changed |= pairing.pair(uncorrected if spares_corrected else mendable, key)
+    if not same:  # every row has changed, and some in two ways
+        changed |= pairing.pair(mendable, lambda line: (line.sides, line.score))
+        changed |= pairing.pair(mendable, lambda line: line.score)
+    return changed
+
+
 def _to_the_minute(line: Line) -> Hashable:
     return line.minute, line.result
 
@@ -134,9 +150,6 @@ def _cut_off(rows: Sequence[Line], pairing: _Pairing, earlier: Sequence[Stored])
     results_left = Run([row.result for row in pairing.rows_left])
     found_again = results_left.overlap([match.versions[0].result for match in outside])
     return set() if found_again >= len(outside) * 2 / 3 else {match.number for match in outside}
-
-
-_WHAT_IS_LEFT: list[Key] = [lambda line: (line.sides, line.score), lambda line: line.score]
 
 
 def _ways_to_change(*, is_undated: bool) -> list[tuple[Key, bool]]:

@@ -46,6 +46,11 @@ class Run:
         sizes = len(self._values), len(other)
         return are_of_a_size(*sizes) and self.overlap(other) == min(sizes)
 
+    def is_surely_a_reordering_of(self, other: Sequence[Hashable]) -> bool:
+        """A longer run of a few values, over and over, holds a shorter one by chance."""
+        is_varied = 3 * len(self._counts) > len(self._values)
+        return self.is_a_reordering_of(other) and (is_varied or len(other) == len(self._values))
+
     def is_aligned_with(self, other: Sequence[Hashable]) -> bool:
         """Whether it has most of the other's values in their places."""
         share = self._agreeing(other) / len(other)

@@ -17,10 +17,6 @@ def sheets_of(
 
     `same` has the numbers of the matches that it repeats exactly.
     """
-    sheets: dict[int, list[Stored]] = defaultdict(list)
-    for match in stored:
-        if match.sheet:
-            sheets[match.sheet].append(match)
     file = _File(rows)
 
     def is_a_version(matches: list[Stored]) -> bool:
@@ -34,7 +30,25 @@ def sheets_of(
             return file.has_the_time_of(lines[0])
         return file.has_the_times_of(lines) or file.has_the_results_of(lines)
 
-    return [sheet for sheet, matches in sheets.items() if is_a_version(matches)]
+    return [sheet for sheet, matches in _by_sheet(stored).items() if is_a_version(matches)]
+
+
+def doubtful_sheets_of(rows: Sequence[Line], stored: Sequence[Stored]) -> list[int]:
+    """The sheets whose results an undated file repeats, whether or not by chance."""
+    results = Run([row.result for row in rows])
+    return [
+        sheet
+        for sheet, matches in _by_sheet(stored).items()
+        if results.is_a_reordering_of([match.versions[0].result for match in matches])
+    ]
+
+
+def _by_sheet(stored: Sequence[Stored]) -> dict[int, list[Stored]]:
+    sheets: dict[int, list[Stored]] = defaultdict(list)
+    for match in stored:
+        if match.sheet:
+            sheets[match.sheet].append(match)
+    return sheets
 
 
 class _File:
@@ -85,7 +99,7 @@ class _File:
         return self.is_half_of(lines, self._run(key).overlap([key(line) for line in lines]))
 
     def _is_a_reordering_of(self, lines: Sequence[Line], key: Key) -> bool:
-        return self._run(key).is_a_reordering_of([key(line) for line in lines])
+        return self._run(key).is_surely_a_reordering_of([key(line) for line in lines])
 
     def _follows(self, lines: Sequence[Line], key: Key) -> bool:
         return self._run(key).surely_follows([key(line) for line in lines])

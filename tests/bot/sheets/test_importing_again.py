@@ -123,6 +123,20 @@ def test_a_file_mends_each_of_the_parts_that_were_imported(office, admin):
     assert len(office.log()) == 93
 
 
+def test_a_season_of_few_results_is_not_lost_in_the_last_one(office, admin):
+    def season(count, first_day):
+        dice = random.Random(count)
+        pairs = [dice.sample(NAMES[:2], 2) for _ in range(count)]
+        return [Row(first_day + timedelta(n), *pair, 10, 5) for n, pair in enumerate(pairs)]
+
+    run_import(season(60, date(2026, 1, 1)), "--yes", "--date", "2026-03-01")
+    second = season(40, date(2026, 6, 1))
+    assert "--add" in run_import(second, "--yes", "--date", "2026-09-01").stderr
+    run_import(second, "--yes", "--add", "--date", "2026-09-01")
+    assert len(office.log()) == 100
+    assert "\n70 new" in run_import(season(70, date(2026, 9, 2)), "--yes").stdout
+
+
 def test_a_lone_row_with_a_time_of_day_can_be_mended(admin):
     row = Row(datetime.fromisoformat("2026-06-15 16:20"), "Orla", "Piet", 10, 4)
     run_import([row], "--yes")
