@@ -80,8 +80,16 @@ def _latest_sound_backup(database: Path) -> Path:
         if files.exists(candidate.path) and _is_sound(candidate.path):
             return candidate.path
         click.echo(f"{candidate.path} is damaged, so I am passing over it.")
+    folder = backups.folder_of(database)
+    sound = [path for path in folder.glob("*") if files.is_database(path) and _is_sound(path)]
+    if sound:
+        newest = max(sound, key=lambda path: path.stat().st_mtime)
+        raise Refusal(
+            f"There is no automatic backup in {folder}, so name a file. The newest there is "
+            f"{newest}"
+        )
     raise Refusal(
-        f"There is no backup in {backups.folder_of(database)}. Check the working folder and "
+        f"There is no backup in {folder}. Check the working folder and "
         "FOOSKING_DB, or name a file: foosking restore FILE"
     )
 

@@ -144,6 +144,14 @@ def test_restore_refuses_while_the_bot_runs(backed_up):
     assert "already running" in foosking("restore", "--yes").stderr
 
 
+def test_restore_names_a_backup_that_was_made_by_hand():
+    record(3)
+    Path("backups").mkdir()
+    foosking("backup", "backups/mine.db")
+    DATABASE.unlink()
+    assert foosking("restore", "--yes").stderr.strip().endswith("mine.db")
+
+
 def test_restore_passes_over_a_damaged_backup(backed_up):
     Path("backups/foosking-2026-07-16-120000.db").write_text("half a file\n" * 99)
     DATABASE.unlink()
