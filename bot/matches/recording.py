@@ -54,10 +54,11 @@ def _winning_streaks(db: Database, context: Context, change: Change) -> dict[Pla
 
 def _offer_to_count(db: Database, context: Context, change: Change) -> Reply | None:
     """A question for the reporter, if these sides are due to meet in a cup."""
+    first_of_each_series = {entry.match.sides: entry for entry in reversed(change.entries)}
     could_count = [
         (cup, entry.number)
         for cup in cups.in_state(db, context.ladder, "running")
-        for entry in change.entries
+        for entry in reversed(first_of_each_series.values())
         if cup_queries.due_fixture(db, context.ladder, cup, entry.match)
     ]
     return cup_news.could_count(could_count) if could_count else None

@@ -167,3 +167,22 @@ def test_an_edit_form_does_not_take_back_a_later_edit(bot, slack):
     slack.submit(form, side_b=["UCCC"])
     assert "bravo has edited match #1 meanwhile" in slack.next().text
     assert scores(bot) == [[8, 10]]
+
+
+def test_a_best_of_three_outlasts_its_turn_and_still_settles_its_cup_game(office):
+    cup = office.ask("cup new Spring singles")
+    office.ask(f"cup add {A} {B}")
+    office.ask("cup start")
+    office.ask("cup play", "UAAA")
+    pass_minutes(office, 35)
+    office.ask(f"/match {A} vs {B} 10-6 8-10 10-4", "UBBB")
+    assert "won by alpha" in cup.text
+
+
+def test_an_organiser_picks_a_score_in_their_own_cup(office):
+    cup = office.ask("cup new Spring singles")
+    office.ask(f"cup add {A} {B}")
+    office.ask("cup start")
+    (final,) = filter(waits, office.new)
+    office.press(final, "bravo won: 10-3")
+    assert "won by bravo" in cup.text
