@@ -8,7 +8,7 @@ import heapq
 import itertools
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -30,7 +30,6 @@ class Game:
     result: Result
     message: Shown
     as_it_began: Shown  # the message, on a phone that was put down
-    began_at: datetime
     was_its_turn: bool
     has_stand_in: bool
     card: Shown | None = None  # while a report of it stands
@@ -49,6 +48,7 @@ class Lunch:
         self.dropped = []  # who lost their seat in silence, and when
         self.needless_questions = []
         self.counts = Counter()
+        self.times_shown = defaultdict(set)  # by `ts`: when it was posted, and when its turn began
         self.story = []  # for whoever has to find out why a seed fails
         self._steps = []
         self._order = itertools.count()
@@ -58,6 +58,10 @@ class Lunch:
     @property
     def now(self):
         return self.phones.clock.now
+
+    @property
+    def time(self):
+        return f"{self.now.astimezone(OFFICE_ZONE):%H:%M:%S}"
 
     def run(self):
         self.begin(self.keep_time())
@@ -95,12 +99,12 @@ class Lunch:
         return self.note(person, f"enters {result.in_full} in {label} on [{message.ts}]", answer)
 
     def note(self, person, deed, answer):
-        self.tell(f"{person} {deed} → [{answer.ts}] {answer.text[:400]!r}")
-        self.see_who_waits()
+        self.tell(f"{person} {deed} → [{answer.ts}] {_gist(answer)}")
+        self.look()
         return answer
 
     def tell(self, line):
-        self.story.append(f"{self.now.astimezone(OFFICE_ZONE):%H:%M:%S} {line}")
+        self.story.append(f"{self.time} {line}")
 
     # Waiting
 
@@ -112,11 +116,17 @@ class Lunch:
     def seated(self):
         return {person for _, notice in self.seats() for person in notice.players}
 
-    def see_who_waits(self):
+    def look(self):
+        """Read the channel, and see whether anybody has lost their seat without a word."""
+        for post in self.phones.new:
+            self.times_shown[post.ts].add(self.time[:5])
+        for message, notice in self.phones.notices():
+            if turn := _time_in(notice.status):
+                self.times_shown[message.ts].add(turn)
         told = {who for post in self.phones.new for who in (*post.pings, post.channel)}
         seated = self.seated()
         for person in sorted(self.waiting - seated - told):
-            self.dropped.append(f"{person} at {self.now.astimezone(OFFICE_ZONE):%H:%M:%S}")
+            self.dropped.append(f"{person} at {self.time}")
         self.waiting = seated
 
     def is_free(self, person):
@@ -127,8 +137,8 @@ class Lunch:
         while self.now < self.ends_at or self.waiting or self.at_the_table:
             assert self.now < self.ends_at + 2 * LUNCH_LASTS, "somebody waits for ever"
             for post in self.phones.tick():
-                self.tell(f"the bot says [{post.thread}] {post.text[:200]!r}")
-            self.see_who_waits()
+                self.tell(f"the bot says [{post.thread}] {_gist(post)}")
+            self.look()
             yield MINUTE
 
     def come_and_go(self, person):
@@ -183,7 +193,7 @@ class Lunch:
         self.dice.shuffle(sides)
         result = Result(*sides, self.between(4, 8))
         was_its_turn = notice.status.startswith("Playing")
-        game = Game(result, message, frozen(message), self.now, was_its_turn, has_stand_in)
+        game = Game(result, message, frozen(message), was_its_turn, has_stand_in)
         self.games.append(game)
         self.waiting = self.seated()
         self.at_the_table = result.players
@@ -320,7 +330,7 @@ class Lunch:
 
     def see_it_through(self, game, person, result, answer):
         """Answer the bot's questions, and remember the card if one comes of it."""
-        while answer.only_for and _label(answer, "^No"):
+        while answer.only_for and _label(answer, "^No$|^Don't"):
             self.counts["questions"] += 1
             answer = self.press(person, answer, self.true_answer(game, result, answer))
         if "Undo" in answer.buttons and not answer.only_for:
@@ -331,20 +341,25 @@ class Lunch:
 
     def true_answer(self, game, result, question):
         words = question.text
+        no = _label(question, "^No$|^Don't")
         named = {int(number) for number in re.findall(r"#(\d+)", words)}
-        is_shown_as_recorded = game.card is not None and game.number in named
+        if game.card and game.number in named:
+            return no
+        its_times = self.times_shown[game.message.ts]
         if "Yes, that game" in question.buttons:
-            if is_shown_as_recorded:
-                return "Don't record it"
-            is_that_game = _is_of(game, words.partition("game of")[2])
-            return "Yes, that game" if is_that_game else "No, another game"
+            return "Yes, that game" if _time_in(words) in its_times else "No, another game"
+        if "Which of these games" in words:
+            its_own = (label for label in question.buttons if _time_in(label) in its_times)
+            return next(its_own, _label(question, "Another game") or no)
         readings = [line for line in words.splitlines() if line.startswith(">")]
         fitting = [
-            (_minutes_off(game, reading, self.now), label)
+            (reading, label)
             for reading, label in zip(readings, question.buttons, strict=False)
             if Result.quoted_in(reading) == result
         ]
-        return min(fitting)[1] if fitting and not is_shown_as_recorded else "No"
+        by_time = [label for reading, label in fitting if _time_in(reading) in its_times]
+        undated = [label for reading, label in fitting if not _time_in(reading)]
+        return next(iter(by_time + undated), no)
 
 
 def _label(message, pattern):
@@ -357,13 +372,12 @@ def _place(status):
     return next((n for n, words in enumerate(openings) if status.startswith(words)), len(openings))
 
 
-def _minutes_off(game, words, now):
-    """How far the time in these words is from when the game began. Without one, they mean now."""
-    moment = now.astimezone(OFFICE_ZONE)
-    if clock := re.search(r"(\d\d):(\d\d)", words):
-        moment = moment.replace(hour=int(clock[1]), minute=int(clock[2]))
-    return abs(moment - game.began_at) / timedelta(minutes=1)
+def _time_in(words):
+    found = re.search(r"\d\d:\d\d", words)
+    return found and found[0]
 
 
-def _is_of(game, words):
-    return _minutes_off(game, words, game.began_at) < 5
+def _gist(message):
+    """Its words, without the options of the score menus."""
+    lines = message.text.partition("Played? Pick the winners")[0].splitlines()
+    return " / ".join(lines)
