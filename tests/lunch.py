@@ -303,6 +303,7 @@ class Lunch:
         game.card = None
         for post in self.phones.new:
             if self.phones.notice(post):  # the game is open again
+                self.times_shown[post.ts] |= self.times_shown[game.message.ts]
                 game.message = post
         self.waiting = self.seated()
         yield self.between(5, 90)
