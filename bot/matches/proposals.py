@@ -15,8 +15,10 @@ from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.parsing import split_at_cup, take_cup
+from bot.matches import repeats
 from bot.matches.parsing import Report, ShortReport, read_report
 from bot.matches.which_game import (
+    ONLY_JUST,
     TIME_TO_RETYPE,
     Ask,
     Claim,
@@ -35,6 +37,7 @@ from rating.match import Match
 from rating.store import corrections, matches
 
 _JUST_PLAYED = timedelta(minutes=30)
+_MOST_OVERTAKEN = 10  # how far back among one's matches a late score is looked for
 CHOICES = "first", "second", "third", "fourth", "fifth"
 
 
@@ -157,7 +160,7 @@ def for_a_bare_result(
             raise Refusal("You are not in that game. Pick the score from its menu.")
     claim = replace(_claim(db, context, played_for), goals=own.goals)
     undone = _just_undone(db, context)
-    last = next(iter(matches.latest(db, context.ladder, 1, context.asker)), None)
+    last = _last_match(db, context)
     waiting = games.waiting(db, context.ladder, context.now, context.asker)
     verdict = decide(claim, waiting, last, undone)
 
@@ -205,10 +208,21 @@ def _game_of_the_thread(db: Database, context: Context) -> Game | None:
     return game if game and game.kind == "lineup" and game.is_open(context.now) else None
 
 
+def _last_match(db: Database, context: Context) -> Entry | None:
+    """The asker's latest; but first one that another has just reported, however late."""
+    latest = matches.latest(db, context.ladder, _MOST_OVERTAKEN, context.asker)
+    by_others = [entry for entry in latest if entry.reporter not in (None, context.asker)]
+    fresh = [entry for entry in by_others if context.typed_at - entry.reported_at <= ONLY_JUST]
+    if fresh:
+        return max(fresh, key=lambda entry: entry.reported_at)
+    return next(iter(latest), None)
+
+
 def _just_undone(db: Database, context: Context) -> list[Undone]:
     times = corrections.undone_since(db, context.ladder, context.typed_at - TIME_TO_RETYPE)
     entries = matches.numbered(db, context.ladder, times) if times else []
-    return [Undone(entry, times[entry.number]) for entry in entries]
+    still_missing = [entry for entry in entries if not repeats.of_undone(db, context, entry)]
+    return [Undone(entry, times[entry.number]) for entry in still_missing]
 
 
 def _options(verdict: Verdict) -> Sequence[Game | None]:
@@ -251,8 +265,10 @@ def _question(verdict: Verdict, last: Entry | None, context: Context) -> str:
         return "Which of your games was that?"
     if verdict.doubt == "cup":
         return "Was that your cup game?"
-    if last and (verdict.doubt == "same score" or context.now - last.reported_at <= _JUST_PLAYED):
-        return f"Your last game is recorded: {text.numbered(last)}. Was this the next game?"
     game = verdict.options[0]
+    if last and game and game.state == "unscored":
+        return f"A game of yours is recorded: {text.numbered(last)}. Was this another game?"
+    if last and (verdict.doubt == "repeat" or context.now - last.reported_at <= _JUST_PLAYED):
+        return f"Your last game is recorded: {text.numbered(last)}. Was this the next game?"
     state = "has only just got the table" if game and game.table_at else "has not had the table"
     return f"Your game {state}. Have you played it?"

@@ -14,7 +14,7 @@ TIME_TO_RETYPE = timedelta(minutes=10)
 _ABOUT_THEN = timedelta(hours=1)
 _WHOLE_MINUTE = timedelta(minutes=1)  # a typed time has no seconds
 
-Doubt = Literal["which", "not played", "cup", "same score", "stand-in"]
+Doubt = Literal["which", "not played", "cup", "repeat", "stand-in"]
 
 
 @dataclass(frozen=True)
@@ -59,22 +59,39 @@ def decide(
 ) -> Verdict:
     """Choose among the games that wait for a score.
 
-    `last` is the reporter's latest match, and `undone` are the matches that were just taken back.
+    `last` is the reporter's match that someone else has only just reported, or else their latest.
+    `undone` are the matches that were just taken back, and have not been reported again.
     """
     if claim.named and _may_stand_in(claim.match, claim.named):
         return ThisGame(claim.named)
     if claim.is_for_a_cup:
         waiting = [game for game in waiting if game.cup_id and claim.cup_id in (None, game.cup_id)]
     retyped = [one for one in undone if _may_retype(claim, one.entry.match)]
-    for game in waiting:
-        if any(game.undone_match == one.entry.number for one in retyped):
+    numbers = {one.entry.number for one in retyped}
+    reopened = [game for game in waiting if game.undone_match in numbers]
+    fresh = [one.entry for one in retyped if claim.reported_at - one.at <= ONLY_JUST]
+    own = {entry.number for entry in fresh if entry.reporter == claim.reporter}
+    for game in reopened:
+        if game.undone_match in own or _is_the_only_reading(claim, game, waiting, last):
             return ThisGame(game)
-    is_retyped = any(claim.reported_at - one.at <= ONLY_JUST for one in retyped)
+    is_retyped = bool(fresh) and not reopened
     if claim.match is None:
         return _for_a_bare_result(claim, waiting, last, is_retyped=is_retyped)
     if is_retyped and not claim.is_for_a_cup:
         return NoGame()
     return _for_a_full_report(claim, claim.match, waiting)
+
+
+def _is_the_only_reading(
+    claim: Claim, reopened: Game, waiting: Sequence[Game], last: Entry | None
+) -> bool:
+    """Whether the report fits neither another game that may be over, nor a recorded one."""
+    over = [game for game in waiting if game != reopened and _may_be_over(game, claim)]
+    if claim.match:
+        return all(game.sides != claim.match.sides for game in over)
+    if last and _is_fresh_from_another(claim, last):
+        return False
+    return all(claim.reporter not in game.players for game in over)
 
 
 def _for_a_bare_result(
@@ -94,7 +111,7 @@ def _for_a_bare_result(
     if game.is_in_queue and not (claim.is_scripted or _may_be_over(game, claim)):
         return Ask("not played", games)
     if last and (claim.is_under_a_card or _may_repeat(claim, last, game)):
-        return Ask("same score", games)
+        return Ask("repeat", games)
     return ThisGame(game)
 
 
@@ -159,12 +176,20 @@ def _is_in_time(match: Match, game: Game) -> bool:
 
 
 def _may_repeat(claim: Claim, last: Entry, game: Game) -> bool:
-    """Whether the score is that of the reporter's last match, which is fresher than the game."""
+    """Whether the score may be for the reporter's last match, which is fresher than the game."""
+    if _is_fresh_from_another(claim, last) and not claim.is_scripted:
+        return True  # whatever the score, as either of the two may have it wrong
     seen = last.match.seen_by(claim.reporter)
     if (seen.goals_a, seen.goals_b) != claim.goals:
         return False
     is_fresh = claim.reported_at - last.reported_at <= ONLY_JUST
     return is_fresh or (game.table_at is not None and game.table_at < last.match.played_at)
+
+
+def _is_fresh_from_another(claim: Claim, entry: Entry) -> bool:
+    """Whether someone else has only just reported it, which this reporter may not have seen."""
+    is_by_another = entry.reporter not in (None, claim.reporter)
+    return is_by_another and claim.reported_at - entry.reported_at <= ONLY_JUST
 
 
 def _may_retype(claim: Claim, undone: Match) -> bool:
