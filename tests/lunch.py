@@ -20,6 +20,7 @@ MINUTE = 60
 LUNCH_LASTS = timedelta(hours=2)
 _LOOKS_LIKE_A_REPEAT = timedelta(minutes=10)
 _NEXT_GAMES = "Rematch", "Rotate", "Winners stay"
+_HAS_HAD_THE_TABLE = "No score yet", "Playing"
 _TYPED = "short", "full", "thread"
 
 
@@ -30,6 +31,7 @@ class Game:
     result: Result
     message: Shown
     as_it_began: Shown  # the message, on a phone that was put down
+    began_at: datetime
     was_its_turn: bool
     has_stand_in: bool
     card: Shown | None = None  # while a report of it stands
@@ -123,7 +125,7 @@ class Lunch:
         for message, notice in self.phones.notices():
             if turn := _time_in(notice.status):
                 self.times_shown[message.ts].add(turn)
-        told = {who for post in self.phones.new for who in (*post.pings, post.channel)}
+        told = {who for post in self.phones.new for who in (*post.pings, _addressee(post))}
         seated = self.seated()
         for person in sorted(self.waiting - seated - told):
             self.dropped.append(f"{person} at {self.time}")
@@ -193,7 +195,7 @@ class Lunch:
         self.dice.shuffle(sides)
         result = Result(*sides, self.between(4, 8))
         was_its_turn = notice.status.startswith("Playing")
-        game = Game(result, message, frozen(message), was_its_turn, has_stand_in)
+        game = Game(result, message, frozen(message), self.now, was_its_turn, has_stand_in)
         self.games.append(game)
         self.waiting = self.seated()
         self.at_the_table = result.players
@@ -313,13 +315,17 @@ class Lunch:
     # Questions
 
     def is_ordinary(self, game, person, route):
-        """Played in its turn by its own players, and nothing else of the reporter's is open."""
+        """Played in its turn by its own players, with the reporter's earlier games all settled."""
         had_the_table = [
-            message
+            message.ts
             for message, notice in self.phones.notices()
-            if person in notice.players and _place(notice.status) < 2
+            if person in notice.players and notice.status.startswith(_HAS_HAD_THE_TABLE)
         ]
-        is_the_only_one = [message.ts for message in had_the_table] == [game.message.ts]
+        is_overtaken = any(
+            person in other.result.players and other.card and other.reported_at > game.began_at
+            for other in self.games
+        )
+        is_the_only_one = had_the_table == [game.message.ts] and not is_overtaken
         looks_like_a_repeat = route in _TYPED and any(
             other.result == game.result
             and other.reporter not in (None, person)
@@ -363,13 +369,18 @@ class Lunch:
         return next(iter(by_time + undated), no)
 
 
+def _addressee(message):
+    """Whom it is for, if it is a direct message."""
+    return message.channel.removeprefix("D")
+
+
 def _label(message, pattern):
     return next((label for label in message.buttons if re.search(pattern, label)), None)
 
 
 def _place(status):
     """A game whose turn ran out while the table was still taken goes first."""
-    openings = "No score yet", "Playing", "Next"
+    openings = *_HAS_HAD_THE_TABLE, "Next"
     return next((n for n, words in enumerate(openings) if status.startswith(words)), len(openings))
 
 
