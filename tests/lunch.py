@@ -261,7 +261,7 @@ class Lunch:
         """A teammate who has not seen the card."""
         self.counts["twice"] += 1
         if self.chance(0.7):
-            yield self.between(2, self.dice.choice([20, 3 * MINUTE]))
+            yield self.between(2, self.dice.choice([20, 3 * MINUTE - 1]))
             routes = ["full"] if game.has_stand_in else _TYPED
         else:
             yield self.between(3 * MINUTE, 45 * MINUTE)
