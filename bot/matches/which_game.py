@@ -71,8 +71,10 @@ def decide(
     reopened = [game for game in waiting if game.undone_match in numbers]
     fresh = [one.entry for one in retyped if claim.reported_at - one.at <= ONLY_JUST]
     own = {entry.number for entry in fresh if entry.reporter == claim.reporter}
+    may_be_a_repeat = last is not None and _is_fresh_from_another(claim, last)
     for game in reopened:
-        if game.undone_match in own or _is_the_only_reading(claim, game, waiting, last):
+        is_meant = game.undone_match in own or _fits_no_other(claim, game, waiting)
+        if is_meant and not may_be_a_repeat:
             return ThisGame(game)
     is_retyped = bool(fresh) and not reopened
     if claim.match is None:
@@ -82,15 +84,11 @@ def decide(
     return _for_a_full_report(claim, claim.match, waiting)
 
 
-def _is_the_only_reading(
-    claim: Claim, reopened: Game, waiting: Sequence[Game], last: Entry | None
-) -> bool:
-    """Whether the report fits neither another game that may be over, nor a recorded one."""
+def _fits_no_other(claim: Claim, reopened: Game, waiting: Sequence[Game]) -> bool:
+    """Whether the report fits no other game that may be over."""
     over = [game for game in waiting if game != reopened and _may_be_over(game, claim)]
     if claim.match:
         return all(game.sides != claim.match.sides for game in over)
-    if last and _is_fresh_from_another(claim, last):
-        return False
     return all(claim.reporter not in game.players for game in over)
 
 
@@ -125,8 +123,6 @@ def _for_a_full_report(claim: Claim, match: Match, waiting: Sequence[Game]) -> V
     over = [game for game in alike if _may_be_over(game, claim)]
     if len(over) > 1:
         return Ask("which", over)
-    if alike:
-        return ThisGame(min(over or alike, key=lambda game: game.state != "playing"))
 
     # At the table, people change sides, or find someone to stand in.
     near = [
@@ -134,6 +130,11 @@ def _for_a_full_report(claim: Claim, match: Match, waiting: Sequence[Game]) -> V
         for game in possible
         if game.table_at and not game.is_for_cup and _are_near(match.players, game.players)
     ]
+    near_and_over = [game for game in near if _may_be_over(game, claim)]
+    if alike and near_and_over and not over:
+        return Ask("stand-in", [*near_and_over, *alike])
+    if alike:
+        return ThisGame(min(over or alike, key=lambda game: game.state != "playing"))
     if len(near) == 1 and near[0].state == "playing" and claim.reporter in near[0].players:
         return ThisGame(near[0])
     if near:

@@ -1,8 +1,8 @@
-"""`won` and `lost`, while a report or an undo of another of one's games crosses them."""
+"""A report that crosses a report, an undo or a line-up of another of its players' games."""
 
 import pytest
 
-from tests.harness import A, B, C
+from tests.harness import A, B, C, D, E
 
 
 @pytest.fixture
@@ -43,3 +43,20 @@ def test_an_undone_match_that_was_reported_again_raises_no_question(office, firs
     office.ask("undo", "UBBB")
     office.ask("won 10-7", "UAAA", under=first)
     assert "alpha won 10-3 against charlie" in office.ask("won 10-3", "UAAA").text
+
+
+def test_ones_own_undo_does_not_hide_what_another_has_just_reported(office, first):
+    office.ask("won 10-2", "UAAA", under=first)
+    office.ask("undo", "UAAA")
+    office.ask("lost 7-10", "UCCC")
+    assert "#2 alpha beat charlie 10-7" in office.ask("won 10-7", "UAAA").text
+    assert len(office.log()) == 1
+
+
+def test_a_late_report_with_a_stand_in_does_not_close_its_players_next_game(office):
+    office.ask(f"play {A} {B} vs {C} {D}", "UAAA")
+    office.tick("2026-07-15 15:16")
+    next_game = office.ask(f"play {A} {B} vs {C} {E}", "UAAA")
+    asked = office.ask(f"{A} {B} vs {C} {E} 10-5", "UAAA")
+    office.press(asked, "The game of 15:00", "UAAA")
+    assert "Playing since 15:16" in next_game.text
