@@ -32,6 +32,7 @@ class Office(Installed):
         self.add_user("UBOT", "foosking", is_bot=True)
         self.posts = {}  # by outbox id, as the channel would show them now
         self.new = []  # the posts that the last command or tick made
+        self.not_in_channel = set()  # ids
         self.was_refused = False  # the last command
         self._open = ExitStack()
         self._installation = self._open.enter_context(open_installation(self.settings))
@@ -99,15 +100,17 @@ class Office(Installed):
         with self._installation.store.writing() as db:
             while waiting := outbox.waiting(db) or outbox.to_tidy(db, 1):
                 message = waiting[0]
+                if message.unless_in and message.channel not in self.not_in_channel:
+                    outbox.remove(db, message.id)
+                    continue
+                channel = "D" + message.channel if message.is_direct else message.channel
                 payload, reply = live.content_of(db, self._installation, message, self.clock())
                 kind = "file" if reply and reply.file else "message"
                 limits.check_message(payload)
                 if message.ts and message.id in self.posts:
                     self.posts[message.id].payload = payload
                 else:
-                    shown = Shown(
-                        kind, payload, message.channel, None, message.thread, str(message.id)
-                    )
+                    shown = Shown(kind, payload, channel, None, message.thread, str(message.id))
                     self.posts[message.id] = shown
                     self.new.append(shown)
                 outbox.mark_shown(db, message, str(message.id))

@@ -1,4 +1,4 @@
-"""Queueing what is for the channel, in the transaction that it announces."""
+"""Queueing what is for the channel or a direct message, in the transaction that it announces."""
 
 import json
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from bot.app import live
 from bot.app.after_change import after_change
 from bot.base.context import Context
-from bot.base.reply import Effect, Live, Post, Refresh, Reply, Subject
+from bot.base.reply import Direct, Effect, Live, Note, Post, Refresh, Reply, Subject
 from bot.play import turns
 from bot.replies import blockkit
 from bot.store import outbox
@@ -49,6 +49,9 @@ def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Ann
         match effect:
             case Post():
                 announcements.append(_post(db, context, effect))
+            case Direct(player, reply) if not player.is_guest:
+                _direct(db, context, effect)
+                announcements.append(Announcement(reply))
             case Live(subject) if subject not in rendered:
                 announcements.append(_live(db, context, effect))
                 rendered.add(subject)
@@ -67,7 +70,20 @@ def _post(db: Database, context: Context, post: Post) -> Announcement:
         outbox.add(db, ladder, json.dumps(page), context.now, thread=post.thread, channel=channel)
         for page in blockkit.messages(post.reply, stamp)
     ]
+    copy = post.reply.plus(Note(f"This is from <#{ladder.channel}>. Join it to see your games."))
+    for player in post.must_reach:
+        if not player.is_guest:
+            direct = Direct(player, copy)
+            _direct(db, replace(context, ladder=ladder), direct, unless_in=ladder.channel)
     return Announcement(post.reply, ladder.channel, ids[0])
+
+
+def _direct(db: Database, context: Context, direct: Direct, unless_in: str | None = None) -> None:
+    ladder = context.ladder
+    if not ladder.is_connected:
+        return
+    for page in blockkit.messages(direct.reply, blockkit.Stamp.of(context)):
+        outbox.add_direct(db, ladder, direct.player.key, json.dumps(page), context.now, unless_in)
 
 
 def _live(db: Database, context: Context, message: Live) -> Announcement:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from rating.calendar import Month
 from rating.entry import Entry
 from rating.ladder import Ladder
-from rating.match import Side
+from rating.match import Player, Side
 
 
 @dataclass(frozen=True)
@@ -163,6 +163,15 @@ class Post:
     reply: Reply
     thread: Subject | None = None
     ladder: Ladder | None = None  # if not the one that was asked
+    must_reach: Side = ()  # any of these who is not in the channel gets it as a direct message
+
+
+@dataclass(frozen=True)
+class Direct:
+    """A direct message, said once. A guest has no account, and gets none."""
+
+    player: Player
+    reply: Reply
 
 
 @dataclass(frozen=True)
@@ -183,7 +192,7 @@ class Refresh:
     can_wait: bool = False  # it is only tidying, which nobody is waiting to see
 
 
-Effect = Post | Live | Refresh
+Effect = Post | Direct | Live | Refresh
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from bot.cups.which_cup import may_run
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
-from bot.replies.text import ping
+from bot.replies.text import escape
 from rating.entry import Change, Entry
 from rating.match import sides_of
 from rating.store import matches
@@ -109,10 +109,9 @@ def _bring_games_in_line(
         return effects
     for a, b in due.values():
         game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
-        due_now = ping(
-            game.players, f"your game in the {round_name(round_size(cup, a, b))} is due."
-        )
-        effects += [Live(game.subject, thread=Subject("cup", cup.id)), Post(due_now, game.subject)]
+        stage = f"the {round_name(round_size(cup, a, b))} of {escape(cup.name)}"
+        effects.append(Live(game.subject, thread=Subject("cup", cup.id)))
+        effects += game_steps.tell(context, game, game.players, f"your game in {stage} is due.")
     return effects
 
 

@@ -183,10 +183,13 @@ def _next_game(
         return [], []
     number = rated[-1].number
     match = rated[-1].match.winners_first()
-    buttons = [Button("Rematch", f"rematch {number}")]
-    if len(match.players) == 4 and not is_a_cup_game:
-        buttons.append(Button("Rotate", f"rotate {number}"))
-    if match.is_draw:
+    lined_up = game_steps.lined_up_since(db, context, rated[-1])
+    buttons = []
+    if not lined_up:
+        buttons.append(Button("Rematch", f"rematch {number}"))
+        if len(match.players) == 4 and not is_a_cup_game:
+            buttons.append(Button("Rotate", f"rotate {number}"))
+    if match.is_draw or lined_up & {*match.side_a}:
         return buttons, []
     stay = Button("Winners stay", f"stay {number}")
     is_anyone_waiting = game_steps.open_call(db, context, seats_for(match.players), match.side_a)

@@ -1,24 +1,23 @@
 """Who's in? Opening, joining and starting a call, and letting the winners stay."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlite_utils import Database
 
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Post, Reply, Response
+from bot.base.reply import Button, Done, Effect, Response
 from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
 from bot.play import lineups, steps
 from bot.play import store as games
 from bot.play.game import Game, seats_for
 from bot.play.parsing import CallRequest, check_asks_for_no_series, read_call_request
-from bot.replies.text import name, ping
+from bot.replies.text import name
 from rating.match import Player, Side
 
-CALL_LASTS = timedelta(minutes=20)
 _MOST_INVITED = 20
 
 
@@ -99,9 +98,8 @@ def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | N
     call = _with_seated(call, (me, *request.brought), (me, *request.partner), same_time)
 
     invited = tuple(player for player in request.named if player not in call.seated + call.invited)
-    call = replace(call, invited=call.invited + invited)
-    pings = _pings(call, me, invited, request.partner)
-    return steps.show_call(db, context, call, *(Post(reply, call.subject) for reply in pings))
+    call = replace(call, invited=call.invited + invited).renewed(context.now)
+    return steps.show_call(db, context, call, *_pings(context, call, invited, request.partner))
 
 
 def _own_call(calls: list[Game], me: Player, request: CallRequest) -> Game | None:
@@ -127,18 +125,19 @@ def _fitting_call(calls: list[Game], me: Player, request: CallRequest) -> Game |
     )
 
 
-def _pings(call: Game, me: Player, invited: Side, partner: Side) -> list[Reply]:
+def _pings(context: Context, call: Game, invited: Side, partner: Side) -> list[Effect]:
     """The invitation, and the notice to a partner who was seated without being asked."""
+    me = name(context.asker)
     pings = []
     if invited:
         answers = (
             Button("I'm in", f"game join {call.id}", "primary"),
             Button("Decline", f"game decline {call.id}"),
         )
-        pings.append(ping(invited, f"{name(me)} invites you to the table.").plus(answers))
+        pings += steps.tell(context, call, invited, f"{me} invites you to the table.", answers)
     if partner and not partner[0].is_guest:
-        words = f"{name(me)} put you two down as partners. You can leave if you'd rather not."
-        pings.append(ping(partner, words))
+        words = f"{me} put you two down as partners. You can leave if you'd rather not."
+        pings += steps.tell(context, call, partner, words)
     return pings
 
 
@@ -146,7 +145,7 @@ def _new_call(
     db: Database, context: Context, seats: int, starts_at: datetime | None = None
 ) -> Game:
     call = Game(games.next_id(db), "call", "gathering", context.asker, context.now, seats=seats)
-    return replace(call, starts_at=starts_at, lapses_at=(starts_at or context.now) + CALL_LASTS)
+    return replace(call, starts_at=starts_at).renewed(context.now)
 
 
 def _with_seated(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:
@@ -180,7 +179,7 @@ def winners_stay(db: Database, context: Context, text: str) -> Response:
 
     call = steps.open_call(db, context, seats, winners)
     call = call.without(winners) if call else _new_call(db, context, seats)
-    call = replace(call, lapses_at=context.now + CALL_LASTS)
+    call = call.renewed(context.now)
     if challengers := call.longest_waiting(seats // 2):
         return _line_up_against(db, context, winners, challengers, call)
     others = [other for other in steps.calls_for_now(db, context) if other.id != call.id]

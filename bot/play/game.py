@@ -1,7 +1,7 @@
 """A game on its way to being a match: first a call for players, then a line-up."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import combinations
 from typing import Literal
 
@@ -21,6 +21,8 @@ State = Literal[
     "lapsed",
 ]
 WAITING = "due", "queued", "playing", "unscored"  # for a score
+CALL_LASTS = timedelta(minutes=20)
+_QUICKEST_GAME = timedelta(minutes=3)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Game:
     # In the queue:
     queued_at: datetime | None = None
     place: int = 0  # 1 is next; 0 is too far back to say
+    is_last: bool = False  # no game has joined the queue after it
     table_at: datetime | None = None
     was_pinged: bool = False  # for this turn
 
@@ -125,6 +128,17 @@ class Game:
     def time(self, now: datetime) -> datetime | None:
         """When a call for later starts. None for a call for now, or once its time has come."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
+
+    def renewed(self, now: datetime) -> "Game":
+        """The call, with its full time to run."""
+        return replace(self, lapses_at=(self.time(now) or now) + CALL_LASTS)
+
+    def is_held_open(self, now: datetime) -> bool:
+        """Whether the call has more than its usual time, as it has while the table is taken."""
+        return not self.time(now) and (self.lapses_at or now) > now + CALL_LASTS
+
+    def may_have_been_played(self, now: datetime) -> bool:
+        return self.state == "unscored" or self.has_table_at(now - _QUICKEST_GAME)
 
     def has_table_at(self, moment: datetime) -> bool:
         return self.state == "playing" and moment >= (self.table_at or moment)

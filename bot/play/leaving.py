@@ -7,19 +7,21 @@ from sqlite_utils import Database
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Post, Response, say
+from bot.base.reply import Button, Done, Effect, Reply, Response, say
 from bot.parsing.arguments import take_match_number
 from bot.parsing.players import read_one_player
-from bot.play import lineups, steps, turns
+from bot.play import lineups, messages, steps
 from bot.play import store as games
-from bot.play.calls import CALL_LASTS, calls_of
+from bot.play.calls import calls_of
 from bot.play.game import Game, seats_for
-from bot.replies.text import name, ping, side
+from bot.play.parsing import take_version
+from bot.replies.text import name
 from rating.match import Player
 
 
 def leave(db: Database, context: Context, text: str) -> Response:
     number, rest = take_match_number(text)
+    version, rest = take_version(rest)
     player = read_one_player(rest, context) or context.asker
     is_named = number is not None or lineups.names_a_game(context, "")
     if is_named:
@@ -36,16 +38,23 @@ def leave(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"{player.name} has no seat there.")
     check_plays_in(context, game.players, "give a seat away")
     if game.kind == "call":
-        return steps.show(db, context, _unless_all_guests(game.without((player,))))
+        call = _unless_all_guests(game.without((player,)))
+        return steps.show(db, context, call, *_tell_no_show(context, game, player))
     if game.is_for_cup:
         raise Refusal("A cup game keeps its players. Its organiser can swap someone in.")
-    if game.state == "unscored" and not is_named and player == context.asker:
-        sides = f"{side(game.side_a)} vs {side(game.side_b)}"
-        question = (
-            f"Your only seat is in {sides}, which has had the table. If you played, score it."
-        )
-        return say(question, (Button("I did not play", f"leave {game.id}"),))
+    lineups.check_version(game, version)
+    is_a_no_show = player != context.asker and game.is_in_queue
+    if version is None and game.may_have_been_played(context.now) and not is_a_no_show:
+        return _ask_if_played(context, game, player)
     return _replace_player(db, context, game, player)
+
+
+def _ask_if_played(context: Context, game: Game, player: Player) -> Reply:
+    who = "I" if player == context.asker else player.name
+    return say(
+        f"Was {messages.sides(game)} played? If so, pick its score: there is no need to leave it.",
+        (Button(f"{who} did not play", messages.leave_command(game, player)),),
+    )
 
 
 def _unless_all_guests(call: Game) -> Game:
@@ -77,7 +86,8 @@ def _replace_player(db: Database, context: Context, game: Game, player: Player) 
     """Give the seat to whoever has waited longest, or else make the game a call again."""
     playing = [game]
     if game.state == "playing":
-        playing, _ = turns.in_line(db, context, 0)
+        in_queue = games.in_queue(db, context.ladder, context.now)
+        playing = [other for other in in_queue if other.state == "playing"]
     busy = tuple(one for other in playing for one in other.players)
     call = steps.open_call(db, context, seats_for(game.players), busy)
     standing_in = call.without(busy).longest_waiting(1) if call else ()
@@ -89,10 +99,11 @@ def _replace_player(db: Database, context: Context, game: Game, player: Player) 
         game = steps.queued(context, game)
     words = f"you take the seat of {name(player)}."
     if game.state == "playing":
+        game = steps.with_table(context, game)  # the wait for a player was not their turn
         words += " The table is yours."
-    told = Post(ping(standing_in, words), game.subject)
+    told = [*steps.tell(context, game, standing_in, words), *_tell_no_show(context, game, player)]
     call_updates = steps.update(db, context, steps.unseated(call, standing_in))
-    return steps.show(db, context, game, told, *call_updates)
+    return steps.show(db, context, game, *told, *call_updates)
 
 
 def _back_to_a_call(db: Database, context: Context, game: Game, leaver: Player) -> Done:
@@ -103,14 +114,32 @@ def _back_to_a_call(db: Database, context: Context, game: Game, leaver: Player) 
         "gathering",
         game.opened_by,
         game.made_at,
-        lapses_at=context.now + CALL_LASTS,
         seats=seats_for(game.players),
         seated=rest.seated,
         pairs=rest.pairs,
         version=game.version + 1,
     )
-    call = _unless_all_guests(call)
-    return steps.show(db, context, call, *steps.leave_other_calls(db, context, call))
+    call = _unless_all_guests(call.renewed(context.now))
+    words = f"{_departure(context, leaver)}, so your game is out of line until that seat is taken."
+    return steps.show(
+        db,
+        context,
+        call,
+        *steps.tell_others(context, call, call.seated, words),
+        *_tell_no_show(context, game, leaver),
+        *steps.leave_other_calls(db, context, call),
+    )
+
+
+def _departure(context: Context, leaver: Player) -> str:
+    if leaver == context.asker:
+        return f"{name(leaver)} left"
+    return f"{name(context.asker)} took {name(leaver)} out"
+
+
+def _tell_no_show(context: Context, game: Game, player: Player) -> list[Effect]:
+    words = f"{name(context.asker)} gave your seat away. You can join the next call."
+    return steps.tell_others(context, game, (player,), words)
 
 
 def invitations(db: Database, context: Context) -> list[Game]:
@@ -127,6 +156,6 @@ def decline(db: Database, context: Context, text: str) -> Response:
     if not calls:
         raise Refusal("No such invitation is waiting for your answer.")
     call = replace(calls[0], invited=tuple(player for player in calls[0].invited if player != me))
-    callers = [call.opened_by] if call.opened_by in call.seated else call.seated
-    told = ping(callers, f"{name(me)} can't play this time. The seat is open to anyone.")
-    return steps.show(db, context, call, Post(told, call.subject))
+    callers = (call.opened_by,) if call.opened_by in call.seated else call.seated
+    words = f"{name(me)} can't play this time. The seat is open to anyone."
+    return steps.show(db, context, call, *steps.tell(context, call, callers, words))

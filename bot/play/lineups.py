@@ -1,16 +1,19 @@
 """A line-up that waits for its score: making, finding, shuffling and cancelling it."""
 
+from datetime import timedelta
+
 from sqlite_utils import Database
 
 from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Response
+from bot.base.reply import Button, Done, LineWithButton, Reply, Response, say
 from bot.parsing.arguments import take_match_number
-from bot.play import steps, turns
+from bot.play import messages, steps, turns
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.parsing import take_version
+from bot.replies.text import name, ordinal
 from bot.which_match import numbers_meant
 from rating import matchmaking
 from rating.entry import Entry
@@ -19,6 +22,8 @@ from rating.service import match_log, queries
 from rating.store import matches, people
 
 _GAMES_REMEMBERED = 6  # for a rotation
+_STILL_AT_THE_TABLE = timedelta(minutes=5)  # after a match
+_MOST_CHOICES = 10
 
 
 def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
@@ -28,22 +33,43 @@ def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game
     return steps.new_game(db, context, side_a, side_b)
 
 
-def _play_on(db: Database, context: Context, side_a: Side, side_b: Side) -> Done:
-    """Line up players who stand at the table, and so need no ping if it is theirs at once."""
+def _play_on(db: Database, context: Context, previous: Entry, side_a: Side, side_b: Side) -> Done:
+    """Line up a match's players again. Just after it they stand at the table, and need no ping."""
     game = new_game(db, context, side_a, side_b)
+    _check_have_not_moved_on(db, context, previous)
     done = steps.line_up(db, context, game)
+    if context.now - previous.match.played_at > _STILL_AT_THE_TABLE:
+        return done
     return Done(
         done.announcement, [*done.effects, *turns.keep_order(db, context, at_the_table=game)]
     )
 
 
+def _check_have_not_moved_on(db: Database, context: Context, previous: Entry) -> None:
+    players = previous.match.players
+    lined_up = steps.lined_up_since(db, context, previous)
+    calls = steps.calls_for_now(db, context)
+    with_others = [call for call in calls if call.without(players).seated]
+    for player in players:
+        if player in lined_up:
+            raise Refusal(f"{player.name} is already down for the next game.", instead="queue")
+        for call in with_others:
+            if player in call.seated:
+                waiting = call.without(players).seated[0]
+                raise Refusal(
+                    f"{player.name} is in line with {waiting.name}, who is waiting to play. "
+                    "Join that call, or let them have their game first."
+                )
+
+
 def rematch(db: Database, context: Context, text: str) -> Response:
-    match = previous_match(db, context, text).match
-    return _play_on(db, context, match.side_a, match.side_b)
+    previous = previous_match(db, context, text)
+    return _play_on(db, context, previous, previous.match.side_a, previous.match.side_b)
 
 
 def rotate(db: Database, context: Context, text: str) -> Response:
-    match = previous_match(db, context, text).match
+    previous = previous_match(db, context, text)
+    match = previous.match
     ladder = context.ladder
     if len(match.players) < 4:
         raise Refusal("It takes four players to rotate.")
@@ -51,7 +77,7 @@ def rotate(db: Database, context: Context, text: str) -> Response:
         entry.match for entry in matches.latest(db, ladder, _GAMES_REMEMBERED, *match.players)
     ]
     ratings = queries.real_ratings(db, ladder, match.players, context.now)
-    return _play_on(db, context, *matchmaking.rotation(ratings, [match, *recent]))
+    return _play_on(db, context, previous, *matchmaking.rotation(ratings, [match, *recent]))
 
 
 def previous_match(db: Database, context: Context, text: str) -> Entry:
@@ -96,10 +122,27 @@ def shuffle(db: Database, context: Context, text: str) -> Response:
 
 
 def cancel(db: Database, context: Context, text: str) -> Response:
+    if not names_a_game(context, text):
+        mine = [game for game in _askers_games(db, context) if game.state != "due"]
+        if len(mine) > 1:
+            return _ask_which_to_cancel(context, mine)
     game = waiting_game(db, context, text, "cancel it")
     if game.state == "due":
         raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
-    return steps.show(db, context, steps.given_up(game, "cancelled"))
+    deed = "took your game out of line" if game.must_be_played else "called your game off"
+    told = steps.tell_others(context, game, game.players, f"{name(context.asker)} {deed}.")
+    return steps.show(db, context, steps.given_up(game, "cancelled"), *told)
+
+
+def _ask_which_to_cancel(context: Context, mine: list[Game]) -> Reply:
+    choices = (
+        LineWithButton(
+            f"{messages.sides(game)} · {messages.status(game, context)}",
+            Button(f"Cancel the {ordinal(number)}", f"game cancel {game.id} v{game.version}"),
+        )
+        for number, game in enumerate(mine[-_MOST_CHOICES:], 1)
+    )
+    return say("Which of your games is off?", *choices)
 
 
 def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
@@ -114,10 +157,15 @@ def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
     return game
 
 
-def _askers_latest(db: Database, context: Context) -> Game:
-    """The asker's latest game, best one in the queue. In a cup's thread, only that cup's count."""
+def _askers_games(db: Database, context: Context) -> list[Game]:
+    """Those that wait for a score. In a cup's thread, only that cup's count."""
     mine = games.waiting(db, context.ladder, context.now, context.asker)
-    mine = [game for game in mine if context.thread_of("cup") in (None, game.cup_id)]
+    return [game for game in mine if context.thread_of("cup") in (None, game.cup_id)]
+
+
+def _askers_latest(db: Database, context: Context) -> Game:
+    """The asker's latest game, best one in the queue."""
+    mine = _askers_games(db, context)
     if not mine:
         raise Refusal("No game of yours is waiting for its score.")
     return max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
+from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, Menu, Note, Reply, in_small_print
 from bot.play.game import Game
 from bot.replies import text
@@ -14,6 +15,7 @@ from rating.match import Player, Side
 from rating.service import queries
 
 _LONGEST_LABEL = 20  # that a menu shows whole on a phone
+_LONGEST_OPTION = 60  # the command that Slack's limit leaves room for; a guest's name can be more
 
 
 def render(db: Database, context: Context, game: Game) -> Reply:
@@ -24,23 +26,30 @@ def render(db: Database, context: Context, game: Game) -> Reply:
 
 def _call(call: Game, context: Context) -> Reply:
     if not call.is_open(context.now):
-        fates = {"cancelled": "was called off", "merged": "went into the earlier one"}
+        fates = {"cancelled": "was called off", "merged": "went into another"}
         fate = fates.get(call.state, "has lapsed")
         return in_small_print(f"The call for a {_title(call, context)} {fate}.")
     invited = [name(player) for player in call.invited if player not in call.seated]
-    until = None if call.is_full else call.lapses_at
     small_print = text.dotted(
         f"Invited: {text.listing(invited)}" if invited else "",
-        f"Open until {text.readers_clock(context, until)}" if until else "",
+        _open_until(call, context),
     )
     buttons = [
         Button("I'm in", f"game join {call.id}", "primary"),
         Button("Leave", f"leave {call.id}"),
     ]
-    if sides := {2: "1v1", 3: "2v1", 4: "2v2"}.get(len(call.seated)):
-        buttons.append(Button(f"Play {sides} now", f"start {call.id}"))
+    if size := {2: "1v1", 3: "2v1", 4: "2v2"}.get(len(call.seated)):
+        buttons.append(Button(f"Play {size} now", f"start {call.id}"))
     line = call_line(call, context)
     return Reply(line, [f"⚽ {line}", Note(small_print), tuple(buttons)], is_open=True)
+
+
+def _open_until(call: Game, context: Context) -> str:
+    if call.is_full or not call.lapses_at:
+        return ""
+    if call.is_held_open(context.now):
+        return "Stays open while the table is taken"
+    return f"Open until {text.readers_clock(context, call.lapses_at)}"
 
 
 def call_line(call: Game, context: Context) -> str:
@@ -75,7 +84,7 @@ def _place_in_line(place: int) -> str:
 
 
 def line_up(
-    db: Database, context: Context, game: Game, opening: str, buttons: tuple[Button, ...]
+    db: Database, context: Context, game: Game, opening: str, buttons: tuple[Button | Menu, ...]
 ) -> Reply:
     a = text.side(game.side_a)
     b = text.side(game.side_b)
@@ -97,6 +106,8 @@ def line_up(
     chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
     who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
     outlook = "an even game" if chance == "50%" else f"{who} {chance} to win"
+    if game.is_in_queue and game.is_last:
+        buttons = (Button("I'm next", f"game join {game.id}"), *buttons)
     return Reply(
         f"{a} vs {b} · {status(game, context)}",
         [
@@ -133,8 +144,24 @@ def _menu_labels(game: Game, short: Callable[[Player], str]) -> Sequence[str]:
     return "First side won", "Second side won"
 
 
-def _buttons(game: Game) -> tuple[Button, ...]:
-    buttons = [Button("Leave", f"leave {game.id}"), Button("Cancel", f"game cancel {game.id}")]
+def _buttons(game: Game) -> tuple[Button | Menu, ...]:
+    buttons: list[Button | Menu] = [
+        Button("Leave", f"leave {game.id}"),
+        Button("Cancel", f"game cancel {game.id}"),
+    ]
     if len(game.players) > 2 and not game.pairs:
         buttons.insert(0, Button("Shuffle", f"game shuffle {game.id} v{game.version}"))
+    if game.is_in_queue:
+        no_shows = [Button(player.name, leave_command(game, player)) for player in game.players]
+        if fitting := [one for one in no_shows if len(one.command) <= _LONGEST_OPTION]:
+            buttons.append(Menu(fitting, "No-show"))
     return tuple(buttons)
+
+
+def leave_command(game: Game, player: Player) -> str:
+    """It names the line-up's version, which says that whoever runs it has seen the game."""
+    return f"leave {game.id} v{game.version} {typed_player(player)}"
+
+
+def sides(game: Game) -> str:
+    return f"{text.side(game.side_a)} vs {text.side(game.side_b)}"

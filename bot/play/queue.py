@@ -18,12 +18,17 @@ class Order(NamedTuple):
     expired: list[Turn]  # these give their table up
     starting: list[Turn]  # these get one
     waiting: list[Turn]  # next first
+    playing: list[Turn]  # these have one, be it since now
+
+    @property
+    def is_table_taken(self) -> bool:
+        return bool(self.playing)
 
 
 def order(turns: Iterable[Turn], tables: int, now: datetime) -> Order:
     """First come, first served, but a game waits for a player who is at another table."""
-    found = Order([], [], [])
-    playing: list[Turn] = []
+    found = Order([], [], [], [])
+    playing = found.playing
     for turn in sorted(turns, key=lambda turn: not turn.table_at):
         has_busy_player = any(turn.players & other.players for other in playing)
         if turn.table_at and now - turn.table_at >= TURN_LASTS:

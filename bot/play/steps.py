@@ -8,12 +8,14 @@ from typing import Literal
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Done, Effect, Live, Refresh, Subject
+from bot.base.reply import Direct, Done, Effect, Live, Note, Part, Post, Refresh, Subject
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.queue import TURN_LASTS
+from bot.replies import text
 from rating import matchmaking
 from rating.calendar import midnight
+from rating.entry import Entry
 from rating.match import Player, Side
 from rating.service import queries
 from rating.store import matches
@@ -32,15 +34,44 @@ def update(db: Database, context: Context, game: Game, *, can_wait: bool = False
 
 
 def _save(db: Database, context: Context, game: Game) -> list[Effect]:
-    """Store a game. If a call opens or closes, refresh Winners stay on the latest cards."""
+    """Store a game. If that changes which next games can be had, refresh the latest cards."""
     was = games.find(db, context.ladder, game.id)
     ladder = context.ladder
     games.save(db, ladder, game)
     was_gathering = was is not None and was.state == "gathering"
-    if was_gathering == (game.state == "gathering"):
+    was_in_queue = was is not None and was.is_in_queue
+    if was_gathering == (game.state == "gathering") and was_in_queue == game.is_in_queue:
         return []
     latest = matches.latest(db, ladder, ladder.tables, span=(context.now - _RECENT, context.now))
     return [Refresh(Subject("report", entry.report), can_wait=True) for entry in latest]
+
+
+def tell(context: Context, game: Game, players: Side, words: str, *more: Part) -> list[Effect]:
+    """Notify these players about a game: in its thread, or directly where that won't do."""
+    if not game.must_be_played:
+        return [Post(text.ping(players, words).plus(*more), game.subject, must_reach=players)]
+    # It is in its cup's thread, and whoever is mentioned there hears of every later game.
+    channel = context.ladder.channel
+    where = f"in the cup's thread in <#{channel}>" if channel else ""
+    note = Note(text.dotted(f"{text.side(game.side_a)} vs {text.side(game.side_b)}", where))
+    return [Direct(player, text.ping([player], words).plus(note, *more)) for player in players]
+
+
+def tell_others(context: Context, game: Game, players: Side, words: str) -> list[Effect]:
+    """Notify these players of what the asker did, which the asker and guests have no use for."""
+    others = tuple(player for player in players if player != context.asker and not player.is_guest)
+    return tell(context, game, others, words) if others else []
+
+
+def lined_up_since(db: Database, context: Context, entry: Entry) -> set[Player]:
+    """Those of a match's players who have gone on to a game that is in the queue."""
+    return {
+        player
+        for game in games.in_queue(db, context.ladder, context.now)
+        if not game.is_for_cup and (game.queued_at or game.made_at) >= entry.reported_at
+        for player in game.players
+        if player in entry.match.players
+    }
 
 
 def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game:
@@ -52,6 +83,11 @@ def queued(context: Context, game: Game) -> Game:
     """The game, put at the back of the queue."""
     game = replace(game, state="queued", place=0, table_at=None, was_pinged=False)
     return replace(game, queued_at=context.now, lapses_at=last_score_at(context))
+
+
+def with_table(context: Context, game: Game) -> Game:
+    """The game, with a turn that begins now."""
+    return replace(game, state="playing", table_at=context.now, lapses_at=last_score_at(context))
 
 
 def last_score_at(context: Context, table_at: datetime | None = None) -> datetime:

@@ -100,13 +100,29 @@ def bring_back_to(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
 
 def turns(db: Database, ladder: Ladder, most: int) -> list[Turn]:
     """The front of the queue. Every change reads it, so no game is decoded."""
-    sql = (
-        f"SELECT id, side_a, side_b, table_at, place FROM games WHERE ladder_id = ? AND {_IN_QUEUE}"
-    )
+    players = """SELECT json_group_array(ifnull(linked_to, people.id)) FROM people WHERE people.id
+        IN (SELECT value FROM json_each(side_a) UNION SELECT value FROM json_each(side_b))"""
+    sql = f"SELECT id, ({players}), table_at, place FROM games WHERE ladder_id = ? AND {_IN_QUEUE}"
     return [
-        Turn(id_, frozenset(json.loads(a) + json.loads(b)), at and from_micros(at), place)
-        for id_, a, b, at, place in db.execute(sql, [ladder.id, most])
+        Turn(id_, frozenset(json.loads(ids)), at and from_micros(at), place)
+        for id_, ids, at, place in db.execute(sql, [ladder.id, most])
     ]
+
+
+def in_queue(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
+    return _select(db, ladder, f"state IN ('queued', 'playing') AND {_IN_TIME}", to_micros(now))
+
+
+def mark_last(db: Database, ladder: Ladder) -> list[int]:
+    """Note which game joined the queue last. Returns the ids of those that this changes."""
+    queued = "ladder_id = :ladder AND state IN ('queued', 'playing')"
+    last = f"SELECT id FROM games WHERE {queued} ORDER BY queued_at DESC, id DESC LIMIT 1"
+    rows = db.execute(
+        f"""UPDATE games SET is_last = NOT is_last
+        WHERE {queued} AND is_last != (id = ({last})) RETURNING id""",
+        {"ladder": ladder.id},
+    )
+    return [id_ for (id_,) in rows.fetchall()]
 
 
 def queue_length(db: Database, ladder: Ladder) -> int:

@@ -20,7 +20,12 @@ def is_behind(db: Database, context: Context) -> bool:
     """Whether time alone has given `keep_order` something to do."""
     order = _order(db, context)
     run_out = games.run_out(db, context.ladder, context.now)
-    has_calls_to_move = _ready_call(db, context) or _merger(db, context)
+    has_calls_to_move = (
+        _seated_twice(db, context)
+        or _ready_call(db, context)
+        or _merger(db, context)
+        or _with_new_deadlines(db, context, order)
+    )
     return bool(order.expired or order.starting or run_out or has_calls_to_move)
 
 
@@ -28,8 +33,10 @@ def keep_order(db: Database, context: Context, at_the_table: Game | None = None)
     """Lapse, line up, and move the queue on. Those `at_the_table` need no ping."""
     effects: list[Effect] = []
     for game in games.run_out(db, context.ladder, context.now):
-        effects += steps.update(db, context, steps.given_up(game, "lapsed"), can_wait=True)
-    effects += _move_calls_on(db, context)
+        effects += _lapse(db, context, game)
+    has_calls = bool(games.calls(db, context.ladder, context.now))
+    if has_calls:
+        effects += _move_calls_on(db, context)
 
     order = _order(db, context)
     for turn in order.expired:
@@ -39,12 +46,42 @@ def keep_order(db: Database, context: Context, at_the_table: Game | None = None)
         game = games.with_id(db, context.ladder, turn.game_id)
         needs_ping = not at_the_table or at_the_table.id != game.id
         effects += _give_table_to(db, context, game, needs_ping=needs_ping)
-    return effects + _renumber(db, order.waiting)
+    effects += _renumber(db, order.waiting)
+
+    if order.is_table_taken:
+        changed = games.mark_last(db, context.ladder)
+        effects += [Refresh(Subject("game", id_), can_wait=True) for id_ in changed]
+    if has_calls:
+        for call in _with_new_deadlines(db, context, order):
+            effects += steps.update(db, context, call, can_wait=True)
+    return effects
+
+
+def _lapse(db: Database, context: Context, game: Game) -> list[Effect]:
+    effects = steps.update(db, context, steps.given_up(game, "lapsed"), can_wait=True)
+    waited = tuple(player for player in game.seated if not player.is_guest)
+    if game.kind == "call" and waited:
+        again = Button("Ask again", "play 1v1" if game.seats == 2 else "play")
+        effects += steps.tell(context, game, waited, "your call lapsed without a game.", (again,))
+    return effects
+
+
+def _with_new_deadlines(db: Database, context: Context, order: queue.Order) -> list[Game]:
+    """The calls that must be held open as the table is taken, or let go as it is free again."""
+    now = context.now
+    calls = steps.calls_for_now(db, context)
+    if not order.is_table_taken:
+        return [call.renewed(now) for call in calls if call.is_held_open(now)]
+    # Like the games that it waits for, it does not outlast a night in which the bot is stopped.
+    latest = steps.last_score_at(context)
+    return [replace(call, lapses_at=latest) for call in calls if not call.is_held_open(now)]
 
 
 def _move_calls_on(db: Database, context: Context) -> list[Effect]:
-    """Merge the calls that can be merged, and start those that are ready."""
+    """Seat everyone once, merge the calls that can be merged, and start those that are ready."""
     effects: list[Effect] = []
+    while twice := _seated_twice(db, context):
+        effects += _keep_one_seat(db, context, *twice)
     while merged := _merger(db, context):
         for call in merged:
             effects += steps.update(db, context, call)
@@ -54,12 +91,29 @@ def _move_calls_on(db: Database, context: Context) -> list[Effect]:
     return effects
 
 
+def _seated_twice(db: Database, context: Context) -> tuple[Game, Game] | None:
+    """Two calls for now that share a player, as one's time has come. The fuller is first."""
+    calls = sorted(steps.calls_for_now(db, context), key=lambda call: call.free_seats)
+    return next(((a, b) for a, b in combinations(calls, 2) if a.seats_any_of(b.seated)), None)
+
+
+def _keep_one_seat(db: Database, context: Context, kept: Game, other: Game) -> list[Effect]:
+    rest = other.without(kept.seated)
+    effects = steps.update(db, context, rest if rest.seated else replace(rest, state="merged"))
+    effects += steps.update(db, context, kept.renewed(context.now))
+    if kept.seats != other.seats and not kept.is_full:
+        moved = tuple(player for player in other.seated if player in kept.seated)
+        words = "you were in two calls for now, and keep your seat in this one."
+        effects += steps.tell(context, kept, moved, words)
+    return effects
+
+
 def _give_table_to(db: Database, context: Context, game: Game, *, needs_ping: bool) -> list[Effect]:
-    game = replace(game, state="playing", table_at=context.now, was_pinged=needs_ping)
-    games.save(db, context.ladder, replace(game, lapses_at=steps.last_score_at(context)))
+    game = replace(steps.with_table(context, game), was_pinged=needs_ping)
+    games.save(db, context.ladder, game)
     effects: list[Effect] = [Refresh(game.subject)]
     if needs_ping:
-        effects.append(Post(text.ping(game.players, "the table is yours."), game.subject))
+        effects += steps.tell(context, game, game.players, "the table is yours.")
     return effects
 
 
@@ -102,9 +156,11 @@ def _merger(db: Database, context: Context) -> list[Game]:
 def _take_table_from(db: Database, context: Context, game: Game) -> list[Effect]:
     game = replace(game, state="unscored", lapses_at=steps.last_score_at(context, game.table_at))
     words = "Played? Pick the score on the game's message. If not, cancel it."
-    # Those who were pinged in this thread follow it already, and one ping a turn is enough.
-    reminder = say(f"⏰ {words}") if game.was_pinged else text.ping(game.players, words)
-    return [*steps.update(db, context, game, can_wait=True), Post(reminder, game.subject)]
+    effects = steps.update(db, context, game, can_wait=True)
+    if game.was_pinged and not game.must_be_played:
+        # Those who were pinged in this thread follow it already, and one ping a turn is enough.
+        return [*effects, Post(say(f"⏰ {words}"), game.subject, must_reach=game.players)]
+    return effects + steps.tell(context, game, game.players, words)
 
 
 def show_queue(db: Database, context: Context, _: str) -> Reply:
@@ -122,7 +178,7 @@ def overview(db: Database, context: Context) -> tuple[str, list[LineWithButton]]
     free = context.ladder.tables - len(playing)
     more = games.queue_length(db, context.ladder)
     rows = [
-        f"*{messages.status(game, context)}* · {text.side(game.side_a)} vs {text.side(game.side_b)}"
+        f"*{messages.status(game, context)}* · {messages.sides(game)}"
         for game in (*playing, *waiting)
     ]
     if free > 0:

@@ -14,8 +14,9 @@ from bot.app import store as engine_store
 from bot.app.installation import Installation
 from bot.base.reply import File, Reply
 from bot.replies.blockkit import Message
+from bot.slack.channel_members import ChannelMembers
 from bot.slack.client import Client
-from bot.slack.errors import CHANNEL_CODES, SlackError
+from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.errors import StoreError
@@ -49,6 +50,7 @@ class Courier:
         self._client = client
         self._installation = installation
         self._store = installation.store
+        self._members = ChannelMembers(client)
         # What the database could not take. It is noted before that message is sent again.
         self._unnoted: dict[int, _Note] = {}
 
@@ -76,8 +78,24 @@ class Courier:
         if message.ts:
             final_code = _update(self._client, message, content)
             self._note(id_, _after_update(message, reply, final_code))
+        elif message.is_direct:
+            self._post_directly(message, content)
         else:
             self._post(message, content, reply.file if reply else None)
+
+    def _post_directly(self, message: Waiting, content: Message) -> None:
+        drop = partial(outbox.remove, id_=message.id)
+        if message.unless_in and message.channel in self._members.of(message.unless_in):
+            self._note(message.id, drop)
+            return
+        try:
+            self._post(message, content, None)
+        except SlackError as error:
+            if error.kind != "refused" or error.code in TOKEN_CODES:
+                raise
+            # Its reader may have left the workspace, which no retry would mend.
+            logger.warning("Slack refused a direct message to %s: %s", message.channel, error.code)
+            self._note(message.id, drop)
 
     def _post(self, message: Waiting, content: Message, file: File | None) -> None:
         if message.unanswered >= _MOST_UNANSWERED:

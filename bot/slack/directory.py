@@ -19,6 +19,8 @@ from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
 
+SYSTEM_USERS = "USLACKBOT", "USLACK"  # Slack's own, which it does not mark as bots
+
 _PAGE_SIZE = 200
 _RELOAD_SECONDS = 6 * 3600  # for newcomers, and for changes missed while the socket was down
 _SAVE_WAIT_SECONDS = 1
@@ -37,7 +39,7 @@ def as_member(user: Mapping[str, Any], workspace: Workspace) -> Member:
         display_name=display_name,
         real_name=real_name,
         active=not user.get("deleted"),
-        is_bot=bool(user.get("is_bot")) or user["id"] == "USLACKBOT",
+        is_bot=bool(user.get("is_bot")) or user["id"] in SYSTEM_USERS,
         is_admin=bool(user.get("is_admin") or user.get("is_owner") or user.get("is_primary_owner")),
         is_outsider=bool(user.get("is_stranger"))
         or workspace.is_foreign(user.get("team_id"), enterprise_id),

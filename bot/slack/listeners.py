@@ -19,7 +19,7 @@ from bot.base.reply import Subject
 from bot.base.settings import Settings
 from bot.slack import columns_form, download, form
 from bot.slack.checks import Workspace
-from bot.slack.directory import SlackDirectory
+from bot.slack.directory import SYSTEM_USERS, SlackDirectory
 from bot.slack.origin import Origin
 from bot.slack.worker import Worker
 from rating.calendar import from_micros
@@ -132,6 +132,7 @@ def _click(body: Payload) -> tuple[Request, Origin]:
     ts = container.get("message_ts")
     thread = container.get("thread_ts") or (body.get("message") or {}).get("thread_ts")
     is_on_home = (body.get("view") or {}).get("type") == "home"
+    invocation = route(button["run"])
     origin = Origin(
         "home" if is_on_home else "button",
         body["user"]["id"],
@@ -142,6 +143,7 @@ def _click(body: Payload) -> tuple[Request, Origin]:
         thread=None if thread == ts else thread,  # a message with replies is not in its thread
         on_private_message=bool(container.get("is_ephemeral")),
         shares="share" in button,
+        refreshes_home=is_on_home and invocation.command.writes,
     )
     if "at" not in button:  # it can't be told from one for a match that a restore took away
         return Request(Invocation(EXPIRED, button["run"]), channel=origin.channel), origin
@@ -151,7 +153,7 @@ def _click(body: Payload) -> tuple[Request, Origin]:
     is_a_pick = action.get("type", "").endswith("_select")
     tap = Tap(ts, subject, is_a_pick) if ts and not origin.on_private_message else None
     request = Request(
-        route(button["run"]),
+        invocation,
         key,
         origin.channel,
         button["ladder"],
@@ -186,7 +188,7 @@ def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Ori
 
 
 def _is_spoken_to_us(event: Payload) -> bool:
-    is_by_a_person = event.get("user") and not event.get("bot_id")
+    is_by_a_person = event.get("user") not in (None, *SYSTEM_USERS) and not event.get("bot_id")
     if not is_by_a_person or event.get("subtype") not in _SPOKEN_SUBTYPES:
         return False
     return bool(event["type"] == "app_mention" or event.get("channel_type") == "im")

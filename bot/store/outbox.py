@@ -1,4 +1,4 @@
-"""The outbox's table: a row for each channel message, which waits while Slack's copy is behind."""
+"""The outbox's table: a row for each message, which waits while Slack's copy is behind."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ _ABOUT = "ladder_id = ? AND kind = ? AND number = ?"
 class Waiting(NamedTuple):
     id: int
     ladder_id: int
-    channel: str
+    channel: str  # or the id of a direct message's reader
     ts: str | None  # None until it is posted
     thread: str | None
     content: str | None  # None if it has to be rendered from its subject
@@ -27,6 +27,11 @@ class Waiting(NamedTuple):
     unanswered: int  # the tries that Slack may have posted
     is_in_doubt: bool  # Slack left it open whether the latest try was posted
     is_repost: bool
+    unless_in: str | None  # the channel whose members have no need of this direct message
+
+    @property
+    def is_direct(self) -> bool:
+        return self.channel.startswith(("U", "W"))
 
 
 def add(
@@ -48,6 +53,16 @@ def add(
         [*row, ladder.id, *(thread or (None, None))],
     )
     return cursor.lastrowid or 0
+
+
+def add_direct(
+    db: Database, ladder: Ladder, user: str, content: str, now: datetime, unless_in: str | None
+) -> None:
+    db.execute(
+        """INSERT INTO outbox (ladder_id, channel, content, made_at, unless_in)
+        VALUES (?, ?, ?, ?, ?)""",
+        [ladder.id, user, content, to_micros(now), unless_in],
+    )
 
 
 def mark_stale(
@@ -83,7 +98,7 @@ def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
             o.content, o.kind, o.number, o.news, o.version, o.shown,
-            o.unanswered, o.is_in_doubt, o.is_repost
+            o.unanswered, o.is_in_doubt, o.is_repost, o.unless_in
         FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
         WHERE o.shown < o.version AND place IS NOT NULL

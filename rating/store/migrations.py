@@ -381,6 +381,7 @@ def _fourth_schema(db: Database) -> None:
         ALTER TABLE questions ADD COLUMN about TEXT NOT NULL DEFAULT '{}';
     """)
     _split_questions(db)
+    _add_turn_notices(db)
     _gather_imports(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results"):
@@ -410,6 +411,14 @@ def _add_undone_twins(db: Database) -> None:
             reported INTEGER NOT NULL
         ) STRICT"""
     )
+
+
+def _add_turn_notices(db: Database) -> None:
+    db.executescript("""
+        -- A direct message is left out if its reader is a member of this channel.
+        ALTER TABLE outbox ADD COLUMN unless_in TEXT;
+        ALTER TABLE games ADD COLUMN is_last INTEGER NOT NULL DEFAULT 0;
+    """)
 
 
 def _split_questions(db: Database) -> None:

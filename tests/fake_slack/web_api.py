@@ -33,6 +33,7 @@ SCOPE_OF_METHOD = {
     "users.info": "users:read",
     "users.list": "users:read",
     "conversations.info": "channels:read",
+    "conversations.members": "channels:read",
     "conversations.open": "im:write",
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
@@ -124,6 +125,7 @@ class WebApi:
         self.team = {"team": "Office", "team_id": TEAM}
         self.users = {}
         self.channels = {}
+        self.not_in_channel = set()  # everyone else is a member of every channel
         self.shown = []
         self.removed = 0
         self.violations = []
@@ -367,6 +369,15 @@ class WebApi:
         if arguments["channel"] not in self.channels:
             raise Refused("channel_not_found")
         return {"channel": self.channels[arguments["channel"]]}
+
+    def _conversations_members(self, arguments):
+        if arguments["channel"] not in self.channels:
+            raise Refused("channel_not_found")
+        members = [id_ for id_ in list(self.users) if id_ not in self.not_in_channel]
+        start = int(arguments.get("cursor") or 0)
+        end = start + min(int(arguments["limit"]), 200) - 3  # pages may be short
+        cursor = str(end) if end < len(members) else ""
+        return {"members": members[start:end], "response_metadata": {"next_cursor": cursor}}
 
     def _conversations_open(self, arguments):
         return {"channel": {"id": "D" + arguments["users"]}}

@@ -26,7 +26,7 @@ def test_four_people_play_a_rotation_by_taps_alone_with_a_restart_at_every_step(
         bot.restart()
 
     slack.click(slack.open_home("UAAA"), "Who's in?", "UAAA")
-    message, _receipt = slack.take(2)
+    message, _receipt, _home = slack.take(3)
     for user in FOUR[1:]:
         tap(message, "I'm in", user)
     ping = slack.next()
@@ -147,14 +147,15 @@ def test_a_timed_call_waits_for_its_time(office):
     assert office.ask("play", "UAAA") is not call
     assert "at 16:30" in office.press(call, "I'm in", "UEEE").text
     assert "has passed" in office.ask("play at 14:00").text
-    assert office.tick("2026-07-15 16:29") == []
+    (lapsed,) = office.tick("2026-07-15 16:29")
+    assert lapsed.pings == {"UAAA"}
     (ping,) = office.tick("2026-07-15 16:30")
     assert ping.pings == set(FOUR)
     assert FIRST_WON in call.buttons
     assert office.tick("2026-07-15 16:31") == []
 
 
-def test_calls_and_games_lapse_quietly(office):
+def test_calls_and_games_lapse(office):
     office.tick()
     game = gather(office)
     call = office.ask("play")
@@ -163,10 +164,10 @@ def test_calls_and_games_lapse_quietly(office):
     (reminder,) = office.tick("2026-07-15 15:21")
     assert reminder.thread == game.ts
     assert reminder.pings == set()
-    assert [bool(m.buttons) for m in (call, timed, game)] == [False, True, True]
+    assert "Open until 15:41" in call.text
     office.clock.set("2026-07-16 00:00")
     assert "not waiting" in office.press(seen, FIRST_WON, "UAAA").text  # before any tick
-    assert office.tick() == []
+    assert [post.thread for post in office.tick()] == [call.ts, timed.ts]
     assert timed.text == "The call for a 2v2 at 15:30 has lapsed."
     assert game.buttons == {}
     assert office.log() == []
@@ -237,7 +238,7 @@ def test_the_next_game(office):
     card = office.ask(f"/match {A} {B} vs {C} {D} 10-7")
     assert "Only its players" in office.press(card, "Rematch", "UEEE").text
     rematch = office.press(card, "Rematch", "UAAA")
-    assert "already have a game" in office.press(card, "Rematch", "UBBB").text
+    assert "already have a game" in office.ask("rematch", "UBBB").text
     assert office.press(rematch, FIRST_WON, "UBBB") is rematch  # the same score is no repeat here
 
     call = office.press(rematch, "Winners stay", "UCCC")

@@ -42,7 +42,7 @@ def test_the_order(turns, tables, expected):
         for n, (players, ago) in enumerate(turns)
     ]
     order = queue.order(given, tables, NOON)
-    assert tuple([turn.game_id for turn in part] for part in order) == expected
+    assert tuple([turn.game_id for turn in part] for part in order[:3]) == expected
 
 
 @pytest.mark.parametrize(("seed", "tables"), [(1, 1), (2, 1), (3, 2), (4, 3)])
@@ -52,6 +52,7 @@ def test_whatever_people_do_the_order_is_kept(database, seed, tables):
     office = None
     before = {}
     told = set()
+    last_played = {}
     ever_waited = 0
 
     def reopened():
@@ -104,12 +105,19 @@ def test_whatever_people_do_the_order_is_kept(database, seed, tables):
         assert len(playing) <= tables
         if ready:
             assert len(playing) == tables
-        fresh = [g for g in playing if g.id not in before or before[g.id].table_at != g.table_at]
+        fresh = [g for g in playing if g.id not in before or before[g.id].state != "playing"]
         assert all(game.queued_at <= behind.queued_at for game in fresh for behind in ready)
         # One ping for one turn, when it begins.
         pings = [post.pings for post in office.new if "the table is yours" in post.text]
         # A rematch that gets a table at once is the exception: its players are standing there.
         to_ping = [game for game in fresh if line != "rematch" or game.id in before]
+        if line == "rematch" and office.clock() - last_played.get(me, NOON) > timedelta(minutes=5):
+            to_ping = fresh
+        for game in now.values():
+            if game.state == "scored" and before[game.id].state != "scored":
+                played_at = before[game.id].played_at(office.clock())
+                for player in game.players:
+                    last_played[player.key] = max(played_at, last_played.get(player.key, NOON))
         expected = [{p.key for p in game.players} for game in to_ping]
         assert sorted(map(sorted, pings)) == sorted(map(sorted, expected))
         assert not told & {(game.id, game.table_at) for game in fresh}
@@ -203,7 +211,7 @@ def test_the_queue_moves_up_and_pings_at_the_table_only(office):
     assert pinged(office) == []
     assert status(second) == "Next"
     office.press(first, "Cancel", "UAAA")
-    assert pinged(office) == [{"UCCC", "UDDD"}]
+    assert pinged(office) == [{"UBBB"}, {"UCCC", "UDDD"}]
 
 
 def test_an_office_that_only_reports_never_sees_the_queue(office):
@@ -219,7 +227,7 @@ def test_a_rematch_pings_only_if_it_had_to_wait(office):
     office.press(rematch, "alpha won: 10-2", "UAAA")
     assert status(office.press(rematch, "Rematch", "UAAA")) == "Next"
     office.press(other, "Cancel", "UCCC")
-    assert pinged(office) == [{"UAAA", "UBBB"}]
+    assert pinged(office) == [{"UDDD"}, {"UAAA", "UBBB"}]
 
 
 def test_winners_stay_against_those_who_have_waited_longest(office):
@@ -247,7 +255,7 @@ def test_a_game_that_is_left_becomes_a_call_and_the_next_moves_up(office):
     assert "Only its players" in office.ask(f"leave {A}", "UEEE").text
     assert office.ask(f"leave {A}", "UBBB") is game
     assert "1 seat left" in game.text
-    assert pinged(office) == [{"UEEE", "UMMM"}]
+    assert pinged(office) == [{"UCCC", "UDDD"}, {"UAAA"}, {"UEEE", "UMMM"}]
     office.press(game, "I'm in", "UADMIN")
     assert status(game) == "Next"
     assert "has changed" in office.press(seen, first_pick(seen, "10-7"), "UBBB").text
@@ -357,7 +365,7 @@ def test_menu_labels_fit_and_differ(office):
     ):
         office.add_user(id_, name)
     game = office.ask(f"play {A} {B} vs {C} {D}")
-    assert {label.partition(":")[0] for label in game.buttons if ":" in label} == {
+    assert {label.partition(":")[0] for label in game.buttons if "won:" in label} == {
         "Alexandra's side won",
         "Bo's side won",
     }
