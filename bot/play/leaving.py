@@ -15,7 +15,7 @@ from bot.play import store as games
 from bot.play.calls import calls_of
 from bot.play.game import Game, seats_for
 from bot.play.parsing import take_version
-from bot.replies.text import name
+from bot.replies.text import name, shortened
 from rating.match import Player
 
 
@@ -50,7 +50,7 @@ def leave(db: Database, context: Context, text: str) -> Response:
 
 
 def _ask_if_played(context: Context, game: Game, player: Player) -> Reply:
-    who = "I" if player == context.asker else player.name
+    who = "I" if player == context.asker else shortened(player.name, 30)
     return say(
         f"Was {messages.sides(game)} played? If so, pick its score: there is no need to leave it.",
         (Button(f"{who} did not play", messages.leave_command(game, player)),),

@@ -152,7 +152,10 @@ def _buttons(game: Game) -> tuple[Button | Menu, ...]:
     if len(game.players) > 2 and not game.pairs:
         buttons.insert(0, Button("Shuffle", f"game shuffle {game.id} v{game.version}"))
     if game.is_in_queue:
-        no_shows = [Button(player.name, leave_command(game, player)) for player in game.players]
+        no_shows = [
+            Button(text.shortened(player.name, 30), leave_command(game, player))
+            for player in game.players
+        ]
         if fitting := [one for one in no_shows if len(one.command) <= _LONGEST_OPTION]:
             buttons.append(Menu(fitting, "No-show"))
     return tuple(buttons)

@@ -156,7 +156,8 @@ def test_every_surface(office, kind, matches):
     assert not surprises, "\n".join(surprises)
     assert not any("@here" in m.markup or "@channel" in m.markup for m in shown)
 
-    _welcome, king, _chart, weekly, *_ = office.tick("2026-08-03 09:00")
+    posts = office.tick("2026-08-03 09:00")
+    _welcome, king, _chart, weekly, *_ = (post for post in posts if not post.thread)
     assert "of July 2026" in king.text
     assert king.pings == set()
     assert weekly.pings <= {player.key for player in players}

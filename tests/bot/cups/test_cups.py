@@ -60,10 +60,10 @@ def test_thirteen_drawn_players_run_to_the_end_across_a_restart(idle_bot, slack)
     assert {s.thread for s in slack.shown if "🏆 Christmas Cup · " in s.text and s is not cup} == {
         cup.ts
     }
-    reserve, *games = sorted((s for s in slack.shown if s.pings), key=lambda s: len(s.pings))
+    (reserve,) = (s for s in slack.shown if s.pings and s.thread)
     assert reserve.pings == {"UP12"}
     assert reserve.thread == cup.ts
-    assert [len(ping.pings) for ping in games] == [4] * 5
+    assert sum(s.channel.startswith("D") and "is due" in s.text for s in slack.shown) == 4 * 5
     assert len(idle_bot.log()) == 5
 
 
@@ -125,9 +125,8 @@ def test_seeds_are_real_ratings_and_the_top_gets_the_bye(office):
         "Final",
         "G2 charlie vs winner G1",
     ]
-    _, game, ping = office.new
-    assert ping.pings == {"UAAA", "UBBB"}
-    assert ping.thread == cup.ts
+    _, game, *notices = office.new
+    assert {notice.channel for notice in notices} == {"DUAAA", "DUBBB"}
     assert game.thread == cup.ts
     office.tick("2026-07-19 12:00")
     assert pick(office.press(office.ask("cup", "UAAA"), "Play", "UAAA")) == pick(game)
@@ -179,7 +178,7 @@ def test_a_correction_takes_back_what_depended_on_it(office):
 
 def test_walkovers_substitutes_and_links_keep_the_draw(office):
     cup = start(office, players=f"{A} {B} {C} guest:Zoë")
-    _, first, _, second, _ = office.new
+    first, second = (post for post in office.new if post.thread)
     report(office, f"guest:Zoë vs {A} 10-1 cup")
     office.ask(f"link guest:Zoë {D}", "UADMIN")
     office.ask(f"cup swap {B} {E}")

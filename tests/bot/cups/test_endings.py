@@ -110,7 +110,9 @@ def test_a_knockout_of_eleven_with_both_sides_of_one_game_absent(idle_bot, slack
         slack.type(f"/match {p[a]} vs {p[b]} 10-5 cup")
     assert "void p7 vs p8" in slack.updated(cup, "won by p0").text
     slack.wait_until(lambda: any(s.kind == "file" for s in slack.shown))
-    in_channel = [s for s in slack.shown[1:] if not (s.thread or s.only_for)]
+    in_channel = [
+        s for s in slack.shown[1:] if s.channel == cup.channel and not (s.thread or s.only_for)
+    ]
     assert len(in_channel) == 6  # the cup, its start, two withdrawals, the champion, the picture
     slack.wait_until(lambda: any("#8 · 🏆 Jul · final" in s.text for s in slack.shown))
 
@@ -196,7 +198,7 @@ def test_a_cancelled_cup_is_listed_and_comes_back(office):
     assert "Jul · cancelled" in office.ask("cups").text
     office.press(cancellation, "Undo")
     assert "0 of 3" in cup.text
-    assert said(office).count("is due") == 2
+    assert said(office).count("is due") == 4
 
 
 def test_join_has_a_partner_picker(bot, slack):
