@@ -260,7 +260,8 @@ def _question(verdict: Verdict, last: Entry | None, context: Context) -> str:
     if isinstance(verdict, ThisGame):
         return ""
     if isinstance(verdict, NoGame):
-        return "No game of yours is waiting. Was it these sides again?"
+        recorded = f" Your last is recorded: {text.numbered(last)}." if last else ""
+        return f"No game of yours is waiting.{recorded} Was it these sides again?"
     if verdict.doubt == "which":
         return "Which of your games was that?"
     if verdict.doubt == "cup":
