@@ -47,6 +47,12 @@ def test_an_earlier_releases_import_is_undone_as_one(version_1):
     check_version_1_is_whole()
 
 
+def look_up(slack, line):
+    """The private answer. This Slack lacks a frozen file's messages, so some are posted anew."""
+    slack.type(line)
+    return next(shown for shown in iter(slack.next, None) if shown.only_for)
+
+
 def test_a_version_2_database_opens_whole(idle_bot, slack):
     """Frozen at 14:55 on the tests' day, with a game, a call and a league under way."""
     shutil.copy(DATA / "version-2.db", DATABASE)
@@ -56,15 +62,16 @@ def test_a_version_2_database_opens_whole(idle_bot, slack):
     assert sql("SELECT player FROM mentions ORDER BY 1") == [("UBBB",), ("UDDD",)]
 
     idle_bot.start(welcome=False)
-    board = slack.ask("/foos board").text
+    board = look_up(slack, "/foos board").text
     assert "🌴" in board
     assert "delta" not in board
-    assert "Edited by" in slack.ask("/foos why 1").text
-    assert "It is undone" in slack.ask("/foos why 2").text
-    assert "Guest linked by" in slack.ask("/foos why 3").text
-    assert "Spring · charlie" in slack.ask("/foos cups").text
-    assert "2 of 3 played" in slack.ask("/foos cup").text
-    assert "alpha won 10-9 against bravo" in slack.ask("/match won 10-9", "UAAA").text
+    assert "Edited by" in look_up(slack, "/foos why 1").text
+    assert "It is undone" in look_up(slack, "/foos why 2").text
+    assert "Guest linked by" in look_up(slack, "/foos why 3").text
+    assert "Spring · charlie" in look_up(slack, "/foos cups").text
+    assert "2 of 3 played" in look_up(slack, "/foos cup").text
+    slack.type("/match won 10-9", "UAAA")
+    slack.wait_until(lambda: any("alpha won 10-9 against bravo" in s.text for s in slack.shown))
     slack.type("/foos play 1v1", "UEEE")
     slack.wait_until(lambda: any(shown.pings == {"UCCC", "UEEE"} for shown in slack.shown))
 
@@ -77,17 +84,17 @@ def test_a_version_3_database_opens_whole(idle_bot, slack):
     assert idle_bot.ratings() == {"UAAA": 1016, "UBBB": 984, "UCCC": 1016, "UDDD": 984}
     idle_bot.configure(web=("127.0.0.1", free_port()))
     idle_bot.start(welcome=False)
-    assert slack.ask("/foos queue").text.splitlines()[:5] == [
+    assert look_up(slack, "/foos queue").text.splitlines()[:5] == [
         "Playing since 14:55 · alpha vs charlie",
         "Playing since 14:55 · bravo vs delta",
         "Next · echo vs mike",
         "Who's in? 2v2 · 2 seats left",
         "boss & Zoë",
     ]
-    assert "Spring · alpha" in slack.ask("/foos cups").text
-    assert "w/o echo – alpha" in slack.ask("/foos cup").text
+    assert "Spring · alpha" in look_up(slack, "/foos cups").text
+    assert "w/o echo – alpha" in look_up(slack, "/foos cup").text
     ((secret,),) = sql("SELECT secret FROM screens", DATABASE)
-    assert link_in(slack.ask("/foos tv")).endswith(secret)
+    assert link_in(look_up(slack, "/foos tv")).endswith(secret)
 
 
 def with_next_migration(monkeypatch, migration):
