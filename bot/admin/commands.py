@@ -1,6 +1,6 @@
 from functools import partial
 
-from bot.admin import export, guests, imports, ladders, preferences, rules, twins, uploads
+from bot.admin import admins, export, guests, imports, ladders, preferences, rules, twins, uploads
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -28,6 +28,14 @@ ADMIN = Topic(
         Command("ladder rename", ladders.rename, {"OLD NEW": "rename it"}, "admin"),
         Command("ladder tables", ladders.set_tables, {"2": "games at a time"}, "admin"),
         Command("ladder close", ladders.close, {"NAME": "stop its posts"}, "admin"),
+    ],
+)
+OWNING = Topic(
+    "owning",
+    "Owning the ladder",
+    [
+        Command("admin add", admins.add, {"@a": "let someone run the ladder"}, "admin"),
+        Command("admin remove", admins.remove, {"@a": "take that back"}, "admin"),
     ],
 )
 MOVING_IN = Topic(

@@ -110,7 +110,7 @@ def _as_asked(
         thread = outbox.subject_at(db, context.ladder, request.channel, request.thread)
     return replace(
         context,
-        member=member,
+        member=member.with_role(context.named_admins),
         directory=directory,
         known_guest=partial(people.find, db, context.ladder),
         channel=request.channel,

@@ -14,6 +14,7 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.settings import SettingError, Settings
 from bot.replies.errors import cause
+from bot.store import admins
 from rating.errors import ChannelTaken
 from rating.ladder import Ladder
 from rating.service import ladder_admin
@@ -45,7 +46,8 @@ class Installation:
 
     def context(self, db: Database, ladder: Ladder, now: datetime) -> Context:
         """With nobody asking."""
-        return Context(self.settings, ladder, ladders.rulebook(db, ladder), now)
+        named_admins = admins.named(db, self.settings)
+        return Context(self.settings, ladder, ladders.rulebook(db, ladder), now, named_admins)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlite_utils import Database
 
-from bot.admin.commands import ADMIN, LIST_GUESTS, MOVING_IN, PREFERENCES
+from bot.admin.commands import ADMIN, LIST_GUESTS, MOVING_IN, OWNING, PREFERENCES
 from bot.app import answers, help
 from bot.base.command import Command, Topic
 from bot.base.context import Context
@@ -18,7 +18,7 @@ from bot.play.commands import PLAY
 from bot.replies import text
 
 _PEOPLE = Topic("players", "Players", [*PLAYERS, *PREFERENCES])
-TOPICS = REPORTING, PLAY, CUPS, ORGANISING, LADDER, _PEOPLE, ADMIN, MOVING_IN
+TOPICS = REPORTING, PLAY, CUPS, ORGANISING, LADDER, _PEOPLE, ADMIN, OWNING, MOVING_IN
 _OWN = (
     Command("help", partial(help.help_with, TOPICS), {"play": "a topic, a command, or `all`"}),
     Command("cup help", lambda _, context, __: help.on_topics([CUPS, ORGANISING], context)),

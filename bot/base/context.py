@@ -1,6 +1,6 @@
 """Who is asking, where and when: all that reading their words and wording a reply depend on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -36,6 +36,7 @@ class Context:
     ladder: Ladder
     rulebook: Rulebook
     now: datetime
+    named_admins: Sequence[Player] = ()
     # The rest is left out for what the bot says unasked.
     member: Member = _NOBODY
     directory: Directory = field(default_factory=Directory)
@@ -51,6 +52,16 @@ class Context:
     def thread_of(self, kind: str) -> int | None:
         """The number of the thread's subject, if it is of this kind."""
         return self.thread.number if self.thread and self.thread.kind == kind else None
+
+    def every_admin(self) -> list[Player]:
+        """Those who were named, and then the workspace's."""
+        named = [
+            self.directory.member(player.key) or Member(player.key, player.name)
+            for player in self.named_admins
+        ]
+        by_role = [member for member in self.directory.members() if member.is_admin]
+        members = [*named, *sorted(by_role, key=lambda member: member.name)]
+        return list(dict.fromkeys(member.player for member in members if member.may_be_admin))
 
     @property
     def is_typed(self) -> bool:

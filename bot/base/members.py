@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from rating.match import Account, Player, fold
@@ -40,6 +40,15 @@ class Member:
     @property
     def can_play(self) -> bool:
         return self.active and not self.is_bot
+
+    @property
+    def may_be_admin(self) -> bool:
+        return self.can_play and not self.is_outsider
+
+    def with_role(self, named_admins: Iterable[Player]) -> "Member":
+        """With `is_admin` as the ladder sees it, which is more than the workspace's own role."""
+        has_the_role = self.is_admin or self.player in named_admins
+        return replace(self, is_admin=has_the_role and self.active and not self.is_outsider)
 
     @property
     def aliases(self) -> set[str]:

@@ -27,6 +27,7 @@ from bot.slack.origin import Origin
 from bot.slack.outbox import Outbox
 from bot.slack.respond import show
 from bot.slack.uploads import SheetFetcher
+from bot.store import admins
 from rating.errors import StoreError
 from rating.store.database import BRIEF_WAIT_SECONDS
 
@@ -124,11 +125,16 @@ class Worker:
         return job.done
 
     def _with_sheet(self, job: _Job) -> _Job:
-        asker = self._asker(job.origin)
-        if not (asker.is_known and asker.is_admin):
+        if not self._is_admin(self._asker(job.origin)):
             return job  # to be refused, with nothing downloaded
         request, origin = self._sheets.prepare(job.request, job.origin, self._clock())
         return replace(job, request=request, origin=origin, arrived=time.monotonic())
+
+    def _is_admin(self, asker: Member) -> bool:
+        named = []
+        with suppress(StoreError), self._installation.store.reading() as db:  # dispatch reports it
+            named = admins.named(db, self._installation.settings)
+        return asker.is_known and asker.with_role(named).is_admin
 
     def _must_follow(self, job: _Job) -> list[_Job]:
         """The asker's unfinished jobs, if this change names nobody: `undo` may be about those."""
@@ -173,9 +179,7 @@ class Worker:
         # Across an enterprise's workspaces a payload's team may differ, so only the profile counts.
         by_payload = not workspace.enterprise_id and workspace.is_foreign(origin.team, None)
         is_outsider = member.is_outsider or by_payload
-        has_the_role = member.is_admin or member.id in self._installation.settings.admins
-        is_admin = has_the_role and member.active and not is_outsider
-        return replace(member, is_outsider=is_outsider, is_admin=is_admin)
+        return replace(member, is_outsider=is_outsider)
 
     def _respond(self, job: _Job, outcome: Outcome | None, problem: SlackError | None) -> None:
         try:

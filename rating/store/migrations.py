@@ -383,8 +383,9 @@ def _fourth_schema(db: Database) -> None:
     _split_questions(db)
     _add_turn_notices(db)
     _gather_imports(db)
+    _add_admins(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
-    for table in ("ladders", "screens", "cup_results"):
+    for table in ("ladders", "screens", "cup_results", "admins"):
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
@@ -411,6 +412,10 @@ def _add_undone_twins(db: Database) -> None:
             reported INTEGER NOT NULL
         ) STRICT"""
     )
+
+
+def _add_admins(db: Database) -> None:
+    db.execute("CREATE TABLE admins (player_id INTEGER PRIMARY KEY REFERENCES people) STRICT")
 
 
 def _add_turn_notices(db: Database) -> None:

@@ -48,6 +48,7 @@ COMMAND_LINES = [
     ),
     *("import", "import preview", "import columns", "import sheet"),
     "imports",
+    *(f"admin add {P[1]} {P[6]}", f"admin remove {P[1]}"),
     "undo import",
     "restore import",
     "ladder new &lt;!everyone&gt;",
