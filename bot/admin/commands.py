@@ -1,6 +1,7 @@
 from functools import partial
 
 from bot.admin import admins, export, guests, imports, ladders, preferences, rules, twins, uploads
+from bot.admin.forgetting import forget
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -36,6 +37,7 @@ OWNING = Topic(
     [
         Command("admin add", admins.add, {"@a": "let someone run the ladder"}, "admin"),
         Command("admin remove", admins.remove, {"@a": "take that back"}, "admin"),
+        Command("forget", forget, {"me": "for good; admins can name others"}, "change"),
     ],
 )
 MOVING_IN = Topic(

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from bot.admin.forgetting import forget_again
 from bot.app import store as engine_store
 from bot.base import settings
 from bot.base.refusal import Refusal
@@ -17,7 +18,7 @@ from bot.cli.common import check_destination, check_has_database, confirm, yes_o
 from bot.replies import text
 from bot.store import screens
 from rating.errors import StoreError
-from rating.store import backups, contents, files
+from rating.store import backups, contents, files, forgetting
 from rating.store.contents import Summary, Surplus
 from rating.store.database import side_files
 from rating.store.lock import Claim
@@ -147,20 +148,23 @@ def _consequence(database: Path, draft: Path, has_current: bool) -> str:
 
 
 def _prepare(draft: Path, current: Path | None) -> bool:
-    """Upgrade the copy, and give it the current screens' links and settled posts.
+    """Upgrade the copy, and give it the current links, settled posts and forgotten players.
 
     Returns whether a link that it had is gone, with none in its place.
     """
     secrets: dict[int, str] = {}
     settled_posts = []
+    traces = []
     if current:
         with files.opened(current) as db:
             secrets = screens.every_secret(db)
             settled_posts = engine_store.settled_posts(db)
+            traces = forgetting.traces(db)
     with closing(files.open_store(draft)) as store, store.writing() as db:
         dropped = screens.every_secret(db).keys() - secrets.keys()
         screens.replace_secrets(db, secrets)
         engine_store.add_settled_posts(db, settled_posts)
+        forget_again(db, traces, datetime.now(UTC))
     return bool(dropped)
 
 

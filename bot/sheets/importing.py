@@ -1,8 +1,8 @@
 """Adding a sheet's matches to the log, each only once however often the sheet is imported."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from datetime import timedelta
 from itertools import groupby
 
 from sqlite_utils import Database
@@ -16,12 +16,13 @@ from bot.sheets.rows import Found
 from rating.errors import Refused
 from rating.imports import Import, Source
 from rating.ladder import Ladder
-from rating.match import Match, Player, Side
+from rating.match import Match, Player
 from rating.service import imports as import_log
 from rating.service.replay import Progress
-from rating.store import matches, people
+from rating.store import forgetting, matches, people
 
 _EXAMPLES = 3
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Plan:
 
 
 def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool = False) -> Plan:
-    games, bad = _with_links_followed(db, ladder, rows)
+    games, bad = _as_known(db, ladder, rows, is_undated=is_undated)
     stored = stored_lines(db, ladder)
     lines = lines_of(db, ladder, games) if stored else []
     found = compare(lines, stored, ladder.zone, is_undated=is_undated) if lines else Comparison()
@@ -94,27 +95,32 @@ def carry_out(
     )
 
 
-def _with_links_followed(
-    db: Database, ladder: Ladder, rows: Sequence[Found]
+def _as_known(
+    db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool
 ) -> tuple[list[Match], list[tuple[int, str]]]:
-    """The rows' matches with linked guests replaced, and the rows which that makes impossible."""
-    if not people.link_ends(db):
+    """The rows' matches with linked and forgotten players replaced, and any that this spoils."""
+    if not (people.link_ends(db) or forgetting.traces(db)):
         return [row.match for row in rows], []
+    everyone = {player for row in rows for player in row.match.players}
+    linked = {player: people.as_known(db, ladder, player) for player in everyone}
+    forgotten = forgetting.who_was(db, ladder, everyone)
 
-    @cache
-    def known(side: Side) -> Side:
-        return tuple(map(as_known, side))
-
-    @cache
-    def as_known(player: Player) -> Player:
-        return people.as_known(db, ladder, player)
+    def known(player: Player, match: Match) -> Player:
+        if player in forgotten:
+            former, forgotten_at = forgotten[player]
+            # A later match under that name is someone else's, or a fresh start.
+            if is_undated or match.played_at < forgotten_at + _DAY:
+                return former
+        return linked[player]
 
     games = []
     bad = []
     for row in rows:
         match = row.match
+        side_a = tuple(known(player, match) for player in match.side_a)
+        side_b = tuple(known(player, match) for player in match.side_b)
         try:
-            games.append(replace(match, side_a=known(match.side_a), side_b=known(match.side_b)))
+            games.append(Match(side_a, side_b, match.goals_a, match.goals_b, match.played_at))
         except Refused as refusal:  # two names that are linked to one account
             bad.append((row.line, cause(refusal)))
     return games, bad

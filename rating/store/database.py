@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -170,11 +170,16 @@ class Store:
         self._file.close()  # last, as closing a file drops all of the process's locks on it
 
     def _commit(self, db: Database) -> None:
-        db.execute("UPDATE revision SET commits = commits + 1")
+        sql = "UPDATE revision SET commits = commits + 1 RETURNING needs_vacuum"
+        ((needs_vacuum,),) = db.execute(sql).fetchall()
         progress = self._progress(db)
         self._check_is_in_place()
         db.commit()
         self._latest = progress
+        if needs_vacuum:
+            # The change itself stands. If this fails, the next commit tries again.
+            with suppress(sqlite3.OperationalError):
+                db.conn.executescript("VACUUM; UPDATE revision SET needs_vacuum = 0")
 
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[Database]:
@@ -221,6 +226,11 @@ class Store:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a file of an earlier format
                 raise StoreError("replaced", self.path) from error
             raise
+
+
+def vacuum_after_commit(db: Database) -> None:
+    """Have the file written anew, so that nothing deleted lingers in it."""
+    db.execute("UPDATE revision SET needs_vacuum = 1")
 
 
 def note_change(db: Database, change: Change) -> None:

@@ -384,6 +384,7 @@ def _fourth_schema(db: Database) -> None:
     _add_turn_notices(db)
     _gather_imports(db)
     _add_admins(db)
+    _add_forgetting(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results", "admins"):
         for event in ("INSERT", "UPDATE", "DELETE"):
@@ -423,6 +424,21 @@ def _add_turn_notices(db: Database) -> None:
         -- A direct message is left out if its reader is a member of this channel.
         ALTER TABLE outbox ADD COLUMN unless_in TEXT;
         ALTER TABLE games ADD COLUMN is_last INTEGER NOT NULL DEFAULT 0;
+    """)
+
+
+def _add_forgetting(db: Database) -> None:
+    db.executescript("""
+        -- Salted hashes of what a forgotten player was called, to know them in an old sheet.
+        CREATE TABLE traces (
+            player_id INTEGER NOT NULL REFERENCES people,
+            ladder_id INTEGER REFERENCES ladders, -- if the name was a guest's of that ladder
+            salt TEXT NOT NULL,
+            digest TEXT NOT NULL,
+            made_at INTEGER NOT NULL
+        ) STRICT;
+        -- Something was deleted that must not linger in the file's unused space.
+        ALTER TABLE revision ADD COLUMN needs_vacuum INTEGER NOT NULL DEFAULT 0;
     """)
 
 

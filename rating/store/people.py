@@ -18,8 +18,8 @@ def row_id(
 ) -> int | None:
     """A linked guest answers with the row at the end of their links."""
     row = db.execute(
-        "SELECT id, linked_to FROM people WHERE key = ? AND ifnull(guest_of, 0) = ?",
-        [player.key, ladder.id if player.is_guest else 0],
+        "SELECT id, linked_to FROM people WHERE key = ?1 AND ifnull(guest_of, ?2) = ?2",
+        [player.key, ladder.id],
     ).fetchone()
     while row and row[1] and follow_links:
         row = db.execute("SELECT id, linked_to FROM people WHERE id = ?", [row[1]]).fetchone()
@@ -95,21 +95,19 @@ def update_accounts(db: Database, changed: Iterable[Account]) -> None:
 
 
 def make_guest(db: Database, account: Account) -> None:
-    """Turn an account into a guest, if it has played on one ladder: a guest belongs to one."""
-    (id_,) = db.execute("SELECT id FROM people WHERE key = ?", [account.key]).fetchone()
-    ladder_ids = db.execute("SELECT ladder_id FROM records WHERE player_id = ?", [id_]).fetchall()
-    if len(ladder_ids) != 1:
-        return
+    """Turn an account into a guest who, as an account does, belongs to every ladder."""
     name = account.name[: MAX_GUEST_NAME - 4]
-    for spelling in chain([name], (f"{name} {number}" for number in count(2))):
-        new = guest(spelling)
-        cursor = db.execute(
-            """UPDATE OR IGNORE people SET key = ?, name = ?, guest_of = ?, handle = ''
-            WHERE id = ?""",
-            [new.key, new.name, ladder_ids[0][0], id_],
-        )
-        if cursor.rowcount:
-            return
+    new = first_free_guest(db, chain([name], (f"{name} {number}" for number in count(2))))
+    db.execute(
+        "UPDATE people SET key = ?, name = ?, handle = '' WHERE key = ?",
+        [new.key, new.name, account.key],
+    )
+
+
+def first_free_guest(db: Database, names: Iterable[str]) -> Player:
+    """A guest by the first of these names that nobody has on any ladder."""
+    guests = map(guest, names)
+    return next(one for one in guests if not db.table("people").count_where("key = ?", [one.key]))
 
 
 def set_muted(db: Database, id_: int, muted: bool) -> None:

@@ -48,6 +48,8 @@ COMMAND_LINES = [
     ),
     *("import", "import preview", "import columns", "import sheet"),
     "imports",
+    f"forget {P[6]}",
+    "decline",
     *(f"admin add {P[1]} {P[6]}", f"admin remove {P[1]}"),
     "undo import",
     "restore import",

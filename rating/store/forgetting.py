@@ -1,0 +1,113 @@
+"""Taking a person's names and id out of the ladder's tables, while their matches stay."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import count
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from rating.calendar import from_micros, to_micros
+from rating.ladder import Ladder
+from rating.match import MAX_GUEST_NAME, Player, guest, tidy
+from rating.store import people
+from rating.store.database import revise_past, vacuum_after_commit
+
+
+class Trace(NamedTuple):
+    """What lets a forgotten player be known again by someone who already has their name."""
+
+    player_id: int
+    ladder_id: int | None
+    salt: str
+    digest: str
+    made_at: int
+
+    @property
+    def forgotten_at(self) -> datetime:
+        return from_micros(self.made_at)
+
+    def fits(self, key: str, ladder_id: int | None) -> bool:
+        return self.ladder_id in (None, ladder_id) and self.digest == _digest(self.salt, key)
+
+
+class Forgotten(NamedTuple):
+    former: Player  # who has their matches now
+    words: set[str]  # their id, and all that they were called
+
+
+def _digest(salt: str, key: str) -> str:
+    return hashlib.sha256(f"{salt}{key}".encode()).hexdigest()
+
+
+def forget(db: Database, player_id: int, other_names: Iterable[str], now: datetime) -> Forgotten:
+    """Make a former player of this one, and of every guest who is linked to them."""
+    linked = [id_ for id_, end in people.link_ends(db).items() if end == player_id]
+    rows = [db.table("people").get(id_) for id_ in (player_id, *linked)]
+    names = {*other_names, *(row["name"] for row in rows), rows[0]["handle"]} - {""}
+    for row in rows:
+        _leave_trace(db, player_id, row["key"], row["guest_of"], now)
+    for key in _unused_guest_keys(db, names):
+        _leave_trace(db, player_id, key, None, now)
+
+    former = people.first_free_guest(db, (f"Former player {number}" for number in count(1)))
+    for row in rows:
+        key = former.key if row["id"] == player_id else f"{former.key} #{row['id']}"
+        nobody = {"key": key, "name": former.name, "handle": "", "guest_of": None, "muted": False}
+        db.table("people").update(row["id"], nobody | {"active": False})
+        db.table("absences").delete_where("player_id = ?", [row["id"]])
+    revise_past(db)
+    vacuum_after_commit(db)
+    return Forgotten(former, names if rows[0]["guest_of"] else {*names, rows[0]["key"]})
+
+
+def _unused_guest_keys(db: Database, names: Iterable[str]) -> set[str]:
+    """What a sheet might call them, unless another guest goes by it."""
+    keys = {guest(name).key for name in names if 0 < len(tidy(name)) <= MAX_GUEST_NAME}
+    return {key for key in keys if not db.table("people").count_where("key = ?", [key])}
+
+
+def _leave_trace(
+    db: Database, player_id: int, key: str, ladder_id: int | None, now: datetime
+) -> None:
+    salt = secrets.token_hex(16)
+    trace = Trace(player_id, ladder_id, salt, _digest(salt, key), to_micros(now))
+    db.table("traces").insert(trace._asdict())
+
+
+def traces(db: Database) -> list[Trace]:
+    """From a file of any format, oldest first."""
+    return [Trace(**row) for row in db.table("traces").rows]
+
+
+def former_players(db: Database) -> set[Player]:
+    return set(people.by_row_id(db, (trace.player_id for trace in traces(db))).values())
+
+
+def who_was(
+    db: Database, ladder: Ladder, players: Iterable[Player]
+) -> dict[Player, tuple[Player, datetime]]:
+    """For each of these who has been forgotten: the former player, and since when."""
+    every = traces(db)
+    if not every:
+        return {}
+    formers = people.by_row_id(db, (trace.player_id for trace in every))
+    return {
+        player: (formers[trace.player_id], trace.forgotten_at)
+        for player in players
+        for trace in reversed(every)  # so that the first time they were forgotten counts
+        if trace.fits(player.key, ladder.id)
+    }
+
+
+def remembered_despite(db: Database, later_traces: Iterable[Trace]) -> set[int]:
+    """The row ids of those whom a later state of this database has forgotten."""
+    unknown = set(later_traces) - set(traces(db))
+    ends = people.link_ends(db)
+    return {
+        ends.get(row["id"], row["id"])
+        for row in db.table("people").rows
+        if any(trace.fits(row["key"], row["guest_of"]) for trace in unknown)
+    }

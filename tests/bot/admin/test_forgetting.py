@@ -1,0 +1,113 @@
+from pathlib import Path
+
+import pytest
+
+from tests.harness import A, B, board_json, foosking, sql
+
+SIGRID = "<@USIGRID>"
+SHEET = """Date,Red,Blue,Score
+2026-07-01,Siggi,Orla,10-4
+2026-07-02,Orla,Siggi,10-8
+2026-07-02,Orla,Piet,10-2
+"""
+
+
+def traces_in(content):
+    return [word for word in ("sigrid", "ødegård", "siggi", "sodeg") if word in content.lower()]
+
+
+def the_file():
+    return Path("foosking.db").read_bytes().decode(errors="ignore")
+
+
+@pytest.fixture
+def leaver(office):
+    """She has been everywhere that the ladder keeps a name."""
+    office.add_user("USIGRID", "Sigrid Ødegård", handle="sodeg")
+    Path("siggi_and_friends.csv").write_text(SHEET)
+    foosking("import", "siggi_and_friends.csv", "--yes")
+    office.ask(f"link guest:Siggi {SIGRID}", "UADMIN")
+    office.ask(f"/match {SIGRID} vs {A} 10-0", "USIGRID")
+    office.ask("edit 10-1", "USIGRID")
+    office.ask(f"/match {SIGRID} vs {A} 5-5", "UAAA")
+    office.ask("cup new Sigrid Ødegård Open singles", "USIGRID")
+    office.ask(f"cup add {SIGRID} {B}", "USIGRID")
+    office.ask("cup start", "USIGRID")
+    office.ask("board post", "UADMIN")
+    office.ask("play", "USIGRID")
+    office.ask("ladder new London", "UADMIN", "CLONDON")
+    office.ask(f"/match {SIGRID} vs {B} 10-9", "UBBB", "CLONDON")
+    office.tick("2026-07-20 09:00")
+    office.ask("away until friday", "USIGRID")
+    assert traces_in(the_file()) == ["sigrid", "ødegård", "siggi"]
+    return office
+
+
+def forget(office, whom="me", user="USIGRID"):
+    return office.press(office.ask(f"forget {whom}", user), "Forget for good", user)
+
+
+def test_her_name_and_id_are_gone_and_no_other_rating_moves(leaver):
+    before = leaver.ratings()
+    reply = forget(leaver)
+    assert traces_in(the_file()) == []
+    assert reply.only_for == "USIGRID"
+    assert "old messages in Slack, my backups until they age out" in reply.text
+    assert leaver.new == []
+
+    before["guest:Former player 1"] = before.pop("USIGRID")
+    assert leaver.ratings() == before
+    assert "Former" not in leaver.ask("board").text
+    assert [row["name"] for row in board_json("--ladder", "London")] == ["bravo"]
+    assert "Former player 1 beat bravo" in leaver.ask("history", channel="CLONDON").text
+    assert traces_in(foosking("export").stdout + leaver.ask("why 1 4").text) == []
+    assert "differ" not in foosking("doctor").stdout
+    leaver.tick("2026-07-27 09:00")
+    assert traces_in(the_file()) == []
+
+
+def test_it_asks_once_and_no_changes_nothing(leaver):
+    question = leaver.ask("forget me", "USIGRID")
+    assert "There is no way back" in question.text
+    leaver.press(question, "No", "USIGRID")
+    assert "USIGRID" in leaver.ratings()
+
+
+@pytest.mark.parametrize(
+    ("line", "user", "cause"),
+    [
+        ("forget", "UAAA", "Say whom"),
+        (f"forget {SIGRID}", "UAAA", "Only admins"),
+        ("forget guest:Nobody", "UADMIN", "nothing stored about Nobody"),
+        ("forget me", "UEEE", "nothing stored about echo"),
+    ],
+)
+def test_who_may_forget_whom(leaver, line, user, cause):
+    assert cause in leaver.ask(line, user).text
+
+
+def test_neither_the_old_sheet_nor_an_old_export_brings_her_back(leaver):
+    foosking("export", "export.csv")
+    forget(leaver, SIGRID, "UADMIN")
+    for file in ("siggi_and_friends.csv", "export.csv"):
+        assert "\n0 new" in foosking("import", file, "--yes").stdout
+    leaver.ask("undo import", "UADMIN")
+    Path("log.csv").write_text(SHEET)
+    assert "\n3 new" in foosking("import", "log.csv", "--yes").stdout
+    assert traces_in(the_file()) == []
+
+
+def test_a_later_namesake_is_someone_else(leaver):
+    forget(leaver, "guest:Piet", "UADMIN")
+    Path("log.csv").write_text(SHEET + "2026-08-03,Piet,Orla,10-9\n")
+    assert "\n1 new, 3 already" in foosking("import", "log.csv", "--yes").stdout
+    assert [row["matches"] for row in board_json() if row["name"] == "Piet"] == [1]
+
+
+def test_a_restore_does_not_bring_her_back(leaver):
+    foosking("backup", "early.db")
+    forget(leaver)
+    leaver.close()
+    foosking("restore", "early.db", "--yes")
+    assert traces_in(the_file()) == []
+    assert sql("SELECT count(*) FROM matches") == [(5,)]
