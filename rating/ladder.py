@@ -1,7 +1,7 @@
 """A ladder: a pool of players with its own ratings, rules, time zone and king."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 MAX_NAME = 40
@@ -15,10 +15,13 @@ class Ladder:
     channel: str | None
     connected_at: datetime | None
     tables: int = 1
+    weekly_at: tuple[int, time] | None = (0, time(9))  # Monday is 0, and None is off
+    king_at: time | None = time(9)
+    is_zone_chosen: bool = False  # by a person, so that it is not guessed anew
 
     @property
     def is_main(self) -> bool:
-        """Whether it is the first ladder, whose channel and zone are settings."""
+        """Whether it is the first ladder, whose channel is a setting."""
         return self.id == 1
 
     @property

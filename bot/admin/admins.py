@@ -1,17 +1,27 @@
 """Naming admins, and letting them step down."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Post, Response, one_line
 from bot.parsing.players import read_players
 from bot.replies import text
 from bot.store import admins
 from rating.match import Player
 
 
-def add(db: Database, context: Context, words: str) -> Response:
+class Alteration(NamedTuple):
+    """A change to the settings that has been made, to be announced."""
+
+    deed: str  # follows the name of who did it
+    undo: str  # the setting and its old value, as they are typed
+    remark: str = ""
+
+
+def add(db: Database, context: Context, words: str) -> Alteration:
     players = _read_accounts(words, context, "admin add")
     for player in players:
         member = context.directory.member(player.key)
@@ -21,23 +31,25 @@ def add(db: Database, context: Context, words: str) -> Response:
             raise Refusal(f"{player.name} is an admin already.")
         admins.add(db, context.ladder, player)
     role = "admins" if len(players) > 1 else "an admin"
-    line = f"🔑 *{text.name(context.asker)} made {_names(players)} {role}.*"
-    return Done(Post(one_line(line, _undo("admin remove", players))))
+    return Alteration(f"made {_names(players)} {role}", _undo("admin remove", players))
 
 
-def remove(db: Database, context: Context, words: str) -> Response:
+def remove(db: Database, context: Context, words: str) -> Alteration:
     players = _read_accounts(words, context, "admin remove")
     for player in players:
         if player not in admins.added(db):
             raise Refusal(_other_role(player, context) or f"{player.name} is not an admin.")
         admins.remove(db, context.ladder, player)
     other_roles = [role for player in players if (role := _other_role(player, context))]
-    remaining = [player for player in context.every_admin() if player not in players]
+    now_named = replace(context, named_admins=admins.named(db, context.settings))
+    remaining = [player for player in now_named.every_admin() if player not in players]
     if not remaining and not other_roles:
         raise Refusal("That would leave no admin. Add the next one first.")
-    line = f"🔑 *{text.name(context.asker)} took {_names(players)} off the list of admins.*"
-    news = text.spaced(line, *map(text.escape, other_roles))
-    return Done(Post(one_line(news, _undo("admin add", players))))
+    return Alteration(
+        f"took {_names(players)} off the list of admins",
+        _undo("admin add", players),
+        text.spaced(*map(text.escape, other_roles)),
+    )
 
 
 def _read_accounts(words: str, context: Context, command: str) -> list[Player]:
@@ -63,5 +75,5 @@ def _names(players: list[Player]) -> str:
     return text.listing([text.name(player) for player in players])
 
 
-def _undo(command: str, players: list[Player]) -> Button:
-    return Button("Undo", text.spaced(command, *map(text.mention, players)))
+def _undo(command: str, players: list[Player]) -> str:
+    return text.spaced(command, *map(text.mention, players))

@@ -1,12 +1,19 @@
 from functools import partial
 
-from bot.admin import admins, export, guests, imports, ladders, preferences, rules, twins, uploads
 from bot.admin.forgetting import forget
+from bot.admin import export, guests, imports, ladders, preferences, rules, settings, twins, uploads
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
 
+
+def _setting(name: str, examples: dict[str, str]) -> Command:
+    change = partial(settings.change_one, name.removeprefix("settings "))
+    return Command(name, change, examples, "admin")
+
+
 _LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
+_SET_TABLES = partial(settings.change_one, "tables")
 PREFERENCES = [
     Command("away", preferences.away, {"until friday": "no mentions meanwhile"}, "change"),
     Command("retire", preferences.retire, {"": "leave the board until you play"}, "change"),
@@ -27,7 +34,7 @@ ADMIN = Topic(
         Command("ladder new", ladders.new, {"NAME": "in this channel"}, "admin"),
         Command("ladder move", ladders.move, {"NAME": "to this channel"}, "admin"),
         Command("ladder rename", ladders.rename, {"OLD NEW": "rename it"}, "admin"),
-        Command("ladder tables", ladders.set_tables, {"2": "games at a time"}, "admin"),
+        Command("ladder tables", _SET_TABLES, {"2": "games at a time"}, "admin"),
         Command("ladder close", ladders.close, {"NAME": "stop its posts"}, "admin"),
     ],
 )
@@ -35,9 +42,16 @@ OWNING = Topic(
     "owning",
     "Owning the ladder",
     [
-        Command("admin add", admins.add, {"@a": "let someone run the ladder"}, "admin"),
-        Command("admin remove", admins.remove, {"@a": "take that back"}, "admin"),
         Command("forget", forget, {"me": "for good; admins can name others"}, "change"),
+        Command("settings", settings.show, {"": "see and change them"}),
+        _setting("settings weekly", {"fri 12:00": "move the weekly post", "off": "stop it"}),
+        _setting("settings king", {"09:00": "when the king is crowned", "off": "never"}),
+        _setting("settings zone", {"Europe/Copenhagen": "the ladder's time zone"}),
+        _setting("settings tables", {"2": "games at a time"}),
+        Command("settings form", settings.form, shareable=False),
+        Command("settings set", settings.change_several, access="admin"),
+        _setting("admin add", {"@a": "let someone run the ladder"}),
+        _setting("admin remove", {"@a": "take that back"}),
     ],
 )
 MOVING_IN = Topic(

@@ -24,7 +24,6 @@ from rating.store import ladders, matches
 # Only Area/City and abbreviations count, so that "Team Singapore" stays a name.
 _ZONE_AT_END = re.compile(r"(?<!\S)\S*/.*|(?<= )(?:(?i:utc|gmt|ces?t)|[A-Z][SDE]T)$")
 _QUOTES = "\"“”'"
-_MOST_TABLES = 20
 
 
 def list_ladders(db: Database, context: Context, words: str) -> Reply:
@@ -105,16 +104,6 @@ def rename(db: Database, context: Context, text: str) -> Response:
     was, name = read_ladder_names(text, ladders.every(db))
     renamed = ladder_admin.rename(db, was, name)
     return Done(Post(_renamed(was, renamed, context), ladder=renamed))
-
-
-def set_tables(db: Database, context: Context, words: str) -> Response:
-    number = undecorated(words).strip("= .")
-    if number not in map(str, range(1, _MOST_TABLES + 1)):
-        raise Refusal(f"A ladder has 1 to {_MOST_TABLES} tables.", instead="ladder tables 2")
-    ladder = replace(context.ladder, tables=int(number))
-    ladders.save(db, ladder)
-    line = f"🪜 *{name(context.asker)} set this ladder to {text.count(ladder.tables, 'table')}.*"
-    return Done(Post(say(line)))
 
 
 def _other_than_main(db: Database, text: str) -> Ladder:

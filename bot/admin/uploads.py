@@ -14,7 +14,7 @@ from sqlite_utils import Database
 
 from bot.admin import imports
 from bot.base import mrkdwn
-from bot.base.command import Command, check_is_admin
+from bot.base.command import Command, check_is_admin, only_admins_can
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, ColumnsForm, Done, Note, Post, Reply, Response, say
@@ -26,7 +26,7 @@ from bot.sheets.summary import summary
 from bot.sheets.upload import Sheet
 from bot.sheets.without_flags import without_flags
 
-_ADMINS_NAMED = 3
+_DEED = "import a sheet"
 _CHOICE_EXPLAINED = (
     "Replace makes that import agree with this file. Add as new keeps the old rows too, so use it "
     "only if these are other matches."
@@ -55,7 +55,7 @@ def how(db: Database, context: Context, _: str) -> Reply:
     return say(
         "*To import old matches, send me the spreadsheet:* in a direct message, or with a mention "
         "of me in the ladder's channel. You see a preview first, and an import can be undone.",
-        None if context.member.is_admin else escape(_whom_to_ask(context)),
+        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
         Note(
             "CSV or a workbook, with a date, two sides and a score in each row. "
             "Up to 10 MB and 50,000 rows."
@@ -63,32 +63,14 @@ def how(db: Database, context: Context, _: str) -> Reply:
     )
 
 
-def _whom_to_ask(context: Context) -> str:
-    admins = sorted(
-        member.name
-        for member in context.directory.members()
-        if member.active and (member.is_admin or member.id in context.settings.admins)
-        if not (member.is_bot or member.is_outsider)
-    )
-    whom = ", ".join(admins[:_ADMINS_NAMED])
-    ask = f"Ask one of them: {whom}." if whom else "Ask one of the workspace's."
-    return f"Only admins can import a sheet. {ask}"
-
-
-def _check_may_import(context: Context) -> None:
-    if context.member.is_known and not context.member.is_admin:
-        raise Refusal(_whom_to_ask(context))
-    check_is_admin(context)
-
-
 def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
     """A step for which no file was fetched: it was typed, or not by an admin."""
-    _check_may_import(context)
+    check_is_admin(context, _DEED)
     return how(db, context, words)
 
 
 def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
-    _check_may_import(context)
+    check_is_admin(context, _DEED)
     raise Refusal("Please send one file at a time, so that each gets its own preview.")
 
 

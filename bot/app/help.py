@@ -29,7 +29,11 @@ def welcome(context: Context) -> Reply:
         "👋 *I keep the ladder here.* After a match, type "
         f"{text.code(context, 'match @a @b vs @c @d 10-7')} or "
         f"{text.code(context, 'match beat @b 10-7')}.",
-        Note(f"{text.code(context, 'help')} shows the rest."),
+        Note(
+            f"{text.code(context, 'help')} shows the rest. "
+            f"I go by {text.escape(context.ladder.zone.key)} time: "
+            f"see {text.code(context, 'settings')}."
+        ),
         (Button("Who's in?", "play", "primary"), Button("Report a match", "form")),
     )
 

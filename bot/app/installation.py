@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -18,7 +18,7 @@ from bot.store import admins
 from rating.errors import ChannelTaken
 from rating.ladder import Ladder
 from rating.service import ladder_admin
-from rating.store import backups, files, ladders
+from rating.store import backups, files, ladders, matches
 from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
@@ -75,6 +75,24 @@ def machine_zone() -> ZoneInfo:
         return ZoneInfo("UTC")
 
 
+def connect(db: Database, ladder: Ladder, guessed_zone: ZoneInfo | None, now: datetime) -> None:
+    """Note a ladder's first connection, and give it the zone of its people."""
+    ladder = replace(ladder, connected_at=now)
+    ladders.save(db, ladder)
+    if guessed_zone is None or guessed_zone == ladder.zone:
+        return
+    # A sheet's times were read in the old zone, and a guess must not change its days or its kings.
+    times = [entry.match.played_at for entry in matches.rated(db, ladder)]
+    if all(at.astimezone(guessed_zone).date() == at.astimezone(ladder.zone).date() for at in times):
+        ladder_admin.move_to_zone(db, ladder, guessed_zone)
+    else:
+        logger.warning(
+            "The ladder stays on %s time, as %s would move some of its matches to another day.",
+            ladder.zone.key,
+            guessed_zone.key,
+        )
+
+
 def _agrees(main: Ladder, settings: Settings) -> bool:
     # An unset zone keeps the stored one, so that moving to another machine moves no month.
     return settings.zone in (None, main.zone) and settings.channel in ("", main.channel)
@@ -83,6 +101,9 @@ def _agrees(main: Ladder, settings: Settings) -> bool:
 def _apply(db: Database, settings: Settings) -> None:
     every = ladders.every(db)
     main = every[0] if every else ladder_admin.create(db, "main", settings.zone or machine_zone())
+    if settings.zone:
+        main = replace(main, is_zone_chosen=True)
+        ladders.save(db, main)
     if settings.zone and settings.zone != main.zone:
         main = ladder_admin.move_to_zone(db, main, settings.zone)
     if settings.channel:

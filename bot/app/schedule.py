@@ -7,11 +7,12 @@ the calendar, so downtime, restarts and summer time need no cases of their own.
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from sqlite_utils import Database
 
+from bot.admin import post_times
 from bot.app import announce, clock, help, store
 from bot.app.announce import Announcement
 from bot.app.installation import Installation
@@ -20,8 +21,8 @@ from bot.base.reply import Effect, Live, Post, Subject
 from bot.base.settings import Settings
 from bot.ladder import live_board, weekly_post
 from bot.play import turns
-from bot.store import outbox, questions
-from rating.calendar import Month, instant
+from bot.store import outbox, questions, settled_posts
+from rating.calendar import Month
 from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.store import ladders, ratings
@@ -63,15 +64,14 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
         due = [
             (ladder, post)
             for ladder in ladders.every(db)
-            for post in _latest_posts(ladder, installation.settings, now)
-            if not store.is_settled(db, ladder, post.kind, post.period)
+            for post in _due_posts(db, ladder, installation.settings, now)
         ]
     for ladder, post in due:
         try:
             with installation.store.writing() as db:
                 context = installation.context(db, ladder, now)
                 announce.queue(db, context, post.word(db, context))
-                store.settle(db, ladder, post.kind, post.period, now)
+                settled_posts.settle(db, ladder, post.kind, post.period, now)
         except StoreError:
             raise
         except Exception:  # which must not cost the other posts
@@ -84,32 +84,24 @@ def forget_old(installation: Installation, now: datetime) -> None:
             table.forget_before(db, now - _MEMORY)
 
 
-def _latest_posts(ladder: Ladder, settings: Settings, now: datetime) -> Iterator[_DuePost]:
-    """The latest post of each kind that has fallen due since the ladder was connected."""
-    if not (ladder.channel and ladder.connected_at):
+def _due_posts(
+    db: Database, ladder: Ladder, settings: Settings, now: datetime
+) -> Iterator[_DuePost]:
+    """The latest post of each kind, if it is still owed."""
+    if not ladder.is_connected:
         return
-    yield _DuePost("welcome", "once", lambda _, context: [Post(help.welcome(context))])
+    if not settled_posts.is_settled(db, ladder, "welcome", "once"):
+        yield _DuePost("welcome", "once", lambda _, context: [Post(help.welcome(context))])
 
-    if settings.king_at is not None:
-        month = Month.of(now, ladder.zone)
-        if instant(month.first_day, settings.king_at, ladder.zone) > now:
-            month = month.plus(-1)
-        if instant(month.first_day, settings.king_at, ladder.zone) >= ladder.connected_at:
-            yield _DuePost("king", str(month.plus(-1)), partial(_king, month.plus(-1)))
+    if king := post_times.coronation(ladder, settings):
+        due_at = post_times.latest(king, now)
+        if post_times.is_owed(db, ladder, king, due_at):
+            yield _DuePost(king.kind, king.period(due_at), partial(_king, king.month(due_at)))
 
-    if settings.weekly_at is not None:
-        due_at = _latest_weekly(ladder, *settings.weekly_at, now)
-        if due_at >= ladder.connected_at:
-            # Keyed by week, so that moving the day or the hour repeats nothing.
-            yield _DuePost("weekly", f"{due_at.astimezone(ladder.zone):%G-W%V}", _weekly)
-
-
-def _latest_weekly(ladder: Ladder, weekday: int, at: time, now: datetime) -> datetime:
-    today = now.astimezone(ladder.zone).date()
-    day = today - timedelta(days=(today.weekday() - weekday) % 7)
-    if instant(day, at, ladder.zone) > now:
-        day -= timedelta(days=7)
-    return instant(day, at, ladder.zone)
+    if weekly := post_times.weekly(ladder, settings):
+        due_at = post_times.latest(weekly, now)
+        if post_times.is_owed(db, ladder, weekly, due_at):
+            yield _DuePost(weekly.kind, weekly.period(due_at), _weekly)
 
 
 def _weekly(db: Database, context: Context) -> list[Effect]:

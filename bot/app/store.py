@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from rating.calendar import to_micros
-from rating.ladder import Ladder
 
 # Every request passes here, and the table API would inspect the schema each time.
 
@@ -22,16 +21,6 @@ def mark_handled(db: Database, key: str, now: datetime) -> None:
 
 def forget_before(db: Database, moment: datetime) -> None:
     db.table("handled_requests").delete_where("made_at < ?", [to_micros(moment)])
-
-
-def is_settled(db: Database, ladder: Ladder, kind: str, period: str) -> bool:
-    this = "ladder_id = ? AND kind = ? AND period = ?"
-    return db.table("settled_posts").count_where(this, [ladder.id, kind, period]) > 0
-
-
-def settle(db: Database, ladder: Ladder, kind: str, period: str, now: datetime) -> None:
-    row = ladder.id, kind, period, to_micros(now)
-    db.execute("INSERT INTO settled_posts VALUES (?, ?, ?, ?)", row)
 
 
 def settled_posts(db: Database) -> list[tuple[int, str, str]]:

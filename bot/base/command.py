@@ -12,6 +12,8 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Response
 from rating.match import Side
 
+_ADMINS_NAMED = 3
+
 
 @dataclass(frozen=True)
 class Command:
@@ -54,11 +56,18 @@ def check_button_is_current(context: Context, made_at: datetime, thing: str) -> 
         )
 
 
-def check_is_admin(context: Context) -> None:
+def only_admins_can(context: Context, deed: str) -> str:
+    """As plain text, with people to ask."""
+    names = [player.name for player in context.every_admin()[:_ADMINS_NAMED]]
+    whom = " or ".join(names) or "one of the workspace's"
+    return f"Only admins can {deed}. Ask {whom}."
+
+
+def check_is_admin(context: Context, deed: str = "do that") -> None:
     if not context.member.is_known:
         raise Refusal("Slack has not told me whether you are an admin. Please try again.")
     if not context.member.is_admin:
-        raise Refusal("Only admins can do that: the workspace's, and those in FOOSKING_ADMINS.")
+        raise Refusal(only_admins_can(context, deed))
 
 
 def check_is_of_the_workspace(context: Context, deed: str) -> None:

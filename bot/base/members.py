@@ -47,8 +47,8 @@ class Member:
 
     def with_role(self, named_admins: Iterable[Player]) -> "Member":
         """With `is_admin` as the ladder sees it, which is more than the workspace's own role."""
-        has_the_role = self.is_admin or self.player in named_admins
-        return replace(self, is_admin=has_the_role and self.active and not self.is_outsider)
+        is_named = self.player in named_admins and self.may_be_admin
+        return replace(self, is_admin=self.is_admin or is_named)
 
     @property
     def aliases(self) -> set[str]:

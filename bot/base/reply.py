@@ -104,11 +104,17 @@ class ColumnsForm:
 
 
 @dataclass(frozen=True)
+class SettingsForm:
+    values: Mapping[str, str]  # of the settings that can be changed from Slack
+    admins: Sequence[Player]
+
+
+@dataclass(frozen=True)
 class Reply:
     summary: str  # makes sense alone: it is all that a notification shows
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
-    form: Form | Checklist | ColumnsForm | None = None  # replaces the parts, where it can open
+    form: Form | Checklist | ColumnsForm | SettingsForm | None = None  # opens, if it can
     receipt: str = "Done"  # what to tell someone who can't see it in the channel
     is_open: bool = False  # people still act on this live message, so it must not stay unseen
     is_home: bool = False  # it is the Home tab

@@ -7,8 +7,9 @@ import socket
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import time
+from enum import Enum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 from zoneinfo import ZoneInfo
 
 from dotenv.parser import parse_stream
@@ -26,6 +27,15 @@ class SettingError(Exception):
     """Its message names the setting. It never repeats the value, which may be a token."""
 
 
+class Unset(Enum):
+    """For a post time that is left to each ladder, as None means that the post is off."""
+
+    UNSET = "unset"
+
+
+UNSET: Final = Unset.UNSET
+
+
 @dataclass(frozen=True)
 class Settings:
     bot_token: str = field(default="", repr=False)
@@ -34,8 +44,8 @@ class Settings:
     zone: ZoneInfo | None = None
     database: Path = Path("foosking.db")
     admins: frozenset[str] = frozenset()
-    weekly_at: tuple[int, time] | None = (0, time(9))  # Monday is 0
-    king_at: time | None = time(9)
+    weekly_at: tuple[int, time] | Unset | None = UNSET  # Monday is 0
+    king_at: time | Unset | None = UNSET
     match_command: str = "/match"
     command: str = "/foos"
     web: tuple[str, int] | None = None  # the host and port of the page for a screen

@@ -2,13 +2,19 @@
 
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
-from bot.app.installation import machine_zone
+from bot.app.installation import open_installation
 from bot.base import settings
-from bot.base.settings import ENV_FILE, SettingError
+from bot.base.members import Member
+from bot.base.settings import ENV_FILE, SettingError, Settings
+from bot.replies.errors import cause
+from bot.store import admins
+from rating.errors import StoreError
 
 _STEPS = """\
 1. Create the Slack app by opening this link, and choose your workspace:
@@ -24,16 +30,15 @@ _STEPS = """\
 @click.command()
 def setup() -> None:
     """Create the Slack app, check its tokens, and write .env."""
-    from bot.slack import checks, home_workspace, manifest
+    from bot.slack import checks, directory, home_workspace, manifest
     from bot.slack.client import Client
     from bot.slack.errors import SlackError
     from bot.slack.timing import Timing
 
     values = settings.given_values()
-    asked = *settings.NEEDED_FOR_SLACK, "FOOSKING_TIMEZONE"
+    asked = settings.NEEDED_FOR_SLACK
     others = {name: text for name, text in values.items() if name not in asked}
     click.echo(_STEPS.format(link=manifest.create_app_link(settings.parse(others))))
-    values.setdefault("FOOSKING_TIMEZONE", machine_zone().key)
     answers = {name: _ask(name, values.get(name)) for name in asked}
 
     given = settings.parse(others | answers, for_slack=True)
@@ -59,6 +64,49 @@ def setup() -> None:
         home_workspace.check(client, workspace, given.database)
     except SettingError as error:
         click.echo(f"Still to do: {error}")
+        return
+    try:
+        _name_an_admin(given, partial(directory.search, client, workspace))
+    except SlackError as error:
+        click.echo(f"No admin was added. {error.remedy}")
+    except StoreError as error:
+        click.echo(f"No admin was added. {cause(error)}")
+
+
+def _name_an_admin(given: Settings, search: Callable[[str], list[Member]]) -> None:
+    member = _ask_who_runs_it(search)
+    if member is None:
+        click.echo(f"The workspace's admins can name others with `{given.command} admin add`.")
+        return
+    with open_installation(given) as installation:
+        ladder = installation.ladder()
+        with installation.store.writing() as db:
+            admins.add(db, ladder, member.player)
+    click.echo(f"{_described(member)} is an admin. The rest is in `{given.command} settings`.")
+
+
+def _ask_who_runs_it(search: Callable[[str], list[Member]]) -> Member | None:
+    question = "Who runs the ladder? Their Slack name or member id [Enter skips]"
+    while True:
+        try:
+            answer = click.prompt(question, default="", show_default=False)
+        except click.Abort:  # the input has ended, and all that is needed has been written
+            click.echo()
+            return None
+        name = settings.unquoted(answer).removeprefix("@")
+        if not name:
+            return None
+        found = [member for member in search(name) if member.may_be_admin]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            click.echo(f"That could be {' or '.join(sorted(map(_described, found)))}.", err=True)
+        else:
+            click.echo(f"I find nobody called {name} in this workspace.", err=True)
+
+
+def _described(member: Member) -> str:
+    return f"{member.real_name or member.name} ({member.id})"
 
 
 def _ask(name: str, current: str | None) -> str:

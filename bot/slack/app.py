@@ -4,16 +4,15 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from slack_bolt import App
 
 from bot.app import schedule
 from bot.app.backups import BackupKeeper
-from bot.app.installation import Installation, open_installation
+from bot.app.installation import Installation, connect, open_installation
 from bot.base.settings import SettingError, Settings
-from bot.slack import checks, home_workspace, jobs
+from bot.slack import checks, home_workspace, jobs, office_zone
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import SlackDirectory
@@ -50,7 +49,7 @@ def serving(
             from bot.web import server  # which costs memory
 
             stack.enter_context(server.serving(installation, clock))
-        _note_connection(client, installation, clock())
+        _note_connection(client, workspace, installation, clock())
 
         # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
         os.environ.pop("SLACK_CLIENT_ID", None)
@@ -115,7 +114,9 @@ def _check_slack(client: Client, settings: Settings) -> Workspace:
     return workspace
 
 
-def _note_connection(client: Client, installation: Installation, now: datetime) -> None:
+def _note_connection(
+    client: Client, workspace: Workspace, installation: Installation, now: datetime
+) -> None:
     with installation.store.reading() as db:
         every = ladders.every(db)
     for ladder in every:
@@ -124,5 +125,9 @@ def _note_connection(client: Client, installation: Installation, now: datetime) 
         if fault := checks.channel_fault(client, ladder.channel):
             logger.warning("%s", fault)
         if not ladder.connected_at:
+            has_a_zone = ladder.is_zone_chosen or installation.settings.zone is not None
+            zone = (
+                None if has_a_zone else office_zone.most_common(client, workspace, ladder.channel)
+            )
             with installation.store.writing() as db:
-                ladders.save(db, replace(ladder, connected_at=now))
+                connect(db, ladder, zone, now)

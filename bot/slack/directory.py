@@ -1,11 +1,13 @@
 """The directory, kept in step with the workspace without making anyone wait for all of it."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from bot.base.members import Directory, Member
@@ -13,7 +15,7 @@ from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from rating.errors import StoreError
-from rating.match import tidy
+from rating.match import ACCOUNT_ID, tidy
 from rating.store import people
 from rating.store.database import Store
 
@@ -45,6 +47,21 @@ def as_member(user: Mapping[str, Any], workspace: Workspace) -> Member:
         or workspace.is_foreign(user.get("team_id"), enterprise_id),
         is_known=True,
     )
+
+
+def search(client: Client, workspace: Workspace, name: str) -> list[Member]:
+    """Those whom a member id, a handle or a name may mean. It waits for the whole member list."""
+    if re.fullmatch(ACCOUNT_ID, name):
+        with suppress(SlackError):  # it may be a name in capitals
+            return [as_member(client.users_info(user=name)["user"], workspace)]
+    directory = Directory()
+    cursor = None
+    while True:
+        page = client.retrying(partial(client.users_list, limit=_PAGE_SIZE, cursor=cursor))
+        directory.add(as_member(user, workspace) for user in page["members"])
+        cursor = (page["response_metadata"] or {}).get("next_cursor")
+        if not cursor:
+            return list({*directory.called(name), *directory.names.fitting_word_for_word(name)})
 
 
 class SlackDirectory(Directory):

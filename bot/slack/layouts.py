@@ -28,6 +28,7 @@ _SAMPLES = (
     "week",
     "link choose",
     "form edit 1",
+    "settings form",
     "home",
     "rematch 1",
     "undo 1",

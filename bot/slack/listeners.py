@@ -17,7 +17,7 @@ from bot.app.routing import Invocation, route, route_edited, route_message, rout
 from bot.base.context import About
 from bot.base.reply import Subject
 from bot.base.settings import Settings
-from bot.slack import columns_form, download, form
+from bot.slack import columns_form, download, form, settings_form
 from bot.slack.checks import Workspace
 from bot.slack.directory import SYSTEM_USERS, SlackDirectory
 from bot.slack.origin import Origin
@@ -58,9 +58,12 @@ def listen(
 
     @app.view(form.CALLBACK_ID)
     @app.view(form.CHECKLIST_ID)
+    @app.view(settings_form.CALLBACK_ID)
     def on_form(ack: Ack, context: BoltContext, body: Payload) -> None:
         if body["view"]["callback_id"] == form.CHECKLIST_ID:
             submission = form.read_checklist(body["view"])
+        elif body["view"]["callback_id"] == settings_form.CALLBACK_ID:
+            submission = settings_form.read(body["view"])
         else:
             submission = form.read(body["view"], directory, clock())
         if submission.errors:

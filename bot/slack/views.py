@@ -4,10 +4,10 @@ import logging
 from dataclasses import replace
 
 from bot.base.context import Context
-from bot.base.reply import Checklist, ColumnsForm, Reply, say
+from bot.base.reply import Checklist, ColumnsForm, Reply, SettingsForm, say
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, Stamp
-from bot.slack import columns_form, form
+from bot.slack import columns_form, form, settings_form
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
@@ -23,6 +23,8 @@ def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
         return form.checklist_view(reply.form, origin, context)
     if isinstance(reply.form, ColumnsForm):
         return columns_form.view(reply.form, origin, context)
+    if isinstance(reply.form, SettingsForm):
+        return settings_form.view(reply.form, reply, origin, context)
     if reply.form:
         return form.view(reply.form, reply, origin, context)
     if origin.via != "home" and not origin.window:

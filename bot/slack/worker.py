@@ -179,7 +179,8 @@ class Worker:
         # Across an enterprise's workspaces a payload's team may differ, so only the profile counts.
         by_payload = not workspace.enterprise_id and workspace.is_foreign(origin.team, None)
         is_outsider = member.is_outsider or by_payload
-        return replace(member, is_outsider=is_outsider)
+        is_admin = member.is_admin and member.active and not is_outsider
+        return replace(member, is_outsider=is_outsider, is_admin=is_admin)
 
     def _respond(self, job: _Job, outcome: Outcome | None, problem: SlackError | None) -> None:
         try:

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from datetime import time
 from functools import lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
@@ -15,13 +17,23 @@ from rating.store.database import revise_past
 
 def every(db: Database) -> list[Ladder]:
     """All ladders, oldest first, so the main ladder leads."""
-    rows = db.execute(
-        "SELECT id, name, zone, channel, connected_at, tables FROM ladders ORDER BY id"
+    return [_ladder(row) for row in db.query("SELECT * FROM ladders ORDER BY id")]
+
+
+def _ladder(row: dict[str, Any]) -> Ladder:
+    connected_at = row["connected_at"]
+    weekly_at = row["weekly_at"] and (row["weekly_day"], time.fromisoformat(row["weekly_at"]))
+    return Ladder(
+        id=row["id"],
+        name=row["name"],
+        zone=ZoneInfo(row["zone"]),
+        channel=row["channel"],
+        connected_at=None if connected_at is None else from_micros(connected_at),
+        tables=row["tables"],
+        weekly_at=weekly_at,
+        king_at=row["king_at"] and time.fromisoformat(row["king_at"]),
+        is_zone_chosen=bool(row["is_zone_chosen"]),
     )
-    return [
-        Ladder(id_, name, ZoneInfo(zone), channel, None if at is None else from_micros(at), tables)
-        for id_, name, zone, channel, at, tables in rows
-    ]
 
 
 def any_connected(db: Database) -> bool:
@@ -30,8 +42,14 @@ def any_connected(db: Database) -> bool:
 
 
 def save(db: Database, ladder: Ladder) -> None:
-    connected_at = ladder.connected_at and to_micros(ladder.connected_at)
-    row = vars(ladder) | {"zone": ladder.zone.key, "connected_at": connected_at}
+    weekly_day, weekly_at = ladder.weekly_at or (None, None)
+    row = vars(ladder) | {
+        "zone": ladder.zone.key,
+        "connected_at": ladder.connected_at and to_micros(ladder.connected_at),
+        "weekly_day": weekly_day,
+        "weekly_at": weekly_at and f"{weekly_at:%H:%M}",
+        "king_at": ladder.king_at and f"{ladder.king_at:%H:%M}",
+    }
     db.table("ladders").update(ladder.id, row)
 
 

@@ -385,6 +385,7 @@ def _fourth_schema(db: Database) -> None:
     _gather_imports(db)
     _add_admins(db)
     _add_forgetting(db)
+    _add_ladder_settings(db)
     # A backup is made when the revision has changed, so it covers all that is worth keeping.
     for table in ("ladders", "screens", "cup_results", "admins"):
         for event in ("INSERT", "UPDATE", "DELETE"):
@@ -417,6 +418,19 @@ def _add_undone_twins(db: Database) -> None:
 
 def _add_admins(db: Database) -> None:
     db.execute("CREATE TABLE admins (player_id INTEGER PRIMARY KEY REFERENCES people) STRICT")
+
+
+def _add_ladder_settings(db: Database) -> None:
+    db.executescript("""
+        -- A post without a time is off.
+        ALTER TABLE ladders ADD COLUMN weekly_day INTEGER DEFAULT 0;
+        ALTER TABLE ladders ADD COLUMN weekly_at TEXT DEFAULT '09:00';
+        ALTER TABLE ladders ADD COLUMN king_at TEXT DEFAULT '09:00';
+
+        -- Earlier formats don't say where a zone came from, so it is left as it is.
+        ALTER TABLE ladders ADD COLUMN is_zone_chosen INTEGER NOT NULL DEFAULT 0;
+        UPDATE ladders SET is_zone_chosen = 1;
+    """)
 
 
 def _add_turn_notices(db: Database) -> None:

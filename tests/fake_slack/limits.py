@@ -47,7 +47,7 @@ _ELEMENT_KEYS = {
     "button": "text value style",
     "multi_users_select": "max_selected_items placeholder initial_users",
     "number_input": "is_decimal_allowed min_value max_value initial_value",
-    "plain_text_input": "max_length placeholder",
+    "plain_text_input": "max_length initial_value placeholder",
     "users_select": "placeholder",
     "overflow": "options",
     "static_select": "options placeholder initial_option",
@@ -102,7 +102,9 @@ def check_block(block):
             for element in block["elements"]:
                 check_element(element)
         case "input":
-            only_keys(block, "block_id label optional element")
+            only_keys(block, "block_id label optional element hint")
+            if "hint" in block:
+                check_text(block["hint"], 2000, plain=True)
             check_text(block["label"], 2000, plain=True)
             check_element(block["element"])
         case other:

@@ -50,6 +50,8 @@ COMMAND_LINES = [
     "imports",
     f"forget {P[6]}",
     "decline",
+    *("settings", "settings form", "settings weekly mon 8:00", "settings king 8:00"),
+    *("settings zone Europe/Oslo", "settings tables 3", "settings set tables 1"),
     *(f"admin add {P[1]} {P[6]}", f"admin remove {P[1]}"),
     "undo import",
     "restore import",
@@ -117,6 +119,7 @@ COMMAND_LINES = [
 ]
 MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
+REFUSED += ["settings zone Europe/Oslo"]  # the environment has one
 REFUSED += ["undo twins", "restore twins"]  # these ladders have none
 
 

@@ -144,7 +144,6 @@ def test_setup(slack):
         BOT_TOKEN,
         APP_TOKEN,
         f"https://x.slack.com/archives/{CHANNEL}",
-        "asia/tokyo",
     ]
     wrong = foosking("setup", input="\n".join(answers).replace(BOT_TOKEN, "xoxb-wrong") + "\n")
     assert wrong.exit_code == 2

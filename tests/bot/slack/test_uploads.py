@@ -168,7 +168,7 @@ def test_a_workbook(bot, slack):
 
 
 def test_anyone_else_is_told_whom_to_ask(bot, slack):
-    assert "Ask one of them: boss." in send(slack, user="UMMM").text
+    assert "Ask boss." in send(slack, user="UMMM").text
     assert slack.calls["files.info"] == 0
     assert slack.calls["download"] == 0
 
