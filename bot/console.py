@@ -15,6 +15,7 @@ from bot.base.reply import File, Reply
 from bot.base.settings import Settings
 from bot.parsing.markup import MENTION
 from bot.replies import terminal
+from bot.replies.errors import cause
 from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.match import ACCOUNT_ID, fold, tidy
@@ -85,6 +86,8 @@ def _show(reply: Reply, settings: Settings, directory: Directory) -> str:
             shown += f"\nSaved as {_save(reply.file)}"
         except OSError as error:
             shown += f"\nI couldn't save it in this folder: {error.strerror}."
+        except StoreError as error:
+            shown += f"\nI couldn't make it. {cause(error)}"
     return shown
 
 
@@ -95,5 +98,7 @@ def _save(file: File) -> Path:
     while path.exists():
         number += 1
         path = wanted.with_stem(f"{wanted.stem}-{number}")
-    path.write_bytes(file.content())
+    content = file.content()
+    path.touch(0o600 if file.is_private else 0o666, exist_ok=False)
+    path.write_bytes(content)
     return path

@@ -2,6 +2,18 @@ from functools import partial
 
 from bot.admin.forgetting import forget
 from bot.admin import export, guests, imports, ladders, preferences, rules, settings, twins, uploads
+from bot.admin import (
+    admins,
+    backup,
+    export,
+    guests,
+    imports,
+    ladders,
+    preferences,
+    rules,
+    twins,
+    uploads,
+)
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -52,6 +64,11 @@ OWNING = Topic(
         Command("settings set", settings.change_several, access="admin"),
         _setting("admin add", {"@a": "let someone run the ladder"}),
         _setting("admin remove", {"@a": "take that back"}),
+        Command("admin add", admins.add, {"@a": "let someone run the ladder"}, "admin"),
+        Command("admin remove", admins.remove, {"@a": "take that back"}, "admin"),
+        Command(
+            "backup", backup.backup, {"": "a copy of the database, for admins"}, shareable=False
+        ),
     ],
 )
 MOVING_IN = Topic(

@@ -2,24 +2,27 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from bot.app.installation import Installation
+from bot.app.troubles import Trouble, Troubles
 from bot.replies.errors import cause
+from bot.replies.text import escape
 from rating.errors import StoreError
 from rating.store import backups, ladders, matches
 
 logger = logging.getLogger(__name__)
 
 _PAUSE = timedelta(minutes=10)  # between two backups, or two tries
+_FAILED = "backup"
+_GONE = "database gone"
 
 
 class BackupKeeper:
-    """Keeps the day's backup close behind the database. A failure is only logged."""
+    """Keeps the day's backup close behind the database."""
 
-    def __init__(self, installation: Installation) -> None:
+    def __init__(self, installation: Installation, troubles: Troubles) -> None:
+        self._troubles = troubles
         self._store = installation.store
         self._zone = installation.ladder().zone  # kept, as a rescue can't look it up
         self._tried_at: datetime | None = None
@@ -32,34 +35,43 @@ class BackupKeeper:
             self.catch_up(now)
 
     def catch_up(self, now: datetime) -> None:
-        with self._logging_failure(now):
+        try:
             if self._store.is_in_place() and self._has_news():
                 self._add(now)
+                self._troubles.end(_FAILED)
+        except (StoreError, OSError) as error:
+            self._tried_at = now
+            logger.error("No backup was made. %s", _reason(error))
+            notice = f"*I couldn't make a backup.* {escape(_reason(error))} I'll keep trying."
+            self._troubles.report(Trouble(_FAILED, notice))
         self.rescue_if_gone(now)
 
     def rescue_if_gone(self, now: datetime) -> None:
         """A file that has lost its name can be read for as long as the bot has it open."""
         was_in_place = self._is_in_place
         self._is_in_place = self._store.is_in_place()
-        if was_in_place and not self._is_in_place:
-            with self._logging_failure(now):
-                self._add(now)
-                folder = backups.folder_of(self._store.path)
-                logger.warning("The database is gone from its place. It is saved in %s.", folder)
+        if self._is_in_place:
+            self._troubles.end(_GONE)
+        elif was_in_place:
+            self._rescue(now)
+
+    def _rescue(self, now: datetime) -> None:
+        try:
+            self._add(now)
+            outcome = f"It is saved in {backups.folder_of(self._store.path)}."
+        except (StoreError, OSError) as error:
+            outcome = f"No backup was made. {_reason(error)}"
+        logger.warning("The database is gone from its place. %s", outcome)
+        notice = (
+            f"*My database is gone from its place, so I can't record matches.* {escape(outcome)} "
+            "Whoever hosts me can put it back, or stop me and run `foosking restore`."
+        )
+        self._troubles.report(Trouble(_GONE, notice))
 
     def _add(self, now: datetime) -> None:
         self._tried_at = now
         with self._adding:
             backups.add(self._store, now.astimezone(self._zone))
-
-    @contextmanager
-    def _logging_failure(self, now: datetime) -> Iterator[None]:
-        try:
-            yield
-        except (StoreError, OSError) as error:
-            self._tried_at = now
-            reason = cause(error) if isinstance(error, StoreError) else f"{error}."
-            logger.error("No backup was made. %s", reason)
 
     def _has_news(self) -> bool:
         with self._store.reading() as db:
@@ -67,3 +79,7 @@ class BackupKeeper:
             has_matches = any(matches.last_number(db, ladder) for ladder in every)
         self._zone = every[0].zone
         return has_matches and not backups.is_up_to_date(self._store)
+
+
+def _reason(error: StoreError | OSError) -> str:
+    return cause(error) if isinstance(error, StoreError) else f"{error}."

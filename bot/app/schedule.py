@@ -78,10 +78,13 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
             logger.exception("The %s post failed", post.kind)
 
 
-def forget_old(installation: Installation, now: datetime) -> None:
+def forget_old(installation: Installation, now: datetime) -> set[str]:
+    """Returns the channels that thereby lose a post."""
     with installation.store.writing() as db:
+        owed = outbox.channels_owed_before(db, now - _MEMORY)
         for table in (store, questions, outbox):
             table.forget_before(db, now - _MEMORY)
+    return owed
 
 
 def _due_posts(

@@ -59,6 +59,7 @@ class File:
     name: str
     title: str
     content: Callable[[], bytes]  # painting is slow, so it waits until the transaction is over
+    is_private: bool = False  # it is for the asker alone, however it was asked for
 
 
 @dataclass(frozen=True)

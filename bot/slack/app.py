@@ -11,12 +11,15 @@ from slack_bolt import App
 from bot.app import schedule
 from bot.app.backups import BackupKeeper
 from bot.app.installation import Installation, connect, open_installation
+from bot.app.installation import Installation, open_installation
+from bot.app.troubles import Troubles, post_given_up
 from bot.base.settings import SettingError, Settings
 from bot.slack import checks, home_workspace, jobs, office_zone
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import SlackDirectory
 from bot.slack.listeners import listen
+from bot.slack.notices import Notices
 from bot.slack.outbox import Outbox
 from bot.slack.socket import Socket
 from bot.slack.timing import Timing
@@ -61,9 +64,11 @@ def serving(
             process_before_response=True,  # the listeners only hand work over, so they run inline
         )
         directory = SlackDirectory(client, workspace, installation.store)
-        outbox = Outbox(client, installation, clock)
+        troubles = Troubles(installation.store)
+        notices = Notices(client, installation, directory, troubles, clock)
+        outbox = Outbox(client, installation, troubles, clock)
         worker = Worker(installation, client, workspace, directory, outbox, clock)
-        socket = Socket(app, client, settings.app_token)
+        socket = Socket(app, client, settings.app_token, notices.count_connections)
         listen(app, worker, directory, settings, workspace, clock)
 
         def tick() -> None:
@@ -73,7 +78,13 @@ def serving(
             schedule.tick(installation, clock())
             outbox.wake()
 
-        keeper = BackupKeeper(installation)
+        def forget_old() -> None:
+            for channel in schedule.forget_old(installation, clock()):
+                logger.warning("A post for %s is given up, after 7 days.", channel)
+                troubles.report(post_given_up(channel, "It had waited for 7 days."))
+
+        keeper = BackupKeeper(installation, troubles)
+        stack.callback(notices.send)
         stack.callback(lambda: keeper.catch_up(clock()))
         outbox.start()
         stop_jobs = jobs.start(
@@ -84,7 +95,8 @@ def serving(
                 (lambda: keeper.rescue_if_gone(clock()), timing.poll),
                 (tick, timing.tick),
                 (lambda: keeper.keep_up(clock()), timing.tick),
-                (lambda: schedule.forget_old(installation, clock()), _HOUR),
+                (notices.send, timing.tick),
+                (forget_old, _HOUR),
             ]
         )
         # Each part outlives those that hand it work.

@@ -12,8 +12,10 @@ from sqlite_utils import Database
 from bot.app import live
 from bot.app import store as engine_store
 from bot.app.installation import Installation
+from bot.app.troubles import Trouble, Troubles, channel_key, post_given_up, post_key
 from bot.base.reply import File, Reply
 from bot.replies.blockkit import Message
+from bot.replies.text import escape
 from bot.slack.channel_members import ChannelMembers
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
@@ -36,6 +38,7 @@ _FINAL_CODES = (
     "is_inactive",
     "block_mismatch",
 )
+_SHUT_OUT_CODES = *CHANNEL_CODES, "restricted_action", "restricted_action_read_only_channel"
 _LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 
 
@@ -46,7 +49,8 @@ class Courier:
     start after a crash counts one try for each post that waits.
     """
 
-    def __init__(self, client: Client, installation: Installation) -> None:
+    def __init__(self, client: Client, installation: Installation, troubles: Troubles) -> None:
+        self._troubles = troubles
         self._client = client
         self._installation = installation
         self._store = installation.store
@@ -100,6 +104,9 @@ class Courier:
     def _post(self, message: Waiting, content: Message, file: File | None) -> None:
         if message.unanswered >= _MOST_UNANSWERED:
             logger.warning("Slack never answered a post in %s. It may be missing.", message.channel)
+            if not message.is_direct:
+                why = "Slack never answered, so it may be missing."
+                self._troubles.report(post_given_up(message.channel, why))
             self._note(message.id, partial(outbox.mark_shown, message=message, ts=None))
             return
         is_last_try = message.unanswered == _MOST_UNANSWERED - 1
@@ -127,7 +134,11 @@ class Courier:
                 self._note(message.id, count)
             elif error.kind != "unanswered" and is_last_try:
                 self._note(message.id, uncount)
+            if error.code in _SHUT_OUT_CODES and not message.is_direct:
+                self._troubles.report(_shut_out(message.channel, error))
             raise
+        self._troubles.end(channel_key(message.channel))
+        self._troubles.end(post_key(message.channel))
         self._note(message.id, mark_shown)
 
     def _note(self, id_: int, note: _Note) -> None:
@@ -135,6 +146,11 @@ class Courier:
         with self._store.writing() as db:
             note(db)
         del self._unnoted[id_]
+
+
+def _shut_out(channel: str, error: SlackError) -> Trouble:
+    notice = f"*I can't post in <#{channel}>.* {escape(error.remedy)} Its posts wait for 7 days."
+    return Trouble(channel_key(channel), notice, is_the_channel=True)
 
 
 def _after_update(message: Waiting, reply: Reply | None, final_code: str | None) -> _Note:

@@ -2,6 +2,7 @@
 
 import re
 import ssl
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.client import HTTPException
@@ -51,6 +52,11 @@ _REMEDIES = {
     "not Slack": "Something other than Slack answered, such as a proxy's web page: check "
     "HTTPS_PROXY and SLACK_API_URL.",
 }
+_CERTIFICATE_ON_A_MAC = (
+    "I don't trust the certificate at Slack's address. Python from python.org trusts none until "
+    "you open “Install Certificates.command”, in its folder under Applications. Or, if a proxy of "
+    "yours signs it, name its root certificate in SSL_CERT_FILE."
+)
 
 
 class SlackError(Exception):
@@ -63,6 +69,8 @@ class SlackError(Exception):
 
 
 def _usual_remedy(kind: Kind, code: str) -> str:
+    if code == "certificate" and sys.platform == "darwin":
+        return _CERTIFICATE_ON_A_MAC
     if code in _REMEDIES:
         return _REMEDIES[code]
     if kind == "refused":

@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.app.installation import Installation
+from bot.app.troubles import Troubles
 from bot.replies.errors import cause
 from bot.slack.client import Client
 from bot.slack.delivery import Courier
@@ -42,11 +43,15 @@ def _lane(message: Waiting) -> str:
 
 class Outbox:
     def __init__(
-        self, client: Client, installation: Installation, clock: Callable[[], datetime]
+        self,
+        client: Client,
+        installation: Installation,
+        troubles: Troubles,
+        clock: Callable[[], datetime],
     ) -> None:
         self._client = client
         self._clock = clock
-        self._courier = Courier(client, installation)
+        self._courier = Courier(client, installation, troubles)
         self._in_doubt_since: dict[int, float] = {}
         self._store = installation.store
         self._timing = client.timing

@@ -17,9 +17,11 @@ from bot.slack import views
 from bot.slack.client import NO_PREVIEWS, Client
 from bot.slack.errors import SlackError
 from bot.slack.origin import Origin
+from rating.errors import StoreError
 
 logger = logging.getLogger(__name__)
 _Way = Callable[[Message], object]
+_POINTER = Note("It is in your direct messages with me.")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class _Responder:
         origin = self.origin
         if outcome.failed:
             self.privately(reply)
+        elif reply.file and reply.file.is_private:
+            self._send_private_file(reply, reply.file)
         elif invocation.command.writes:
             self.privately(reply, replacing=origin.on_private_message)
         elif origin.shares and outcome.context:
@@ -89,15 +93,30 @@ class _Responder:
     def _send_file(self, reply: Reply, file: File, invocation: Invocation) -> None:
         """A file in a channel is everyone's, so a private one goes to a direct message."""
         origin = self.origin
-        client = self.client
         is_for_everyone = origin.via == "mention" and invocation.command.shareable
         if origin.channel and (origin.via == "direct" or is_for_everyone):
             self._upload(origin.channel, file, reply, origin.thread or origin.message)
         else:
-            direct = client.retrying(lambda: client.conversations_open(users=origin.user))
-            self._upload(direct["channel"]["id"], file, reply, None)
-            pointer = reply.plus(Note("It is in your direct messages with me."))
-            self.privately(self._with_share_button(pointer, invocation))
+            self._upload_directly(file, reply)
+            self.privately(self._with_share_button(reply.plus(_POINTER), invocation))
+
+    def _send_private_file(self, reply: Reply, file: File) -> None:
+        try:
+            self._upload_directly(file, reply)
+        except SlackError as error:
+            self.privately(_not_uploaded(file, error))
+        except (StoreError, OSError) as error:
+            reason = errors.cause(error) if isinstance(error, StoreError) else f"{error}."
+            logger.error("%s was not made. %s", file.name, reason)
+            self.privately(say(f"*I couldn't make {escape(file.name)}.* {escape(reason)}"))
+        else:
+            if self.origin.via != "direct":
+                self.privately(reply.plus(_POINTER))
+
+    def _upload_directly(self, file: File, reply: Reply) -> None:
+        client = self.client
+        direct = client.retrying(lambda: client.conversations_open(users=self.origin.user))
+        self._upload(direct["channel"]["id"], file, reply, None)
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
         word = threading.Timer(
@@ -186,6 +205,13 @@ def show(
     except Exception:
         logger.exception("The answer to %r could not be shown", invocation.command.name)
         responder.privately(errors.fault(""))
+
+
+def _not_uploaded(file: File, error: SlackError) -> Reply:
+    return say(
+        f"*Slack did not take {escape(file.name)}.* {escape(error.remedy)}",
+        Note("Whoever hosts me can make a copy without Slack: `foosking backup FILE`."),
+    )
 
 
 def _posted(announcement: Reply, channel: str) -> Reply:

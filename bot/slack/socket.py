@@ -7,7 +7,7 @@ ignores NO_PROXY. So websocket-client is used directly, and Bolt gets each paylo
 import json
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from threading import Event, Lock, Thread
@@ -134,7 +134,11 @@ def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
 
 
 class Socket:
-    def __init__(self, app: App, client: Client, app_token: str) -> None:
+    def __init__(
+        self, app: App, client: Client, app_token: str, on_count: Callable[[bool], object]
+    ) -> None:
+        """`on_count` hears whether the app has a connection that is not ours, if that is sure."""
+        self._on_count = on_count
         self._app = app
         self._client = client
         self._app_token = app_token
@@ -221,6 +225,9 @@ class Socket:
                 "This Slack app has another connection open. If that is a second Foosking, "
                 "stop it: Slack splits the reports between them."
             )
+            self._on_count(True)
+        elif counted <= len(self._open):  # or else it may be another's, taken for one that we lost
+            self._on_count(False)
         for forgotten in list(self._last_heard)[:-counted]:
             self._last_heard.pop(forgotten, None)
         for old in self._open.keys() - {connection}:

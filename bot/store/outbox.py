@@ -186,6 +186,12 @@ def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
     )
 
 
+def channels_owed_before(db: Database, moment: datetime) -> set[str]:
+    """The channels that still wait for a post that was queued before this moment."""
+    old = _select(db, "o.ts IS NULL AND o.made_at < ?", to_micros(moment))
+    return {message.channel for message in old if not message.is_direct}
+
+
 def forget_before(db: Database, moment: datetime) -> None:
     """Delete old rows, except posted live messages: a subject can be corrected at any age."""
     old = "made_at < ? AND (kind IS NULL OR ts IS NULL)"

@@ -31,6 +31,13 @@ def replace_secrets(db: Database, by_ladder: Mapping[int, str]) -> None:
     )
 
 
+def erase_secrets(db: Database) -> None:
+    """From the file's bytes too, where deleted rows linger. It can't be done in a transaction."""
+    replace_secrets(db, {})
+    db.commit()
+    db.vacuum()
+
+
 def ladder_id_for(db: Database, secret: str) -> int | None:
     rows = db.execute("SELECT ladder_id, secret FROM screens").fetchall()
     for ladder_id, stored in rows:

@@ -125,6 +125,7 @@ class Store:
         self._file = self.path.open("rb")  # keeps its contents within reach if it loses its name
         self._latest: _Progress | None = None
         self._spare: list[Database] = []
+        self._disk_fault: StoreError | None = None
         # SQLite's own wait polls, and can starve a thread. A lock hands over at once.
         self._writer = threading.Lock()
 
@@ -148,8 +149,19 @@ class Store:
                 yield db
                 if db.conn.in_transaction and db.conn.total_changes > changes_before:
                     self._commit(db)
+        except StoreError as error:
+            if error.problem in ("full", "io"):
+                self._disk_fault = error
+            raise
         finally:
             self._writer.release()
+
+    def take_disk_fault(self) -> StoreError | None:
+        """Why the disk has refused a write since this was last asked, if it has."""
+        fault = self._disk_fault
+        if fault:
+            self._disk_fault = None
+        return fault
 
     def is_in_place(self) -> bool:
         """Whether its path still leads to the file that was opened."""

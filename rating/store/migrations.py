@@ -391,6 +391,7 @@ def _fourth_schema(db: Database) -> None:
         for event in ("INSERT", "UPDATE", "DELETE"):
             db.execute(f"""CREATE TRIGGER revise_on_{table}_{event.lower()} AFTER {event} ON {table}
                 BEGIN UPDATE revision SET value = random(); END""")
+    _add_troubles(db)
     _add_undone_twins(db)
     _add_draws_and_titles(db)
 
@@ -404,6 +405,12 @@ def _add_draws_and_titles(db: Database) -> None:
             cup_id INTEGER NOT NULL REFERENCES cups
         ) STRICT"""
     )
+
+
+def _add_troubles(db: Database) -> None:
+    """What the admins have been told is wrong, and when the bot last started after a crash."""
+    db.execute("CREATE TABLE told_troubles (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID")
+    db.execute("ALTER TABLE installation ADD COLUMN crashed_at INTEGER")
 
 
 def _add_undone_twins(db: Database) -> None:

@@ -83,6 +83,7 @@ COMMAND_LINES = [
         "ladder tables 2",
         "tv",
         "tv reset",
+        "backup",
         "board post",
         f"challenge {P[4]}",
         f"as {P[4]} game decline",
