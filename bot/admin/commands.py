@@ -1,9 +1,6 @@
 from functools import partial
 
-from bot.admin.forgetting import forget
-from bot.admin import export, guests, imports, ladders, preferences, rules, settings, twins, uploads
 from bot.admin import (
-    admins,
     backup,
     export,
     guests,
@@ -11,9 +8,11 @@ from bot.admin import (
     ladders,
     preferences,
     rules,
+    settings,
     twins,
     uploads,
 )
+from bot.admin.forgetting import forget
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -54,7 +53,6 @@ OWNING = Topic(
     "owning",
     "Owning the ladder",
     [
-        Command("forget", forget, {"me": "for good; admins can name others"}, "change"),
         Command("settings", settings.show, {"": "see and change them"}),
         _setting("settings weekly", {"fri 12:00": "move the weekly post", "off": "stop it"}),
         _setting("settings king", {"09:00": "when the king is crowned", "off": "never"}),
@@ -64,11 +62,10 @@ OWNING = Topic(
         Command("settings set", settings.change_several, access="admin"),
         _setting("admin add", {"@a": "let someone run the ladder"}),
         _setting("admin remove", {"@a": "take that back"}),
-        Command("admin add", admins.add, {"@a": "let someone run the ladder"}, "admin"),
-        Command("admin remove", admins.remove, {"@a": "take that back"}, "admin"),
         Command(
             "backup", backup.backup, {"": "a copy of the database, for admins"}, shareable=False
         ),
+        Command("forget", forget, {"me": "for good; admins can name others"}, "change"),
     ],
 )
 MOVING_IN = Topic(

@@ -11,7 +11,6 @@ from slack_bolt import App
 from bot.app import schedule
 from bot.app.backups import BackupKeeper
 from bot.app.installation import Installation, connect, open_installation
-from bot.app.installation import Installation, open_installation
 from bot.app.troubles import Troubles, post_given_up
 from bot.base.settings import SettingError, Settings
 from bot.slack import checks, home_workspace, jobs, office_zone
