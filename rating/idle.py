@@ -34,14 +34,16 @@ class Idle:
 
 def review(board: Sequence[Place], rules: Rules, now: datetime) -> Idle:
     # A grace period longer than `LONG_IDLE` must not end without a warning.
-    cutoff = now - max(LONG_IDLE, rules.idle_period + WEEK)
-    recent = [place for place in board if place.record.last_played >= cutoff]
-    deadlines = [Deadline(place, place.record.last_played + rules.idle_period) for place in recent]
-    soon = [deadline for deadline in deadlines if now <= deadline.at <= now + WARN_AHEAD]
+    long_idle = max(LONG_IDLE, rules.idle_period + WEEK)
+    closures = rules.closures
+    recent = [p for p in board if closures.open_time(p.record.last_played, now) <= long_idle]
+    deadlines = [Deadline(place, rules.play_by(place.record.last_played)) for place in recent]
+    horizon = closures.deadline(now, WARN_AHEAD)
+    soon = [deadline for deadline in deadlines if now <= deadline.at <= horizon]
     soon.sort(key=lambda deadline: deadline.at)
     return Idle(
         penalised=[place for place in recent if place.penalty],
         soon=soon if rules.idle_penalty else [],
         long_idle=len(board) - len(recent),
-        long_idle_days=(now - cutoff).days,
+        long_idle_days=long_idle.days,
     )

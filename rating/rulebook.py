@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 
 from rating.bonuses import BONUSES
 from rating.calendar import midnight
+from rating.closures import Closures
 from rating.errors import BadRule
 from rating.rules import Rules
 
 THE_START = datetime(1900, 1, 1, tzinfo=UTC)  # before any match
+_NEVER_CLOSED = Closures()
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ def house_rules(zone: ZoneInfo) -> list[RuleValue]:
 class Rulebook:
     """A ladder's rules at any instant. A rule is off until it has a value."""
 
-    def __init__(self, values: Iterable[RuleValue]) -> None:
+    def __init__(self, values: Iterable[RuleValue], closures: Closures = _NEVER_CLOSED) -> None:
+        self.closures = closures
         off = (RuleValue(name, (kind.lowest,)) for name, kind in RULE_KINDS.items())
         latest = {(value.name, value.since): value for value in (*off, *values)}
         self.values = sorted(latest.values(), key=lambda value: value.since)
@@ -87,4 +90,4 @@ class Rulebook:
         latest = {value.name: value.numbers for value in self.values if value.since <= moment}
         multipliers = {bonus: latest.pop(bonus.name) for bonus in BONUSES}
         single = {name.replace("-", "_"): float(numbers[0]) for name, numbers in latest.items()}
-        return Rules(multipliers=multipliers, **single)
+        return Rules(multipliers=multipliers, closures=self.closures, **single)

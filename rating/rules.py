@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
 from rating.bonuses import Bonus, Outing
+from rating.closures import Closures
 from rating.elo import DRAW, LOSS, WIN, expected_score, rating_change
 
 Earned = tuple[tuple[Bonus, float], ...]  # each bonus that applies, with its multiplier
@@ -22,10 +23,18 @@ class Rules:
     idle_penalty: float
     provisional: float
     multipliers: dict[Bonus, tuple[float, ...]]
+    closures: Closures
 
     @cached_property
     def idle_period(self) -> timedelta:
         return timedelta(days=self.idle_days)
+
+    def penalty(self, last_played: datetime, now: datetime) -> float:
+        return idle_penalty(self, self.closures.open_time(last_played, now))
+
+    def play_by(self, last_played: datetime) -> datetime:
+        """The last moment that is free of the idle penalty."""
+        return self.closures.deadline(last_played, self.idle_period)
 
     @cached_property
     def _earned(self) -> dict[tuple[int, ...], Earned]:

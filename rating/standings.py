@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from rating.match import Player
 from rating.rounding import tenths, whole
-from rating.rules import Rules, idle_penalty
+from rating.rules import Rules
 
 
 class Record(NamedTuple):
@@ -21,13 +21,21 @@ class Record(NamedTuple):
     drawn: int
     last_played: datetime
     away_until: datetime | None = None
+    away_from: datetime | None = None
 
     @property
     def matches(self) -> int:
         return self.won + self.lost + self.drawn
 
-    def is_away(self, now: datetime) -> bool:
+    def has_holiday(self, now: datetime) -> bool:
+        """Whether they are away, or are going to be."""
         return self.away_until is not None and now < self.away_until
+
+    def has_holiday_ahead(self, now: datetime) -> bool:
+        return self.away_from is not None and now < self.away_from
+
+    def is_away(self, now: datetime) -> bool:
+        return self.has_holiday(now) and not self.has_holiday_ahead(now)
 
 
 class Gain(NamedTuple):
@@ -64,7 +72,7 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
         record, penalty = row
         return penalty - record.rating, record.player.name.casefold()
 
-    rows = [(r, idle_penalty(rules, now - r.last_played)) for r in records if r.active]
+    rows = [(r, rules.penalty(r.last_played, now)) for r in records if r.active]
     rows.sort(key=highest_shown_first)
     ranks = shared_ranks(whole(record.rating - penalty) for record, penalty in rows)
     return [
@@ -76,7 +84,11 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
 def next_penalty(board: Iterable[Place], rules: Rules, now: datetime) -> datetime:
     """The first moment, from now on, at which anyone's penalty may grow."""
     period = rules.idle_period
-    return now + min(((s.record.last_played - now) % period for s in board), default=period)
+    closures = rules.closures
+    idle_times = (closures.open_time(place.record.last_played, now) for place in board)
+    soonest = min((-idle % period for idle in idle_times), default=period)
+    reopens = closures.deadline(now, timedelta(0))  # which is now, on an open day
+    return reopens + soonest
 
 
 def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:
@@ -88,7 +100,7 @@ def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[P
             break
         if record.active:
             contenders.append(record)
-            best = max(best, record.rating - idle_penalty(rules, now - record.last_played))
+            best = max(best, record.rating - rules.penalty(record.last_played, now))
     return [place.player for place in rank(contenders, rules, now) if place.rank == 1]
 
 

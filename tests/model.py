@@ -1,6 +1,7 @@
 """The rules once more, in the plainest way and sharing no code with the product."""
 
 from collections import defaultdict
+from datetime import UTC, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 
@@ -38,11 +39,23 @@ def default_rule(name, _when):
     return {"start": 1000, "k": 32, "solo": 1.5, "egg": 1.25, "margin": (1.2, 1.3, 1.4, 1.5)}[name]
 
 
-def ranks(ratings, last_played, now):
+def penalty(last_played, now, closed_days, zone):
+    """Walks from midnight to midnight, and counts what falls on a day that is not closed."""
+    idle = timedelta()
+    moment = last_played
+    while moment < now:
+        day = moment.astimezone(zone).date()
+        next_day = datetime.combine(day + timedelta(1), time(), zone).astimezone(UTC)
+        if day not in closed_days:
+            idle += min(next_day, now) - moment
+        moment = next_day
+    return 50 * (idle.days // 7) if idle > timedelta(7) else 0
+
+
+def ranks(ratings, last_played, now, closed_days=(), zone=UTC):
     shown = {}
     for player, rating in ratings.items():
-        idle_days = (now - last_played[player]).total_seconds() / 86400
-        shown[player] = rounded(rating - (50 * int(idle_days / 7) if idle_days > 7 else 0), 0)
+        shown[player] = rounded(rating - penalty(last_played[player], now, closed_days, zone), 0)
     return {
         player: 1 + sum(other > own for other in shown.values()) for player, own in shown.items()
     }

@@ -13,6 +13,7 @@ from bot.admin import (
     uploads,
 )
 from bot.admin.forgetting import forget
+from bot.admin import closures, export, guests, imports, ladders, preferences, rules, twins, uploads
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
@@ -25,10 +26,12 @@ def _setting(name: str, examples: dict[str, str]) -> Command:
 
 _LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
 _SET_TABLES = partial(settings.change_one, "tables")
+_AWAY = {"until friday": "no mentions meanwhile", "all from 1 jul until 31 jul": "close the office"}
 PREFERENCES = [
-    Command("away", preferences.away, {"until friday": "no mentions meanwhile"}, "change"),
+    Command("away", preferences.away, _AWAY, "change"),
     Command("retire", preferences.retire, {"": "leave the board until you play"}, "change"),
     Command("back", preferences.back, {"": "after `away` or `retire`"}, "change"),
+    Command("closed", closures.listing, {"": "the office's closed days"}, shareable=False),
     Command("mute", partial(preferences.mute, muted=True), {"": "no idle mentions"}, "change"),
     Command("unmute", partial(preferences.mute, muted=False), {"": "mention me"}, "change"),
 ]

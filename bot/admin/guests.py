@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from bot.admin import twins
+from bot.admin.preferences import typed_for
 from bot.base.context import Context
 from bot.base.members import Member, NameIndex
 from bot.base.mrkdwn import typed_player
@@ -45,6 +46,7 @@ from rating.store.links import taken_back
 MOST_OFFERS = 40
 _MOST_GUESSES = 10
 _OTHER_GUESTS_NAMED = 100
+_MOST_RETIRED_AT_ONCE = 30  # a button has room for no more
 
 
 class Offer(NamedTuple):
@@ -198,8 +200,30 @@ def _listed(offers: Offers, context: Context) -> Reply:
         "*Not sure.* Link these only if they are the same person:" if offers.guesses else "",
         *map(_row_with_button, offers.guesses),
         f"{label}: {text.listing(others, _OTHER_GUESTS_NAMED)}" if others else "",
+        _offer_to_retire(offers, offered, context),
         Note(f"For anyone else: {text.code(context, 'link guest:Name @a')}. Links can be undone."),
     )
+
+
+def _offer_to_retire(
+    offers: Offers, offered: set[Player], context: Context
+) -> LineWithButton | None:
+    """For the guests on the board who have no account, once every account has been considered."""
+    if offers.is_full or not context.directory.complete:
+        return None
+    on_board = [record.player for record in offers.guests if record.active]
+    names = context.directory.names
+    without = [
+        guest for guest in on_board if guest not in offered and not names.fitting(guest.name)
+    ]
+    if not without:
+        return None
+    batch = without[:_MOST_RETIRED_AT_ONCE]
+    whom = text.listing([name(guest) for guest in batch], _MOST_RETIRED_AT_ONCE)
+    line = f"No longer playing? Take {whom} off the board. Their matches stay."
+    if len(without) > len(batch):
+        line += f" {text.code(context, 'link')} then offers the rest."
+    return LineWithButton(line, Button("Retire", typed_for("retire", batch)))
 
 
 def _row(offer: Offer) -> str:

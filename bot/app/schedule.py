@@ -104,10 +104,12 @@ def _due_posts(
     if weekly := post_times.weekly(ladder, settings):
         due_at = post_times.latest(weekly, now)
         if post_times.is_owed(db, ladder, weekly, due_at):
-            yield _DuePost(weekly.kind, weekly.period(due_at), _weekly)
+            yield _DuePost(weekly.kind, weekly.period(due_at), partial(_weekly, due_at))
 
 
-def _weekly(db: Database, context: Context) -> list[Effect]:
+def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
+    if any(map(context.rules.closures.is_closed, (due_at, context.now))):
+        return []
     post = weekly_post.weekly_post(db, context, mentioning=True)
     return [Post(post)] if post else []
 

@@ -75,7 +75,7 @@ def nothing_yet(context: Context) -> Reply:
 def inactive_since(place: Place, context: Context) -> str:
     """“inactive since May”, where the penalty has made a rating meaningless; otherwise empty."""
     last = place.record.last_played
-    if not place.penalty or context.now - last <= _INACTIVE_AFTER:
+    if not place.penalty or context.rules.closures.open_time(last, context.now) <= _INACTIVE_AFTER:
         return ""
     is_recent = context.now - last < timedelta(days=330)
     month = "%B" if is_recent else "%B %Y"

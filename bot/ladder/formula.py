@@ -57,7 +57,7 @@ def formula(db: Database, context: Context, _: str) -> Reply:
             f"{moves(_CLOSE_WIN, gap=200)} against one rated 200 higher, and "
             f"{moves(_CLOSE_WIN, gap=-200)} against one 200 lower.",
             *(explained(bonus, steps) for bonus, steps in rules.multipliers.items()),
-            _inactivity(rules),
+            text.lines([_inactivity(rules), _closed_days(context)]),
             "*👑 King of the month*\nWhoever gains the most points in a calendar month.",
             Note(
                 f"A rating is provisional (🌱) below {rules.provisional:g} matches. A match "
@@ -98,6 +98,16 @@ def _inactivity(rules: Rules) -> str:
         f"{idle_penalty(rules, example):g} after {example.days}. Your real rating is untouched, "
         "and one match clears it."
     )
+
+
+def _closed_days(context: Context) -> str:
+    listed = context.rules.closures.listed
+    if not listed or not context.rules.idle_penalty:
+        return ""
+    to_come = [closure for closure in listed if closure.last >= context.today]
+    nearest = to_come[0] if to_come else listed[-1]
+    others = f" {text.code(context, 'closed')} lists them all." if len(listed) > 1 else ""
+    return f"Days on which the office is closed don't count, as {text.days(*nearest)}.{others}"
 
 
 def rules_changed(

@@ -67,7 +67,7 @@ def _my_place(mine: Place, view: board.Board, latest: Sequence[Entry], context: 
     elif mine.penalty:
         idle = f"💤 Your idle penalty is {mine.penalty:g}. One match clears it."
     elif context.rules.idle_penalty:
-        deadline = mine.record.last_played + context.rules.idle_period
+        deadline = context.rules.play_by(mine.record.last_played)
         idle = f"Play by {text.time(context, deadline)} to keep clear of the idle penalty."
     else:
         idle = ""

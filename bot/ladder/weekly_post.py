@@ -39,7 +39,7 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     ladder = context.ladder
     now = context.now
     latest = matches.latest_played_at(db, ladder)
-    if not latest or now - latest > idle.LONG_IDLE:
+    if not latest or context.rules.closures.open_time(latest, now) > idle.LONG_IDLE:
         return None
     played = matches.between(db, ladder, now - idle.WEEK, now)
     found = idle.review(queries.board(db, ladder, now), context.rules, now)
@@ -86,11 +86,16 @@ def _warnings(found: Idle, mentioned: set[Player], context: Context) -> list[str
     penalised = sorted(found.penalised, key=lambda place: place.penalty)
     for penalty, places in groupby(penalised, lambda place: place.penalty):
         lines.append(f"💤 *-{penalty:g}* for {_names(places, mentioned, context)}")
-    zone = context.ladder.zone
-    for day, deadlines in groupby(found.soon, lambda soon: f"{soon.at.astimezone(zone):%A}"):
+    for day, deadlines in groupby(found.soon, lambda soon: _day_ahead(soon.at, context)):
         places = (deadline.place for deadline in deadlines)
         lines.append(f"⏳ From {day}: {_names(places, mentioned, context)}")
     return lines
+
+
+def _day_ahead(moment: datetime, context: Context) -> str:
+    """Its weekday, or its date if a closure has put it a week or more away."""
+    day = moment.astimezone(context.ladder.zone).date()
+    return f"{day:%A}" if day - context.today < idle.WEEK else text.day(context, moment)
 
 
 def _names(places: Iterable[Place], mentioned: set[Player], context: Context) -> str:

@@ -62,13 +62,20 @@ def _explained(
 
 
 def _penalty(player: Player, latest: Entry, context: Context) -> str:
-    idle = context.now - latest.match.played_at
-    if not (penalty := idle_penalty(context.rules, idle)):
-        return ""
-    return (
-        f"💤 *The board shows {name(player)} {penalty:g} lower*: the idle penalty for "
-        f"{text.count(idle.days, 'day')} without a match. One match clears it, win or lose."
-    )
+    rules = context.rules
+    elapsed = context.now - latest.match.played_at
+    idle = rules.closures.open_time(latest.match.played_at, context.now)
+    penalty = idle_penalty(rules, idle)
+    closed = "The days on which the office was closed don't count." if idle < elapsed else ""
+    if penalty:
+        return text.spaced(
+            f"💤 *The board shows {name(player)} {penalty:g} lower*: the idle penalty for "
+            f"{text.count(idle.days, 'day')} without a match.",
+            closed,
+            "One match clears it, win or lose.",
+        )
+    is_spared = idle_penalty(rules, elapsed) > 0
+    return f"🏖️ *{name(player)} has no idle penalty.* {closed}" if is_spared else ""
 
 
 def _steps(entry: Entry, breakdown: Breakdown) -> list[str]:

@@ -8,7 +8,6 @@ from bot.replies.text import name
 from rating import highlights
 from rating.entry import Change
 from rating.match import Player
-from rating.rules import idle_penalty
 from rating.standings import Record
 
 _MONTHS_SHOWN = 3
@@ -71,7 +70,7 @@ def _streak(streaks: Mapping[Player, int]) -> str:
 
 def _comeback(change: Change, context: Context) -> str:
     def penalties(records: Sequence[Record]) -> dict[Player, float]:
-        return {r.player: idle_penalty(context.rules, context.now - r.last_played) for r in records}
+        return {r.player: context.rules.penalty(r.last_played, context.now) for r in records}
 
     before = penalties(change.before)
     after = penalties(change.after)

@@ -13,7 +13,6 @@ from bot.parsing.when import read_day, read_month
 from rating.calendar import FIRST_YEAR, Month, midnight, year_span
 from rating.match import Player
 
-_LONGEST_ABSENCE = timedelta(days=731)
 _ABOUT_PLAYERS = PLAYER_KINDS | {Kind.AND, Kind.VERSUS, Kind.WITH}
 
 
@@ -80,16 +79,3 @@ def _check_year(year: int | None, context: Context) -> int:
     if year is None or not FIRST_YEAR <= year <= context.month.year:
         raise Refusal(f"I expected a year from {FIRST_YEAR} to {context.month.year}.")
     return year
-
-
-def take_until(text: str, context: Context) -> tuple[date | None, str]:
-    """The day in `… until friday`, and the other words."""
-    tokens = tokenize(text, context.directory)
-    if not tokens or tokens[-1].kind not in (Kind.DATE, Kind.DAY):
-        if any(means("until", token.text) for token in tokens):
-            raise Refusal("After “until” I expect a date, such as 2027-01-04, 4 jan or friday.")
-        return None, text
-    day = read_day(tokens.pop(), context.today, ahead=True)
-    if not context.today <= day <= context.today + _LONGEST_ABSENCE:
-        raise Refusal(f"{day} is not within the next two years.")
-    return day, untokenize(token for token in tokens if not means("until", token.text))

@@ -123,7 +123,7 @@ def read_day(token: Token, today: date, *, ahead: bool = False) -> date:
 
 def _read_date(token: Token, today: date, ahead: bool) -> date:
     numbers = numbers_in(token)
-    months = _months_in(re.findall(r"[^\W\d]+", token.text.lower()))
+    months = months_in(re.findall(r"[^\W\d]+", token.text.lower()))
     try:
         if not months:
             return date(*numbers)
@@ -147,7 +147,7 @@ def _implied_year(month: int, day: int, today: date, ahead: bool) -> int:
 def read_month(text: str, current: Month) -> Month:
     """`2026-06`, `june`, `jun 2025` or `last`. A month's name alone means its latest."""
     words = [word for word in re.findall(r"\w+", text.lower()) if not means("month filler", word)]
-    named = _months_in(words)
+    named = months_in(words)
     numbers = sorted(int(word) for word in words if word.isdecimal() and len(word) <= 4)
     if not words or means("this", " ".join(words)):
         return current
@@ -165,7 +165,7 @@ def read_month(text: str, current: Month) -> Month:
     raise Refusal("I can't read that month. Write 2026-06, june or last.")
 
 
-def _months_in(words: list[str]) -> list[int]:
+def months_in(words: list[str]) -> list[int]:
     """The numbers of those that are a month's name, or its first three letters or more."""
     months = []
     for word in words:

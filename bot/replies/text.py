@@ -158,6 +158,13 @@ def long_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def days(first: date, last: date) -> str:
+    if first == last:
+        return f"on {long_date(first)}"
+    start = f"{first.day} {first:%B}" if first.year == last.year else long_date(first)
+    return f"from {start} through {long_date(last)}"
+
+
 def typed(settings: Settings, command: str) -> str:
     """`match …` or another command, as people type it in this workspace."""
     word, _, rest = command.partition(" ")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import time
+from datetime import date
 from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 from sqlite_utils import Database
 
 from rating.calendar import from_micros, to_micros
+from rating.closures import Closure, Closures
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
 from rating.store.database import revise_past
@@ -63,16 +65,21 @@ def add(db: Database, name: str, zone: ZoneInfo) -> Ladder:
 
 
 def rulebook(db: Database, ladder: Ladder) -> Rulebook:
-    rows = db.execute("SELECT name, numbers, since FROM rules WHERE ladder_id = ?", [ladder.id])
-    return _rulebook(tuple(rows))
+    rules = db.execute("SELECT name, numbers, since FROM rules WHERE ladder_id = ?", [ladder.id])
+    closed = db.execute("SELECT first_day, last_day FROM closures WHERE ladder_id = ?", [ladder.id])
+    return _rulebook(tuple(rules), tuple(closed), ladder.zone)
 
 
 @lru_cache(maxsize=32)
-def _rulebook(rows: tuple[tuple[str, str, int], ...]) -> Rulebook:
-    return Rulebook(
+def _rulebook(
+    rules: tuple[tuple[str, str, int], ...], closed: tuple[tuple[str, str], ...], zone: ZoneInfo
+) -> Rulebook:
+    values = (
         RuleValue(name, tuple(json.loads(numbers)), from_micros(since))
-        for name, numbers, since in rows
+        for name, numbers, since in rules
     )
+    closures = (Closure(*map(date.fromisoformat, days)) for days in closed)
+    return Rulebook(values, Closures.of(closures, zone))
 
 
 def put_rules(db: Database, ladder: Ladder, values: Iterable[RuleValue]) -> None:

@@ -382,6 +382,7 @@ def _fourth_schema(db: Database) -> None:
     """)
     _split_questions(db)
     _add_turn_notices(db)
+    _add_holidays(db)
     _gather_imports(db)
     _add_admins(db)
     _add_forgetting(db)
@@ -438,6 +439,22 @@ def _add_ladder_settings(db: Database) -> None:
         ALTER TABLE ladders ADD COLUMN is_zone_chosen INTEGER NOT NULL DEFAULT 0;
         UPDATE ladders SET is_zone_chosen = 1;
     """)
+def _add_holidays(db: Database) -> None:
+    db.executescript("""
+        -- Set for a holiday that was given dates. `since` is when it was typed.
+        ALTER TABLE absences ADD COLUMN starts INTEGER;
+
+        -- Days in the ladder's zone, as YYYY-MM-DD, with both ends included. They may overlap.
+        CREATE TABLE closures (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            first_day TEXT NOT NULL,
+            last_day TEXT NOT NULL CHECK (last_day >= first_day),
+            PRIMARY KEY (ladder_id, first_day, last_day)
+        ) STRICT, WITHOUT ROWID;
+    """)
+    for event in ("INSERT", "UPDATE", "DELETE"):
+        db.execute(f"""CREATE TRIGGER revise_on_closures_{event.lower()} AFTER {event} ON closures
+            BEGIN UPDATE revision SET value = random(), past = random(); END""")
 
 
 def _add_turn_notices(db: Database) -> None:

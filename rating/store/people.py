@@ -159,9 +159,12 @@ def begin_absence(
     kind: Literal["retired", "away"],
     now: datetime,
     until: datetime | None = None,
+    starts: datetime | None = None,
 ) -> None:
-    row = [ladder.id, enrol(db, ladder, player), kind, to_micros(now)]
-    db.execute("REPLACE INTO absences VALUES (?, ?, ?, ?, ?)", [*row, until and to_micros(until)])
+    """Replace the player's absence. With `starts` and an end, no match cuts it short."""
+    row = [ladder.id, enrol(db, ladder, player), kind]
+    instants = [moment and to_micros(moment) for moment in (now, until, starts)]
+    db.execute("REPLACE INTO absences VALUES (?, ?, ?, ?, ?, ?)", [*row, *instants])
 
 
 def end_absence(db: Database, ladder: Ladder, player: Player) -> None:
@@ -172,7 +175,7 @@ def end_absence(db: Database, ladder: Ladder, player: Player) -> None:
 def pass_on_absence(db: Database, ladder: Ladder, from_id: int, to_id: int) -> None:
     """Copy an absence to someone with no match yet, who is the same player under a new name."""
     db.execute(
-        """REPLACE INTO absences SELECT ladder_id, :to, kind, since, until FROM absences
+        """REPLACE INTO absences SELECT ladder_id, :to, kind, since, until, starts FROM absences
         WHERE ladder_id = :ladder AND player_id = :from
             AND NOT EXISTS (SELECT 1 FROM records WHERE ladder_id = :ladder AND player_id = :to)""",
         {"ladder": ladder.id, "from": from_id, "to": to_id},

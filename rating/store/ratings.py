@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from sqlite_utils import Database
 
-from rating.calendar import Month, from_micros, to_micros
+from rating.calendar import FOR_GOOD, Month, from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.standings import Gain, Record
@@ -26,12 +26,14 @@ Step = tuple[int, int, int, float, float, int]
 _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
-_RECORDS = """SELECT key, name, active AND kind IS NOT 'retired',
+# A match ends an absence that has begun, unless that is a holiday with both its ends set.
+_RECORDS = f"""SELECT key, name, active AND kind IS NOT 'retired',
         rating, won, lost, drawn, last_played,
-        until
+        until, starts
     FROM records r JOIN people ON id = r.player_id AND r.ladder_id = :ladder
     LEFT JOIN absences a ON (a.ladder_id, a.player_id) = (r.ladder_id, id)
-        AND since >= last_played"""
+        AND (ifnull(starts, since) >= last_played
+            OR starts IS NOT NULL AND until < {to_micros(FOR_GOOD)})"""
 _THESE_PLAYERS = "WHERE people.id IN (SELECT value FROM json_each(:ids))"
 
 
@@ -168,9 +170,8 @@ def best_first(db: Database, ladder: Ladder) -> Iterator[Record]:
     return map(_record, db.execute(f"{_RECORDS} ORDER BY rating DESC", {"ladder": ladder.id}))
 
 
-def _record(row: tuple[str, str, int, float, int, int, int, int, int | None]) -> Record:
-    key, name, active, rating, won, lost, drawn, last_played, away = row
-    away_until = from_micros(away) if away else None
+def _record(row: tuple[str, str, int, float, int, int, int, int, int | None, int | None]) -> Record:
+    key, name, active, rating, won, lost, drawn, last_played, until, starts = row
     return Record(
         Player(key, name),
         bool(active),
@@ -179,7 +180,8 @@ def _record(row: tuple[str, str, int, float, int, int, int, int, int | None]) ->
         lost,
         drawn,
         from_micros(last_played),
-        away_until,
+        from_micros(until) if until else None,
+        from_micros(starts) if starts else None,
     )
 
 

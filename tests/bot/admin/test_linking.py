@@ -91,7 +91,12 @@ def test_link_all_takes_only_sure_names_and_a_link_taken_back_is_not_offered(off
     office.seed(*(([name], "UAAA", 10, 5, "2026-07-01 12:00") for name in names))
     offers = office.ask("link", "UADMIN")
     guesses = [block["text"]["text"] for block in offers.payload["blocks"] if "accessory" in block]
-    assert {line.split(" →")[0] for line in guesses} == {"Jonas", "Ida", "Mads", "Bo Berg"}
+    assert {line.split(" →")[0] for line in guesses if "→" in line} == {
+        "Jonas",
+        "Ida",
+        "Mads",
+        "Bo Berg",
+    }
     assert "the guest Eva to Eva Lund" in office.press(offers, "Link all", "UADMIN").text
 
     office.press(office.ask("link guest:Jonas <@UP0>", "UADMIN"), "Undo", "UADMIN")

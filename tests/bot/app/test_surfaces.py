@@ -16,6 +16,7 @@ COMMAND_LINES = [
     *(
         "year",
         "pairs",
+        "closed",
         "away",
         "back",
         "help all",

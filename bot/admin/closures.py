@@ -1,0 +1,73 @@
+"""Closing the office for some days, listing the closures, and taking one back."""
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, Done, LineWithButton, Note, Post, Reply, one_line, say
+from bot.parsing.holidays import Days
+from bot.replies import text
+from bot.replies.text import name
+from rating.closures import Closure
+from rating.store import closures
+
+EXAMPLE = "away all from DATE until DATE"
+_MOST_LISTED = 20
+
+
+def close(db: Database, context: Context, days: Days) -> Done:
+    if not days.first or not days.last:
+        raise Refusal("To close the office, give the last day too.", instead=EXAMPLE)
+    closure = Closure(days.first, days.last)
+    if closure in context.rules.closures.listed:
+        raise Refusal(f"The office is already closed {text.days(*closure)}.")
+    closures.add(db, context.ladder, closure)
+    news = f"🏖️ *{name(context.asker)} closed the office {text.days(*closure)}.*"
+    effect = Note("Closed days are not idle time for anyone, and have no weekly post.")
+    return Done(Post(one_line(news, Button("Undo", _typed("back", closure))).plus(effect)))
+
+
+def take_back(db: Database, context: Context, days: Days) -> Done:
+    """Take back the closure with these days. Either end is enough, if only one has it."""
+    listed = context.rules.closures.listed
+    fitting = [c for c in listed if days.first in (None, c.first) and days.last in (None, c.last)]
+    if len(fitting) != 1:
+        how_many = "More than one" if fitting else "No"
+        raise Refusal(f"{how_many} closure has those dates.", instead="closed")
+    closure = fitting[0]
+    closures.remove(db, context.ladder, closure)
+    news = f"🏢 *{name(context.asker)} took back the closure {text.days(*closure)}.*"
+    others = [text.days(*other) for other in listed if other != closure and other.overlaps(closure)]
+    effect = "Those days count as idle time again."
+    if others:
+        effect = f"The office is still closed {text.listing(others)}."
+    return Done(Post(one_line(news, Button("Undo", _typed("away", closure))).plus(Note(effect))))
+
+
+def listing(db: Database, context: Context, _: str) -> Reply:
+    listed = context.rules.closures.listed
+    how = Note(f"An admin closes it with {text.code(context, EXAMPLE)}.")
+    if not listed:
+        return say("The office has no closed days.", how)
+    earlier = len(listed) - _MOST_LISTED
+    return say(
+        "*The office's closed days*, which are not idle time",
+        *map(_row, reversed(listed[-_MOST_LISTED:])),
+        text.count(earlier, "earlier closure") if earlier > 0 else "",
+        how,
+    )
+
+
+def in_force(context: Context) -> list[LineWithButton]:
+    """A row for each closure that today is in."""
+    listed = context.rules.closures.listed
+    return [_row(closure) for closure in listed if closure.first <= context.today <= closure.last]
+
+
+def _row(closure: Closure) -> LineWithButton:
+    button = Button("Take back", _typed("back", closure))
+    return LineWithButton(f"Closed {text.days(*closure)}", button)
+
+
+def _typed(command: str, closure: Closure) -> str:
+    return f"{command} all from {closure.first} until {closure.last}"
