@@ -106,8 +106,9 @@ def _closed_days(context: Context) -> str:
         return ""
     to_come = [closure for closure in listed if closure.last >= context.today]
     nearest = to_come[0] if to_come else listed[-1]
+    tense = "is" if to_come else "was"
     others = f" {text.code(context, 'closed')} lists them all." if len(listed) > 1 else ""
-    return f"Days on which the office is closed don't count, as {text.days(*nearest)}.{others}"
+    return f"Closed days don't count. The office {tense} closed {text.days(*nearest)}.{others}"
 
 
 def rules_changed(

@@ -60,6 +60,8 @@ def split_off_days(text: str, context: Context) -> tuple[str, str]:
     """The words that say who, and those that say when."""
     tokens = tokenize(text, context.directory)
     start = next((i for i in range(len(tokens)) if _opens_days(tokens[i:])), len(tokens))
+    if tokens and means("all", tokens[0].text):
+        start = 1  # no name follows, so an unknown word is a date that can't be read
     who = tokens[:start]
     when: list[Token] = []
     for token in tokens[start:]:
@@ -88,9 +90,7 @@ def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:
         )
     ends = next(iter(readings), None)
     if ends is None:
-        raise Refusal(
-            "After “from” and “until” I expect a date, such as 2027-01-04, 4 jan, 14/2 or friday."
-        )
+        raise Refusal("I expect a date or two, as in “until friday” or “from 14/2 until 21 feb”.")
     days = _dated(*ends, today, may_be_past)
     _check(days, today, may_be_past)
     return days

@@ -94,6 +94,7 @@ def test_a_closure_is_set_afterwards_explained_and_taken_back(played):
     played.clock.set("2026-08-05 12:30")
     assert "💤-150" in played.ask("board").text
     assert "Only admins" in played.ask("away all from 16 july until 2 aug").text
+    assert "expect a date" in played.ask("away all in july", "UADMIN").text
     assert "last day too" in played.ask("away all from 16 july", "UADMIN").text
     closed = played.ask("away all from 16 july until 2 aug", "UADMIN")
     assert "💤" not in played.ask("board").text
