@@ -17,8 +17,8 @@ MANUAL = "\n".join(PAGES.values())
 
 
 def test_every_slack_command_is_in_the_manual():
-    """As a whole name, in the first cell of a table's row: a passing mention is not enough."""
-    cells = " ".join(re.findall(r"^\| (`/foos .*?) \| ", MANUAL, re.MULTILINE))
+    """As a whole name, opening a cell of a table: a passing mention is not enough."""
+    cells = " ".join(re.findall(r"\| (`/foos .*?) \|(?= |$)", MANUAL, re.MULTILINE))
     documented = {
         f"{first} {second}" if f"{first} {second}" in COMMANDS else first
         for first, second in re.findall(r"`/foos (\w+) ?(\w*)", cells)

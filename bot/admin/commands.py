@@ -2,6 +2,7 @@ from functools import partial
 
 from bot.admin import (
     backup,
+    closures,
     export,
     guests,
     imports,
@@ -13,7 +14,6 @@ from bot.admin import (
     uploads,
 )
 from bot.admin.forgetting import forget
-from bot.admin import closures, export, guests, imports, ladders, preferences, rules, twins, uploads
 from bot.admin.tv import tv
 from bot.base.command import Command, Topic
 from bot.ladder import live_board

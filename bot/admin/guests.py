@@ -40,7 +40,7 @@ from rating.match import Player
 from rating.service import links
 from rating.service.twins import restore_parted
 from rating.standings import Record
-from rating.store import people, player_history, ratings
+from rating.store import forgetting, people, player_history, ratings
 from rating.store.links import taken_back
 
 MOST_OFFERS = 40
@@ -75,7 +75,9 @@ def choose(db: Database, context: Context, _: str) -> Reply:
 
 
 def _offers(db: Database, context: Context) -> Offers:
+    former = forgetting.former_players(db)
     every = [record for record in ratings.records(db, context.ladder) if record.player.is_guest]
+    every = [record for record in every if record.player not in former]
     every.sort(key=lambda record: -record.matches)
     if not context.directory.complete:
         return Offers(every, [], [])

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from datetime import time
-from datetime import date
+from datetime import date, time
 from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo

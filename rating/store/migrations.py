@@ -439,6 +439,8 @@ def _add_ladder_settings(db: Database) -> None:
         ALTER TABLE ladders ADD COLUMN is_zone_chosen INTEGER NOT NULL DEFAULT 0;
         UPDATE ladders SET is_zone_chosen = 1;
     """)
+
+
 def _add_holidays(db: Database) -> None:
     db.executescript("""
         -- Set for a holiday that was given dates. `since` is when it was typed.

@@ -58,6 +58,7 @@ def test_her_name_and_id_are_gone_and_no_other_rating_moves(leaver):
     before["guest:Former player 1"] = before.pop("USIGRID")
     assert leaver.ratings() == before
     assert "Former" not in leaver.ask("board").text
+    assert "Former" not in leaver.ask("link", "UADMIN").text
     assert [row["name"] for row in board_json("--ladder", "London")] == ["bravo"]
     assert "Former player 1 beat bravo" in leaver.ask("history", channel="CLONDON").text
     assert traces_in(foosking("export").stdout + leaver.ask("why 1 4").text) == []
