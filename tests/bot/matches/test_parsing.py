@@ -23,7 +23,9 @@ MEMBERS += [Member(f"USAM{n}", "Sam", f"sam{n}", "Sam") for n in (1, 2)]
 MEMBERS += [Member("UJENS", "Jens Over", "jo", "Jens Over"), Member("UMOD", "Mod", "mod", "Mod")]
 NOW = at("2026-07-15 15:00")  # a Wednesday
 LADDER = Ladder(1, "main", OFFICE_ZONE, None, None)
-CONTEXT = Context(Settings(), LADDER, Rulebook([]), NOW, MEMBERS[4], Directory(MEMBERS))
+CONTEXT = Context(
+    Settings(), LADDER, Rulebook([]), NOW, member=MEMBERS[4], directory=Directory(MEMBERS)
+)
 
 
 def read(text):

@@ -125,7 +125,7 @@ def test_frames_that_make_no_sense_are_skipped(idle_bot, slack):
 
 def test_a_second_copy_is_noticed_at_the_start(idle_bot, slack, caplog):
     slack.socket.others = 1
-    idle_bot.start()
+    idle_bot.start(welcome=False)  # which the notice may overtake
     slack.wait_until(lambda: SECOND_COPY in caplog.text)
 
 
