@@ -55,10 +55,6 @@ def midnight(day: date, zone: ZoneInfo) -> datetime:
     return instant(day, time(), zone)
 
 
-def year_span(year: int, zone: ZoneInfo) -> tuple[datetime, datetime]:
-    return midnight(date(year, 1, 1), zone), midnight(date(year + 1, 1, 1), zone)
-
-
 def played_at(day: date, clock: time | None, zone: ZoneInfo, now: datetime) -> datetime:
     """When a dated match was played. A bare date means noon, or now if that is sooner."""
     if day.year < FIRST_YEAR:

@@ -39,11 +39,12 @@ class Record(NamedTuple):
 
 
 class Gain(NamedTuple):
-    """A player's sum of changes in one month."""
+    """A player's sum of changes in a period."""
 
     player: Player
     points: float
     matches: int
+    won: int = 0  # left out where only a crown is wanted
 
 
 class Place(NamedTuple):

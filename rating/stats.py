@@ -59,11 +59,42 @@ class Career:
         return max(map(len, re.findall(f"{result}+", self.results)), default=0)
 
 
+class Appearance(NamedTuple):
+    """A match as one player had it."""
+
+    number: int
+    scored: int
+    conceded: int
+    change: float
+    opponent_ids: tuple[int | None, ...]
+
+
+class Showing(NamedTuple):
+    """What some of a player's matches add up to."""
+
+    results: str  # W, L or D for each, oldest first
+    points: float
+    scored: int
+    conceded: int
+
+    @classmethod
+    def of(cls, played: Sequence[Appearance]) -> "Showing":
+        return cls(
+            results="".join(result_letter(one.scored, one.conceded) for one in played),
+            points=sum(one.change for one in played),
+            scored=sum(one.scored for one in played),
+            conceded=sum(one.conceded for one in played),
+        )
+
+    @property
+    def balance(self) -> Balance:
+        return Balance.of(self.results)
+
+
 @dataclass(frozen=True)
 class Rivalry:
-    against: Balance
-    together: Balance
-    goals: tuple[int, int]  # in the matches against each other
+    against: Showing
+    together: Showing
     latest: list[Entry]
 
 

@@ -128,7 +128,8 @@ class Rig:
         from tests.fake_slack import CHANNEL
         from tests.fake_slack.web_api import Shown
 
-        value = json.dumps({"run": f"game score {self.scored} v0 10-4", "ladder": 1})
+        command = f"game score {self.scored} v0 10-4"
+        value = json.dumps({"run": command, "ladder": 1, "at": time.time_ns() // 1000})
         button = {"type": "button", "action_id": "run_0", "text": {"text": "Tap"}, "value": value}
         message = Shown("message", {"blocks": [button]}, CHANNEL, ts=self.slack.new_ts())
         envelope = self.slack.click(message, "Tap", "UADMIN")
@@ -228,6 +229,7 @@ def soak(rig, names, label):
 
 def main():
     names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
+    names += "board last year", "board last week", "stats last year", "rivals"
     print(
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} CPU"
     )

@@ -15,6 +15,7 @@ from bot.ladder import charts, kings, live_board, year_review
 from bot.matches.card import card
 from bot.replies import blockkit
 from bot.store.outbox import Waiting
+from rating.period import Period
 from rating.store import ladders
 
 
@@ -35,9 +36,9 @@ def render(db: Database, context: Context, subject: Subject, news: str = "") -> 
         case "king":
             return kings.coronation(db, context, subject.month)
         case "race":
-            return charts.race_chart(db, context, subject.month)
+            return charts.race_chart(db, context, Period.of_month(subject.month))
         case "year":
-            return year_review.review(db, context, subject.number)
+            return year_review.review(db, context, Period.of_year(subject.number))
 
 
 def content_of(

@@ -5,11 +5,14 @@ import re
 from bot.parsing.languages import LANGUAGES, MONTHS, pattern
 from bot.parsing.markup import MENTION
 
-_MONTH = (
-    rf"\b(?!may (?:i|we)\b)(?:\d{{4}}-\d\d|{pattern('last')}(?= {pattern('month filler')})"
-    rf"|(?:{'|'.join(MONTHS)})(?: \d{{4}})?)\b"
+_UNIT = "|".join(map(pattern, ("week", "month", "quarter", "year")))
+_WHICH = f"{pattern('last')}|{pattern('this')}|i"
+_PERIOD = (
+    rf"\b(?!may (?:i|we)\b)(?:\d{{4}}(?:-\d\d)?|(?:{_WHICH}) (?:{_UNIT})"
+    rf"|(?:q[1-4]|{'|'.join(MONTHS)})(?: \d{{4}})?|{pattern('yesterday')})\b"
 )
 _PLAYERS = rf"{MENTION.pattern}|{pattern('guest')}:\w+|(?<!\w)@[\w.-]*\w"
+_PLAYERS_AND_PERIOD = f"{_PLAYERS}|{_PERIOD}"
 _PLAYERS_OR_ME = rf"{_PLAYERS}|\b(?!i\b){pattern('me')}\b"
 _MATCH_NUMBER = rf"#\d+|\b{pattern('match')} \d+"
 
@@ -22,22 +25,23 @@ _ANSWERS = [
     ("today", "today", ""),
     ("mistake", "help", ""),
     ("join", "help join", ""),
+    ("rivals", "rivals", _PLAYERS_AND_PERIOD),
     ("own figure", "stats", _PLAYERS),
     ("unanswerable", None, ""),
     ("idle", "week", ""),
     ("rule", "formula", ""),
     ("odds", "odds", rf"{_PLAYERS_OR_ME}|\b{pattern('versus')}\b"),
     ("teams", "teams", _PLAYERS_OR_ME),
-    ("h2h", "h2h", _PLAYERS),
+    ("h2h", "h2h", _PLAYERS_AND_PERIOD),
     ("pairs", "pairs", _PLAYERS),
     ("why", "why", rf"{_MATCH_NUMBER}|(?:{_PLAYERS})(?!.*(?:{_MATCH_NUMBER}))"),
     ("arithmetic", "formula", ""),
     ("kings", "kings", ""),
-    ("king", "king", _MONTH),
-    ("history", "history", _PLAYERS),
-    ("stats", "stats", _PLAYERS),
+    ("king", "king", _PERIOD),
+    ("history", "history", _PLAYERS_AND_PERIOD),
+    ("stats", "stats", _PLAYERS_AND_PERIOD),
     ("week", "week", ""),
-    ("board", "board", ""),
+    ("board", "board", _PERIOD),
     ("help", "help", ""),
     ("thanks", "thanks", ""),
 ]
@@ -54,7 +58,7 @@ def answering_command(text: str) -> str | None:
     for topic, command, arguments in _ANSWERS:
         if not _is_about(topic, words):
             continue
-        if command is None or (topic == "board" and _is_about_a_month_or_a_person(words)):
+        if command is None or (topic == "board" and _is_about_a_person(words)):
             return None
         found = re.finditer(arguments, text, re.IGNORECASE) if arguments else ()
         return " ".join([command, *(argument[0] for argument in found)])
@@ -62,9 +66,9 @@ def answering_command(text: str) -> str | None:
 
 
 def _is_about(topic: str, words: str) -> bool:
-    marks = "|".join(language.topics[topic] for language in LANGUAGES).replace("MONTH", _MONTH)
+    marks = "|".join(language.topics[topic] for language in LANGUAGES).replace("PERIOD", _PERIOD)
     return bool(re.search(rf"\b(?:{marks})(?!\w)", words, re.IGNORECASE))
 
 
-def _is_about_a_month_or_a_person(words: str) -> bool:
-    return bool(re.search(rf"{_MONTH}|\w['’]s rating", words, re.IGNORECASE))
+def _is_about_a_person(words: str) -> bool:
+    return bool(re.search(r"\w['’]s rating", words, re.IGNORECASE))

@@ -18,8 +18,9 @@ from bot.matches.commands import REPORT
 from bot.matches.parsing import looks_like_a_report
 from bot.parsing.languages import COMMAND_WORDS, means, pattern
 from bot.parsing.markup import MENTION
+from bot.parsing.periods import is_a_period_word
 from bot.parsing.players import names_a_player
-from bot.parsing.tokens import tokenize
+from bot.parsing.tokens import Kind, tokenize
 
 MAX_CHARACTERS = 2000
 # Mentions and entities make Slack's text longer than what was typed, but never by this much.
@@ -153,4 +154,10 @@ def _invocation(command: Command, text: str) -> Invocation:
 
 
 def _is_a_player(text: str) -> bool:
-    return not means("all", text) and (text.istitle() or names_a_player(tokenize(text[:100])))
+    if means("all", text):
+        return False
+    is_a_plain_name = text.istitle() and not is_a_period_word(text.split()[0])
+    tokens = [token for token in tokenize(text[:100]) if not means("period filler", token.text)]
+    return (
+        is_a_plain_name and all(token.kind is not Kind.DAY for token in tokens)
+    ) or names_a_player(tokens)

@@ -25,7 +25,9 @@ from bot.store import outbox, questions, settled_posts
 from rating.calendar import Month
 from rating.errors import StoreError
 from rating.ladder import Ladder
-from rating.store import ladders, ratings
+from rating.period import Period
+from rating.service import queries
+from rating.store import ladders
 
 logger = logging.getLogger(__name__)
 
@@ -115,10 +117,10 @@ def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
 
 
 def _king(month: Month, db: Database, context: Context) -> list[Effect]:
-    if not ratings.gains(db, context.ladder, month):
-        return []
-    king = Subject.of_month("king", month)
-    posts: list[Effect] = [Live(king), Live(Subject.of_month("race", month))]
-    if month.number == 12:
-        posts.append(Live(Subject("year", month.year), thread=king))
+    """The coronation and its chart, and after December the year in review."""
+    posts: list[Effect] = []
+    if queries.gains(db, context.ladder, Period.of_month(month)):
+        posts += [Live(Subject.of_month("king", month)), Live(Subject.of_month("race", month))]
+    if month.number == 12 and queries.gains(db, context.ladder, Period.of_year(month.year)):
+        posts.append(Live(Subject("year", month.year)))
     return posts

@@ -12,6 +12,7 @@ from bot.base.settings import Settings
 from rating.calendar import Month
 from rating.ladder import Ladder
 from rating.match import Player
+from rating.period import Period, Unit
 from rating.rulebook import Rulebook
 from rating.rules import Rules
 
@@ -87,6 +88,10 @@ class Context:
     @property
     def month(self) -> Month:
         return Month.of(self.now, self.ladder.zone)
+
+    def this(self, unit: Unit) -> Period:
+        """Today, this week, this month and so on."""
+        return Period.around(unit, self.today)
 
     @property
     def typed_at(self) -> datetime:

@@ -8,10 +8,11 @@ from itertools import islice
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.refusal import Refusal
 from bot.base.reply import Note, Reply, say
+from bot.ladder import races
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
+from bot.parsing.periods import read_period
 from bot.replies import text
 from bot.replies.text import name
 from rating.match import Player
@@ -43,7 +44,7 @@ class Board:
 def board(db: Database, context: Context, words: str) -> Reply:
     scope = undecorated(words).rstrip("?!.")
     if scope and not means("all", scope):
-        raise Refusal("After “board” comes all, today or post, or nothing.", instead="board all")
+        return races.of_period(db, context, read_period(words, context))
     view = read_board(db, context)
     if not view.places:
         return nothing_yet(context)

@@ -13,15 +13,14 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import File, Reply
-from bot.ladder import board, history, kings
+from bot.ladder import board, history, races
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import COMMAND_WORDS
-from bot.parsing.periods import read_players_and_period
-from bot.parsing.when import read_month
+from bot.parsing.periods import read_period, read_players_and_period
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
-from rating.calendar import Month
 from rating.match import Player
+from rating.period import Period
 from rating.service import player_queries, queries
 from rating.store import ratings
 
@@ -43,20 +42,20 @@ _LABEL_GAP = 0.07  # of the chart's height
 def chart(db: Database, context: Context, words: str) -> Reply:
     word, _, rest = undecorated(words).lower().partition(" ")
     if COMMAND_WORDS.get(word, word) == "king":
-        return race_chart(db, context, read_month(rest, context.month))
+        return race_chart(db, context, read_period(rest, context, "month"))
 
     named, period = read_players_and_period(words, context)
     if len(named) > MOST_LINES:
         raise Refusal(f"A chart has room for {MOST_LINES} players, not {len(named)}.")
     ladder = context.ladder
-    span = period.span if period else None
+    span = period.span(ladder.zone) if period else None
     shown = named or _leaders(db, context, span)
     curves = {
         p: curve for p in shown if (curve := player_queries.rating_curve(db, ladder, p, span))
     }
     if not period and (missing := [player for player in named if player not in curves]):
         return history.has_not_played(missing[0])
-    label = text.period(period.value) if period else ""
+    label = text.during(period, context)
     if not curves and period:
         return history.page_of([], named, label, "", context)
     if not curves:
@@ -80,18 +79,19 @@ def _leaders(
     ]
 
 
-def race_chart(db: Database, context: Context, month: Month) -> Reply:
-    curves = queries.race_curves(db, context.ladder, month, MOST_LINES)
-    return _race_chart(month, curves, context) if curves else kings.race(month, [], context)
+def race_chart(db: Database, context: Context, period: Period) -> Reply:
+    curves = queries.race_curves(db, context.ladder, period, MOST_LINES)
+    return _race_chart(period, curves, context) if curves else races.race(period, [], context)
 
 
 def _ratings_chart(curves: Curves, period: str, context: Context) -> Reply:
     return _chart("ratings.png", f"Ratings {period or 'over time'}", curves, context, signed=False)
 
 
-def _race_chart(month: Month, curves: Curves, context: Context) -> Reply:
-    title = f"The race for {text.month_name(month)}"
-    return _chart(f"race-{month}.png", title, curves, context, signed=True)
+def _race_chart(period: Period, curves: Curves, context: Context) -> Reply:
+    title = f"The race for {text.period_name(period)}"
+    start = period.first_month if period.unit == "month" else f"{period.unit}-{period.first_day}"
+    return _chart(f"race-{start}.png", title, curves, context, signed=True)
 
 
 def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: bool) -> Reply:
@@ -101,7 +101,7 @@ def _chart(name: str, title: str, curves: Curves, context: Context, *, signed: b
     def paint(figure: "Figure") -> None:
         axes = figure.subplots()
         axes.set_title(title, loc="left", fontsize=17, fontweight="bold", pad=12)
-        axes.set_ylabel("Points won this month" if signed else "Rating", fontsize=12)
+        axes.set_ylabel("Points won" if signed else "Rating", fontsize=12)
         axes.tick_params(labelsize=12, left=False)
         axes.grid(axis="y", color="#E3E3E3")
         axes.spines[["top", "right", "left"]].set_visible(False)

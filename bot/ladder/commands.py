@@ -1,6 +1,18 @@
 from bot.base.command import Command, Topic
-from bot.ladder import board, calculator, charts, formula, history, home, kings, odds, players, why
-from bot.ladder.today import today
+from bot.ladder import (
+    board,
+    calculator,
+    charts,
+    formula,
+    history,
+    home,
+    kings,
+    odds,
+    players,
+    races,
+    rivalries,
+    why,
+)
 from bot.ladder.weekly_post import week
 from bot.ladder.year_review import year
 
@@ -8,9 +20,13 @@ LADDER = Topic(
     "ladder",
     "The ladder",
     [
-        Command("board", board.board, {"": "the top 15 and you", "all": "everyone"}),
-        Command("today", today, {"": "the day's games and wins"}),
-        Command("king", kings.king, {"": "this month's race", "june": "another month's"}),
+        Command(
+            "board",
+            board.board,
+            {"": "the top 15 and you", "all": "everyone", "2026": "or any period"},
+        ),
+        Command("today", races.today, {"": "the day's games and wins"}),
+        Command("king", races.king, {"": "this month's race", "june": "another month's"}),
         Command("kings", kings.past_kings, {"": "every past king"}),
         Command("week", week, {"": "the week, and who is idle"}),
         Command("history", history.history, {"": "the latest matches", "@a june": "find any"}),
@@ -24,8 +40,11 @@ LADDER = Topic(
     ],
 )
 PLAYERS = [
-    Command("stats", players.stats, {"": "form, streaks, nemesis", "@a": "someone else's"}),
-    Command("h2h", players.head_to_head, {"@a @b": "head to head", "@a @b vs @c @d": "pairs"}),
+    Command(
+        "stats", players.stats, {"": "form, streaks, nemesis", "@a june": "anyone's, any time"}
+    ),
+    Command("h2h", rivalries.head_to_head, {"@a @b": "head to head", "@a @b vs @c @d": "pairs"}),
+    Command("rivals", rivalries.rivals, {"": "whom you meet most", "@a": "someone else's"}),
     Command("pairs", players.pairs, {"": "the best partnerships", "@a": "one player's"}),
     Command("odds", odds.odds, {"@a @b vs @c @d": "the points at stake"}),
     Command("teams", odds.teams, {"@a @b @c @d": "the fairest line-ups"}),

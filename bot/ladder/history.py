@@ -32,11 +32,16 @@ def history(db: Database, context: Context, words: str) -> Reply:
     if len(named) > 2:
         raise Refusal("I can show the matches of one player, or two.")
     found = matches.latest(
-        db, ladder, _PAGE + 1, *named, span=period.span if period else None, before=before
+        db,
+        ladder,
+        _PAGE + 1,
+        *named,
+        span=period.span(ladder.zone) if period else None,
+        before=before,
     )
     page = found[:_PAGE]
     older = f"history {words} before {page[-1].number}" if len(found) > _PAGE else ""
-    label = text.period(period.value) if period else ""
+    label = text.during(period, context)
     return page_of(page, named, label, older, context)
 
 

@@ -7,14 +7,15 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Button, Heading, Part, Reply
 from bot.cups import messages as cup_messages
-from bot.ladder import board, history, kings, players
+from bot.ladder import board, history, players, races
 from bot.play import turns
 from bot.replies import text
 from rating.entry import Entry
 from rating.ladder import Ladder
+from rating.service import queries
 from rating.standings import Place, place_of
 from rating.stats import FORM_LENGTH, result_letter
-from rating.store import ladders, matches, ratings
+from rating.store import ladders, matches
 
 
 def home(db: Database, context: Context, _: str) -> Reply:
@@ -39,12 +40,12 @@ def home(db: Database, context: Context, _: str) -> Reply:
     if my_cups := cup_messages.my_cups(db, context):
         parts += [Heading("Your cups"), *my_cups]
     if view.places:
-        race = ratings.gains(db, ladder, context.month)
+        race = queries.gains(db, ladder, context.this("month"))
         parts += [
             Heading("The board"),
             *board.rows(view, context, top=10),
             Heading(f"The race for {text.month_name(context.month)}"),
-            kings.race_rows(race, 5, context) or "No matches yet this month.",
+            races.rows(race, 5, context) or "No matches yet this month.",
         ]
     if latest:
         parts += [Heading("Your last matches"), history.rows(latest, context, context.asker)]

@@ -1,4 +1,4 @@
-"""The month's race, its coronation, and past kings."""
+"""The month's coronation, and past kings."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,23 +6,17 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Heading, Note, Reply, say
-from bot.parsing.when import read_month
+from bot.ladder.races import names, race
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.calendar import Month
+from rating.period import Period
 from rating.rounding import tenths
 from rating.service import queries
 from rating.standings import Gain, crowned, shared_ranks
-from rating.store import ratings
 
 Crowns = Mapping[Month, Sequence[Gain]]
-_RACE_SHOWN = 15
 _ORDINALS = {1: "first", 2: "second", 3: "third"}
-
-
-def king(db: Database, context: Context, words: str) -> Reply:
-    month = read_month(words, context.month)
-    return race(month, ratings.gains(db, context.ladder, month), context)
 
 
 def past_kings(db: Database, context: Context, _: str) -> Reply:
@@ -38,40 +32,11 @@ def past_kings(db: Database, context: Context, _: str) -> Reply:
     return Reply(f"Kings of the month. {rows[0]}", [text.lines(["👑 *Kings of the month*", *rows])])
 
 
-def race_rows(gains: Sequence[Gain], top: int, context: Context) -> str:
-    ranks = shared_ranks(tenths(gain.points) for gain in gains)
-    return text.lines(
-        f"{text.medal_for(rank, gain.points) or f'{rank}.'} *{points(gain.points)}* "
-        f"{name(gain.player)} · {text.matches(gain.matches)}"
-        for index, (rank, gain) in enumerate(zip(ranks, gains, strict=True))
-        if index < top or gain.player.key == context.member.id
-    )
-
-
-def names(crown: Sequence[Gain]) -> str:
-    return text.listing([name(king.player) for king in crown])
-
-
-def race(month: Month, gains: Sequence[Gain], context: Context) -> Reply:
-    is_over = month < context.month
-    if not gains:
-        tail = ", so it has no king." if is_over else " yet. The crown is up for grabs."
-        return say(f"No matches in {text.month_name(month)}{tail}")
-    title = f"King of {text.month_name(month)}" + ("" if is_over else ": the race so far")
-    return Reply(
-        f"{title}: {names(crowned(gains))} with {points(gains[0].points)}",
-        [
-            f"👑 *{title}*\n{race_rows(gains, _RACE_SHOWN, context)}",
-            Note(f"Points won minus points lost in the month · {text.count(len(gains), 'player')}"),
-        ],
-    )
-
-
 def coronation(db: Database, context: Context, month: Month) -> Reply:
-    gains = ratings.gains(db, context.ladder, month)
+    gains = queries.gains(db, context.ladder, Period.of_month(month))
     crowns = queries.kings(db, context.ladder, context.now)
     if not gains:
-        return race(month, gains, context)
+        return race(Period.of_month(month), gains, context)
     kings = crowned(gains)
     is_shared = len(kings) > 1
     verb = "share the crown" if is_shared else "is king"

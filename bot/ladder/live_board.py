@@ -7,10 +7,10 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Done, Effect, Live, Note, Refresh, Reply, Subject, in_small_print, say
-from bot.ladder import board, kings, store
+from bot.ladder import board, races, store
 from bot.replies import text
 from bot.store import outbox
-from rating.store import ratings
+from rating.service import queries
 
 _TOP = 10
 _LEADERS = 3
@@ -74,7 +74,7 @@ def _wording(db: Database, context: Context) -> str:
     if not view.places:
         return f"*The board*\n{board.nothing_yet(context).summary}"
     top, _ = board.rows(replace(view, places=board.leading(view, context, _TOP)), context, top=_TOP)
-    race = kings.race_rows(ratings.gains(db, context.ladder, context.month), _LEADERS, context)
+    race = races.rows(queries.gains(db, context.ladder, context.this("month")), _LEADERS, context)
     month = text.month_name(context.month)
     return f"*The board*\n{top}\n\n*The race for {month}*\n{race or 'No matches yet.'}"
 

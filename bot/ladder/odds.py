@@ -12,7 +12,7 @@ from bot.parsing.sides import read_lineup
 from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, points
-from rating import highlights, matchmaking
+from rating import matchmaking
 from rating.match import Side
 from rating.matchmaking import Odds
 from rating.rules import Breakdown
@@ -58,7 +58,7 @@ def teams(db: Database, context: Context, words: str) -> Reply:
     ladder = context.ladder
     now = context.now
     players = read_players(words, context)
-    played = highlights.games(queries.played_today(db, ladder, now))
+    played = {gain.player: gain.matches for gain in queries.gains(db, ladder, context.this("day"))}
     ratings = queries.real_ratings(db, ladder, players, now)
     lineups = matchmaking.fair_lineups(context.rules, ratings, played, _LINEUPS_SHOWN)
 

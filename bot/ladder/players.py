@@ -1,26 +1,22 @@
-"""A player's career, rivalries and partnerships."""
-
-from collections.abc import Sequence
+"""A player's career, their figures in a period, and partnerships."""
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.refusal import Refusal
 from bot.base.reply import Note, Reply, say
 from bot.cups import queries as cup_queries
 from bot.ladder import history
 from bot.ladder.board import inactive_since
-from bot.parsing.players import read_one_player, read_players
-from bot.parsing.sides import read_lineup
-from bot.parsing.tokens import tokenize
+from bot.parsing.periods import read_player_and_period
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import standings
-from rating.entry import Entry
-from rating.match import Side
+from rating.match import Player
+from rating.period import Period
+from rating.rounding import tenths
 from rating.service import player_queries, queries
 from rating.standings import Place
-from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, Career, result_letter
+from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, Career
 from rating.store import player_history
 
 _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws")}
@@ -28,7 +24,10 @@ _PAIRS_SHOWN = 10
 
 
 def stats(db: Database, context: Context, words: str) -> Reply:
-    player = read_one_player(words, context) or context.asker
+    named, period = read_player_and_period(words, context)
+    player = named or context.asker
+    if period:
+        return _stats_in(db, context, player, period)
     career = player_queries.career(db, context.ladder, player, context.now)
     if career is None:
         return history.has_not_played(player)
@@ -68,6 +67,26 @@ def stats(db: Database, context: Context, words: str) -> Reply:
     )
 
 
+def _stats_in(db: Database, context: Context, player: Player, period: Period) -> Reply:
+    ladder = context.ladder
+    during = text.during(period, context)
+    showing = player_queries.showing(db, ladder, player, period.span(ladder.zone))
+    if not showing.results:
+        return say(f"{name(player)} has no matches {during}.")
+    gains = queries.gains(db, ladder, period)
+    own = next(gain.points for gain in gains if gain.player == player)
+    rank = 1 + sum(tenths(gain.points) > tenths(own) for gain in gains)
+    where = f"*{points(own)}* · {text.ordinal(rank)} of {len(gains):,}"
+    lines = [
+        f"*{name(player)} {during}*",
+        where,
+        f"Record {text.won_lost(*showing.balance)} in {text.matches(len(showing.results))}",
+        f"Goals {showing.scored:,}-{showing.conceded:,}",
+        f"Form {form(showing.results)} (latest last)",
+    ]
+    return Reply(f"{name(player)} {during}: {where}", [text.lines(lines)])
+
+
 def _company(career: Career) -> list[str]:
     lines = []
     if career.best_partner:
@@ -79,43 +98,16 @@ def _company(career: Career) -> list[str]:
     return lines
 
 
-def head_to_head(db: Database, context: Context, words: str) -> Reply:
-    pair = read_players(words, context)
-    tokens = tokenize(words, context.directory)
-    if len(pair) > 2:
-        lineup = read_lineup(tokens, context)
-        found_meetings = player_queries.meetings(db, context.ladder, lineup.side_a, lineup.side_b)
-        return _two_sides(lineup.side_a, lineup.side_b, found_meetings, context)
-    if len(pair) == 1:
-        pair.insert(0, context.asker)
-    if len(pair) != 2 or pair[0] == pair[1]:
-        raise Refusal("I need one other player, or two players.", instead="h2h @a @b")
-    player, other = pair
-    rivalry = player_queries.rivalry(db, context.ladder, player, other)
-    title = f"{name(player)} and {name(other)}"
-    if not rivalry.latest:
-        return say(f"{title} have not met at the table yet.")
-    against = rivalry.against
-    together = rivalry.together
-    duel = _duel(name(player), name(other), against, rivalry.goals)
-    rows = [
-        f"Against each other: {duel if against.games else 'never'}",
-        f"As partners: {f'*{text.won_lost(*together)}*' if together.games else 'never'}",
-    ]
-    return Reply(
-        f"{title}. {'. '.join(rows)}",
-        [text.lines([f"*{title}*", *rows]), history.rows(rivalry.latest, context, player)],
-    )
-
-
 def pairs(db: Database, context: Context, words: str) -> Reply:
     """The best partnerships, of the ladder or of one player. The asker's best is always shown."""
-    player = read_one_player(words, context)
-    every = player_history.partnerships(db, context.ladder)
+    player, period = read_player_and_period(words, context)
+    span = period.span(context.ladder.zone) if period else None
+    during = text.during(period, context)
+    every = player_history.partnerships(db, context.ladder, span)
     ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]
     if not ranked:
         who = f"{name(player)} has not" if player else "Nobody has"
-        return say(f"{who} played in a pair yet.")
+        return say(f"{who} played in a pair {during or 'yet'}.")
     mine = [row for row in ranked if context.asker in row[1].players][:1]
     shown = dict(ranked[:_PAIRS_SHOWN] + mine)  # by rank, so that none is shown twice
     rows = [
@@ -123,7 +115,7 @@ def pairs(db: Database, context: Context, words: str) -> Reply:
         f"{text.side(pair.players)} · {text.won_lost(*pair.balance)}"
         for rank, pair in shown.items()
     ]
-    title = f"The pairs of {name(player)}" if player else "The best pairs"
+    title = text.spaced(f"The pairs of {name(player)}" if player else "The best pairs", during)
     note = Note(
         f"Points that each has won in their matches together · {text.count(len(ranked), 'pair')}"
     )
@@ -143,23 +135,4 @@ def place_line(place: Place, players: int, context: Context) -> str:
         f"Rank *{place.rank}* of {players:,}",
         f"rating *{text.rating(place.shown)}*{real if place.penalty else ''}",
         "🌱 provisional" if place.provisional else "",
-    )
-
-
-def _two_sides(side_a: Side, side_b: Side, meetings: Sequence[Entry], context: Context) -> Reply:
-    a = text.side(side_a)
-    b = text.side(side_b)
-    if not meetings:
-        return say(f"{a} have not met {b} at the table yet.")
-    scores = [(e.match.goals_of(side_a[0]), e.match.goals_of(side_b[0])) for e in meetings]
-    balance = Balance.of(result_letter(*score) for score in scores)
-    duel = _duel(a, b, balance, (sum(own for own, _ in scores), sum(other for _, other in scores)))
-    return say(duel, history.rows(meetings[:FORM_LENGTH], context, side_a[0]))
-
-
-def _duel(one: str, other: str, balance: Balance, goals: tuple[int, int]) -> str:
-    return text.dotted(
-        f"{one} *{balance.won}-{balance.lost}* {other}",
-        f"{balance.drawn} drawn" if balance.drawn else "",
-        "goals {}-{}".format(*goals),
     )

@@ -11,7 +11,7 @@ from bot.base.reply import Heading, Note, Reply, say
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.messages import league_line
-from bot.ladder import kings, store
+from bot.ladder import races, store
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import highlights, idle
@@ -22,7 +22,7 @@ from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import queries
 from rating.standings import Place
-from rating.store import matches, people, ratings
+from rating.store import matches, people
 
 _PLAIN_NAMES_IN_A_ROW = 12
 _MOST_FOR_ONE_ABSENCE = 2
@@ -74,10 +74,10 @@ def _leagues(db: Database, ladder: Ladder) -> list[str]:
 
 
 def _race(db: Database, context: Context) -> str:
-    gains = ratings.gains(db, context.ladder, context.month)
+    gains = queries.gains(db, context.ladder, context.this("month"))
     if not gains:
         return ""
-    return f"*The race for {context.month.first_day:%B}*\n{kings.race_rows(gains, 3, context)}"
+    return f"*The race for {context.month.first_day:%B}*\n{races.rows(gains, 3, context)}"
 
 
 def _warnings(found: Idle, mentioned: set[Player], context: Context) -> list[str]:

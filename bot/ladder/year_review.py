@@ -1,4 +1,4 @@
-"""The year in review."""
+"""The year in review, or any other period."""
 
 from collections.abc import Sequence
 
@@ -8,40 +8,48 @@ from bot.base.context import Context
 from bot.base.reply import Heading, Reply, say
 from bot.cups import messages as cup_messages
 from bot.cups import queries as cup_queries
-from bot.ladder import kings
+from bot.ladder import races
 from bot.ladder.weekly_post import holders, upset_line
-from bot.parsing.periods import read_year
+from bot.parsing.periods import read_period
 from bot.replies import text
 from bot.replies.text import points
 from rating import highlights
-from rating.calendar import year_span
 from rating.entry import Entry
+from rating.period import Period
 from rating.service import queries
+from rating.standings import Gain, crowned
 from rating.stats import Partnership
 from rating.store import matches, player_history
 
 
 def year(db: Database, context: Context, words: str) -> Reply:
-    return review(db, context, read_year(words, context))
+    return review(db, context, read_period(words, context, "year"))
 
 
-def review(db: Database, context: Context, number: int) -> Reply:
+def review(db: Database, context: Context, period: Period) -> Reply:
     ladder = context.ladder
-    span = year_span(number, context.ladder.zone)
-    crowns = {m: c for m, c in queries.kings(db, ladder, context.now).items() if m.year == number}
+    span = period.span(ladder.zone)
+    played = matches.between(db, ladder, *span)
+    if not played:
+        return say(f"There are no matches {text.during(period, context)}.")
+    reigns = [
+        f"{month.first_day:%B}: {races.names(crown)}"
+        for month, crown in queries.kings(db, ladder, context.now).items()
+        if period.is_whole_months and period.has(month.first_day)
+    ]
     won = [
         cup
         for cup in cup_queries.finished(db, ladder)
         if cup.winners and cup.ended_at and span[0] <= cup.ended_at < span[1]
     ]
-    played = matches.between(db, ladder, *span)
-    if not played:
-        return say(f"There are no matches in {number}.")
-    reigns = [f"{month.first_day:%B}: {kings.names(crown)}" for month, crown in crowns.items()]
+    name = text.period_name(period)
+    title = f"{name[0].upper()}{name[1:]} at the table"
+    winner = _winner(period, queries.gains(db, ladder, period), context)
     return Reply(
-        f"{number} at the table: {text.matches(len(played))}",
+        f"{title}: {winner}",
         [
-            Heading(f"{number} at the table"),
+            Heading(title),
+            f"🏅 {winner}",
             text.lines(_facts(played, player_history.partnerships(db, ladder, span))),
             text.lines(["👑 *Kings*", *reigns]) if reigns else "",
             text.lines(f"{cup_messages.title(cup)}: {cup_messages.winners(cup)}" for cup in won),
@@ -49,11 +57,16 @@ def review(db: Database, context: Context, number: int) -> Reply:
     )
 
 
+def _winner(period: Period, gains: Sequence[Gain], context: Context) -> str:
+    leaders = crowned(gains)
+    lead = "leads" if len(leaders) == 1 else "lead"
+    verb = lead if period.has(context.today) else "won"
+    return f"*{races.names(leaders)}* {verb} the {period.unit} with {points(leaders[0].points)}"
+
+
 def _facts(played: Sequence[Entry], pairs: Sequence[Partnership]) -> list[str]:
     players = {player for entry in played for player in entry.match.players}
     facts = [f"⚽ *{text.matches(len(played))}* between {len(players):,} players"]
-    if climb := highlights.best(highlights.gains(played)):
-        facts.append(f"📈 Biggest climb: {holders(climb)}, {points(climb.figure)}")
     if games := highlights.best(highlights.games(played)):
         facts.append(f"🏃 Most games: {holders(games)}, {games.figure:,.0f}")
     if pairs and pairs[0].points > 0:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.base.refusal import Refusal
 from bot.parsing.languages import MONTHS, WEEKDAYS, means
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
-from rating.calendar import FIRST_YEAR, Month, played_at
+from rating.calendar import played_at
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
 EARLIEST_HOUR = 7  # at which anyone plays
@@ -142,27 +142,6 @@ def _implied_year(month: int, day: int, today: date, ahead: bool) -> int:
     if not ahead and (month, day) > (today.month, today.day):
         return today.year - 1
     return today.year
-
-
-def read_month(text: str, current: Month) -> Month:
-    """`2026-06`, `june`, `jun 2025` or `last`. A month's name alone means its latest."""
-    words = [word for word in re.findall(r"\w+", text.lower()) if not means("month filler", word)]
-    named = months_in(words)
-    numbers = sorted(int(word) for word in words if word.isdecimal() and len(word) <= 4)
-    if not words or means("this", " ".join(words)):
-        return current
-    if means("last", " ".join(words)):
-        return current.plus(-1)
-    if len(named) + len(numbers) == len(words) and len(named) < 2:
-        match named + numbers:
-            case [number] if 1 <= number <= 12:
-                has_begun = number <= current.number
-                return Month(current.year if has_begun else current.year - 1, number)
-            case [number, year] if 1 <= number <= 12 and year >= FIRST_YEAR:
-                if Month(year, number) > current:
-                    raise Refusal(f"{Month(year, number)} has not begun yet.")
-                return Month(year, number)
-    raise Refusal("I can't read that month. Write 2026-06, june or last.")
 
 
 def months_in(words: list[str]) -> list[int]:

@@ -13,6 +13,7 @@ from bot.base.settings import Settings
 from rating.calendar import Month
 from rating.entry import Entry
 from rating.match import Match, Player
+from rating.period import Period
 from rating.rounding import tenths, whole
 
 _LONGEST_NAME = 40
@@ -146,12 +147,31 @@ def month_name(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
 
 
-def period(value: date | Month | int | str) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, date):
-        return f"on {long_date(value)}"
-    return f"in {month_name(value) if isinstance(value, Month) else value}"
+def period_name(period: Period) -> str:
+    """As a title: “14 July 2026”, “week 29 of 2026”, “July 2026”, “Q3 2026” or “2026”."""
+    day = period.first_day
+    match period.unit:
+        case "day":
+            return long_date(day)
+        case "week":
+            return f"week {day.isocalendar().week} of {day.isocalendar().year}"
+        case "month":
+            return month_name(period.first_month)
+        case "quarter":
+            return f"Q{(day.month + 2) // 3} {day.year}"
+        case "year":
+            return str(day.year)
+
+
+def during(period: Period | None, context: Context) -> str:
+    """As it ends a sentence: “on 14 July 2026”, “last week” or “in 2026”. Empty for no period."""
+    if period is None:
+        return ""
+    if period == context.this("week"):
+        return "this week"
+    if period == context.this("week").plus(-1):
+        return "last week"
+    return f"{'on' if period.unit == 'day' else 'in'} {period_name(period)}"
 
 
 def long_date(day: date) -> str:

@@ -91,7 +91,7 @@ def render(db: Database, context: Context) -> str:
 
 def _race(db: Database, context: Context) -> dict[str, Any]:
     """The leaders' lines, in a box of 100 by 100 that runs from the 1st to the latest match."""
-    curves = queries.race_curves(db, context.ladder, context.month, _RACERS)
+    curves = queries.race_curves(db, context.ladder, context.this("month"), _RACERS)
     points = [(moment.timestamp(), value) for curve in curves.values() for moment, value in curve]
     if not points:
         return {}

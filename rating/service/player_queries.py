@@ -1,6 +1,6 @@
 """Questions about players. All are answered from the log, so corrections flow into them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import takewhile
 
@@ -10,9 +10,19 @@ from rating.calendar import FOR_GOOD, Month, from_micros
 from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.match import Player, Side, sides_of
+from rating.period import Span
 from rating.rulebook import THE_START
 from rating.service import queries
-from rating.stats import FORM_LENGTH, Balance, Career, Rivalry, result_letter, standout
+from rating.stats import (
+    FORM_LENGTH,
+    Appearance,
+    Balance,
+    Career,
+    Rivalry,
+    Showing,
+    result_letter,
+    standout,
+)
 from rating.store import matches, people, player_history, ratings
 
 
@@ -51,19 +61,36 @@ def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Caree
     )
 
 
-def rivalry(db: Database, ladder: Ladder, player: Player, other: Player) -> Rivalry:
+def showing(db: Database, ladder: Ladder, player: Player, span: Span) -> Showing:
+    player_id = people.row_id(db, ladder, player) or 0
+    return Showing.of(player_history.with_changes(db, ladder, player_id, span))
+
+
+def rivalry(
+    db: Database, ladder: Ladder, player: Player, other: Player, span: Span | None
+) -> Rivalry:
     """Two players' record against and with each other, from the first one's side."""
     player_id, other_id = (people.row_id(db, ladder, person) or 0 for person in (player, other))
-    games = player_history.appearances(db, ladder, player_id, other_id)
-    scores = list(zip(games.scored, games.conceded, games.partners, strict=True))
-    against = [(own, other) for own, other, partner in scores if partner != other_id]
-    together = [(own, other) for own, other, partner in scores if partner == other_id]
+    played = player_history.with_changes(db, ladder, player_id, span, other_id)
     return Rivalry(
-        against=Balance.of(result_letter(*score) for score in against),
-        together=Balance.of(result_letter(*score) for score in together),
-        goals=(sum(own for own, _ in against), sum(other for _, other in against)),
-        latest=_newest_first(db, ladder, games.numbers[-FORM_LENGTH:]),
+        against=Showing.of([one for one in played if other_id in one.opponent_ids]),
+        together=Showing.of([one for one in played if other_id not in one.opponent_ids]),
+        latest=_newest_first(db, ladder, [one.number for one in played[-FORM_LENGTH:]]),
     )
+
+
+def rivals(
+    db: Database, ladder: Ladder, player: Player, span: Span | None, most: int
+) -> list[tuple[Player, Showing]]:
+    """The opponents whom the player has met most, with how that has gone for the player."""
+    player_id = people.row_id(db, ladder, player) or 0
+    against: dict[int, list[Appearance]] = defaultdict(list)
+    for one in player_history.with_changes(db, ladder, player_id, span):
+        for opponent_id in filter(None, one.opponent_ids):
+            against[opponent_id].append(one)
+    most_met = sorted(against, key=lambda id_: len(against[id_]), reverse=True)[:most]
+    names = people.by_row_id(db, most_met)
+    return [(names[id_], Showing.of(against[id_])) for id_ in most_met]
 
 
 def rating_curve(
@@ -82,13 +109,18 @@ def winning_streak(db: Database, ladder: Ladder, player: Player) -> int:
     return sum(1 for _ in takewhile(lambda lead: lead > 0, leads))
 
 
-def meetings(db: Database, ladder: Ladder, side_a: Side, side_b: Side) -> list[Entry]:
-    """The matches between exactly these sides, newest first."""
-    ids = (people.row_id(db, ladder, side[0]) or 0 for side in (side_a, side_b))
-    both = _newest_first(db, ladder, player_history.appearances(db, ladder, *ids).numbers)
-    return [entry for entry in both if entry.match.sides == sides_of(side_a, side_b)]
+def meetings(
+    db: Database, ladder: Ladder, side_a: Side, side_b: Side, span: Span | None
+) -> tuple[Showing, list[Entry]]:
+    """How the matches between exactly these sides went for the first, and them, newest first."""
+    one_id, other_id = (people.row_id(db, ladder, side[0]) or 0 for side in (side_a, side_b))
+    played = player_history.with_changes(db, ladder, one_id, span, other_id)
+    both = _newest_first(db, ladder, [one.number for one in played])
+    entries = [entry for entry in both if entry.match.sides == sides_of(side_a, side_b)]
+    numbers = {entry.number for entry in entries}
+    return Showing.of([one for one in played if one.number in numbers]), entries
 
 
-def _newest_first(db: Database, ladder: Ladder, numbers: tuple[int, ...]) -> list[Entry]:
+def _newest_first(db: Database, ladder: Ladder, numbers: list[int]) -> list[Entry]:
     found = matches.numbered(db, ladder, numbers)
     return sorted(found, key=lambda entry: (entry.match.played_at, entry.number), reverse=True)

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from sqlite_utils import Database
 
 from rating import matchmaking, scores, standings
-from rating.calendar import FIRST_YEAR, FOR_GOOD, Month, midnight
-from rating.entry import Entry
+from rating.calendar import FIRST_YEAR, Month, midnight
 from rating.ladder import Ladder
 from rating.match import Player, Side
 from rating.matchmaking import Odds
+from rating.period import Period
 from rating.standings import Gain, Place, crowned, rank
 from rating.store import ladders, matches, people, ratings
 from rating.store.database import memo, past_revision, remembered
@@ -41,10 +41,10 @@ def real_ratings(
     return {player: known.get(player, start) for player in players}
 
 
-def played_today(db: Database, ladder: Ladder, now: datetime) -> list[Entry]:
-    return matches.between(
-        db, ladder, midnight(now.astimezone(ladder.zone).date(), ladder.zone), FOR_GOOD
-    )
+def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:
+    """The period's table: what each player won in it, highest first."""
+    key = "gains", ladder.id, period
+    return list(remembered(db, key, lambda: ratings.gains(db, ladder, period)))
 
 
 def kings(
@@ -68,11 +68,11 @@ def leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
 
 
 def race_curves(
-    db: Database, ladder: Ladder, month: Month, leaders: int
+    db: Database, ladder: Ladder, period: Period, leaders: int
 ) -> dict[Player, list[tuple[datetime, float]]]:
-    """The running sums of the month's leaders, from zero at its start."""
-    start, end = month.span(ladder.zone)
-    curves = {gain.player: [(start, 0.0)] for gain in ratings.gains(db, ladder, month)[:leaders]}
+    """The running sums of the period's leaders, from zero at its start."""
+    start, end = period.span(ladder.zone)
+    curves = {gain.player: [(start, 0.0)] for gain in gains(db, ladder, period)[:leaders]}
     for player, curve in curves.items():
         for entry in matches.between(db, ladder, start, end, player):
             curve.append((entry.match.played_at, curve[-1][1] + entry.change_for(player)))

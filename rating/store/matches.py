@@ -119,10 +119,11 @@ def rated(db: Database, ladder: Ladder) -> Iterator[Entry]:
     return _select(db, ladder, f"{_NOT_UNDONE} ORDER BY played_at, id")
 
 
-def count(db: Database, ladder: Ladder) -> int:
+def count(db: Database, ladder: Ladder, span: tuple[datetime, datetime] | None = None) -> int:
     """How many matches stand."""
-    sql = f"SELECT count(*) FROM matches WHERE {_NOT_UNDONE}"
-    return int(db.execute(sql, {"ladder": ladder.id}).fetchone()[0])
+    wanted, values = _wanted(db, ladder, (), span)
+    sql = f"SELECT count(*) FROM matches WHERE {wanted}"
+    return int(db.execute(sql, {"ladder": ladder.id, **values}).fetchone()[0])
 
 
 def between(

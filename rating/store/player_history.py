@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from rating.calendar import to_micros
+from rating.calendar import FOR_GOOD, to_micros
 from rating.ladder import Ladder
-from rating.stats import Balance, Partnership
+from rating.period import Span
+from rating.rulebook import THE_START
+from rating.stats import Appearance, Balance, Partnership
 from rating.store import people
 
 
@@ -43,6 +45,22 @@ def appearances(
         WHERE (:also IS NULL OR :also IN (a1, a2, b1, b2))"""
     rows = _in_any_seat(db, select, ladder=ladder.id, player=player_id, also=with_id)
     return Appearances(*list(zip(*rows, strict=True))[1:])
+
+
+def with_changes(
+    db: Database, ladder: Ladder, player_id: int, span: Span | None, with_id: int | None = None
+) -> list[Appearance]:
+    """A player's matches with their changes, oldest first; or those with another player in."""
+    select = """goals_{own}, goals_{other}, change_{own}, {other}1, {other}2
+        FROM matches CROSS JOIN ratings ON match_id = id
+        WHERE (:also IS NULL OR :also IN (a1, a2, b1, b2))
+            AND played_at >= :start AND played_at < :end"""
+    start, end = map(to_micros, span or (THE_START, FOR_GOOD))
+    values = {"ladder": ladder.id, "player": player_id, "also": with_id, "start": start, "end": end}
+    return [
+        Appearance(number, scored, conceded, change, tuple(opponents))
+        for _, number, scored, conceded, change, *opponents in _in_any_seat(db, select, **values)
+    ]
 
 
 def results_newest_first(db: Database, ladder: Ladder, player_id: int | None) -> Iterator[int]:

@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from rating.calendar import FOR_GOOD, Month, from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
+from rating.period import Period
 from rating.standings import Gain, Record
 from rating.store import people
 from rating.store.matches import MATCH_COLUMNS, SEATS
@@ -34,6 +35,23 @@ _RECORDS = f"""SELECT key, name, active AND kind IS NOT 'retired',
     LEFT JOIN absences a ON (a.ladder_id, a.player_id) = (r.ladder_id, id)
         AND (ifnull(starts, since) >= last_played
             OR starts IS NOT NULL AND until < {to_micros(FOR_GOOD)})"""
+# A tally's wins are a running total, so those before the period are taken off.
+_GAINS_IN_MONTHS = """SELECT player_id, sum(month_gain) AS points, sum(month_matches) AS played,
+        max(won) - ifnull((
+            SELECT won FROM tallies WHERE ladder_id = :ladder AND player_id = t.player_id
+                AND month < :first_month ORDER BY month DESC), 0) AS wins
+    FROM tallies t INDEXED BY tallies_by_month
+    WHERE ladder_id = :ladder AND month >= :first_month AND month < :month_after
+    GROUP BY player_id"""
+_EACH_SEAT = " UNION ALL ".join(
+    f"""SELECT {own}{seat} AS player_id, change_{own} AS change, goals_{own} > goals_{other} AS win
+    FROM matches INDEXED BY matches_in_order JOIN ratings ON match_id = id
+    WHERE ladder_id = :ladder AND NOT undone AND played_at >= :start AND played_at < :end"""
+    for own, other in ("ab", "ba")
+    for seat in (1, 2)
+)
+_GAINS_IN_DAYS = f"""SELECT player_id, sum(change) AS points, count(*) AS played, sum(win) AS wins
+    FROM ({_EACH_SEAT}) GROUP BY player_id"""
 _THESE_PLAYERS = "WHERE people.id IN (SELECT value FROM json_each(:ids))"
 
 
@@ -204,15 +222,22 @@ def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Recor
             yield record._replace(rating=latest[2], last_played=from_micros(latest[0]))
 
 
-def gains(db: Database, ladder: Ladder, month: Month) -> list[Gain]:
-    """Each player's points in the month, highest first."""
+def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:
+    """What each player won in the period, highest first."""
+    start, end = period.span(ladder.zone)
     rows = db.execute(
-        """SELECT key, name, month_gain, month_matches
-        FROM tallies INDEXED BY tallies_by_month JOIN people ON id = player_id
-        WHERE ladder_id = ? AND month = ? ORDER BY month_gain DESC""",
-        [ladder.id, str(month)],
+        f"""SELECT key, name, points, played, wins
+        FROM ({_GAINS_IN_MONTHS if period.is_whole_months else _GAINS_IN_DAYS})
+        JOIN people ON id = player_id ORDER BY points DESC, name""",
+        {
+            "ladder": ladder.id,
+            "first_month": str(period.first_month),
+            "month_after": str(period.plus(1).first_month),
+            "start": to_micros(start),
+            "end": to_micros(end),
+        },
     )
-    return [Gain(Player(key, name), points, matches) for key, name, points, matches in rows]
+    return [Gain(Player(key, name), *figures) for key, name, *figures in rows]
 
 
 def top_gains(db: Database, ladder: Ladder, first: Month, end: Month) -> dict[Month, list[Gain]]:

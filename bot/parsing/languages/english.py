@@ -38,6 +38,8 @@ ENGLISH = Language(
         "minutes": "m|mins?|minutes?",
         "hours": "h|hrs?|hours?",
         "week": "week",
+        "month": "month",
+        "quarter": "quarter",
         "year": "year",
         "at": "at",
         "today": "today",
@@ -46,7 +48,7 @@ ENGLISH = Language(
         "last": "last|previous",
         "this": "this|now|current",
         "vague time": "night|morning|afternoon|evening|ago|week|year|earlier",
-        "month filler": "month|in|of|the",
+        "period filler": "in|of|the|for|on",
         "my last": "(?:my |the )?last(?: match| game| report| one)?",
         "match": "match",
         "all": "all|everyone",
@@ -63,6 +65,8 @@ ENGLISH = Language(
     commands={
         "board": "leaderboard rank ranking rankings standings",
         "ladder": "ladders",
+        "king": "race",
+        "rivals": "rival rivalries opponents",
         "queue": "next",
         "tv": "screen",
         "finish": "end",
@@ -98,8 +102,12 @@ ENGLISH = Language(
         "pairs": "pairs?|duos?|partnerships?",
         "why": r"why\b.*(?:points?|rating|lose|lost|get|got|gain\w*|drop\w*|match|#\d+)",
         "arithmetic": r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo",
+        "rivals": r"rival\w*|"
+        r"whom? (?:do|does|did|can) (?:i|SOMEONE) (?:\w+ )?(?:beat|lose|play|meet)|"
+        "who (?:beats|keeps beating) (?:me|SOMEONE)",
         "kings": "kings|winners",
-        "king": r"king|queen|crown\w*|champion|won (?:in )?(?:MONTH|th\w+ month)",
+        "king": r"king|queen|crown\w*|champion|the race|"
+        r"who\b.*\b(?:won|winning|lead\w*|best|top|ahead)\b.*PERIOD",
         "history": r"history|(?:last|latest|recent) (?:match|game|result)\w*",
         "stats": "stats|nemesis|partner|streak|(?:how|where|rank) am i|do i have|my elo|"
         "(?:my|SOMEONE) (?:rating|rank|record|points)|"

@@ -116,8 +116,8 @@ def test_the_king_of_december_is_crowned_in_january(idle_bot, slack):
         "That is the ladder's first crown.",
         "Ratings carry on, and a new race has begun.",
     ]
-    assert year.thread == post.ts
-    assert year.text.splitlines()[0] == "2026 at the table"
+    assert year.thread is None
+    assert year.text.splitlines()[:2] == ["2026 at the table", "🏅 alpha won the year with +16.0"]
     assert chart.channel == CHANNEL
     assert chart.thread is None
     assert chart.content[:4] == b"\x89PNG"

@@ -48,6 +48,7 @@ COMMAND_LINES = [
         "back",
     ),
     *("import", "import preview", "import columns", "import sheet"),
+    *("rivals", "board 2026", "board last week", f"stats {P[1]} july", "chart king q3", "year q3"),
     "imports",
     f"forget {P[6]}",
     "decline",

@@ -77,7 +77,7 @@ def test_kings_go_by_the_offices_months(office):
     assert "🥇 +20.0 echo" in office.ask("/foos king last").text
     assert "3. -16.0 charlie" in office.ask("/foos king 2026-05").text
     assert "No matches in July 2026 yet" in office.ask("/foos king").text
-    assert "can't read that month" in office.ask("/foos king smarch").text
+    assert "“smarch”" in office.ask("/foos king smarch").text
 
 
 def test_the_calculator(office):

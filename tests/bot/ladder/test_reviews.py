@@ -127,8 +127,8 @@ def test_pairs_and_their_meetings(season):
 
 def test_the_year_in_review(season):
     assert season.ask("year").text.splitlines()[1:] == [
+        "🏅 charlie leads the year with +14.7",
         "⚽ 3 matches between 5 players",
-        "📈 Biggest climb: charlie, +14.7",
         "🏃 Most games: charlie, 3",
         "🤝 Best pair: alpha & bravo, +2.2 from 1W 1L",
         "🥚 1 egg, most given by alpha and bravo: 1",
@@ -139,7 +139,7 @@ def test_the_year_in_review(season):
         "February: charlie",
     ]
     assert "1 match between 2 players" in season.ask("year 2025").text
-    assert "from 1970 to 2026" in season.ask("year 2027").text
+    assert "has not begun" in season.ask("year 2027").text
 
 
 def test_help_is_short_and_manners_get_no_error(office):

@@ -126,7 +126,7 @@ def test_an_edit_without_a_number_means_my_last_report(office):
         ("remove Freja", "Try /foos retire @Freja Holm"),
         ("retire Freja", "Try /foos retire @Freja Holm"),
         ("rank Freja", "Try /foos stats @Freja Holm"),
-        ("what was the board in june?", "can't answer"),
+        ("what was the board in june?", "June 2026"),
         ("mute off", "like this: /foos mute"),
         ("history pizza", "like this: /foos history"),
         ("who has the longest streak?", "can't answer"),

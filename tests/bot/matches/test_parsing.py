@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -9,9 +10,8 @@ from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.settings import Settings
 from bot.matches.parsing import read_report
-from bot.parsing.when import read_month
+from bot.parsing.periods import read_period
 from bot.replies.errors import cause as worded
-from rating.calendar import Month
 from rating.errors import Refused
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook
@@ -333,4 +333,6 @@ def test_plain_questions_find_their_command(text, command):
     ],
 )
 def test_months(text, month):
-    assert str(read_month(text, Month(2026, 1))) == month
+    period = read_period(text, replace(CONTEXT, now=at("2026-01-15 12:00")), "month")
+    assert period.unit == "month"
+    assert f"{period.first_day:%Y-%m}" == month
