@@ -9,6 +9,8 @@ from rating.entry import Entry
 from rating.match import Player
 from rating.rounding import tenths
 
+UPSET = 1 / 3  # a win from a chance under this
+
 
 class Best(NamedTuple):
     """Those who share the top figure."""
@@ -65,5 +67,5 @@ def winners_chance(entry: Entry) -> float | None:
 
 
 def biggest_upset(played: Sequence[Entry]) -> tuple[Entry, float] | None:
-    upsets = ((e, chance) for e in played if (chance := winners_chance(e)) and chance < 0.5)
+    upsets = ((e, chance) for e in played if (chance := winners_chance(e)) and chance < UPSET)
     return min(upsets, key=lambda upset: upset[1], default=None)

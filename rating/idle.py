@@ -24,7 +24,7 @@ class Deadline:
 class Idle:
     penalised: list[Place]
     soon: list[Deadline]  # soonest first
-    long_idle: int  # these are only counted
+    newly_long_idle: int  # they are counted in the week that they drop off the list
     long_idle_days: int
 
     @property
@@ -36,7 +36,8 @@ def review(board: Sequence[Place], rules: Rules, now: datetime) -> Idle:
     # A grace period longer than `LONG_IDLE` must not end without a warning.
     long_idle = max(LONG_IDLE, rules.idle_period + WEEK)
     closures = rules.closures
-    recent = [p for p in board if closures.open_time(p.record.last_played, now) <= long_idle]
+    idle_times = [(place, closures.open_time(place.record.last_played, now)) for place in board]
+    recent = [place for place, idle in idle_times if idle <= long_idle]
     deadlines = [Deadline(place, rules.play_by(place.record.last_played)) for place in recent]
     horizon = closures.deadline(now, WARN_AHEAD)
     soon = [deadline for deadline in deadlines if now <= deadline.at <= horizon]
@@ -44,6 +45,6 @@ def review(board: Sequence[Place], rules: Rules, now: datetime) -> Idle:
     return Idle(
         penalised=[place for place in recent if place.penalty],
         soon=soon if rules.idle_penalty else [],
-        long_idle=len(board) - len(recent),
+        newly_long_idle=sum(long_idle < idle <= long_idle + WEEK for _, idle in idle_times),
         long_idle_days=long_idle.days,
     )

@@ -228,7 +228,7 @@ def soak(rig, names, label):
 
 
 def main():
-    names = "/match", "board", "king", "history", "why", "stats", "h2h", "Home"
+    names = "/match", "board", "king", "history", "why", "stats", "h2h", "records", "Home"
     names += "board last year", "board last week", "stats last year", "rivals"
     print(
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} CPU"

@@ -27,6 +27,7 @@ _ANSWERS = [
     ("join", "help join", ""),
     ("rivals", "rivals", _PLAYERS_AND_PERIOD),
     ("own figure", "stats", _PLAYERS),
+    ("records", "records", ""),
     ("unanswerable", None, ""),
     ("idle", "week", ""),
     ("rule", "formula", ""),

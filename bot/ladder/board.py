@@ -75,8 +75,12 @@ def nothing_yet(context: Context) -> Reply:
 
 def inactive_since(place: Place, context: Context) -> str:
     """“inactive since May”, where the penalty has made a rating meaningless; otherwise empty."""
+    return _long_absence(place, context) if place.penalty else ""
+
+
+def _long_absence(place: Place, context: Context) -> str:
     last = place.record.last_played
-    if not place.penalty or context.rules.closures.open_time(last, context.now) <= _INACTIVE_AFTER:
+    if context.rules.closures.open_time(last, context.now) <= _INACTIVE_AFTER:
         return ""
     is_recent = context.now - last < timedelta(days=330)
     month = "%B" if is_recent else "%B %Y"
@@ -142,7 +146,8 @@ def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bo
     if place.provisional and not inactive:
         marks += "🌱"
     arrow = "▲" if climbed > 0 else "▼"
-    figures = inactive or text.spaced(
+    absence = "" if view.is_dormant else _long_absence(place, context)
+    figures = absence or text.spaced(
         text.won_lost(record.won, record.lost, record.drawn),
         f"{arrow}{abs(climbed)}" if climbed else "",
         f"💤-{place.penalty:g}" if place.penalty else "",

@@ -13,6 +13,7 @@ from bot.ladder import (
     rivalries,
     why,
 )
+from bot.ladder.records import records
 from bot.ladder.weekly_post import week
 from bot.ladder.year_review import year
 
@@ -31,6 +32,7 @@ LADDER = Topic(
         Command("week", week, {"": "the week, and who is idle"}),
         Command("history", history.history, {"": "the latest matches", "@a june": "find any"}),
         Command("year", year, {"": "the year in review", "2025": "another year"}),
+        Command("records", records, {"": "the bests of all time"}),
         Command("chart", charts.chart, {"@a @b 2026": "ratings over time", "king": "the race"}),
         Command("why", why.why, {"": "where your points went", "12": "one match's arithmetic"}),
         Command("formula", formula.formula, {"": "how ratings work"}),

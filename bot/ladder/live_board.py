@@ -14,6 +14,7 @@ from rating.service import queries
 
 _TOP = 10
 _LEADERS = 3
+_BEFORE_THE_KEY = "\n\n\n"  # in the stored wording
 
 
 def post(db: Database, context: Context, words: str) -> Done:
@@ -63,8 +64,9 @@ def render(db: Database, context: Context, number: int) -> Reply:
     stored = store.live_board(db, context.ladder)
     if stored is None or stored.number != number:
         return in_small_print("This board is no longer kept up to date.")
-    changed = Note(f"Last changed {text.time(context, stored.changed_at)}")
-    return Reply("The board, kept up to date", [*stored.text.split("\n\n"), changed], is_open=True)
+    sections, _, key = stored.text.partition(_BEFORE_THE_KEY)
+    small_print = Note(text.lines([key, f"Last changed {text.time(context, stored.changed_at)}"]))
+    return Reply("The board, kept up to date", [*sections.split("\n\n"), small_print], is_open=True)
 
 
 def _wording(db: Database, context: Context) -> str:
@@ -73,10 +75,12 @@ def _wording(db: Database, context: Context) -> str:
     view = board.read_board(db, context)
     if not view.places:
         return f"*The board*\n{board.nothing_yet(context).summary}"
-    top, _ = board.rows(replace(view, places=board.leading(view, context, _TOP)), context, top=_TOP)
+    leading = replace(view, places=board.leading(view, context, _TOP))
+    top, key = board.rows(leading, context, top=_TOP)
     race = races.rows(queries.gains(db, context.ladder, context.this("month")), _LEADERS, context)
     month = text.month_name(context.month)
-    return f"*The board*\n{top}\n\n*The race for {month}*\n{race or 'No matches yet.'}"
+    sections = f"*The board*\n{top}\n\n*The race for {month}*\n{race or 'No matches yet.'}"
+    return sections + _BEFORE_THE_KEY + key.text
 
 
 def _save(db: Database, context: Context, number: int) -> None:

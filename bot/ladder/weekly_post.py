@@ -42,7 +42,8 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     if not latest or context.rules.closures.open_time(latest, now) > idle.LONG_IDLE:
         return None
     played = matches.between(db, ladder, now - idle.WEEK, now)
-    found = idle.review(queries.board(db, ladder, now), context.rules, now)
+    board = queries.board(db, ladder, now)
+    found = idle.review(board, context.rules, now)
     # A week without matches was a holiday, and nobody is nagged for that.
     mentioned = _take_mentions(db, ladder, found, now) if mentioning and played else set()
     warnings = _warnings(found, mentioned, context)
@@ -50,7 +51,7 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
         f"The week at the table: {text.matches(len(played))}",
         [
             Heading("The week at the table"),
-            text.lines([*_summary(played), *_leagues(db, ladder)]),
+            text.lines([*_summary(played, board), *_leagues(db, ladder)]),
             _race(db, context),
             text.lines(["*Idle penalty:* one match clears it", *warnings]) if warnings else "",
             _small_print(found, mentioned, context),
@@ -58,8 +59,11 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     )
 
 
-def _summary(played: Sequence[Entry]) -> list[str]:
+def _summary(played: Sequence[Entry], board: Sequence[Place]) -> list[str]:
     lines = [f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days"]
+    if leaders := [place for place in board if place.rank == 1]:
+        top = Best([place.player for place in leaders], leaders[0].shown)
+        lines.append(f"🥇 Number one: {holders(top)}, {text.rating(top.figure)}")
     if climb := highlights.best(highlights.gains(played)):
         lines.append(f"📈 Top mover: {holders(climb)}, {points(climb.figure)}")
     return [*lines, upset_line(played)]
@@ -93,8 +97,10 @@ def _warnings(found: Idle, mentioned: set[Player], context: Context) -> list[str
 
 
 def _day_ahead(moment: datetime, context: Context) -> str:
-    """Its weekday, or its date if a closure has put it a week or more away."""
+    """“today”, its weekday, or its date if a closure has put it a week or more away."""
     day = moment.astimezone(context.ladder.zone).date()
+    if day == context.today:
+        return "today"
     return f"{day:%A}" if day - context.today < idle.WEEK else text.day(context, moment)
 
 
@@ -116,9 +122,9 @@ def _small_print(found: Idle, mentioned: set[Player], context: Context) -> Note:
     notes = []
     if context.rules.idle_penalty and not found.to_warn:
         notes.append("Nobody is close to an idle penalty")
-    if found.long_idle:
-        others = text.count(found.long_idle, "other")
-        notes.append(f"{others} idle for over {found.long_idle_days} days")
+    if found.newly_long_idle:
+        others = text.count(found.newly_long_idle, "other")
+        notes.append(f"{others} now idle for over {found.long_idle_days} days")
     if mentioned:
         notes.append(f"On holiday? {text.code(context, 'away')}")
         notes.append(f"No mentions: {text.code(context, 'mute')}")

@@ -11,7 +11,6 @@ from rating.match import Player
 from rating.standings import Record
 
 _MONTHS_SHOWN = 3
-_UPSET = 1 / 3
 _STREAK = 5
 
 
@@ -57,7 +56,7 @@ def _upset(change: Change) -> str:
     if len(change.entries) != 1:
         return ""
     chance = highlights.winners_chance(change.entries[0])
-    if chance is None or chance >= _UPSET:
+    if chance is None or chance >= highlights.UPSET:
         return ""
     return f"😮 An upset: their chance was {text.percent(chance)}"
 

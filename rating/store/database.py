@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from sqlite_utils import Database
 
@@ -34,6 +34,7 @@ _SETTINGS = (
 T = TypeVar("T")
 
 _log_changes: WeakKeyDictionary[Database, list[Change]] = WeakKeyDictionary()
+_only_reading: WeakSet[Database] = WeakSet()
 
 OLDEST_SQLITE = 3, 37  # for STRICT tables
 
@@ -133,7 +134,11 @@ class Store:
     def reading(self) -> Iterator[Database]:
         """A consistent view. It waits only for a commit, and commits wait for it: keep it short."""
         with self._transaction("BEGIN", LOCK_WAIT_SECONDS) as db:
-            yield db
+            _only_reading.add(db)
+            try:
+                yield db
+            finally:
+                _only_reading.discard(db)
 
     @contextmanager
     def writing(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[Database]:
@@ -238,6 +243,13 @@ class Store:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a file of an earlier format
                 raise StoreError("replaced", self.path) from error
             raise
+
+
+def let_commits_pass(db: Database) -> None:
+    """Give up a reader's view, and take a new one at its next query. A writer keeps its own."""
+    if db in _only_reading:
+        db.commit()
+        db.execute("BEGIN")
 
 
 def vacuum_after_commit(db: Database) -> None:

@@ -112,6 +112,7 @@ DANISH = Language(
         "reopen": "genåbn",
         "swap": "udskift",
         "year": "år året",
+        "records": "rekord rekorder rekorderne stimer æg",
         "closed": "lukket lukkedage",
         "away": "væk ferie",
         "retire": "pensioner pensionér",
@@ -134,6 +135,8 @@ DANISH = Language(
         "join": r"(?:kommer|er|være) (?:jeg |man )?med|tilmeld\w*|melder (?:jeg|man)|deltage\w*",
         "mistake": r"fortryd\w*|slet\w*|fjern\w*|fejl|forkert|retter?|indberet\w*|registrer\w*",
         "own figure": r"(?:min|mine|SOMEONEs?) (?:længste|bedste|værste)",
+        "records": r"rekorder\w*|(?:længste|bedste) (?:sejrs)?stime|(?<!fået )flest æg|"
+        r"største overraskelse|bedste måned|flest kampe på [eé]n dag|højeste rating nogensinde",
         "unanswerable": r"flest\w*|færrest|dårligst\w*|længste?|største?|mål|nogensinde",
         "idle": r"hvem\b.*\b(?:inaktive?|straffet)",
         "rule": r"(?<!flest )æg|ægget|straf\w*|inaktiv\w*|foreløbig|formel|formlen|regel|regler\w*",

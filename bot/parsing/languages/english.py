@@ -73,6 +73,7 @@ ENGLISH = Language(
         "cup": "tournament",
         "cups": "tournaments",
         "pairs": "pair duos partners",
+        "records": "streaks eggs",
         "closed": "closures",
         "away": "holiday vacation",
         "match": "report",
@@ -92,6 +93,10 @@ ENGLISH = Language(
         "join": "join|sign up|get started|take part|register",
         "mistake": "undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)",
         "own figure": "(?:my|SOMEONE) (?:longest|best|worst)",
+        "records": r"(?:the|all.time|ladder['’]s) records(?! of| for)|(?:longest|best) "
+        r"(?:win\w* )?streaks?|(?:given|gave|gives|has|made) (?:the )?most eggs|^most eggs|"
+        r"biggest upset|best month|most (?:games|matches) in (?:a|one) day|"
+        r"(?:highest|best) (?:(?:rating|elo) (?:ever|of all time)|ever (?:rating|elo))",
         "unanswerable": r"(?:most|fewest|least|worst|longest|biggest)(?! bonus| penalty| margin)|"
         "goals(?! for an? )|ever|average|last place",
         "idle": r"who\b.*\b(?:inactive|idle|penali[sz]ed)",

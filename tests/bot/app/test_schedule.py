@@ -49,8 +49,8 @@ def test_the_weekly_post(idle_bot, slack):
     lines = post.text.splitlines()
     assert lines[1:5] == [
         "⚽ 3 matches in the last 7 days",
+        "🥇 Number one: charlie and fri, 1016",
         "📈 Top mover: charlie and fri, +16.0",
-        "😮 Biggest upset: sun beat echo 10-0. Their chance was 48%",
         "The race for July",
     ]
     assert lines[8:] == [
@@ -58,7 +58,7 @@ def test_the_weekly_post(idle_bot, slack):
         "💤 -50 for <@UBBB> and mute",
         "💤 -100 for <@UAAA>",
         "⏳ From Tuesday: <@UCCC> and Zoë",
-        "2 others idle for over 28 days · On holiday? /foos away · No mentions: /foos mute",
+        "On holiday? /foos away · No mentions: /foos mute",
     ]
     preview = slack.ask("/foos week")
     assert preview.pings == set()

@@ -16,6 +16,7 @@ COMMAND_LINES = [
     *(
         "year",
         "pairs",
+        "records",
         "closed",
         "away",
         "back",

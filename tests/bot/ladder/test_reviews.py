@@ -132,7 +132,6 @@ def test_the_year_in_review(season):
         "🏃 Most games: charlie, 3",
         "🤝 Best pair: alpha & bravo, +2.2 from 1W 1L",
         "🥚 1 egg, most given by alpha and bravo: 1",
-        "😮 Biggest upset: charlie & delta beat bravo & alpha 10-9. Their chance was 44%",
         "🔥 Longest streak: charlie, 2 wins",
         "👑 Kings",
         "January: alpha and bravo",

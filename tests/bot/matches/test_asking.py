@@ -129,9 +129,9 @@ def test_an_edit_without_a_number_means_my_last_report(office):
         ("what was the board in june?", "June 2026"),
         ("mute off", "like this: /foos mute"),
         ("history pizza", "like this: /foos history"),
-        ("who has the longest streak?", "can't answer"),
+        ("who has the longest losing streak?", "can't answer"),
         ("what is the best pizza?", "can't answer"),
-        ("hvem har flest æg?", "can't answer"),
+        ("hvem har flest mål?", "can't answer"),
     ],
 )
 def test_advice_fits_the_command(office, line, advice):

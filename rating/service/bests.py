@@ -1,0 +1,96 @@
+"""A ladder's bests of all time.
+
+Nothing is kept for them when a match is reported. The distant past is walked once and remembered,
+so that after a new match only the latest weeks are walked again.
+"""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from sqlite_utils import Database
+
+from rating import highlights
+from rating.calendar import FOR_GOOD, Month, from_micros
+from rating.entry import Entry
+from rating.feats import Feats
+from rating.highlights import Best
+from rating.ladder import Ladder
+from rating.match import Player
+from rating.rounding import whole
+from rating.service import queries
+from rating.store import matches, people, ratings
+from rating.store.database import let_commits_pass, past_revision, remembered
+from rating.store.feats import slices
+
+_DAWN = from_micros(-(2**50))  # before any match
+_past_feats: dict[int, tuple[object, Feats]] = {}  # by ladder: inputs, then feats
+
+
+@dataclass(frozen=True)
+class Bests:
+    rating: Best | None
+    streak: Best | None
+    upset: Entry | None  # the least likely win, even if that was not unlikely
+    month: Best | None  # of the months that have ended
+    eggs: Best | None
+    games_in_a_day: Best | None
+    # When each player first reached their own best.
+    peaked_at: Mapping[Player, datetime]
+    best_months: Mapping[Player, Month]
+    busiest_days: Mapping[Player, date]
+
+
+def of_ladder(db: Database, ladder: Ladder, now: datetime) -> Bests:
+    key = ("bests", ladder.id, Month.of(now, ladder.zone))
+    return remembered(db, key, lambda: _work_out(db, ladder, now))
+
+
+def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
+    month = Month.of(now, ladder.zone)
+    # Any change before this revises the past, as it is over a week ago.
+    recent, _ = month.plus(-1).span(ladder.zone)
+    feats = deepcopy(_feats_until(db, ladder, recent))
+    for log in slices(db, ladder, recent, FOR_GOOD):
+        feats.add(log)
+
+    players = people.by_row_id(db, feats.most_games)
+    tallies = ratings.resume(db, ladder, month, players)
+    upsets = matches.numbered(db, ladder, [feats.upset] if feats.upset else [])
+    month_gains: dict[Player, float] = {}
+    best_months = {}
+    for ended, crown in queries.kings(db, ladder, now).items():
+        for gain in crown:
+            if gain.points > month_gains.get(gain.player, 0):
+                month_gains[gain.player] = gain.points
+                best_months[gain.player] = ended
+
+    def best(figures: Mapping[int, float]) -> Best | None:
+        return highlights.best({players[id_]: figure for id_, figure in figures.items()})
+
+    return Bests(
+        rating=best({id_: whole(tally.peak) for id_, tally in tallies.items()}),
+        streak=best(feats.longest_streaks),
+        upset=next(iter(upsets), None),
+        month=highlights.best(month_gains),
+        eggs=best(feats.eggs),
+        games_in_a_day=best(feats.most_games),
+        peaked_at={players[id_]: from_micros(tally.peak_at) for id_, tally in tallies.items()},
+        best_months=best_months,
+        busiest_days={players[id_]: day for id_, day in feats.busiest_days.items()},
+    )
+
+
+def _feats_until(db: Database, ladder: Ladder, end: datetime) -> Feats:
+    """Commits pass during the walk, so it starts again if one of them has revised the past."""
+    while True:
+        inputs = past_revision(db), ladder.zone, end
+        known = _past_feats.get(ladder.id)
+        if known and known[0] == inputs:
+            return known[1]
+        feats = Feats(ladder.zone)
+        for log in slices(db, ladder, _DAWN, end):
+            let_commits_pass(db)
+            feats.add(log)
+        _past_feats[ladder.id] = inputs, feats
