@@ -1,5 +1,6 @@
 """Invented offices, for the tests of every surface and for the benchmark."""
 
+import itertools
 import random
 from datetime import timedelta
 
@@ -19,6 +20,11 @@ ORDINARY_NAMES = [
     "Ismail",
     "Jonna",
 ]
+FIRST_NAMES = """Michael Christina Alexander Priyanka Sebastian Mohammed Katarzyna Frederik Olivia
+    Jean-Baptiste Magdalena Thomas Oluwaseun Charlotte Benjamin Søren Isabella Nikolaj Yuki
+    Maximilian"""
+SURNAMES = """Vestergaard Okonkwo Papadopoulos Nguyen Lindqvist Fernández Whitaker Christoffersen
+    Kowalczyk Ramaswamy Müller"""
 AWKWARD_NAMES = [
     "<!channel> <@UADMIN> & <https://example.com|click>",
     "@here @everyone *bold* _slant_ ~gone~ `code` :smile:",
@@ -33,6 +39,13 @@ AWKWARD_NAMES = [
 
 def ordinary(slack):
     return _enrol(slack, ORDINARY_NAMES)
+
+
+def with_full_names(slack, count):
+    """Up to 220. Two are called Michael, and from the twenty-first on all share a first name."""
+    firsts = itertools.chain(["Michael"], itertools.cycle(FIRST_NAMES.split()))
+    names = map(" ".join, zip(firsts, itertools.cycle(SURNAMES.split()), strict=False))
+    return _enrol(slack, itertools.islice(names, count))
 
 
 def crowded(slack):

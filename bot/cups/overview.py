@@ -46,7 +46,7 @@ def bracket(cup: Cup, standing: Standing) -> list[Round]:
     for number, fixtures in enumerate(standing.rounds):
         lines, sources = _round_lines(fixtures, sources, names, labels, is_first=number == 0)
         if lines:
-            rounds.append(Round(_round_title(len(fixtures)), lines))
+            rounds.append(Round(round_title(len(fixtures)), lines))
     return rounds
 
 
@@ -67,7 +67,7 @@ def _round_lines(
         winner = ""
         if fixture.is_to_come:
             label = next(labels)
-            lines.append(Line(label, a, b, is_due=fixture.has_both_sides))
+            lines.append(Line(label, a, b, is_due=fixture.is_due))
             winner = f"winner {label}"
         elif not fixture.is_bye:
             lines += _decided(fixture, names)
@@ -79,15 +79,14 @@ def _round_lines(
     return lines, onward
 
 
-def _round_title(fixtures: int) -> str:
+def round_title(fixtures: int) -> str:
     title = round_name(fixtures).capitalize()
     return f"{title}s" if fixtures in (2, 4) else title
 
 
-def without_early_rounds(rounds: list[Round], most_lines: int, *, with_titles: bool) -> list[Round]:
+def without_early_rounds(rounds: list[Round], most_lines: int) -> list[Round]:
     """Early rounds make room for the rest, unless they have a game that is due."""
-    title_lines = 1 if with_titles else 0
-    while len(rounds) > 1 and sum(len(one.lines) + title_lines for one in rounds) > most_lines:
+    while len(rounds) > 1 and sum(len(one.lines) for one in rounds) > most_lines:
         if any(line.is_due for line in rounds[0].lines):
             break
         rounds = rounds[1:]

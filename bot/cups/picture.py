@@ -72,7 +72,7 @@ def _latest_first(rounds: list[Round]) -> list[Round]:
     """From the latest round that has a known game, back for as long as there is room."""
     begun = [one for one in rounds if any(line.is_won or line.is_due for line in one.lines)]
     shown = rounds if sum(len(one.lines) for one in rounds) <= _MOST_LINES else begun
-    return overview.without_early_rounds(shown, _MOST_LINES, with_titles=False)[::-1]
+    return overview.without_early_rounds(shown, _MOST_LINES)[::-1]
 
 
 def _game_line(axes: "Axes", line: Line, y: float) -> None:

@@ -81,6 +81,10 @@ class Fixture(NamedTuple):
     def is_to_come(self) -> bool:
         return not (self.result or self.is_bye or self.is_void)
 
+    @property
+    def is_due(self) -> bool:
+        return self.is_to_come and self.has_both_sides
+
 
 class Merit(NamedTuple):
     """What a league is ranked by, in this order."""

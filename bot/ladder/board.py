@@ -75,10 +75,10 @@ def nothing_yet(context: Context) -> Reply:
 
 def inactive_since(place: Place, context: Context) -> str:
     """“inactive since May”, where the penalty has made a rating meaningless; otherwise empty."""
-    return _long_absence(place, context) if place.penalty else ""
+    return long_absence(place, context) if place.penalty else ""
 
 
-def _long_absence(place: Place, context: Context) -> str:
+def long_absence(place: Place, context: Context) -> str:
     last = place.record.last_played
     if context.rules.closures.open_time(last, context.now) <= _INACTIVE_AFTER:
         return ""
@@ -146,7 +146,7 @@ def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bo
     if place.provisional and not inactive:
         marks += "🌱"
     arrow = "▲" if climbed > 0 else "▼"
-    absence = "" if view.is_dormant else _long_absence(place, context)
+    absence = "" if view.is_dormant else long_absence(place, context)
     figures = absence or text.spaced(
         text.won_lost(record.won, record.lost, record.drawn),
         f"{arrow}{abs(climbed)}" if climbed else "",

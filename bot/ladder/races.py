@@ -57,7 +57,7 @@ def race(period: Period, gains: Sequence[Gain], context: Context) -> Reply:
         heading = text.spaced("The board", text.during(period, context), "so far" if is_on else "")
         sign = ""
     small_print = text.dotted(
-        _time_left(period, context) if is_on else "",
+        time_left(period, context) if is_on else "",
         f"Points won minus points lost in the {period.unit}",
         text.count(len(gains), "player"),
     )
@@ -94,7 +94,7 @@ def _nothing_played(period: Period, context: Context) -> str:
     return f"{opening} yet." if is_on else f"{opening}."
 
 
-def _time_left(period: Period, context: Context) -> str:
+def time_left(period: Period, context: Context) -> str:
     days = (period.day_after - context.today).days
     return "Last day" if days == 1 else f"{days} days left, with today"
 

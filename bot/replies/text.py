@@ -56,9 +56,12 @@ def first_name(player: Player) -> str:
 
 @lru_cache(maxsize=1024)
 def _name(text: str, longest: int) -> str:
-    if len(text) > longest:  # the end is often what tells two long names apart
-        text = shortened(text, longest - 10) + text[-10:]
-    return isolated(text)
+    return isolated(with_middle_cut(text, longest))
+
+
+def with_middle_cut(text: str, longest: int) -> str:
+    """The end is often what tells two long names apart."""
+    return text if len(text) <= longest else shortened(text, longest - 10) + text[-10:]
 
 
 def isolated(text: str) -> str:
