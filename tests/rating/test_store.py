@@ -1,6 +1,8 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ import pytest
 from rating.errors import StoreError
 from rating.store import files
 from rating.store.migrations import migrations
-from tests.harness import DATA, board_json, foosking, free_port, link_in, sql
+from tests import model
+from tests.harness import DATA, OFFICE_ZONE, at, board_json, foosking, free_port, link_in, sql
 
 DATABASE = Path("foosking.db")
 
@@ -95,6 +98,104 @@ def test_a_version_3_database_opens_whole(idle_bot, slack):
     assert "w/o echo – alpha" in look_up(slack, "/foos cup").text
     ((secret,),) = sql("SELECT secret FROM screens", DATABASE)
     assert link_in(look_up(slack, "/foos tv")).endswith(secret)
+
+
+@pytest.fixture
+def version_4(database):
+    """Frozen at 14:55 on the tests' day, after two days of use."""
+    shutil.copy(DATA / "version-4.db", DATABASE)
+
+
+SAM = "guest:Sam Whitlock"
+PRIYA = "guest:Priya Nair"
+FORGOTTEN = "guest:Former player 1"
+# Left out: a row that a mended sheet replaced, an imported twin, and a report that was undone.
+STANDING_IN_VERSION_4 = [
+    (at("2026-06-29 12:00"), ["UEEE"], [SAM], 10, 8),
+    (at("2026-06-30 12:00"), [SAM], [PRIYA], 10, 5),
+    (at("2026-07-01 12:00"), [PRIYA], ["UEEE"], 10, 9),
+    (at("2026-07-02 12:00"), ["UEEE"], [SAM], 10, 4),
+    (at("2026-07-14 12:30"), ["UAAA"], ["UBBB"], 10, 7),
+    (at("2026-07-14 12:52"), ["UCCC"], [FORGOTTEN], 10, 0),
+    (at("2026-07-14 13:32"), ["UCCC"], ["UAAA"], 10, 8),
+    (at("2026-07-15 12:20"), ["UDDD"], ["UBBB"], 10, 6),
+    (at("2026-07-15 12:40"), ["UAAA", "UBBB"], ["UCCC", "UDDD"], 10, 9),
+]
+
+
+def test_a_version_4_database_has_its_ratings_and_closed_days(version_4, time_machine):
+    now = at("2026-07-24 12:00")
+    time_machine.move_to(now, tick=False)
+    ratings, _, last_played = model.replay(STANDING_IN_VERSION_4, model.default_rule, OFFICE_ZONE)
+    del ratings[FORGOTTEN]
+    closed = {date(2026, 7, day) for day in range(6, 11)}
+
+    board = board_json()
+    assert {row["player"]: row["rating"] for row in board} == pytest.approx(ratings)
+    assert {row["player"]: row["penalty"] for row in board} == {
+        player: model.penalty(last_played[player], now, closed, OFFICE_ZONE) for player in ratings
+    }
+    assert [row["rating"] for row in board_json("--ladder", "London")] == [1016, 984]
+    assert "differ" not in foosking("doctor").stdout
+
+
+def test_a_version_4_database_opens_whole(version_4, idle_bot, slack):
+    """This Slack has other names for the file's accounts, and those are the ones shown."""
+    idle_bot.configure(zone=None, web=("127.0.0.1", free_port()))
+    idle_bot.start(welcome=False)
+    assert "Michael Chen won 10-9 against Oliver Hart" in slack.next().text  # it was still owed
+    assert look_up(slack, "/foos queue").text.splitlines()[:5] == [
+        "Playing since 14:55 · bravo vs delta",
+        "Playing since 14:55 · mike vs Sam Whitlock",
+        "Next · echo vs Priya Nair",
+        "Who's in? 2v2 · 3 seats left",
+        "boss",
+    ]
+    assert look_up(slack, "/foos settings").text.splitlines()[:5] == [
+        "Time zone: Europe/Copenhagen",
+        "Weekly post: Friday 12:00",
+        "King's post, on the 1st: off",
+        "Tables: 2",
+        "Admins: delta and boss",
+    ]
+    assert "Spring · charlie" in look_up(slack, "/foos cups").text
+    assert "Summer · 1 of 3 played" in look_up(slack, "/foos cup").text
+    assert "It is undone" in look_up(slack, "/foos why 12").text
+    assert "table-mended.csv" in look_up(slack, "/foos imports").text
+    ((secret,),) = sql("SELECT secret FROM screens")
+    assert link_in(look_up(slack, "/foos tv")).endswith(secret)
+
+    # Emma's holiday has begun, and Chloé's begins on the 20th.
+    assert look_up(slack, "/foos board").text.count("🌴") == 2  # with the one in the key
+
+    slack.type("/foos yes")
+    slack.wait_until(lambda: any("drew 5-5" in shown.text for shown in slack.shown))
+
+
+def test_a_version_4_database_still_knows_whom_it_forgot(version_4):
+    Path("old.csv").write_text("Date,Red,Blue,Score\n2026-06-01,Gunhild Westergaard,Ann,10-7\n")
+    assert foosking("import", "old.csv", "--yes").exit_code == 0
+    exported = foosking("export").stdout
+    assert "Gunhild" not in exported
+    assert exported.count("Former player 1") == 2
+
+
+def test_a_version_4_database_can_undo_its_mended_import(version_4, idle_bot):
+    foosking("console", input="undo import 2\n")
+    assert idle_bot.log()[3] == {"a": ["UEEE"], "b": [SAM], "score": [10, 6]}
+
+
+def schema_once_opened(path):
+    files.open_store(path).close()
+    statements = sql("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL", path)
+    return {name: re.sub(r'--.*|["\s]', "", statement) for name, statement in statements}
+
+
+@pytest.mark.parametrize("frozen", sorted(DATA.glob("version-*.db")), ids=lambda path: path.stem)
+def test_no_released_migration_was_edited(frozen):
+    """An edit reaches only new databases, so their schema would part from a frozen one's."""
+    shutil.copy(frozen, DATABASE)
+    assert schema_once_opened(DATABASE) == schema_once_opened(Path("new.db"))
 
 
 def with_next_migration(monkeypatch, migration):
