@@ -72,6 +72,23 @@ def test_links_and_paths_lead_somewhere(page):
     assert [path for path in links + paths if not path.exists()] == []
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
+def test_anchors_lead_to_a_heading(page):
+    for name, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", PAGES[page]):
+        target = (page.parent / name).resolve() if name else page
+        assert anchor in anchors_of(target)
+
+
+def test_the_readmes_table_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\((.*?)\)", PAGES[ROOT / "README.md"], re.MULTILINE)
+    assert {ROOT / name for name in listed} == set(ROOT.glob("docs/*.md"))
+
+
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^python3 .*pytest$", PAGES[ROOT / "README.md"], re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text("utf-8")

@@ -1,1 +1,1 @@
-"""Ladders, rules, guests, preferences and the export."""
+"""Running a ladder: its settings, admins, rules, guests, imports and time off."""
