@@ -3,7 +3,9 @@
 import logging
 import re
 
-_SECRET = re.compile(r"(xox[a-z]-|xapp-|[?&]ticket=|/tv/|hooks\.slack\.com/)[\w./%-]{4,}")
+_SECRET = re.compile(
+    r"(xox[a-z]-|xapp-|[?&]ticket=|/tv/|hooks\.slack\.com/)[\w./%-]{4,}", re.IGNORECASE
+)
 
 
 def redact(text: str) -> str:

@@ -7,13 +7,16 @@ from sqlite_utils import Database
 
 from rating.ladder import Ladder
 
-_SECRET_BYTES = 16
+# A secret is read off a phone and typed with a remote. None of these looks like another, in
+# either case, and twelve of them make 52 bits.
+_ALPHABET = "acdefhjkmnprtwxy34679"
+_LENGTH = 12
 
 
 def secret_of(db: Database, ladder: Ladder, *, anew: bool = False) -> str:
-    """The ladder's secret, made on first use. It is hex, to be typed with a remote control."""
+    """The ladder's secret, made on first use."""
     if_there_is_one = "REPLACE" if anew else "IGNORE"
-    fresh = secrets.token_hex(_SECRET_BYTES)
+    fresh = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
     db.execute(f"INSERT OR {if_there_is_one} INTO screens VALUES (?, ?)", [ladder.id, fresh])
     [secret] = db.execute("SELECT secret FROM screens WHERE ladder_id = ?", [ladder.id]).fetchone()
     return str(secret)
@@ -39,8 +42,9 @@ def erase_secrets(db: Database) -> None:
 
 
 def ladder_id_for(db: Database, secret: str) -> int | None:
+    """The ladder that has this secret, in either case."""
     rows = db.execute("SELECT ladder_id, secret FROM screens").fetchall()
     for ladder_id, stored in rows:
-        if secrets.compare_digest(stored.encode(), secret.encode()):
+        if secrets.compare_digest(stored.encode(), secret.lower().encode()):
             return int(ladder_id)
     return None
