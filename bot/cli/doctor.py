@@ -73,10 +73,10 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
 
 
 def _examine_page(address: tuple[str, int]) -> Finding:
-    from bot.web import server
+    from bot.web import listening
 
     try:
-        return True, server.check(address)
+        return True, listening.check(address)
     except SettingError as error:
         return False, str(error)
 

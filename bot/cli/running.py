@@ -63,7 +63,7 @@ def run() -> None:
 @ladder_option
 def web(ladder_name: str | None) -> None:
     """Serve only the page for a screen, and print its link."""
-    from bot.web.server import serving
+    from bot.web.server import serving_alone
 
     given = settings.load()
     backups.check_is_not_lost(given.database)
@@ -73,7 +73,10 @@ def web(ladder_name: str | None) -> None:
             raise Refusal(f"There is no database at {place}: import or report a match first.")
         given = replace(given, database=_PRACTICE, channel="")
     given = replace(given, web=given.web or _WEB_ALONE)
-    with open_installation(given) as installation, serving(installation, lambda: datetime.now(UTC)):
+    with (
+        open_installation(given) as installation,
+        serving_alone(installation, lambda: datetime.now(UTC)),
+    ):
         ladder = installation.ladder(ladder_name)
         with installation.store.writing() as db:
             link = given.page_link(screens.secret_of(db, ladder))

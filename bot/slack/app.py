@@ -16,6 +16,7 @@ from bot.base.settings import SettingError, Settings
 from bot.slack import checks, home_workspace, jobs, office_zone
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
+from bot.slack.contact import Contact
 from bot.slack.directory import SlackDirectory
 from bot.slack.listeners import listen
 from bot.slack.notices import Notices
@@ -47,10 +48,11 @@ def serving(
         if installation.is_new:
             logger.warning("%s", installation.creation_notice)
         home_workspace.remember(installation, workspace)
+        contact = Contact(timing, clock)
         if settings.web:
             from bot.web import server  # which costs memory
 
-            stack.enter_context(server.serving(installation, clock))
+            stack.enter_context(server.serving(installation, clock, contact.lost_at))
         _note_connection(client, workspace, installation, clock())
 
         # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
@@ -67,7 +69,7 @@ def serving(
         notices = Notices(client, installation, directory, troubles, clock)
         outbox = Outbox(client, installation, troubles, clock)
         worker = Worker(installation, client, workspace, directory, outbox, clock)
-        socket = Socket(app, client, settings.app_token, notices.count_connections)
+        socket = Socket(app, client, settings.app_token, contact, notices.count_connections)
         listen(app, worker, directory, settings, workspace, clock)
 
         def tick() -> None:

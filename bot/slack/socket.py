@@ -19,6 +19,7 @@ from slack_bolt import App, BoltRequest
 from websocket import ABNF, WebSocket, WebSocketException, WebSocketTimeoutException
 
 from bot.slack.client import Client, proxy_for, tls
+from bot.slack.contact import Contact
 from bot.slack.errors import SlackError, from_connection
 from bot.slack.timing import Timing
 
@@ -135,10 +136,16 @@ def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
 
 class Socket:
     def __init__(
-        self, app: App, client: Client, app_token: str, on_count: Callable[[bool], object]
+        self,
+        app: App,
+        client: Client,
+        app_token: str,
+        contact: Contact,
+        on_count: Callable[[bool], object],
     ) -> None:
         """`on_count` hears whether the app has a connection that is not ours, if that is sure."""
         self._on_count = on_count
+        self._contact = contact
         self._app = app
         self._client = client
         self._app_token = app_token
@@ -214,12 +221,14 @@ class Socket:
         except Exception:
             logger.exception("I am not connected, and will retry")
         finally:
+            self._contact.note_end(connection)
             ending.set()
             self._close(connection)
             connection.shutdown()
 
     def _take_over(self, connection: WebSocket, counted: int, ours: int) -> None:
         logger.info("Connected to Slack.")
+        self._contact.note_hello(connection)
         if counted > ours:
             logger.warning(
                 "This Slack app has another connection open. If that is a second Foosking, "

@@ -17,6 +17,8 @@ class Timing:
     silence: float = 0.4  # before someone who waits for a file is told that it is coming
     lock: float = LOCK_WAIT_SECONDS
     ping: float = 5  # of silence before each; the fourth such silence ends a connection
+    steady: float = 2  # for a connection to last, before it counts as contact with Slack
+    blip: float = 30  # without contact, before the page says that Slack is lost
     counted: float = 12 * 3600  # for Slack to stop counting a connection that was cut
     tick: float = 10  # between looks at the calendar
     poll: float = 0.5  # between looks for retries, and for what a console has queued

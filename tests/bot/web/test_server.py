@@ -1,17 +1,42 @@
 """The page's server: its links, its connections, and what it refuses."""
 
+import re
 import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
+from bot.app.installation import open_installation
 from bot.cli.logs import redact
+from bot.slack.app import serving
+from bot.slack.contact import Contact
+from bot.slack.timing import Timing
+from bot.store import screens
+from bot.web import server
 from tests.bot.web.fetching import fetch, words
-from tests.harness import DATA, ROOT, A, B, foosking, free_port, link_in, slack_environment
+from tests.fake_slack.transport import disconnect
+from tests.harness import (
+    DATA,
+    ROOT,
+    A,
+    B,
+    C,
+    Clock,
+    D,
+    Installed,
+    at,
+    foosking,
+    free_port,
+    link_in,
+    process,
+    slack_environment,
+    sql,
+)
 
 
 def test_without_the_secret_everything_is_the_same_404(bot, slack):
@@ -93,3 +118,182 @@ def test_the_page_alone_shows_the_practice_database(monkeypatch):
             )
         finally:
             child.terminate()
+
+
+def test_a_new_link_is_short_and_forgives_a_remote(bot, slack):
+    link = link_in(slack.ask("/foos tv"))
+    root, _, secret = link.partition("/tv/")
+    assert re.fullmatch("[a-z0-9]{12}", secret)
+    for path in (f"/tv/{secret}/", f"/TV/{secret.upper()}", f"/Tv/{secret.title()}/"):
+        status, headers, _ = fetch(root + path)
+        assert status == 200
+        assert "X-Frame-Options" not in headers
+        assert secret not in redact(f"GET {path}").lower()
+
+
+def test_no_secret_has_a_character_that_looks_like_another(office):
+    with office.database() as (db, ladder):
+        made = {screens.secret_of(db, ladder, anew=True) for _ in range(100)}
+    assert len(made) == 100
+    assert set("".join(made)).isdisjoint("0o1li2z5s8bgquv")
+
+
+def test_a_link_of_an_earlier_release_keeps_working(bot, slack):
+    slack.ask("/foos tv")
+    secret = "0123456789abcdef" * 2
+    sql(f"UPDATE screens SET secret = '{secret}'")
+    link = link_in(slack.ask("/foos tv"))
+    assert link.endswith(secret)
+    assert fetch(link)[0] == 200
+    assert fetch(link.upper() + "/")[0] == 200
+
+
+WITH_FEW_DESCRIPTORS = """
+import resource
+from bot.cli import main
+resource.setrlimit(resource.RLIMIT_NOFILE, ({0}, {0}))
+main(["run"])
+"""
+
+
+def connections(stack, port, count, sending=b""):
+    for _ in range(count):
+        stack.enter_context(socket.create_connection(("127.0.0.1", port), 5)).sendall(sending)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such limit")
+def test_idle_connections_leave_the_bot_its_descriptors(slack):
+    port = free_port()
+    program = WITH_FEW_DESCRIPTORS.format(128)
+    with process(slack, "-c", program, FOOSKING_WEB=str(port)), ExitStack() as stack:
+        slack.next()
+        link = link_in(slack.ask("/foos tv"))
+        connections(stack, port, 80)
+        connections(stack, port, 80, b"GET /")
+        assert fetch(link)[0] == 200
+        assert "#1" in slack.ask(f"/match {A} vs {B} 10-9").text
+    assert "The page" not in Path("bot.log").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such limit")
+def test_with_no_descriptor_left_the_page_warns_once_and_recovers(slack):
+    port = free_port()
+    log = Path("bot.log")
+    with process(slack, "-c", WITH_FEW_DESCRIPTORS.format(40), FOOSKING_WEB=str(port)):
+        slack.next()
+        link = link_in(slack.ask("/foos tv"))
+        with ExitStack() as stack:
+            connections(stack, port, 50)
+            slack.wait_until(lambda: "can't take connections" in log.read_text())
+        assert fetch(link)[0] == 200
+    assert log.read_text().count("can't take connections") == 1
+
+
+def test_a_database_that_is_gone_is_logged_once_for_all_polls(database, caplog):
+    alone = Installed(database, web=("127.0.0.1", free_port()))
+    link = alone.settings.page_link("anything")
+    with open_installation(alone.settings) as opened, server.serving_alone(opened, alone.clock):
+        database.unlink()
+        assert [fetch(link)[0] for _ in range(3)] == [503] * 3
+    assert caplog.text.count("The page was not shown") == 1
+
+
+MALFORMED = {
+    b"nonsense\r\n": 400,
+    b"\r\n\r\n": 400,
+    b"GET /\r\n\r\n": 400,
+    b"GET / HTTP/9.9\r\n\r\n": 400,
+    b"GET / HTTP/one\r\n\r\n": 400,
+    b"GET http://[ HTTP/1.1\r\n\r\n": 400,
+    b"GET //[x]/ HTTP/1.1\r\n\r\n": 400,
+    b"GET /\xff\xfe HTTP/1.1\r\n\r\n": 400,
+    b"GET / HTTP/1.1\nHost: x\n\n": 400,
+    b"GET / HTTP/1.1\r\nHost: x\n\n": 400,
+    b"GET / HTTP/1.1\r\n folded\r\n\r\n": 400,
+    b"GET / HTTP/1.1\r\nno colon\r\n\r\n": 400,
+    b"GET / HTTP/1.1\r\nH\xf8st: x\r\n\r\n": 400,
+    b"GET / HTTP/1.1\r\nContent-Length: many\r\n\r\n": 400,
+    b"GET / HTTP/1.1\r\nContent-Length: -1\r\n\r\n": 400,
+    b"\x16\x03\x01\x02\x00\x01": 400,  # someone has typed https://
+    b"GET / HTTP/1.1\r\nCookie: " + b"x" * 9000 + b"\r\n\r\n": 431,
+    b"GET /" + b"x" * 9000: 431,
+}
+
+
+def test_a_malformed_request_is_refused_at_once_and_quietly(bot, caplog, capfd):
+    caplog.clear()
+    for request, status in MALFORMED.items():
+        with socket.create_connection(bot.settings.web, 5) as connection:
+            connection.sendall(request)
+            assert connection.recv(12) == b"HTTP/1.1 %d" % status, request
+    bot.stop()
+    assert [record for record in caplog.records if record.name.startswith("bot.web")] == []
+    assert capfd.readouterr().err == ""
+
+
+def test_the_page_says_that_slack_is_lost_until_it_is_back(idle_bot, slack):
+    idle_bot.configure(web=("127.0.0.1", free_port()))
+    idle_bot.set_timing(blip=0, steady=0)
+    idle_bot.start()
+    link = link_in(slack.ask("/foos tv"))
+    assert "lost Slack" not in words(link)
+    slack.socket.is_blocked = True
+    slack.socket.hang_up()
+    slack.wait_until(lambda: "lost Slack" in words(link))
+    slack.socket.is_blocked = False
+    slack.wait_until(lambda: "lost Slack" not in words(link))
+
+
+def test_a_blip_is_not_a_loss(bot, slack):
+    link = link_in(slack.ask("/foos tv"))
+    slack.socket.is_blocked = True
+    slack.socket.hang_up()
+    slack.wait_until(lambda: slack.socket.attempts > 2)
+    assert "lost Slack" not in words(link)
+
+
+def test_a_bot_that_is_refused_from_its_start_has_lost_slack(bot, slack):
+    link = link_in(slack.ask("/foos tv"))
+    bot.stop()
+    bot.set_timing(blip=0, steady=60)
+    slack.socket.greeting = ["hello", disconnect("too_many_websockets")]
+    with serving(bot.settings, bot.timing, bot.clock):
+        assert "lost Slack" in words(link)
+
+
+@pytest.mark.parametrize(("steady", "since"), [(0, "15:10"), (60, "15:00")])
+def test_the_loss_dates_from_the_last_connection_that_lasted(steady, since):
+    clock = Clock()
+    contact = Contact(Timing(blip=0, steady=steady), lambda: clock.now)
+    contact.note_hello("connection")
+    clock.advance(minutes=10)
+    contact.note_end("connection")
+    clock.advance(minutes=10)
+    assert contact.lost_at() == at(f"2026-07-15 {since}")
+
+
+@pytest.mark.parametrize(
+    ("now", "still_there"),
+    [
+        ("15:14", ["alpha", "charlie", "echo"]),
+        ("15:20", ["charlie", "echo"]),
+        ("15:31", ["echo"]),
+        ("16:35", ["echo"]),
+        ("16:46", []),
+    ],
+)
+def test_the_page_alone_moves_the_queue_on_and_writes_nothing(office, database, now, still_there):
+    office.configure(web=("127.0.0.1", free_port()))
+    office.ask(f"play {A} vs {B}", "UAAA")
+    office.ask(f"play {C} vs {D}", "UCCC")
+    office.ask("play 1v1 at 16:30", "UEEE")
+    office.ask("play 1v1 at 16:30", "UMMM")
+    with office.database() as (db, ladder):
+        link = office.settings.page_link(screens.secret_of(db, ladder))
+    office.clock.set(f"2026-07-15 {now}")
+    before = database.read_bytes()
+    with open_installation(office.settings) as opened, server.serving_alone(opened, office.clock):
+        shown = words(link)
+    assert [name for name in ("alpha", "charlie", "echo") if name in shown] == still_there
+    assert "lost Slack" not in shown
+    assert database.read_bytes() == before
