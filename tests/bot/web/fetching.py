@@ -1,5 +1,6 @@
 """Asking for the page over real HTTP."""
 
+import html
 import re
 from contextlib import closing
 from http.client import HTTPConnection
@@ -15,5 +16,8 @@ def fetch(link, method="GET", **headers):
 
 
 def words(link):
-    body = fetch(link)[2].partition("<main>")[2].partition("</main>")[0]
-    return " ".join(re.sub("<[^>]*>", " ", body).split())
+    return words_in(fetch(link)[2].partition("<main>")[2].partition("</main>")[0])
+
+
+def words_in(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())

@@ -1,10 +1,15 @@
 """The page for a screen, over real HTTP."""
 
+import base64
+import hashlib
 import re
+import shutil
+import subprocess
+import sys
 
 from tests import offices
 from tests.bot.web.fetching import fetch, words
-from tests.harness import A, B, C, D, free_port, link_in
+from tests.harness import ROOT, A, B, C, D, free_port, link_in
 
 
 def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
@@ -15,12 +20,12 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
     assert "No matches yet" in words(link)
     for line, expected in {
         f"/match {A} vs {B} 10-9 2026-06-30": "1 alpha idle −100 916",
-        f"/match {C} vs {D} 10-0": "charlie 10 delta 15:00 0",
+        f"/match {C} vs {D} 10-0": "charlie 10–0 15:00 delta",
         f"/foos play {A} vs {B}": "At the table since 15:00 alpha vs bravo",
         f"/foos play {C} vs {D}": "Next charlie vs delta",
-        "/foos cup new Jul singles": "charlie +30.0",
-        f"/foos cup add {A} {B}": "",
-        "/foos cup start": "Jul Final G1 alpha vs bravo",
+        "/foos cup new Jul singles": "Jul A knockout Who's in?",
+        f"/foos cup add {A} {B}": "2 players in Who's in? alpha bravo",
+        "/foos cup start": "Jul Final final alpha bravo",
     }.items():
         slack.type(line)
         slack.wait_until(lambda expected=expected: expected in words(link))
@@ -34,13 +39,13 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
 def test_the_page_shows_bookings_calls_and_spare_tables(bot, slack):
     link = link_in(slack.ask("/foos tv"))
     for line, user, expected in [
-        ("play 1v1 at 16:30", "UAAA", "16:30 alpha 1 seat left"),
-        ("play 1v1 at 16:30", "UBBB", "alpha · bravo full"),
-        ("play", "UCCC", "Join charlie 3 seats left 16:30"),
+        ("play 1v1 at 16:30", "UAAA", "16:30 1 seat left alpha"),
+        ("play 1v1 at 16:30", "UBBB", "16:30 full alpha · bravo"),
+        ("play", "UCCC", "Join 3 seats left charlie 16:30"),
         ("ladder tables 4", "UADMIN", ""),
         ("play me vs guest:Ann", "UDDD", "delta vs Ann A table is free"),
         ("play me vs guest:Bo", "UEEE", "echo vs Bo A table is free"),
-        ("play me vs guest:Cy", "UMMM", "and 1 more game A table is free"),
+        ("play me vs guest:Cy", "UMMM", "mike vs Cy A table is free"),
     ]:
         slack.type(f"/foos {line}", user)
         slack.wait_until(lambda expected=expected: expected in words(link))
@@ -56,3 +61,35 @@ def test_names_stay_text_under_a_strict_policy(idle_bot, slack):
     assert "<!channel" not in body
     assert re.fullmatch(r"default-src 'none'; (?!.*unsafe).*", headers["Content-Security-Policy"])
     assert headers["Referrer-Policy"] == "no-referrer"
+
+
+def test_signage_may_frame_the_page(bot, slack):
+    _, headers, _ = fetch(link_in(slack.ask("/foos tv")))
+    assert "frame-ancestors" not in headers["Content-Security-Policy"]
+    assert "X-Frame-Options" not in headers
+
+
+def test_the_policy_fits_a_checkout_with_crlf_line_ends(tmp_path):
+    checkout = tmp_path / "checkout"
+    for package in ("bot", "rating"):
+        shutil.copytree(ROOT / package, checkout / package)
+    hashes = []
+    for name in ("page.css", "page.js"):
+        path = checkout / "bot" / "web" / "templates" / name
+        source = path.read_text(encoding="utf-8").rstrip("\n")
+        path.write_text(source, encoding="utf-8", newline="\r\n")
+        hashes.append(base64.b64encode(hashlib.sha256(source.encode()).digest()).decode())
+    command = [sys.executable, "-c", "from bot.web import page; print(page.POLICY)"]
+    policy = subprocess.check_output(command, cwd=checkout, text=True)
+    assert re.findall("'sha256-(.*?)'", policy) == hashes
+
+
+def test_style_and_script_use_nothing_that_came_after_chromium_53():
+    def code(name):
+        source = (ROOT / "bot" / "web" / "templates" / name).read_text(encoding="utf-8")
+        return re.sub(r"/\*(?s:.*?)\*/|// .*", "", source)
+
+    late_style = r"grid|gap:|inset|\b(?:min|max|clamp|is|has)\(|system-ui"
+    late_script = r"async|await|AbortController|replaceWith|replaceChildren|\?\.|\?\?|=>|\.\.\.|`"
+    assert re.findall(late_style, code("page.css")) == []
+    assert re.findall(late_script, code("page.js")) == []

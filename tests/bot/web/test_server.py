@@ -60,7 +60,7 @@ def test_each_ladder_has_its_own_link_and_outsiders_none(bot, slack):
     slack.add_user("UOTHER", "visitor", team_id="TELSEWHERE")
     assert "Only members" in slack.ask("/foos tv", "UOTHER").text
     slack.ask("/foos ladder new London", "UADMIN", "CLONDON")
-    assert words(link_in(slack.ask("/foos tv", channel="CLONDON"))).startswith("London")
+    assert "London No matches" in words(link_in(slack.ask("/foos tv", channel="CLONDON")))
 
 
 def test_with_the_page_off_tv_says_how_to_turn_it_on(office):
