@@ -67,8 +67,8 @@ def lined_up_since(db: Database, context: Context, entry: Entry) -> set[Player]:
     """Those of a match's players who have gone on to a game that is in the queue."""
     return {
         player
-        for game in games.in_queue(db, context.ladder, context.now)
-        if not game.is_for_cup and (game.queued_at or game.made_at) >= entry.reported_at
+        for game in games.queued_since(db, context.ladder, context.now, entry.reported_at)
+        if not game.is_for_cup
         for player in game.players
         if player in entry.match.players
     }

@@ -113,6 +113,11 @@ def in_queue(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     return _select(db, ladder, f"state IN ('queued', 'playing') AND {_IN_TIME}", to_micros(now))
 
 
+def queued_since(db: Database, ladder: Ladder, now: datetime, moment: datetime) -> list[Game]:
+    where = f"state IN ('queued', 'playing') AND {_IN_TIME} AND ifnull(queued_at, made_at) >= ?"
+    return _select(db, ladder, where, to_micros(now), to_micros(moment))
+
+
 def mark_last(db: Database, ladder: Ladder) -> list[int]:
     """Note which game joined the queue last. Returns the ids of those that this changes."""
     queued = "ladder_id = :ladder AND state IN ('queued', 'playing')"
