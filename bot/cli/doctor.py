@@ -119,7 +119,8 @@ def _examine_backups(database: Path) -> Iterator[Finding]:
         if not files.is_private(file):
             yield None, f"Others can read {file}. The bot mends that if the file is its own."
     if not every:
-        yield None, f"There is no backup in {folder} yet. The bot makes one after the first match."
+        when = "A running bot makes one within ten minutes of the first match."
+        yield None, f"There is no backup in {folder} yet. {when}"
         return
     latest = every[0]
     try:
