@@ -9,7 +9,9 @@ from bot.base.reply import Outline
 from bot.replies.text import shortened
 from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import is_a_date
-from bot.sheets.layout import Hints, Layout, Source, find_layout, likely_headers
+from bot.sheets.find_layout import find_layout
+from bot.sheets.header_row import likely_headers
+from bot.sheets.layout import Hints, Layout, Source
 from bot.sheets.recognition import Recognised, recognise
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter
 from bot.sheets.textfile import read_text

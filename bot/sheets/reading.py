@@ -12,7 +12,8 @@ from bot.base.refusal import Refusal
 from bot.replies.errors import cause
 from bot.replies.text import listing
 from bot.sheets.date_column import DateColumn, read_date_column
-from bot.sheets.layout import Hints, Layout, find_layout
+from bot.sheets.find_layout import find_layout
+from bot.sheets.layout import Hints, Layout
 from bot.sheets.names import Naming, possible_names, read_naming
 from bot.sheets.rows import Found, is_remark, row_reader
 from bot.sheets.table import CHUNK_BYTES, MAX_FILE_BYTES, MAX_ROWS, Table, check_length, too_long
