@@ -38,3 +38,10 @@ def is_far_from_usual(goals_a: int, goals_b: int, usual: int | None) -> bool:
     is_too_high = winning > 1.5 * usual and not is_overtime
     is_too_low = lead > 0 and winning < usual / 2
     return is_too_high or is_too_low
+
+
+def games_won(scores: Sequence[Sequence[int]]) -> tuple[int, int]:
+    """How many of these games each side won."""
+    by_a = sum(a > b for a, b in scores)
+    by_b = sum(a < b for a, b in scores)
+    return by_a, by_b

@@ -31,7 +31,7 @@ def add(db: Database, context: Context, words: str) -> Alteration:
             raise Refusal(f"{player.name} is an admin already.")
         admins.add(db, context.ladder, player)
     role = "admins" if len(players) > 1 else "an admin"
-    return Alteration(f"made {_names(players)} {role}", _undo("admin remove", players))
+    return Alteration(f"made {text.names(players)} {role}", _undo("admin remove", players))
 
 
 def remove(db: Database, context: Context, words: str) -> Alteration:
@@ -46,7 +46,7 @@ def remove(db: Database, context: Context, words: str) -> Alteration:
     if not remaining and not other_roles:
         raise Refusal("That would leave no admin. Add the next one first.")
     return Alteration(
-        f"took {_names(players)} off the list of admins",
+        f"took {text.names(players)} off the list of admins",
         _undo("admin add", players),
         text.spaced(*map(text.escape, other_roles)),
     )
@@ -69,10 +69,6 @@ def _other_role(player: Player, context: Context) -> str:
     if member and member.is_admin and member.may_be_admin:
         return f"{player.name} is an admin of the workspace, and so stays one here."
     return ""
-
-
-def _names(players: list[Player]) -> str:
-    return text.listing([text.name(player) for player in players])
 
 
 def _undo(command: str, players: list[Player]) -> str:

@@ -35,7 +35,7 @@ def _row(one: Import, context: Context) -> Part:
         f"*Import {one.number}*",
         escape(one.name),
         text.day(context, one.made_at),
-        _size(one),
+        size(one),
         "" if one.stands else "undone",
     )
     if not context.member.is_admin:
@@ -44,7 +44,7 @@ def _row(one: Import, context: Context) -> Part:
     return LineWithButton(line, Button(verb.title(), f"{verb} import {one.number}"))
 
 
-def _size(one: Import) -> str:
+def size(one: Import) -> str:
     added = text.matches(one.added)
     return f"{added} in place of {one.replaced:,}" if one.replaced else added
 
@@ -52,7 +52,7 @@ def _size(one: Import) -> str:
 def announcement(imported: Import, context: Context) -> Reply:
     file = escape(imported.name)
     return say(
-        f"📥 *{name(context.asker)} imported {_size(imported)}* from {file}.",
+        f"📥 *{name(context.asker)} imported {size(imported)}* from {file}.",
         Note(f"This is import {imported.number}. Link joins its guests to their accounts."),
         (Button("Undo", f"undo import {imported.number}"), Button("Link", "link")),
     )
@@ -93,7 +93,7 @@ def restore(db: Database, context: Context, words: str) -> Done:
     if clash := removed_and_entered_again(db, context.ladder):
         removing, later = clash
         raise Refusal(f"{_brought_back(removing, later)} Restore import {removing.number} first.")
-    line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {_size(one)}."
+    line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {size(one)}."
     reply = one_line(line, Button("Undo", f"undo import {one.number}"))
     return Done(Post(reply))
 

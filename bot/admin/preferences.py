@@ -163,21 +163,17 @@ def _retired(players: Sequence[Player], context: Context) -> Reply:
         deed = "has retired, and is"
     else:
         deed = f"was retired by {admin}, and is"
-    news = f"🛋️ *{_names(players)}* {deed} off the board until their next match."
+    news = f"🛋️ *{text.names(players)}* {deed} off the board until their next match."
     return one_line(news, Button("Undo", typed_for("back", players)))
 
 
 def _back(players: Sequence[Player]) -> Reply:
-    news = f"👋 *{_names(players)}* {'are' if len(players) > 1 else 'is'} back on the board."
+    news = f"👋 *{text.names(players)}* {'are' if len(players) > 1 else 'is'} back on the board."
     return one_line(news, Button("Undo", typed_for("retire", players)))
 
 
 def typed_for(command: str, players: Sequence[Player]) -> str:
     return " ".join([command, *map(typed_player, players)])
-
-
-def _names(players: Sequence[Player]) -> str:
-    return text.listing([name(player) for player in players])
 
 
 def _away(who: str, days: Days, context: Context) -> Reply:

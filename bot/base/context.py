@@ -12,7 +12,7 @@ from bot.base.settings import Settings
 from rating.calendar import Month
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.period import Period, Unit
+from rating.period import Period, Span, Unit
 from rating.rulebook import Rulebook
 from rating.rules import Rules
 
@@ -92,6 +92,10 @@ class Context:
     def this(self, unit: Unit) -> Period:
         """Today, this week, this month and so on."""
         return Period.around(unit, self.today)
+
+    def span_of(self, period: Period | None) -> Span | None:
+        """In the ladder's zone. No period is all time, which has no span."""
+        return period.span(self.ladder.zone) if period else None
 
     @property
     def typed_at(self) -> datetime:

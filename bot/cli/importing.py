@@ -12,6 +12,7 @@ import click
 from sqlite_utils import Database
 from tqdm import tqdm
 
+from bot.admin.imports import size
 from bot.app import announce
 from bot.app.installation import Installation
 from bot.base import settings
@@ -213,10 +214,7 @@ def _top_of_the_board(db: Database, ladder: Ladder, now: datetime) -> str:
 
 
 def _receipt(imported: Import, command: str) -> str:
-    added = text.matches(imported.added)
-    if imported.replaced:
-        added += f" in place of {imported.replaced:,}"
     return (
-        f"Imported {added}. In Slack, `{command} link` joins guests to accounts, and "
+        f"Imported {size(imported)}. In Slack, `{command} link` joins guests to accounts, and "
         f"`{command} undo import {imported.number}` takes this back."
     )

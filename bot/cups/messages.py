@@ -176,7 +176,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
         played = len(standing.results)
         state = f"{played} of {played + left} played"
         if cup.reserves:
-            small_print.append(f"Reserve: {text.listing([name(one) for one in cup.reserves])}")
+            small_print.append(f"Reserve: {text.names(cup.reserves)}")
         controls = (
             Button("My next games", f"cup #{cup.id}"),
             Button("Picture", f"cup chart #{cup.id}"),

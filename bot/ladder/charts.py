@@ -48,7 +48,7 @@ def chart(db: Database, context: Context, words: str) -> Reply:
     if len(named) > MOST_LINES:
         raise Refusal(f"A chart has room for {MOST_LINES} players, not {len(named)}.")
     ladder = context.ladder
-    span = period.span(ladder.zone) if period else None
+    span = context.span_of(period)
     shown = named or _leaders(db, context, span)
     curves = {
         p: curve for p in shown if (curve := player_queries.rating_curve(db, ladder, p, span))

@@ -36,7 +36,7 @@ def history(db: Database, context: Context, words: str) -> Reply:
         ladder,
         _PAGE + 1,
         *named,
-        span=period.span(ladder.zone) if period else None,
+        span=context.span_of(period),
         before=before,
     )
     page = found[:_PAGE]

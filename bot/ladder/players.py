@@ -101,7 +101,7 @@ def _company(career: Career) -> list[str]:
 def pairs(db: Database, context: Context, words: str) -> Reply:
     """The best partnerships, of the ladder or of one player. The asker's best is always shown."""
     player, period = read_player_and_period(words, context)
-    span = period.span(context.ladder.zone) if period else None
+    span = context.span_of(period)
     during = text.during(period, context)
     every = player_history.partnerships(db, context.ladder, span)
     ranked = [(rank, p) for rank, p in enumerate(every, 1) if not player or player in p.players]

@@ -83,7 +83,7 @@ def rows(gains: Sequence[Gain], top: int, context: Context) -> str:
 
 
 def names(leaders: Sequence[Gain]) -> str:
-    return text.listing([name(gain.player) for gain in leaders])
+    return text.names(gain.player for gain in leaders)
 
 
 def _nothing_played(period: Period, context: Context) -> str:

@@ -13,7 +13,7 @@ from bot.parsing.tokens import untokenize
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.match import Player, Side
-from rating.period import Period, Span
+from rating.period import Period
 from rating.service import player_queries
 from rating.stats import FORM_LENGTH, Showing
 
@@ -41,7 +41,9 @@ def head_to_head(db: Database, context: Context, words: str) -> Reply:
 
 def _rivals_of(db: Database, context: Context, player: Player, period: Period | None) -> Reply:
     during = text.during(period, context)
-    found = player_queries.rivals(db, context.ladder, player, _span(period, context), _RIVALS_SHOWN)
+    found = player_queries.rivals(
+        db, context.ladder, player, context.span_of(period), _RIVALS_SHOWN
+    )
     if not found:
         return say(f"{name(player)} has no matches {during or 'here yet'}.")
     title = text.spaced(f"The rivals of {name(player)}", during)
@@ -56,7 +58,7 @@ def _rivals_of(db: Database, context: Context, player: Player, period: Period | 
 def _two_players(
     db: Database, context: Context, player: Player, other: Player, period: Period | None
 ) -> Reply:
-    rivalry = player_queries.rivalry(db, context.ladder, player, other, _span(period, context))
+    rivalry = player_queries.rivalry(db, context.ladder, player, other, context.span_of(period))
     both = f"{name(player)} and {name(other)}"
     during = text.during(period, context)
     if not rivalry.latest:
@@ -79,7 +81,7 @@ def _two_players(
 def _two_sides(
     db: Database, context: Context, side_a: Side, side_b: Side, period: Period | None
 ) -> Reply:
-    span = _span(period, context)
+    span = context.span_of(period)
     showing, entries = player_queries.meetings(db, context.ladder, side_a, side_b, span)
     a = text.side(side_a)
     b = text.side(side_b)
@@ -98,7 +100,3 @@ def _duel(one: str, other: str, showing: Showing) -> str:
         f"goals {showing.scored}-{showing.conceded}",
         f"points {points(showing.points)}",
     )
-
-
-def _span(period: Period | None, context: Context) -> Span | None:
-    return period.span(context.ladder.zone) if period else None

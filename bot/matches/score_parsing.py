@@ -1,12 +1,12 @@
 """The scores of a report, and which of them may be something else."""
 
 import re
-from collections.abc import Sequence
 from statistics import median_low
 
 from bot.base.refusal import Misspelt, Refusal
 from bot.parsing.languages import pattern
 from bot.parsing.tokens import Kind, Token, numbers_in, separator
+from rating.scores import games_won
 
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row
 _PADDED = re.compile(r"(?<!\d)0\d")
@@ -40,7 +40,7 @@ def read_scores(tokens: list[Token]) -> list[Score]:
 
 def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list[Score]:
     """The verb names who won the game, or most games of the series."""
-    won, lost = _tally(scores)
+    won, lost = games_won(scores)
     verb_agrees = won > lost if verb.kind is Kind.BEAT else lost > won
     if verb_agrees:
         return scores
@@ -59,13 +59,6 @@ def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list
     raise Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
 
 
-def _tally(scores: Sequence[Sequence[int]]) -> tuple[int, int]:
-    """How many of these games the left side won, and how many it lost."""
-    won = sum(a > b for a, b in scores)
-    lost = sum(a < b for a, b in scores)
-    return won, lost
-
-
 def scores_aside(tokens: list[Token]) -> list[int]:
     """Where some scores are in brackets, the places of those that are probably not games."""
     places = [index for index, token in enumerate(tokens) if token.kind is Kind.SCORE]
@@ -80,7 +73,7 @@ def scores_aside(tokens: list[Token]) -> list[int]:
 def _opens_with_a_tally(scores: list[Token]) -> bool:
     """Whether the first score counts the games that follow, as in `2-0 10-7 10-8`."""
     first, *games = map(numbers_in, scores)
-    return len(games) > 1 and tuple(first) == _tally(games)
+    return len(games) > 1 and tuple(first) == games_won(games)
 
 
 def odd_one_out(scores: list[Token]) -> Token | None:

@@ -50,6 +50,10 @@ def name(player: Player, longest: int = _LONGEST_NAME) -> str:
     return _name(player.name, longest)
 
 
+def names(players: Iterable[Player]) -> str:
+    return listing([name(player) for player in players])
+
+
 def first_name(player: Player) -> str:
     return _name(player.first_name, _LONGEST_NAME)
 

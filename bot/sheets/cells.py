@@ -1,10 +1,10 @@
 """What one cell holds: goals, scores, or nobody."""
 
 import re
-from collections.abc import Sequence
 
 from bot.base.refusal import Refusal
 from rating.match import tidy
+from rating.scores import games_won
 
 Score = tuple[int, int]
 
@@ -54,10 +54,6 @@ def read_scores(cell: str) -> list[Score]:
     if cell.find("(") > 0 and not cell.startswith("("):  # perhaps the score at half time
         raise Refusal(f"I can't tell which scores in “{cell[:40]}” are games.")
     return [first, *rest]
-
-
-def games_won(scores: Sequence[Score]) -> Score:
-    return sum(a > b for a, b in scores), sum(a < b for a, b in scores)
 
 
 def _read_score(cell: str) -> tuple[int, int]:

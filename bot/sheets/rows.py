@@ -19,6 +19,7 @@ from bot.sheets.table import Row
 from bot.sheets.winner_column import verdict_reader
 from rating.calendar import FIRST_YEAR, played_at
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
+from rating.scores import games_won
 
 # A lone cell like this is a match with the wrong separators, not a subtitle.
 _UNSPLIT_MATCH = re.compile(r"(?:[,;\t|][^,;\t|]*){3}|\b(?:vs?|beat)\b.*\d")
@@ -53,7 +54,7 @@ def row_reader(
         if agreed and len(scores) == 1:
             scores = [agreed(row, a, b, scores[0])]
         elif agreed:  # the winner is the one of most games
-            won = cells.games_won(scores)
+            won = games_won(scores)
             scores = scores if agreed(row, a, b, won) == won else _turned(scores)
         played = _instant(written, zone, now)
         is_exact = written.is_to_the_second and not is_untimed
@@ -111,7 +112,7 @@ def _scores(layout: Layout, texts: tuple[str, ...]) -> list[Score]:
     scores = [score for game in played or games[:1] for score in _game_scores(game)]
     # A form may fill in noughts for a game that was not needed.
     scores = [score for score in scores if score != (0, 0)] or scores[:1]
-    won, lost = cells.games_won(scores)
+    won, lost = games_won(scores)
     if not layout.winners_first or won >= lost:
         return scores
     if width == 1:
