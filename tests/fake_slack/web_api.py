@@ -87,6 +87,11 @@ class Shown:
         )
 
     @property
+    def is_notice(self):
+        """Whether it is the bot telling of a trouble of its own, unasked."""
+        return self.text.startswith("⚠️")
+
+    @property
     def pings(self):
         return set(
             re.findall(

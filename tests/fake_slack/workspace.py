@@ -76,10 +76,16 @@ class FakeSlack(WebApi):
         return result
 
     def next(self, seconds=PATIENCE_SECONDS):
-        """The oldest thing shown that the test has not looked at yet."""
-        self.wait_until(lambda: len(self.shown) > self._read, seconds)
-        self._read += 1
-        return self.shown[self._read - 1]
+        """The oldest thing shown that the test has not looked at yet.
+
+        Notices are passed over: they come with the bot's tick, before an answer or after it.
+        """
+        while True:
+            self.wait_until(lambda: len(self.shown) > self._read, seconds)
+            shown = self.shown[self._read]
+            self._read += 1
+            if not shown.is_notice:
+                return shown
 
     def take(self, count):
         return [self.next() for _ in range(count)]

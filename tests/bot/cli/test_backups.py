@@ -94,8 +94,8 @@ def test_a_stale_copy_does_not_cost_the_days_backup(bot, slack):
 def test_a_failed_backup_stops_nothing_else(idle_bot, slack, caplog):
     Path("backups").write_text("a file, where the folder should be")
     idle_bot.start()
-    slack.type(f"/match {A} vs {B} 10-9")
-    assert any("couldn't make a backup" in shown.text for shown in slack.take(2))
+    slack.ask(f"/match {A} vs {B} 10-9")
+    slack.wait_until(lambda: any("couldn't make a backup" in shown.text for shown in slack.shown))
     assert "No backup was made" in caplog.text
     assert "#2 · " in slack.ask(f"/match {A} vs {B} 10-2").text
     assert "FAULT  No backup can be made" in foosking("doctor").stdout

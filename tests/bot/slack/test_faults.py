@@ -217,10 +217,10 @@ def test_a_stop_ends_although_slack_hangs(idle_bot, slack):
 
 @pytest.mark.parametrize("fault", ["restricted_action", 500, b"<html>Blocked</html>"])
 def test_a_message_that_slack_always_refuses_blocks_no_other(bot, slack, fault):
+    slack.fail("chat.postMessage", fault, about="#1 ")  # first, or a try under way slips past it
     slack.channels[CHANNEL]["is_member"] = False
     for number in (1, 2, 3):
         slack.ask(report(number))
-    slack.fail("chat.postMessage", fault, about="#1 ")
     slack.channels[CHANNEL]["is_member"] = True
     slack.wait_until(lambda: announced_numbers(slack) == [2, 3])
 

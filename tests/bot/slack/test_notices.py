@@ -17,8 +17,7 @@ MATCH = "UAAA", "UBBB", 10, 9, "2026-07-15 12:00"
 
 def told(slack, words):
     """Where a notice with these words has gone."""
-    notices = [shown for shown in slack.shown if shown.text.startswith("⚠️")]
-    return [shown.channel for shown in notices if words in shown.text]
+    return [shown.channel for shown in slack.shown if shown.is_notice and words in shown.text]
 
 
 def wait_for(slack, words, count=1):
