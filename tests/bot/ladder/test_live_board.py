@@ -46,7 +46,9 @@ def test_it_follows_a_ladder_that_moves_and_ends_with_one_that_closes(office):
     assert "no longer" in second.text
 
 
-def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(bot, slack):
+def test_one_that_could_not_be_posted_is_not_promised_and_leaves_no_trace(idle_bot, slack):
+    idle_bot.set_timing(first_retry=60, longest_retry=60)  # or a retry may post the first after all
+    idle_bot.start()
     slack.channels[CHANNEL]["is_member"] = False
     assert "once it shows" in slack.ask("/foos board post", "UADMIN").text
     slack.wait_until(lambda: any("can't post it" in shown.text for shown in slack.shown))

@@ -397,9 +397,15 @@ def test_sigkill_loses_no_acked_report_and_halves_none(idle_bot, slack):
     assert max(Counter(announced_numbers(slack)).values()) <= 2
 
 
+def run_with_sighup(handling):
+    """A child would otherwise inherit it from whatever started the tests."""
+    prelude = f"import signal, bot.cli; signal.signal(signal.SIGHUP, signal.{handling})"
+    return "-c", f"{prelude}; bot.cli.main(['run'])"
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_to_stop_finishes_what_was_acked(idle_bot, slack, stop):
-    with process(slack) as child:
+    with process(slack, *run_with_sighup("SIG_DFL")) as child:
         slack.next()
         slack.delay["chat.postMessage"] = 0.5
         for number in range(15):
@@ -410,8 +416,7 @@ def test_a_signal_to_stop_finishes_what_was_acked(idle_bot, slack, stop):
 
 
 def test_under_nohup_a_closed_terminal_stops_nothing(idle_bot, slack):
-    ignoring = "import signal, bot.cli; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
-    with process(slack, "-c", f"{ignoring}; bot.cli.main(['run'])") as child:
+    with process(slack, *run_with_sighup("SIG_IGN")) as child:
         slack.next()
         slack.ask(report(1))
         child.send_signal(signal.SIGHUP)

@@ -60,6 +60,7 @@ def test_each_ladder_has_its_own_link_and_outsiders_none(bot, slack):
     slack.add_user("UOTHER", "visitor", team_id="TELSEWHERE")
     assert "Only members" in slack.ask("/foos tv", "UOTHER").text
     slack.ask("/foos ladder new London", "UADMIN", "CLONDON")
+    assert "I keep the ladder" in slack.next().text
     assert "London No matches" in words(link_in(slack.ask("/foos tv", channel="CLONDON")))
 
 
