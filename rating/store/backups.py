@@ -5,16 +5,18 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from rating.errors import StoreError
-from rating.store import contents, files
+from rating.store import contents, files, forgetting
 from rating.store.database import Store, revision, side_files
 
 _DAYS_KEPT = 7
 _WEEKS_KEPT = 4
 _STAMP = "%Y-%m-%d-%H%M%S"
+_REPLACED = "-replaced"
 
 
 class Backup(NamedTuple):
@@ -81,8 +83,11 @@ def add(store: Store, local_time: datetime) -> None:
         draft.replace(_free_path(database, local_time))
     for path in superseded:
         path.unlink()
-    for backup in expired(newest_first(database)):
+    aged_out = expired(newest_first(database))
+    for backup in aged_out:
         backup.path.unlink()
+    if aged_out:
+        _remove_copies_of_the_forgotten(database)
 
 
 def expired(every: Sequence[Backup]) -> list[Backup]:
@@ -95,6 +100,30 @@ def expired(every: Sequence[Backup]) -> list[Backup]:
     last_of_week = {backup.day.isocalendar()[:2]: backup for backup in older}
     weekly = list(last_of_week.values())[-_WEEKS_KEPT:]
     return [backup for backup in older if backup not in weekly]
+
+
+def _remove_copies_of_the_forgotten(database: Path) -> None:
+    """An upgrade's or a restore's copy is kept for good, unless someone is forgotten after it.
+
+    It then goes with the last backup that has their name.
+    """
+    oldest = newest_first(database)[-1].path
+    try:
+        with files.opened(oldest) as db:
+            traces = forgetting.traces(db)
+    except StoreError:  # a damaged backup tells nothing, and will age out in its turn
+        return
+    for copy in [*files.copies_from_upgrades(database), *_replaced(database)]:
+        written_at = copy.stat().st_mtime
+        if any(written_at < trace.forgotten_at.timestamp() for trace in traces):
+            for file in (*side_files(copy), copy):
+                file.unlink(missing_ok=True)
+
+
+def _replaced(database: Path) -> list[Path]:
+    """The files that `set_aside` has kept."""
+    name = f"{escape(database.stem)}{_REPLACED}-????-??-??-??????{escape(database.suffix)}"
+    return list(folder_of(database).glob(name))
 
 
 def redate_after(database: Path, local_time: datetime) -> None:
@@ -111,9 +140,9 @@ def clear_drafts(database: Path) -> None:
 
 
 def set_aside(database: Path, local_time: datetime) -> Path:
-    """Move the database, sound or not, to a name in the folder that is never thinned out."""
+    """Move the database, sound or not, to a name in the folder that is not thinned out."""
     _make_folder(database)
-    kept = _free_path(database, local_time, "-replaced")
+    kept = _free_path(database, local_time, _REPLACED)
     for old, new in zip(side_files(database.resolve()), side_files(kept), strict=True):
         if old.exists():
             shutil.move(old, new)

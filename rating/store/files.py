@@ -72,7 +72,7 @@ def open_store(path: Path) -> Store:
     if not path.exists():
         check_writable(path)
         create(path)
-    for file in (path, *side_files(path), *path.parent.glob(f"{escape(path.name)}.v*.backup")):
+    for file in (path, *side_files(path), *copies_from_upgrades(path)):
         make_private(file)
     with opened(path) as db:
         use_one_file(db)
@@ -92,6 +92,10 @@ def _upgrade(db: Database, path: Path, version: int) -> None:
         back_up(path, path.with_name(f"{path.name}.v{version}.backup"))
     migrations.apply(db)
     db.commit()
+
+
+def copies_from_upgrades(path: Path) -> list[Path]:
+    return list(path.parent.glob(f"{escape(path.name)}.v[0-9].backup"))
 
 
 def create(path: Path) -> None:

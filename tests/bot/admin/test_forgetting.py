@@ -1,8 +1,13 @@
+import os
+import shutil
+from contextlib import closing
+from datetime import UTC, timedelta
 from pathlib import Path
 
 import pytest
 
-from tests.harness import A, B, board_json, foosking, sql
+from rating.store import backups, files
+from tests.harness import A, B, at, board_json, foosking, sql
 
 SIGRID = "<@USIGRID>"
 SHEET = """Date,Red,Blue,Score
@@ -112,3 +117,48 @@ def test_a_restore_does_not_bring_her_back(leaver):
     foosking("restore", "early.db", "--yes")
     assert traces_in(the_file()) == []
     assert sql("SELECT count(*) FROM matches") == [(5,)]
+
+
+def holders():
+    """The files that have her name, apart from the sheet."""
+    every = [*Path().glob("foosking.db*"), *Path("backups").glob("*")]
+    return {file.name for file in every if traces_in(file.read_bytes().decode(errors="ignore"))}
+
+
+def back_up_daily(days):
+    with closing(files.open_store(Path("foosking.db"))) as store:
+        for day in days:
+            backups.add(store, at("2026-07-19 12:00", UTC) + timedelta(day))
+
+
+def left_behind(name, when):
+    shutil.copy("foosking.db", name)
+    written_at = at(when).timestamp()
+    os.utime(name, (written_at, written_at))
+
+
+def test_the_copies_of_an_upgrade_and_a_restore_go_with_her_last_backup(leaver):
+    back_up_daily([0])
+    left_behind("foosking.db.v3.backup", "2026-07-19 13:00")
+    left_behind("backups/foosking-replaced-2026-07-19-130000.db", "2026-07-19 13:00")
+    left_behind("backups/mine.db", "2026-07-19 13:00")
+    forget(leaver)
+    later = "backups/foosking-replaced-2026-07-21-130000.db"
+    left_behind(later, "2026-07-21 13:00")
+
+    back_up_daily(range(1, 29))
+    assert holders() == {
+        "foosking-2026-07-19-120000.db",
+        "foosking.db.v3.backup",
+        "foosking-replaced-2026-07-19-130000.db",
+        "mine.db",
+    }
+    back_up_daily([29])
+    assert holders() == {"mine.db"}
+    assert Path(later).exists()
+
+
+def test_those_copies_stay_if_nobody_is_forgotten(leaver):
+    left_behind("foosking.db.v3.backup", "2026-07-19 13:00")
+    back_up_daily(range(30))
+    assert Path("foosking.db.v3.backup").exists()
