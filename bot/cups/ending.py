@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Refresh, Response, Subject, say
+from bot.base.reply import Button, Done, Effect, Refresh, Response, Subject, say
 from bot.cups import news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
@@ -67,11 +67,9 @@ def cancel(db: Database, context: Context, words: str) -> Response:
     check_nothing_follows(rest)
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
-    waiting = games.of_cup(db, context.ladder, context.now, cup.id)
-    effects = [Refresh(Subject("cup", cup.id))]
-    for game in waiting:
-        games.save(db, context.ladder, replace(game, state="cancelled"))
-        effects.append(Refresh(game.subject))
+    effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
+    for game in games.of_cup(db, context.ladder, context.now, cup.id):
+        effects += steps.call_off(db, context, cup, game)
     line = f"cancelled by {name(context.asker)}. Its matches stay on the ladder."
     return Done(news.step(cup, line, f"cup reopen #{cup.id} cancelled"), effects)
 

@@ -19,7 +19,7 @@ from bot.cups.which_cup import may_run
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
-from bot.replies.text import escape
+from bot.replies.text import escape, name
 from rating.entry import Change, Entry
 from rating.match import sides_of
 from rating.store import matches
@@ -104,7 +104,7 @@ def _bring_games_in_line(
     effects: list[Effect] = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if not due.pop(game.sides, None):
-            effects += game_steps.update(db, context, replace(game, state="cancelled"))
+            effects += call_off(db, context, cup, game)
     if not cup.is_knockout:
         return effects
     for a, b in due.values():
@@ -112,6 +112,15 @@ def _bring_games_in_line(
         stage = f"the {round_name(round_size(cup, a, b))} of {escape(cup.name)}"
         effects.append(Live(game.subject, thread=Subject("cup", cup.id)))
         effects += game_steps.tell(context, game, game.players, f"your game in {stage} is due.")
+    return effects
+
+
+def call_off(db: Database, context: Context, cup: Cup, game: Game) -> list[Effect]:
+    """Cancel a game that is no longer due. Those who were in line for it are told."""
+    effects = game_steps.update(db, context, replace(game, state="cancelled"))
+    if game.is_in_queue:
+        words = f"your game in {escape(cup.name)} is off, after a change by {name(context.asker)}."
+        effects += game_steps.tell_others(context, game, game.players, words)
     return effects
 
 

@@ -201,6 +201,30 @@ def test_a_cancelled_cup_is_listed_and_comes_back(office):
     assert said(office).count("is due") == 4
 
 
+def told_it_is_off(office):
+    return {id_ for post in office.new if "is off" in post.text for id_ in post.pings}
+
+
+@pytest.mark.parametrize("kind", ["knockout singles", "league singles"])
+@pytest.mark.parametrize("line", ["cup cancel", f"cup withdraw {A}", f"cup walkover {A} {D}"])
+def test_those_in_line_hear_that_their_cup_game_is_off(office, kind, line):
+    start(office, kind)
+    office.ask(f"cup play {A} {D}", "UAAA")
+    office.ask(line)
+    assert told_it_is_off(office) == {"UAAA", "UDDD"}
+    assert "your game in Jul is off, after a change by mike." in said(office)
+
+
+@pytest.mark.parametrize("kind", ["knockout singles", "league singles"])
+@pytest.mark.parametrize("result", ["10-4", "10-4 cup", "10-4 6-10 10-2 cup"])
+def test_a_cup_game_that_was_played_is_not_called_off(office, kind, result):
+    start(office, kind)
+    office.ask(f"cup play {A} {D}", "UAAA")
+    report(office, f"{A} vs {D} {result}", "UAAA")
+    assert len(state(office)[1].results) == 1
+    assert told_it_is_off(office) == set()
+
+
 def test_join_has_a_partner_picker(bot, slack):
     cup = slack.ask("/foos cup new Jul pairs")
     slack.click(cup, "Join with…", "UAAA", picking="UBBB")
