@@ -25,14 +25,20 @@ logger = logging.getLogger(__name__)
 def clarify(refusal: UnknownWord, invocation: Invocation, context: Context) -> None:
     """Reword the refusal to name the real cause, which need not be the first unknown word."""
     typed = invocation.text
-    word, fitting = suggestions.first_unclear_name(typed, context)
+    if invocation.command is REPORT:
+        before = after = ""
+        names = typed
+    else:
+        before, names, after = suggestions.split_around_names(typed, refusal.word, context)
+    word, fitting = suggestions.first_unclear_name(names, context)
     if invocation.command.writes and suggestions.asks_not_to_count(typed):
         refusal.cause = "Every recorded match is rated. If it should not count, don't report it."
     elif fitting:
-        names = text.listing(sorted(player.name for player in fitting), 4)
-        refusal.cause = f"“{word}” could be any of {names}. Pick one from the @ menu."
-    elif invocation.command is not REPORT and (named := suggestions.with_names(typed, context)):
-        refusal.instead = f"{invocation.command.name} {readable(named, context.directory)}"
+        several = text.listing(sorted(player.name for player in fitting), 4)
+        refusal.cause = f"“{word}” could be any of {several}. Pick one from the @ menu."
+    elif invocation.command is not REPORT and (named := suggestions.with_names(names, context)):
+        mended = readable(text.spaced(before, named, after), context.directory)
+        refusal.instead = f"{invocation.command.name} {mended}"
     elif word and refusal.word:
         refusal.cause = refusal.cause.replace(f"“{refusal.word}”", f"“{word}”")
 

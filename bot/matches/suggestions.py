@@ -9,6 +9,7 @@ from bot.cups.parsing import split_at_cup
 from bot.matches.parsing import split_lines, two_guests
 from bot.matches.score_parsing import scores_aside
 from bot.parsing.languages import means, pattern
+from bot.parsing.periods import is_a_period_word
 from bot.parsing.players import is_about_time
 from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, is_unknown_at_name, tokenize, untokenize
 from rating.match import MAX_GUEST_NAME, Player, guest, tidy
@@ -43,6 +44,26 @@ def with_keyword_as_name(text: str, context: Context) -> Iterator[tuple[str, str
             if not is_plain or split_at_cup(word):
                 line = f"{text[: found.start()]} {untokenize([player])} {text[found.end() :]}"
                 yield word, with_names(line, context, exactly=True) or line
+
+
+def split_around_names(text: str, refused: str, context: Context) -> tuple[str, str, str]:
+    """What was understood before the refused word, the names from it on, and what says when."""
+    tokens = tokenize(text, context.directory)
+    words = [token.text for token in tokens]
+    start = words.index(refused) if refused in words else 0
+    later = range(start + 1, len(tokens))
+    end = next((i for i in later if _ends_in_a_time(tokens[start : i + 1], context)), len(tokens))
+    return untokenize(tokens[:start]), untokenize(tokens[start:end]), untokenize(tokens[end:])
+
+
+def _ends_in_a_time(tokens: list[Token], context: Context) -> bool:
+    """The May of Anna May is no time."""
+    last = tokens[-1]
+    opens_days = means("from", last.text) or means("until", last.text)
+    if last.kind is not Kind.WORD or not (opens_days or is_a_period_word(last.text)):
+        return False
+    words = [token.text for token in tokens[-_LONGEST_RUN:]]
+    return not any(_fitting(" ".join(words[i:]), context) for i in range(len(words)))
 
 
 def first_unclear_name(text: str, context: Context) -> tuple[str, set[Player]]:

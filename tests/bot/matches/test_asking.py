@@ -110,6 +110,13 @@ def test_no_cancels_the_question(office):
     assert office.log() == []
 
 
+def test_a_surname_that_is_a_month_stays_with_its_name(office):
+    office.add_user("UMAY", "Anna May")
+    office.seed(("UAAA", "UMAY", 10, 9, "2026-06-01 12:00"))
+    assert office.ask("stats Anna May").text.endswith("Try /foos stats @Anna May")
+    assert office.ask("stats Anna May june").text.endswith("Try /foos stats @Anna May june")
+
+
 def test_an_edit_without_a_number_means_my_last_report(office):
     office.ask(f"/match {A} vs {B} 10-7")
     office.ask(f"/match {C} vs {D} 10-7 10-2", "UCCC")
@@ -123,6 +130,11 @@ def test_an_edit_without_a_number_means_my_last_report(office):
         ("remove 12", "Try /foos undo 12"),
         (f"slet {A}", "Try /foos retire @alpha"),
         ("stats Freja Holm", "Try /foos stats @Freja Holm"),
+        ("stats Freja Holm last month", "Try /foos stats @Freja Holm last month"),
+        ("h2h alpha Freja june", "Try /foos h2h @alpha @Freja Holm june"),
+        ("h2h alpha pizza june", "what “pizza” means"),
+        ("away Freja from 14/8 until 21 aug", "Try /foos away @Freja Holm from 14/8 until 21 aug"),
+        ("play 1v1 Freja", "Try /foos play 1v1 @Freja Holm"),
         ("remove Freja", "Try /foos retire @Freja Holm"),
         ("retire Freja", "Try /foos retire @Freja Holm"),
         ("rank Freja", "Try /foos stats @Freja Holm"),
