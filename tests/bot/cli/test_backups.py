@@ -56,12 +56,14 @@ def test_there_is_one_backup_for_each_day_with_a_change(idle_bot, slack):
     slack.wait_until(lambda: names() == ["foosking-2026-07-15-151100.db"])
     assert count("backups/foosking-2026-07-15-151100.db") == 2
 
-    idle_bot.clock.set("2026-07-16 12:00")
-    slack.ask("/foos board")
-    idle_bot.restart()
-    idle_bot.clock.set("2026-07-17 12:00")
-    slack.ask(f"/match {A} vs {C} 10-2")
+    # A tick stores the new players' handles, which is a change too.
+    slack.wait_until(lambda: not sql("SELECT 1 FROM people WHERE handle = ''"))
     idle_bot.stop()
+    for day, line in (("2026-07-16", "/foos board"), ("2026-07-17", f"/match {A} vs {C} 10-2")):
+        idle_bot.clock.set(f"{day} 12:00")  # while stopped, or a job under way has the day before
+        idle_bot.start()
+        slack.ask(line)
+        idle_bot.stop()
     assert days() == ["2026-07-15", "2026-07-17"]
     assert "The latest backup was made on 2026-07-17 at 12:00" in foosking("doctor").stdout
 
