@@ -77,12 +77,15 @@ _STAMPS = {
     "matches": ("reported_at",),
     "corrections": ("made_at",),
     "absences": ("since",),
-    "cups": ("made_at", "ended_at", "finished_at", "reminded_at"),
+    "cups": ("made_at", "ended_at", "finished_at", "reminded_at", "drawn_at"),
     "cup_results": ("made_at",),
     "handled_requests": ("made_at",),
     "questions": ("made_at",),
     "outbox": ("made_at",),
     "live_boards": ("changed_at",),
+    "imports": ("made_at",),
+    "traces": ("made_at",),
+    "installation": ("crashed_at",),
 }
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.app.clock import has_leapt_back
-from tests.harness import A, B, C, D, sql
+from tests.harness import A, B, C, D, at, foosking, sql
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,34 @@ def test_a_match_from_next_year_is_dated_today_and_can_be_undone(office):
     assert "I have dated #1 to today" in news.text
     assert "alpha" in office.ask("/foos king").text
     assert "undid match #1" in office.press(card, "Undo").text
+
+
+def test_a_cup_that_was_drawn_next_year_can_be_played_today(office):
+    office.tick()
+    office.tick("2027-07-15 15:00")
+    cup = office.ask("cup new Spring singles")
+    office.ask(f"cup add {A} {B}")
+    office.ask("cup start")
+    office.tick("2026-07-15 15:10")
+    office.clock.advance(minutes=10)
+    office.ask(f"/match {A} vs {B} 10-9 cup", "UAAA")
+    assert "won by alpha" in cup.text
+
+
+def test_nothing_stays_dated_next_year(office, time_machine):
+    office.tick()
+    office.tick("2027-07-15 15:00")
+    time_machine.move_to(at("2027-07-15 15:00"))
+    Path("log.csv").write_text("Date,Red,Blue,Score\n2026-07-01,Orla,Piet,10-4\n")
+    foosking("import", "log.csv", "--yes")
+    office.press(office.ask("forget guest:Piet", "UADMIN"), "Forget for good", "UADMIN")
+    office.tick("2026-07-15 15:10")
+
+    stamped = sql("""SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
+        WHERE t.type = 'table' AND c.name = 'made_at'""")
+    tomorrow = at("2026-07-16 00:00").timestamp() * 10**6
+    later = [name for (name,) in stamped if sql(f"SELECT 1 FROM {name} WHERE made_at > {tomorrow}")]
+    assert later == []
 
 
 def test_a_clock_that_is_behind_moves_no_match_and_repeats_no_post(office):
