@@ -1,7 +1,6 @@
 """`move-workspace`: the one way to hand a database to another Slack workspace."""
 
 from contextlib import closing
-from pathlib import Path
 
 import click
 
@@ -45,7 +44,7 @@ def move_workspace(yes: bool) -> None:
         )
         if not yes:
             confirm(f"Move it to {workspace.name}?")
-        copy = Path(f"{database}.moved.backup")
+        copy = files.copy_before_a_move(database)
         files.back_up(database, copy)
         with open_installation(given) as installation:
             home_workspace.move(installation, workspace, strangers)

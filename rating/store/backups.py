@@ -103,7 +103,7 @@ def expired(every: Sequence[Backup]) -> list[Backup]:
 
 
 def _remove_copies_of_the_forgotten(database: Path) -> None:
-    """An upgrade's or a restore's copy is kept for good, unless someone is forgotten after it.
+    """A copy from an upgrade, a move or a restore is kept, unless someone is forgotten after it.
 
     It then goes with the last backup that has their name.
     """
@@ -113,7 +113,7 @@ def _remove_copies_of_the_forgotten(database: Path) -> None:
             traces = forgetting.traces(db)
     except StoreError:  # a damaged backup tells nothing, and will age out in its turn
         return
-    for copy in [*files.copies_from_upgrades(database), *_replaced(database)]:
+    for copy in [*files.copies_beside(database), *_replaced(database)]:
         written_at = copy.stat().st_mtime
         if any(written_at < trace.forgotten_at.timestamp() for trace in traces):
             for file in (*side_files(copy), copy):

@@ -72,7 +72,7 @@ def open_store(path: Path) -> Store:
     if not path.exists():
         check_writable(path)
         create(path)
-    for file in (path, *side_files(path), *copies_from_upgrades(path)):
+    for file in (path, *side_files(path), *copies_beside(path)):
         make_private(file)
     with opened(path) as db:
         use_one_file(db)
@@ -94,8 +94,14 @@ def _upgrade(db: Database, path: Path, version: int) -> None:
     db.commit()
 
 
-def copies_from_upgrades(path: Path) -> list[Path]:
-    return list(path.parent.glob(f"{escape(path.name)}.v[0-9].backup"))
+def copy_before_a_move(path: Path) -> Path:
+    return path.with_name(f"{path.name}.moved.backup")
+
+
+def copies_beside(path: Path) -> list[Path]:
+    """Those that were left before an upgrade, or before a move to another workspace."""
+    upgrades = path.parent.glob(f"{escape(path.name)}.v[0-9].backup")
+    return [copy for copy in (*upgrades, copy_before_a_move(path)) if copy.exists()]
 
 
 def create(path: Path) -> None:

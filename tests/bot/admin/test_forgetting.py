@@ -137,10 +137,11 @@ def left_behind(name, when):
     os.utime(name, (written_at, written_at))
 
 
-def test_the_copies_of_an_upgrade_and_a_restore_go_with_her_last_backup(leaver):
+def test_the_copies_that_the_bot_left_go_with_her_last_backup(leaver):
     back_up_daily([0])
     left_behind("foosking.db.v3.backup", "2026-07-19 13:00")
     left_behind("backups/foosking-replaced-2026-07-19-130000.db", "2026-07-19 13:00")
+    left_behind("foosking.db.moved.backup", "2026-07-19 13:00")
     left_behind("backups/mine.db", "2026-07-19 13:00")
     forget(leaver)
     later = "backups/foosking-replaced-2026-07-21-130000.db"
@@ -150,6 +151,7 @@ def test_the_copies_of_an_upgrade_and_a_restore_go_with_her_last_backup(leaver):
     assert holders() == {
         "foosking-2026-07-19-120000.db",
         "foosking.db.v3.backup",
+        "foosking.db.moved.backup",
         "foosking-replaced-2026-07-19-130000.db",
         "mine.db",
     }
