@@ -9,7 +9,7 @@ from bot.base.command import check_is_admin
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Reply, say
+from bot.base.reply import Note, Reply, say, yes_or_no
 from bot.parsing.players import read_one_player
 from bot.replies import text
 from bot.replies.text import name
@@ -54,7 +54,7 @@ def _question(db: Database, context: Context, player: Player) -> Reply:
         f"*Forget {whom} for good? There is no way back.* {whose} name goes from every ladder. The "
         "matches stay, under an anonymous former player, so that nobody else's rating moves.",
         Note(f"To only leave the board, there is {text.code(context, 'retire')}."),
-        (Button("Forget for good", f"confirm {id_}", "danger"), Button("No", f"decline {id_}")),
+        yes_or_no("Forget for good", id_, "danger"),
     )
 
 

@@ -41,8 +41,8 @@ class BackupKeeper:
                 self._troubles.end(_FAILED)
         except (StoreError, OSError) as error:
             self._tried_at = now
-            logger.error("No backup was made. %s", _reason(error))
-            notice = f"*I couldn't make a backup.* {escape(_reason(error))} I'll keep trying."
+            logger.error("No backup was made. %s", cause(error))
+            notice = f"*I couldn't make a backup.* {escape(cause(error))} I'll keep trying."
             self._troubles.report(Trouble(_FAILED, notice))
         self.rescue_if_gone(now)
 
@@ -60,7 +60,7 @@ class BackupKeeper:
             self._add(now)
             outcome = f"It is saved in {backups.folder_of(self._store.path)}."
         except (StoreError, OSError) as error:
-            outcome = f"No backup was made. {_reason(error)}"
+            outcome = f"No backup was made. {cause(error)}"
         logger.warning("The database is gone from its place. %s", outcome)
         notice = (
             f"*My database is gone from its place, so I can't record matches.* {escape(outcome)} "
@@ -79,7 +79,3 @@ class BackupKeeper:
             has_matches = any(matches.last_number(db, ladder) for ladder in every)
         self._zone = every[0].zone
         return has_matches and not backups.is_up_to_date(self._store)
-
-
-def _reason(error: StoreError | OSError) -> str:
-    return cause(error) if isinstance(error, StoreError) else f"{error}."

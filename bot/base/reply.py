@@ -9,6 +9,8 @@ from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.match import Player, Side
 
+Style = Literal["primary", "danger"]
+
 
 @dataclass(frozen=True)
 class Button:
@@ -16,7 +18,7 @@ class Button:
 
     label: str
     command: str
-    style: Literal["primary", "danger"] | None = None
+    style: Style | None = None
     shares: bool = False  # shows the answer to the whole channel
     ladder_id: int | None = None  # if not the reply's own
     picks_a_person: bool = False  # it is a menu of people, and the one picked follows `command`
@@ -142,6 +144,11 @@ def say(text: str, *more: Part | None) -> Reply:
 
 def in_small_print(text: str) -> Reply:
     return Reply(text, [Note(text)])
+
+
+def yes_or_no(label: str, question_id: int, style: Style | None = None) -> tuple[Button, Button]:
+    """The buttons that answer a held question."""
+    return Button(label, f"confirm {question_id}", style), Button("No", f"decline {question_id}")
 
 
 def one_line(text: str, button: Button) -> Reply:

@@ -57,11 +57,12 @@ def _check_is_an_earlier_state(file: Path, database: Path) -> None:
 @yes_option
 def restore(file: Path | None, yes: bool) -> None:
     """Put the latest backup, or FILE, in the database's place."""
-    database = settings.load().database
+    given = settings.load()
+    database = given.database
     with closing(Claim(database)):
         source = file or _latest_sound_backup(database)
         with _checked_copy(source, database) as draft:
-            has_current = files.exists(database) and _is_sound(database)
+            has_current = _is_sound(database)
             click.echo(f"{source} holds {describe(contents.summary(draft))}.")
             click.echo(_consequence(database, draft, has_current))
             if not yes:
@@ -72,13 +73,13 @@ def restore(file: Path | None, yes: bool) -> None:
     if kept:
         click.echo(f"What it replaced is kept as {kept}")
     if has_lost_links:
-        command = settings.load().command
+        command = given.command
         click.echo(f"The screen's link may have been reset since, so get a new one: {command} tv")
 
 
 def _latest_sound_backup(database: Path) -> Path:
     for candidate in backups.newest_first(database):
-        if files.exists(candidate.path) and _is_sound(candidate.path):
+        if _is_sound(candidate.path):
             return candidate.path
         click.echo(f"{candidate.path} is damaged, so I am passing over it.")
     folder = backups.folder_of(database)

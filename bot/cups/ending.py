@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Effect, Refresh, Response, Subject, say
+from bot.base.reply import Done, Effect, Refresh, Response, Subject, say, yes_or_no
 from bot.cups import news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
@@ -54,7 +54,7 @@ def finish(db: Database, context: Context, words: str) -> Response:
         changed = "The table has changed since I asked." if context.is_confirmed else ""
         return say(
             text.spaced(changed, question, f"{winners(leaders)} would win."),
-            (Button("Yes, finish it", f"confirm {id_}", "primary"), Button("No", f"decline {id_}")),
+            yes_or_no("Yes, finish it", id_, "primary"),
         )
     line = f"{name(context.asker)} finished it, with {left} unplayed."
     return Done(

@@ -9,7 +9,7 @@ from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Live, Post, Reply, Response, Subject, say
+from bot.base.reply import Button, Done, Live, Post, Reply, Response, Subject, say, yes_or_no
 from bot.cups import ending, messages, news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
@@ -142,7 +142,7 @@ def leave(db: Database, context: Context, text: str) -> Response:
         id_ = questions.ask(db, context, "cup leave", f"#{cup.id}")
         return say(
             f"Leave {messages.title(cup)}? That takes {side_name(partners)} out too.",
-            (Button("Yes, leave", f"confirm {id_}", "danger"), Button("No", f"decline {id_}")),
+            yes_or_no("Yes, leave", id_, "danger"),
         )
     return _take_out(db, context, cup, [context.asker])
 

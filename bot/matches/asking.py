@@ -8,11 +8,12 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Button, Part, Reply, say
+from bot.base.reply import Button, Part, Reply, say, yes_or_no
 from bot.matches import repeats, suggestions
 from bot.matches.proposals import CHOICES, PlayedFor, Proposal, cup_for, take
 from bot.matches.which_game import Ask
 from bot.parsing.markup import readable
+from bot.play import messages as game_messages
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.text import escape
@@ -123,7 +124,7 @@ def which_game(db: Database, context: Context, proposal: Proposal, doubt: Ask) -
 
     first, second, *_ = options
     if first and not second:
-        sides = f"{text.side(first.side_a)} vs {text.side(first.side_b)}"
+        sides = game_messages.sides(first)
         question = f"Was that the game of {turn(first)}, {sides}?"
         labels = ["Yes, that game", "No, another game"]
     else:
@@ -148,7 +149,7 @@ def about_restoring(
     return say(
         f"*Nothing is changed yet.* Since #{entry.number} was undone, these sides have been "
         f"reported again: {text.numbered(other)}. Were they two games?",
-        (Button("Yes, restore it", f"confirm {id_}"), Button("No", f"decline {id_}")),
+        yes_or_no("Yes, restore it", id_),
     )
 
 

@@ -9,6 +9,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Direct, Done, Effect, Live, Note, Part, Post, Refresh, Subject
+from bot.play import messages
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.queue import TURN_LASTS
@@ -53,7 +54,7 @@ def tell(context: Context, game: Game, players: Side, words: str, *more: Part) -
     # It is in its cup's thread, and whoever is mentioned there hears of every later game.
     channel = context.ladder.channel
     where = f"in the cup's thread in <#{channel}>" if channel else ""
-    note = Note(text.dotted(f"{text.side(game.side_a)} vs {text.side(game.side_b)}", where))
+    note = Note(text.dotted(messages.sides(game), where))
     return [Direct(player, text.ping([player], words).plus(note, *more)) for player in players]
 
 

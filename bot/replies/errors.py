@@ -77,13 +77,15 @@ def fault(outcome: str, cause: str = "") -> Reply:
     return say(_headline(outcome, cause))
 
 
-def cause(error: errors.Refused | errors.StoreError) -> str:
+def cause(error: errors.Refused | errors.StoreError | OSError) -> str:
     """What went wrong, as plain text, after any notes that say where it arose."""
     return " ".join([*getattr(error, "__notes__", ()), _cause(error)])
 
 
-def _cause(error: errors.Refused | errors.StoreError) -> str:
+def _cause(error: errors.Refused | errors.StoreError | OSError) -> str:
     match error:
+        case OSError():
+            return f"{error}."
         case Refusal():
             return error.cause
         case errors.StoreError(problem, path):

@@ -11,14 +11,13 @@ from bot.sheets.cells import GOALS, SCORE
 from bot.sheets.dates import is_a_date
 from bot.sheets.find_layout import find_layout
 from bot.sheets.header_row import likely_headers
-from bot.sheets.layout import Hints, Layout, Source
+from bot.sheets.layout import SAMPLE_ROWS, Hints, Layout, Source
 from bot.sheets.recognition import Recognised, recognise
 from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, column_letter
 from bot.sheets.textfile import read_text
 from bot.sheets.workbook import is_workbook, read_workbook
 from rating.match import fold
 
-_SAMPLE_ROWS = 200
 _MOST_OPTIONS = 100  # in a menu
 _LONGEST_NAME = 40
 
@@ -54,7 +53,7 @@ def _outline(table: Table, hints: Hints) -> Outline:
     layout = _layout(table, hints)
     headers = [layout.header] if layout else likely_headers(table.rows[:ROOM_FOR_TITLES], hints)
     header = next(filter(None, headers), Row(0, []))
-    sample = [row for row in table.rows[:_SAMPLE_ROWS] if row.line > header.line]
+    sample = [row for row in table.rows[:SAMPLE_ROWS] if row.line > header.line]
     guess: Layout | Recognised = layout or recognise(header, sample)
     games = guess.scores, *guess.later_games
     example = max(sample[:5], key=lambda row: row.filled, default=Row(0, []))

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import NamedTuple
 
-from bot.slack.client import Client
+from bot.slack.client import Client, next_cursor
 from bot.slack.errors import SlackError
 
 logger = logging.getLogger(__name__)
@@ -48,6 +48,6 @@ class ChannelMembers:
                 logger.warning("I can't see who is in %s. %s", channel, error.remedy)
                 return set()
             members.update(page["members"])
-            cursor = (page["response_metadata"] or {}).get("next_cursor")
+            cursor = next_cursor(page)
             if not cursor:
                 return members

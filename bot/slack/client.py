@@ -113,6 +113,11 @@ class Client(WebClient):
             _in_thread_or_channel(send, thread)
 
 
+def next_cursor(page: SlackResponse) -> str | None:
+    """Where a list goes on. None after its last page."""
+    return (page["response_metadata"] or {}).get("next_cursor") or None
+
+
 def _in_thread_or_channel(send: Callable[..., T], thread: str | None) -> T:
     """A reply that its thread refuses goes to the channel."""
     try:

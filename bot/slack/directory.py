@@ -12,7 +12,7 @@ from typing import Any
 
 from bot.base.members import Directory, Member
 from bot.slack.checks import Workspace
-from bot.slack.client import Client
+from bot.slack.client import Client, next_cursor
 from bot.slack.errors import SlackError
 from rating.errors import StoreError
 from rating.match import ACCOUNT_ID, tidy
@@ -59,7 +59,7 @@ def search(client: Client, workspace: Workspace, name: str) -> list[Member]:
     while True:
         page = client.retrying(partial(client.users_list, limit=_PAGE_SIZE, cursor=cursor))
         directory.add(as_member(user, workspace) for user in page["members"])
-        cursor = (page["response_metadata"] or {}).get("next_cursor")
+        cursor = next_cursor(page)
         if not cursor:
             return list({*directory.called(name), *directory.names.fitting_word_for_word(name)})
 
@@ -146,7 +146,7 @@ class SlackDirectory(Directory):
         page = self._client.users_list(limit=_PAGE_SIZE, cursor=self._cursor)
         try:
             self._learn(page["members"])
-            self._cursor = (page["response_metadata"] or {}).get("next_cursor") or None
+            self._cursor = next_cursor(page)
         except (KeyError, TypeError, AttributeError) as error:
             raise SlackError("busy", "a bad page") from error
         if not self._cursor:

@@ -146,7 +146,7 @@ class Notices:
 
     def _is_here(self, id_: str) -> bool:
         member = self._directory.member(id_)
-        return member is None or (member.can_play and not member.is_outsider)
+        return member is None or member.may_be_admin
 
     def _post(self, trouble: Trouble, telling: _Telling, places: Iterable[str]) -> bool:
         """Post it wherever it has not been tried. Returns whether anyone has it."""

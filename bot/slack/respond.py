@@ -106,7 +106,7 @@ class _Responder:
         except SlackError as error:
             self.privately(_not_uploaded(file, error))
         except (StoreError, OSError) as error:
-            reason = errors.cause(error) if isinstance(error, StoreError) else f"{error}."
+            reason = errors.cause(error)
             logger.error("%s was not made. %s", file.name, reason)
             self.privately(say(f"*I couldn't make {escape(file.name)}.* {escape(reason)}"))
         else:

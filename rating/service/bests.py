@@ -19,12 +19,12 @@ from rating.highlights import Best
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.rounding import whole
+from rating.rulebook import THE_START
 from rating.service import queries
 from rating.store import matches, people, ratings
 from rating.store.database import let_commits_pass, past_revision, remembered
 from rating.store.feats import slices
 
-_DAWN = from_micros(-(2**50))  # before any match
 _past_feats: dict[int, tuple[object, Feats]] = {}  # by ladder: inputs, then feats
 
 
@@ -90,7 +90,7 @@ def _feats_until(db: Database, ladder: Ladder, end: datetime) -> Feats:
         if known and known[0] == inputs:
             return known[1]
         feats = Feats(ladder.zone)
-        for log in slices(db, ladder, _DAWN, end):
+        for log in slices(db, ladder, THE_START, end):
             let_commits_pass(db)
             feats.add(log)
         _past_feats[ladder.id] = inputs, feats

@@ -50,12 +50,17 @@ def everyone(db: Database) -> dict[int, Player]:
 
 def link_ends(db: Database) -> dict[int, int]:
     """For each linked guest's row id, the one at the end of their links."""
+    return {id_: path[-1] for id_, path in _link_paths(db).items()}
+
+
+def _link_paths(db: Database) -> dict[int, list[int]]:
+    """For each linked guest, the row ids from their own to the end of their links."""
     links = dict(db.execute("SELECT id, linked_to FROM people WHERE linked_to").fetchall())
 
-    def end(id_: int) -> int:
-        return end(links[id_]) if id_ in links else id_
+    def path(id_: int) -> list[int]:
+        return [id_, *path(links[id_])] if id_ in links else [id_]
 
-    return {id_: end(id_) for id_ in links}
+    return {id_: path(id_) for id_ in links}
 
 
 def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
@@ -143,13 +148,9 @@ def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
 
 def fellow_guests(db: Database, guest_id: int) -> list[int]:
     """The others whose links end where this guest's do, less those that these pass through."""
-    links = dict(db.execute("SELECT id, linked_to FROM people WHERE linked_to").fetchall())
-
-    def path(id_: int) -> list[int]:
-        return [id_, *path(links[id_])] if id_ in links else [id_]
-
-    own = path(guest_id)
-    return [id_ for id_ in links if id_ not in own and path(id_)[-1] == own[-1]]
+    paths = _link_paths(db)
+    own = paths.get(guest_id, [guest_id])
+    return [id_ for id_, path in paths.items() if id_ not in own and path[-1] == own[-1]]
 
 
 def begin_absence(

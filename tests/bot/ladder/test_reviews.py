@@ -143,7 +143,6 @@ def test_the_year_in_review(season):
 
 def test_help_is_short_and_manners_get_no_error(office):
     short = office.ask("help")
-    short = short
     assert len(short.text.splitlines()) - len(short.buttons) == 5
     assert "/foos rules set" in office.press(short, "Admin").text
     for thanks in ("thanks!", "tak", "Tusind tak"):
