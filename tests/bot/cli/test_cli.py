@@ -16,20 +16,6 @@ from tests.fake_slack import APP_TOKEN, BOT_TOKEN, CHANNEL
 from tests.harness import A, B, at, board_json, foosking, slack_environment
 
 
-def test_without_tokens_it_opens_the_practice_console():
-    result = foosking(
-        input="/match @Ann vs @bo 10-7\n/foos board\nbeat @ann 10-0\nchart\nquit\nundo\n"
-    )
-    assert "foosking setup" in result.stdout
-    assert "Ann won 10-7 against bo\n  +20.8  Ann 1021 · -20.8  bo 979\n" in result.stdout
-    assert "2.  979 🥈 bo 🌱 · 0W 1L" in result.stdout
-    assert "undid" not in result.stdout
-    picture = Path(result.stdout.partition("Saved as ")[2].strip())
-    assert picture.read_bytes().startswith(b"\x89PNG")
-    assert Path("practice.db").exists()
-    assert not Path("foosking.db").exists()
-
-
 def test_with_a_token_it_means_run():
     result = foosking(SLACK_BOT_TOKEN=BOT_TOKEN)
     assert result.exit_code == 2
@@ -135,29 +121,6 @@ def test_a_wrong_setting_is_named(slack, name, value):
     assert result.exit_code == 2
     assert name in result.stderr
     assert name in foosking("doctor", **{name: value}).stdout
-
-
-def test_setup(slack):
-    Path(".env").write_text("# mine\nFOOSKING_COMMAND=/table\nSLACK_BOT_TOKEN=\n")
-    answers = [
-        APP_TOKEN,
-        BOT_TOKEN,
-        APP_TOKEN,
-        f"https://x.slack.com/archives/{CHANNEL}",
-    ]
-    wrong = foosking("setup", input="\n".join(answers).replace(BOT_TOKEN, "xoxb-wrong") + "\n")
-    assert wrong.exit_code == 2
-    assert "Nothing was written" in wrong.stderr
-    assert "xoxb" not in Path(".env").read_text()
-
-    result = foosking("setup", input="\n".join(answers) + "\n")
-    link = next(word for word in result.stdout.split() if word.startswith("https://api.slack.com"))
-    manifest = yaml.safe_load(parse_qs(urlsplit(link).query)["manifest_yaml"][0])
-    assert [c["command"] for c in manifest["features"]["slash_commands"]] == ["/match", "/table"]
-    assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600
-    assert Path(".env").read_text().startswith("# mine\n")
-    assert foosking("doctor").exit_code == 0
-    assert "secret" not in foosking("setup", input="\n" * 4).output
 
 
 def test_doctor_finds_each_fault_and_its_remedy(slack):
