@@ -1,6 +1,5 @@
 """The Slack commands in a terminal, as an admin."""
 
-import hashlib
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from bot.app import dispatch, schedule
 from bot.app.installation import Installation
+from bot.app.practice import member_called
 from bot.app.routing import route_message
 from bot.base.members import Directory, Member
 from bot.base.reply import File, Reply
@@ -18,7 +18,7 @@ from bot.replies import terminal
 from bot.replies.errors import cause
 from rating.errors import StoreError
 from rating.ladder import Ladder
-from rating.match import ACCOUNT_ID, fold, tidy
+from rating.match import ACCOUNT_ID, tidy
 from rating.store import people
 
 # It can report and correct, but it is nobody's account, so "me" cannot play.
@@ -35,8 +35,7 @@ class PracticeDirectory(Directory):
         known = super().called(name)
         if known or " " in name:
             return known
-        id_ = "U" + hashlib.sha256(fold(name).encode()).hexdigest()[:10].upper()
-        member = Member(id_, tidy(name), display_name=tidy(name))
+        member = member_called(tidy(name), tidy(name))
         self.add([member])
         return [member]
 

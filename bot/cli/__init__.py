@@ -8,7 +8,7 @@ import click
 
 from bot.base import settings
 from bot.base.settings import SettingError
-from bot.cli import backups, data, doctor, importing, logs, moving, running, setup
+from bot.cli import backups, data, doctor, importing, logs, moving, practice, running, setup
 from bot.replies.errors import cause
 from rating.errors import Refused, StoreError
 
@@ -48,7 +48,7 @@ def main(context: click.Context) -> None:
     logs.configure()
     if context.invoked_subcommand is None:
         has_tokens = any(name.endswith("_TOKEN") for name in settings.given_values())
-        context.invoke(running.run if has_tokens else running.practise)
+        context.invoke(running.run if has_tokens else practice.practise)
 
 
 for command in (

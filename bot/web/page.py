@@ -8,6 +8,7 @@ from functools import partial
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlite_utils import Database
 
+from bot.app import practice
 from bot.base.context import Context
 from bot.cups import store as cups
 from bot.ladder import board
@@ -70,6 +71,7 @@ def render(db: Database, context: Context, *, slack_lost_at: datetime | None = N
         script=_SCRIPT,
         build=_digest(POLICY),
         context=context,
+        is_practice=context.settings.database == practice.DATABASE,
         slack_lost_at=slack_lost_at,
         view=view,
         places=active[:_TOP],

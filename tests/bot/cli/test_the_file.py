@@ -223,7 +223,6 @@ def test_whatever_creates_a_database_says_where(slack, tmp_path):
     notice = f"Created a new, empty database at {tmp_path}/"
     assert f"{notice}a.db" in foosking("console", input="", FOOSKING_DB="a.db").stderr
     assert "Created" not in foosking("console", input="", FOOSKING_DB="a.db").stderr
-    assert f"{notice}practice.db" in foosking(input="").stderr
 
     imported = foosking("import", DATA / "sheets/plain.csv", "--yes", FOOSKING_DB="b.db")
     assert f"Into the ladder main, in a new database at {tmp_path}/b.db" in imported.stdout

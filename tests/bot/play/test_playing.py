@@ -1,9 +1,11 @@
 """From "who's in?" to a rated match."""
 
+from pathlib import Path
+
 import pytest
 
 from tests import model
-from tests.harness import OFFICE_ZONE, A, B, C, D, foosking
+from tests.harness import OFFICE_ZONE, A, B, C, D, empty_database, foosking
 
 FOUR = "UAAA", "UBBB", "UCCC", "UDDD"
 FIRST_WON = "alpha & bravo won: 10-7"
@@ -253,6 +255,7 @@ def test_the_next_game(office):
 
 
 def test_the_round_in_the_practice_console():
+    Path("practice.db").write_bytes(empty_database())
     lines = [
         "play",
         *(f"as @{name} play" for name in ("ann", "bo", "cy")),
