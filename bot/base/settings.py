@@ -4,6 +4,7 @@ import io
 import os
 import re
 import socket
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import time
@@ -167,7 +168,7 @@ class EnvLine(NamedTuple):
     text: str  # as it is written, with any blank lines above it
 
 
-def env_lines() -> Iterator[EnvLine]:
+def _env_lines() -> Iterator[EnvLine]:
     # `dotenv_values` would skip a line that it can't read, and a setting would be lost unseen.
     for binding in parse_stream(io.StringIO(_env_file_text())):
         text = binding.original.string
@@ -178,9 +179,23 @@ def env_lines() -> Iterator[EnvLine]:
         yield EnvLine((binding.key or "").upper(), binding.value or "", text)
 
 
+def write_env(values: dict[str, str]) -> None:
+    """Set these values in `.env`, and keep every other line."""
+    kept = [line.text for line in _env_lines() if line.name not in values]
+    lines = "".join(kept).splitlines()
+    lines += [f"{name}={value}" for name, value in values.items()]
+    # A temporary file has mode 600 from its first byte. dotenv's `set_key` would keep a looser
+    # mode, miss a name in lower case, and could stop with only some of the values written.
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", dir=".", prefix=".env.", delete=False
+    ) as draft:
+        draft.write("\n".join(lines) + "\n")
+    Path(draft.name).replace(ENV_FILE)
+
+
 def given_values() -> dict[str, str]:
     """The settings that are set, as text. An empty value counts as unset."""
-    from_file = {line.name: line.value for line in env_lines()}
+    from_file = {line.name: line.value for line in _env_lines()}
     values = {}
     for name in SETTINGS:
         written = os.environ.get(name, "").strip() or from_file.get(name, "")

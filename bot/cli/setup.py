@@ -1,10 +1,8 @@
 """`setup`: from nothing to a checked `.env`."""
 
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import click
 
@@ -53,7 +51,7 @@ def setup() -> None:
 
     # The names of the commands went into the app, so they must outlive this shell.
     kept = {name: text for name, text in others.items() if name.endswith("_COMMAND")}
-    _write_env(kept | answers | {"FOOSKING_CHANNEL": given.channel})
+    settings.write_env(kept | answers | {"FOOSKING_CHANNEL": given.channel})
     click.echo(
         f"Wrote {ENV_FILE} for the workspace {workspace.name}. Start the bot with `foosking`."
     )
@@ -127,17 +125,3 @@ def _ask(name: str, current: str | None) -> str:
             click.echo(str(error), err=True)
         else:
             return settings.unquoted(answer)
-
-
-def _write_env(values: dict[str, str]) -> None:
-    """Set these values in `.env`, and keep every other line."""
-    kept = [line.text for line in settings.env_lines() if line.name not in values]
-    lines = "".join(kept).splitlines()
-    lines += [f"{name}={value}" for name, value in values.items()]
-    # A temporary file has mode 600 from its first byte. dotenv's `set_key` would keep a looser
-    # mode, miss a name in lower case, and could stop with only some of the values written.
-    with tempfile.NamedTemporaryFile(
-        "w", encoding="utf-8", dir=".", prefix=".env.", delete=False
-    ) as draft:
-        draft.write("\n".join(lines) + "\n")
-    Path(draft.name).replace(ENV_FILE)

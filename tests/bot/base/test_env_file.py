@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from bot.base import settings
-from bot.cli.setup import _write_env
 
 
 @pytest.fixture
@@ -22,6 +21,6 @@ def test_a_bad_line_is_named_by_its_own_number(env):
 def test_writing_replaces_every_spelling_and_makes_the_file_private(env):
     env.write_text("# søren\nexport slack_bot_token = old\n'SLACK_BOT_TOKEN'=x\nA=1", "utf-16")
     env.chmod(0o644)
-    _write_env({"SLACK_BOT_TOKEN": "xoxb-new"})
+    settings.write_env({"SLACK_BOT_TOKEN": "xoxb-new"})
     assert env.read_text("utf-8") == "# søren\nA=1\nSLACK_BOT_TOKEN=xoxb-new\n"
     assert stat.S_IMODE(env.stat().st_mode) == 0o600
