@@ -79,6 +79,11 @@ def _zone(text: str) -> ZoneInfo:
     raise ValueError
 
 
+def _path(text: str) -> Path:
+    # Between double quotes in `.env`, the \t of "C:\table.db" has become a tab.
+    return Path(_matching(r"[^\x00-\x1f]+", text)[0]).expanduser()
+
+
 def _admins(text: str) -> frozenset[str]:
     ids = re.findall(r"[^\s,;]+", text)
     return frozenset(_matching(rf"<?@?({ACCOUNT_ID})(?:\|.*)?>?", id_)[1] for id_ in ids)
@@ -132,7 +137,9 @@ SETTINGS = {
         "channel", _channel, "a channel's id (C0123ABCD) or a link to the channel, not its name"
     ),
     "FOOSKING_TIMEZONE": Setting("zone", _zone, "a time zone such as Europe/Copenhagen"),
-    "FOOSKING_DB": Setting("database", lambda text: Path(text).expanduser(), "a file's path"),
+    "FOOSKING_DB": Setting(
+        "database", _path, "a file's path, with no double quotes if it has backslashes"
+    ),
     "FOOSKING_ADMINS": Setting("admins", _admins, "member ids (U0123ABCD), separated by commas"),
     "FOOSKING_WEEKLY_AT": Setting("weekly_at", _weekly, "a day and a time (mon 09:00), or off"),
     "FOOSKING_KING_AT": Setting("king_at", _clock, "a time (09:00), or off"),

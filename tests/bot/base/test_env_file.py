@@ -24,3 +24,12 @@ def test_writing_replaces_every_spelling_and_makes_the_file_private(env):
     settings.write_env({"SLACK_BOT_TOKEN": "xoxb-new"})
     assert env.read_text("utf-8") == "# søren\nA=1\nSLACK_BOT_TOKEN=xoxb-new\n"
     assert stat.S_IMODE(env.stat().st_mode) == 0o600
+
+
+def test_a_windows_path_is_read_as_written_or_refused(env):
+    for written in (r"C:\foos\table.db", r"'C:\foos\table.db'"):
+        env.write_text(f"FOOSKING_DB={written}")
+        assert str(settings.load().database) == r"C:\foos\table.db"
+    env.write_text(r'FOOSKING_DB="C:\foos\table.db"')
+    with pytest.raises(settings.SettingError, match="no double quotes"):
+        settings.load()
