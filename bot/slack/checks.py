@@ -9,6 +9,7 @@ from bot.slack.errors import TOKEN_CODES, SlackError, header
 
 # Without these no match can be reported. Without any other, only one feature is lost.
 ESSENTIAL_SCOPES = frozenset({"commands", "chat:write", "users:read"})
+_BLIND_INVITATION = "That takes a missing scope. If I am not in it, type /invite @Foosking there."
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,9 @@ def scope_fault(workspace: Workspace) -> str | None:
     if not workspace.missing_scopes:
         return None
     return (
-        f"SLACK_BOT_TOKEN lacks {', '.join(sorted(workspace.missing_scopes))}: add that under the "
-        "app's OAuth & Permissions, then reinstall the app."
+        f"SLACK_BOT_TOKEN lacks {', '.join(sorted(workspace.missing_scopes))}. On the app's "
+        "OAuth & Permissions page, accept any prompt to update, add any scope that is not listed, "
+        "and click Reinstall to Workspace. If the token changes, give it to `foosking setup`."
     )
 
 
@@ -78,7 +80,8 @@ def channel_fault(client: Client, channel: str) -> str | None:
     try:
         info = client.conversations_info(channel=channel)["channel"]
     except SlackError as error:
-        return f"I can't check the channel {channel}. {error.remedy}"
+        remedy = _BLIND_INVITATION if error.code == "missing_scope" else error.remedy
+        return f"I can't check the channel {channel}. {remedy}"
     label = f"#{info.get('name', channel)} ({channel})"
     if info.get("is_archived"):
         return f"The channel {label} is archived: unarchive it."

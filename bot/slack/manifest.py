@@ -22,7 +22,10 @@ def scopes() -> set[str]:
     return set(re.findall(r"- (\S+)", every)) - set(re.findall(r"- (\S+)", optional))
 
 
-def create_app_link(settings: Settings) -> str:
+def text(settings: Settings) -> str:
     names = {"/match": settings.match_command, "/foos": settings.command}
-    text = re.sub(r"(?<=command: )/\w+", lambda found: names[found[0]], _source())
-    return "https://api.slack.com/apps?new_app=1&manifest_yaml=" + quote(text, safe="")
+    return re.sub(r"(?<=command: )/\w+", lambda found: names[found[0]], _source())
+
+
+def create_app_link(settings: Settings) -> str:
+    return "https://api.slack.com/apps?new_app=1&manifest_yaml=" + quote(text(settings), safe="")

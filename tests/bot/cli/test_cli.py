@@ -1,14 +1,11 @@
 import errno
 import json
 import sqlite3
-import stat
 from contextlib import closing
 from datetime import time
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
-import yaml
 
 from bot.base import settings
 from bot.slack import layouts
