@@ -152,6 +152,7 @@ class Socket:
         self._timing = client.timing
         self._open: dict[WebSocket, list[Future[None]]] = {}  # with the acks that each holds
         self._last_heard: dict[WebSocket, float] = {}  # those that Slack may count, oldest first
+        self._was_cut = False  # since the last hello, a connection ended without a word from Slack
         self._held_acks = ThreadPoolExecutor(16, "acks")
         self._accepting = Lock()
         self._stopping = Event()
@@ -196,6 +197,7 @@ class Socket:
     def _use_until_it_ends(self, connection: WebSocket, ours: int) -> None:
         ending = Event()
         self._open[connection] = []
+        self._last_heard[connection] = time.monotonic()  # it may be cut before its hello
         if self._stopping.is_set():
             self._close(connection)
         Thread(target=self._serve, args=(connection, ours, ending), daemon=True).start()
@@ -222,6 +224,8 @@ class Socket:
             logger.exception("I am not connected, and will retry")
         finally:
             self._contact.note_end(connection)
+            if connection in self._last_heard and not ending.is_set():
+                self._was_cut = True
             ending.set()
             self._close(connection)
             connection.shutdown()
@@ -229,7 +233,13 @@ class Socket:
     def _take_over(self, connection: WebSocket, counted: int, ours: int) -> None:
         logger.info("Connected to Slack.")
         self._contact.note_hello(connection)
-        if counted > ours:
+        if self._was_cut and ours > 1 and counted > 1:
+            logger.warning(
+                "Slack counts %d connections, just after mine was cut. It may go on delivering to "
+                "that one for a while, so a click or a command may have to be repeated.",
+                counted,
+            )
+        elif counted > ours:
             logger.warning(
                 "This Slack app has another connection open. If that is a second Foosking, "
                 "stop it: Slack splits the reports between them."
@@ -237,6 +247,7 @@ class Socket:
             self._on_count(True)
         elif counted <= len(self._open):  # or else it may be another's, taken for one that we lost
             self._on_count(False)
+        self._was_cut = False
         for forgotten in list(self._last_heard)[:-counted]:
             self._last_heard.pop(forgotten, None)
         for old in self._open.keys() - {connection}:

@@ -13,6 +13,7 @@ from tests.fake_slack.transport import disconnect
 from tests.harness import A, B, foosking, process, slack_environment
 
 SECOND_COPY = "second Foosking"
+AFTER_A_CUT = "just after mine was cut"
 REFUSALS = [("link_disabled", "switch it on"), ("too_many_websockets", "stop every other copy")]
 JUNK = [b"<html>", b"", b"\xff\xfe\xff", [1], None, {"envelope_id": "bare"}]
 
@@ -140,6 +141,29 @@ def test_a_second_copy_is_told_from_our_own_connections(bot, slack, caplog, how)
     for _ in range(2):  # at the first, the answer to our last close frame may still be unread
         reconnect(slack)
     assert SECOND_COPY in caplog.text
+
+
+@pytest.mark.parametrize("others", [0, 1, 2])
+def test_slacks_count_just_after_a_cut_is_logged_and_blames_nobody(bot, slack, caplog, others):
+    slack.socket.others = others
+    reconnect(slack, slack.socket.cut)
+    bot.stop()
+    assert (f"counts {others + 1} connections, {AFTER_A_CUT}" in caplog.text) == (others > 0)
+    assert SECOND_COPY not in caplog.text
+    assert not any(shown.is_notice for shown in slack.shown)
+
+
+def test_a_connection_that_is_cut_before_its_hello_is_ours_too(bot, slack, caplog):
+    slack.socket.counts_lost = True
+    slack.socket.greeting = []
+    slack.socket.hang_up()
+    slack.wait_until(lambda: slack.socket.connections)
+    slack.rest()
+    slack.socket.greeting = ["hello"]
+    reconnect(slack, slack.socket.cut)
+    reconnect(slack)
+    assert caplog.text.count(AFTER_A_CUT) == 1
+    assert SECOND_COPY not in caplog.text
 
 
 def test_a_cut_connection_is_no_excuse_for_ever(idle_bot, slack, caplog):
