@@ -58,7 +58,8 @@ def how(db: Database, context: Context, _: str) -> Reply:
         None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
         Note(
             "CSV or a workbook, with a date, two sides and a score in each row. "
-            "Up to 10 MB and 50,000 rows."
+            "Up to 10 MB and 50,000 rows. If a mention brings no preview, Slack has left its file "
+            "out: use a direct message."
         ),
     )
 
@@ -67,6 +68,14 @@ def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
     """A step for which no file was fetched: it was typed, or not by an admin."""
     check_is_admin(context, _DEED)
     return how(db, context, words)
+
+
+def _no_file(db: Database, context: Context, _: str) -> Reply:
+    return say(
+        "*No file reached me.* To import matches, send me the CSV or Excel file itself in a direct "
+        "message. I can't read pasted cells, and Slack may leave a file out of a mention.",
+        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
+    )
 
 
 def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
@@ -170,6 +179,7 @@ PREVIEW = Command("import preview", _without_a_sheet, shareable=False)
 COLUMNS = Command("import columns", _without_a_sheet, shareable=False)
 _IMPORT = Command("import sheet", _without_a_sheet, access="change")
 SEVERAL_FILES = Command("", _one_at_a_time, shareable=False)
+NO_FILE = Command("", _no_file, shareable=False)
 COMMANDS = HOW, PREVIEW, COLUMNS, _IMPORT
 
 _STEPS: dict[str, Callable[[Sheet, Database, Context, str], Response]] = {

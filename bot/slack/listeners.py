@@ -27,6 +27,7 @@ from rating.calendar import from_micros
 Payload = dict[str, Any]
 
 _SPOKEN_SUBTYPES = None, "file_share", "thread_broadcast"
+_SHEET_WORD = re.compile(r"\b(?:(?:spread)?sheet|file|csv|xlsx?|excel|import|attached)\b", re.I)
 
 
 def listen(
@@ -220,9 +221,26 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
         key += f":{edited.get('ts')}"
         invocation = route_edited(invocation)
     request = Request(invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread)
-    if files := _files_to_import(event.get("files") or [], words, invocation):
+    if files := _files_to_import(_files_of(event), words, invocation):
         request = replace(request, invocation=_preview_of(files), via="file")
+    elif _lacks_its_file(event, words, invocation):
+        request = replace(request, invocation=Invocation(uploads.NO_FILE, ""))
     return request, origin
+
+
+def _files_of(event: Payload) -> list[Payload]:
+    """A message's own files, or else those of the messages that it forwards."""
+    attachments = event.get("attachments") or []
+    return event.get("files") or [file for each in attachments for file in each.get("files") or []]
+
+
+def _lacks_its_file(event: Payload, words: str, invocation: Invocation) -> bool:
+    """Whether a message seems meant to bring a sheet. Pasted cells come as an attachment."""
+    asks_for_something_else = words.strip() and invocation.command not in (UNKNOWN, uploads.HOW)
+    if asks_for_something_else or _files_of(event):
+        return False
+    speaks_of_one = invocation.command is UNKNOWN and _SHEET_WORD.search(words)
+    return bool(speaks_of_one or event.get("attachments") or event.get("subtype") == "file_share")
 
 
 def _files_to_import(files: list[Payload], words: str, invocation: Invocation) -> list[Payload]:

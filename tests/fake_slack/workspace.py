@@ -158,6 +158,15 @@ class FakeSlack(WebApi):
         message = {"user": user, "channel": "D" + user, "ts": self.new_ts(), **fields}
         return self.event({"type": "message", "channel_type": "im", "text": text, **message})
 
+    def forwarded(self, *files):
+        """The `attachments` of a message that forwards one with these files."""
+        return [{"is_share": True, "author_id": "UAAA", "text": "our log", "files": list(files)}]
+
+    def pasted(self, *rows):
+        """The `attachments` of a message with cells from a spreadsheet."""
+        cells = [[{"type": "raw_text", "text": cell} for cell in row] for row in rows]
+        return [{"blocks": [{"type": "table", "rows": cells}]}]
+
     def open_home(self, user="UMMM", last_view=None):
         self.event({"type": "app_home_opened", "tab": "home", "user": user, "view": last_view})
         return self.next()

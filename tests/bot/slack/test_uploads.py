@@ -192,6 +192,43 @@ def test_several_files(bot, slack):
     assert "one file at a time" in slack.next().text
 
 
+@pytest.mark.parametrize("way", ["mention", "write_directly"])
+def test_a_forwarded_sheet_is_imported(bot, slack, way):
+    forwarded = slack.forwarded(slack.add_file("log.csv", PLAIN))
+    getattr(slack, way)("", ADMIN, attachments=forwarded)
+    slack.press(slack.next(), "Import", ADMIN)
+    assert scores(bot) == [[10, 7], [10, 2]]
+
+
+@pytest.mark.parametrize("text", ["", "import", "our old matches"])
+def test_pasted_cells_are_asked_for_as_a_file(bot, slack, text):
+    cells = slack.pasted(["Red", "Blue", "Score"], ["Ann Berg", "Bo Lind", "10-7"])
+    slack.write_directly(text, ADMIN, attachments=cells)
+    assert "file itself in a direct message" in slack.next().text
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("", {"subtype": "file_share"}),
+        ("here is our spreadsheet", {}),
+        ("results.xlsx", {}),
+        ("import this", {}),
+    ],
+)
+def test_a_mention_without_its_file_points_to_a_direct_message(bot, slack, text, fields):
+    slack.mention(text, ADMIN, **fields)
+    answer = slack.next().text
+    assert "direct message" in answer
+    assert "file out" in answer
+
+
+def test_an_attachment_does_not_stop_a_command(bot, slack):
+    slack.write_directly(f"{A} vs {B} 10-4", attachments=slack.pasted(["Red"]))
+    slack.next()
+    assert scores(bot) == [[10, 4]]
+
+
 def test_a_stub_from_slack_connect(bot, slack):
     stub = {"id": slack.add_file("log.csv", PLAIN)["id"], "file_access": "check_file_info"}
     slack.write_directly("", ADMIN, files=[stub])
