@@ -18,8 +18,8 @@ def tv(db: Database, context: Context, words: str, *, reset: bool = False) -> Re
     if not context.settings.web:
         return say(
             "The page for a screen is off. Whoever hosts me turns it on by setting `FOOSKING_WEB` "
-            "to an address such as `0.0.0.0:8080`, and restarting me. To try it without Slack, run "
-            "`foosking web`."
+            "to a free address such as `0.0.0.0:8080`, and restarting me. To try it without Slack, "
+            "run `foosking web`."
         )
     link = context.settings.page_link(screens.secret_of(db, context.ladder, anew=reset))
     opening = "The old link is dead. Open this one" if reset else "Open this"

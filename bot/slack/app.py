@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from slack_bolt import App
@@ -11,8 +12,9 @@ from slack_bolt import App
 from bot.app import schedule
 from bot.app.backups import BackupKeeper
 from bot.app.installation import Installation, connect, open_installation
-from bot.app.troubles import Troubles, post_given_up
+from bot.app.troubles import Trouble, Troubles, post_given_up
 from bot.base.settings import SettingError, Settings
+from bot.replies.text import escape
 from bot.slack import checks, home_workspace, jobs, office_zone
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
@@ -30,6 +32,7 @@ from rating.store.lock import Claim
 logger = logging.getLogger(__name__)
 
 _HOUR = 3600
+_PAGE = "page"
 
 
 @contextmanager
@@ -49,10 +52,15 @@ def serving(
             logger.warning("%s", installation.creation_notice)
         home_workspace.remember(installation, workspace)
         contact = Contact(timing, clock)
+        troubles = Troubles(installation.store)
         if settings.web:
             from bot.web import server  # which costs memory
 
-            stack.enter_context(server.serving(installation, clock, contact.lost_at))
+            try:
+                stack.enter_context(server.serving(installation, clock, contact.lost_at))
+                troubles.end(_PAGE)
+            except SettingError as error:
+                installation = _without_the_page(installation, troubles, error)
         _note_connection(client, workspace, installation, clock())
 
         # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
@@ -65,7 +73,6 @@ def serving(
             process_before_response=True,  # the listeners only hand work over, so they run inline
         )
         directory = SlackDirectory(client, workspace, installation.store)
-        troubles = Troubles(installation.store)
         notices = Notices(client, installation, directory, troubles, clock)
         outbox = Outbox(client, installation, troubles, clock)
         worker = Worker(installation, client, workspace, directory, outbox, clock)
@@ -115,6 +122,16 @@ def serving(
         directory.has_loaded.wait(timing.member_list)  # so that the first plain @name is known
         socket.start()
         yield
+
+
+def _without_the_page(
+    installation: Installation, troubles: Troubles, error: SettingError
+) -> Installation:
+    """With the page off, so that no secret link leads to whatever holds its port."""
+    advice = f"{error} Whoever hosts me should free it or choose another, and restart me."
+    logger.warning("I am running without the page for a screen. %s", advice)
+    troubles.report(Trouble(_PAGE, f"*The page for a screen is off.* {escape(advice)}"))
+    return replace(installation, settings=replace(installation.settings, web=None))
 
 
 def _check_slack(client: Client, settings: Settings) -> Workspace:

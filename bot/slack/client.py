@@ -17,7 +17,7 @@ from bot.base.reply import File
 from bot.base.settings import Settings
 from bot.replies.blockkit import Message
 from bot.replies.text import escape
-from bot.slack.errors import THREAD_CODES, SlackError, from_response, translated
+from bot.slack.errors import FILE_HOST, THREAD_CODES, SlackError, from_response, translated
 from bot.slack.timing import Timing
 
 T = TypeVar("T")
@@ -109,8 +109,22 @@ class Client(WebClient):
             title=escape(file.title),
             initial_comment=comment,
         )
-        with translated():  # the file itself does not go through `api_call`
-            _in_thread_or_channel(send, thread)
+        _in_thread_or_channel(send, thread)
+
+    def _upload_file(self, *, url: str, **arguments: Any) -> Any:
+        """The SDK's step that sends the bytes. Its failure shares nothing, and spares the API."""
+        try:
+            with translated():
+                answer = super()._upload_file(url=url, **arguments)
+            if answer.status != 200:
+                raise SlackError("busy", f"HTTP {answer.status}")
+            return answer
+        except SlackError as error:
+            advice = f"A proxy or firewall must let that host through ({error.code})."
+            if error.code == "certificate":
+                advice = error.remedy
+            remedy = f"Files don't get through to {urlsplit(url).hostname}. {advice}"
+            raise SlackError("busy", FILE_HOST, remedy=remedy) from error
 
 
 def next_cursor(page: SlackResponse) -> str | None:

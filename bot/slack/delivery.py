@@ -18,7 +18,7 @@ from bot.replies.blockkit import Message
 from bot.replies.text import escape
 from bot.slack.channel_members import ChannelMembers
 from bot.slack.client import Client
-from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
+from bot.slack.errors import CHANNEL_CODES, FILE_HOST, TOKEN_CODES, SlackError
 from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.errors import StoreError
@@ -136,7 +136,12 @@ class Courier:
                 self._note(message.id, uncount)
             if error.code in _SHUT_OUT_CODES and not message.is_direct:
                 self._troubles.report(_shut_out(message.channel, error))
+            if error.code == FILE_HOST:
+                notice = f"*I can't post pictures.* {escape(error.remedy)} Results still go out."
+                self._troubles.report(Trouble(FILE_HOST, notice))
             raise
+        if file:
+            self._troubles.end(FILE_HOST)
         self._troubles.end(channel_key(message.channel))
         self._troubles.end(post_key(message.channel))
         self._note(message.id, mark_shown)
@@ -172,6 +177,8 @@ def _send(client: Client, message: Waiting, content: Message, file: File | None)
     try:
         client.upload(message.channel, file, content["text"], message.thread)
     except SlackError as error:
+        if error.code == "ratelimited":  # files have a limit of their own, so no post need wait
+            raise SlackError("busy", "too many files", error.retry_after) from error
         if error.kind != "refused" or error.code in CHANNEL_CODES:
             raise
         logger.warning("%s was left out. %s", file.name, error.remedy)

@@ -24,7 +24,10 @@ _NO_SCOPE = (
 _TOO_BIG = "The file is over 10 MB. Split it, or have whoever hosts me run “foosking import”."
 _ELSEWHERE = "That file is kept outside Slack. Download it as CSV or Excel, and send me that."
 _GONE = "Slack no longer has that file. Send it again."
-_CUT_OFF = "The file did not come through from Slack. Please try again."
+_CUT_OFF = (
+    "The file did not come through from Slack. Please try again. If it never does, a proxy or "
+    "firewall may be blocking files.slack.com."
+)
 
 
 def may_get_token(url: str, api_url: str) -> bool:

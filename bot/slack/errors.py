@@ -26,6 +26,7 @@ TOKEN_CODES = (
     "account_inactive",
     "not_allowed_token_type",
 )
+FILE_HOST = "file host"  # a file's bytes go to a host of their own, which a proxy may block
 CHANNEL_CODES = "not_in_channel", "channel_not_found", "is_archived"
 THREAD_CODES = (
     "cannot_reply_to_message",
@@ -47,15 +48,15 @@ _REMEDIES = {
     "is_archived": "That channel is archived: unarchive it.",
     "missing_scope": "The Slack app lacks a scope: `foosking doctor` names it.",
     **dict.fromkeys(TOKEN_CODES, "Slack no longer accepts my token: run `foosking setup` again."),
-    "certificate": "I don't trust the certificate at Slack's address. If a proxy of yours signs "
-    "it, name its root certificate in SSL_CERT_FILE.",
+    "certificate": "If a proxy of yours signs it, name its root certificate in SSL_CERT_FILE. If "
+    "it is there already, ask IT to let Slack through uninspected, or to reissue the certificate: "
+    "Python checks more strictly from 3.13.",
     "not Slack": "Something other than Slack answered, such as a proxy's web page: check "
     "HTTPS_PROXY and SLACK_API_URL.",
 }
 _CERTIFICATE_ON_A_MAC = (
-    "I don't trust the certificate at Slack's address. Python from python.org trusts none until "
-    "you open “Install Certificates.command”, in its folder under Applications. Or, if a proxy of "
-    "yours signs it, name its root certificate in SSL_CERT_FILE."
+    "Python from python.org trusts none until you open “Install Certificates.command”, in its "
+    "folder under Applications."
 )
 
 
@@ -70,7 +71,7 @@ class SlackError(Exception):
 
 def _usual_remedy(kind: Kind, code: str) -> str:
     if code == "certificate" and sys.platform == "darwin":
-        return _CERTIFICATE_ON_A_MAC
+        return f"{_CERTIFICATE_ON_A_MAC} {_REMEDIES[code]}"
     if code in _REMEDIES:
         return _REMEDIES[code]
     if kind == "refused":
@@ -97,8 +98,12 @@ def from_response(status: int, code: str, headers: Mapping[str, Any]) -> SlackEr
 
 
 def from_connection(reason: object) -> SlackError:
-    is_untrusted = isinstance(reason, ssl.SSLCertVerificationError)
-    return SlackError("unreachable", "certificate" if is_untrusted else str(reason))
+    if not isinstance(reason, ssl.SSLCertVerificationError):
+        return SlackError("unreachable", str(reason))
+    why = getattr(reason, "verify_message", reason)  # in OpenSSL's own words
+    failure = SlackError("unreachable", "certificate")
+    failure.remedy = f"I don't trust the certificate at Slack's address ({why}). {failure.remedy}"
+    return failure
 
 
 @contextmanager

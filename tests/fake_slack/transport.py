@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 class Web(ThreadingHTTPServer):
     request_queue_size = 512
 
-    def __init__(self, handle):
+    def __init__(self, handle, tls=None):
         """`handle(path, headers, body)` gives (status, headers, body), or None to hang up."""
 
         class Handler(BaseHTTPRequestHandler):
@@ -38,7 +38,9 @@ class Web(ThreadingHTTPServer):
                 pass
 
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def close(self):

@@ -156,6 +156,11 @@ class WebApi:
         self._ids = itertools.count(1)
         self._web = Web(self._handle)
         self.api_url = f"{self._web.url}/api/"
+        self.upload_url = self._web.url  # Slack's is on another host than its API
+
+    def behind_a_proxy(self, tls):
+        """Another way in, where an inspecting proxy shows its own certificate. Close it after."""
+        return Web(self._handle, tls)
 
     def new_id(self, prefix):
         return f"{prefix}{next(self._ids):06}"
@@ -420,7 +425,7 @@ class WebApi:
     def _files_getuploadurlexternal(self, arguments):
         file_id = self.new_id("F")
         self._uploads[file_id] = arguments
-        return {"file_id": file_id, "upload_url": f"{self._web.url}/upload/{file_id}"}
+        return {"file_id": file_id, "upload_url": f"{self.upload_url}/upload/{file_id}"}
 
     def _files_completeuploadexternal(self, arguments):
         (file,) = json.loads(arguments["files"])

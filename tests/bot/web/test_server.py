@@ -34,7 +34,6 @@ from tests.harness import (
     free_port,
     link_in,
     process,
-    slack_environment,
     sql,
 )
 
@@ -91,9 +90,7 @@ def test_a_taken_port_is_named_and_doctor_tells_ours_from_anothers(bot, slack):
     assert "is free" in foosking("doctor", **ours).stdout
     taken = {"FOOSKING_WEB": str(urlsplit(slack.api_url).port)}
     assert "FAULT  FOOSKING_WEB" in foosking("doctor", **taken).stdout
-    result = foosking("run", **slack_environment(slack) | taken)
-    assert result.exit_code == 2
-    assert "FOOSKING_WEB: I can't listen" in result.stderr
+    assert "FOOSKING_WEB: I can't listen" in foosking("web", **taken).stderr
 
 
 @pytest.mark.parametrize("value", ["on", "0", "70000", "localhost", "http://x:80"])
