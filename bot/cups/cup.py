@@ -32,6 +32,8 @@ class Cup:
     byes_taken: tuple[int, ...] = ()  # in a knockout, the seed whose bye each latecomer took
     withdrawn: tuple[int, ...] = ()
     finished_at: datetime | None = None  # when a league was ranked as it stood
+    # A finish before format 5, when results among level sides counted even if not all had met.
+    partial_tie_break_at: datetime | None = None
     reminded_at: datetime | None = None
     # These three are derived, as is being finished, and kept to tell what a correction has changed.
     counted: tuple[int, ...] = ()  # the ids of the results

@@ -228,15 +228,21 @@ def _league(cup: Cup, results: Results) -> Standing:
         among = (game for game in games[seed] if game.a in against and game.b in against)
         return sum(0.5 if game.winner is None else game.winner == seed for game in among)
 
+    def wins_among_the_level(seed: int) -> float:
+        """Head to head says nothing until all who are level have met."""
+        level = [s for s in seeds if wins(s) == wins(seed) and s not in cup.withdrawn]
+        have_all_met = all(frozenset(pair) in results for pair in combinations(level, 2))
+        is_as_crowned = cup.finished_at and cup.finished_at == cup.partial_tie_break_at
+        return wins(seed, level) if have_all_met or is_as_crowned else 0
+
     def line(seed: int) -> TableLine:
         won = sum(game.winner == seed for game in games[seed])
         drawn = sum(game.winner is None for game in games[seed])
         lost = len(games[seed]) - won - drawn
         scored = sum(game.goals_of(seed) for game in games[seed])
         conceded = sum(game.goals_a + game.goals_b for game in games[seed]) - scored
-        level = [s for s in seeds if wins(s) == wins(seed) and s not in cup.withdrawn]
         is_in = seed not in cup.withdrawn
-        merit = Merit(is_in, wins(seed), wins(seed, level), scored - conceded, scored)
+        merit = Merit(is_in, wins(seed), wins_among_the_level(seed), scored - conceded, scored)
         return TableLine(0, seed, won, lost, drawn, merit)
 
     ordered = sorted(map(line, seeds), key=lambda one: one.merit, reverse=True)

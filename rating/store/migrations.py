@@ -539,3 +539,12 @@ def _gather_imports(db: Database) -> None:
             WHERE reporter_id IS NULL
                 AND (imports.ladder_id, made_at) = (matches.ladder_id, reported_at);
     """)
+
+
+@migrations(name="v5")
+def _fifth_schema(db: Database) -> None:
+    db.executescript("""
+        -- A league that was finished early keeps the tie-break that crowned its winner.
+        ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;
+        UPDATE cups SET partial_tie_break_at = finished_at;
+    """)

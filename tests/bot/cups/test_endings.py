@@ -9,7 +9,7 @@ from bot.base.mrkdwn import typed_player
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from tests.bot.cups.test_cups import pick, report, said, start
-from tests.harness import A, B, C, D, E
+from tests.harness import A, B, C, D, E, sql
 
 
 def state(office):
@@ -339,3 +339,28 @@ def test_match_0_counts_for_no_cup(office):
     office.seed(("UAAA", "UBBB", 10, 0, "2026-07-15 14:00"))
     office.ask("cup count 0", "UAAA")
     assert "0 of 6" in cup.text
+
+
+def a_league_with_level_sides_that_never_met(office):
+    start(office, "league singles", "guest:freja guest:gus guest:hana guest:ivan guest:jonas")
+    for winner, loser, score in (("freja", "gus", 9), ("gus", "ivan", 9), ("jonas", "hana", 0)):
+        office.ask(f"/match guest:{winner} vs guest:{loser} 10-{score} cup", "UADMIN")
+
+
+def test_head_to_head_counts_only_among_sides_that_have_all_met(office):
+    a_league_with_level_sides_that_never_met(office)
+    office.press(office.ask("cup finish", "UADMIN"), "Yes, finish it", "UADMIN")
+    table = office.ask("cup").text
+    assert "won by jonas" in table
+    assert "jonas above freja on goal difference, +10 to +1" in table
+
+
+def test_a_league_of_an_earlier_format_keeps_its_winner_until_it_is_reopened(office):
+    a_league_with_level_sides_that_never_met(office)
+    office.press(office.ask("cup finish", "UADMIN"), "Yes, finish it", "UADMIN")
+    sql("UPDATE cups SET partial_tie_break_at = finished_at")  # as the upgrade does
+    cup, standing = state(office)
+    assert [cup.sides[seed][0].name for seed in standing.winners] == ["freja"]
+
+    office.ask("cup reopen", "UADMIN")
+    assert "jonas would win" in office.ask("cup finish", "UADMIN").text
