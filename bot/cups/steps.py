@@ -116,9 +116,9 @@ def _bring_games_in_line(
 
 
 def call_off(db: Database, context: Context, cup: Cup, game: Game) -> list[Effect]:
-    """Cancel a game that is no longer due. Those who were in line for it are told."""
+    """Cancel a game that is no longer due. Whoever expected to play it is told."""
     effects = game_steps.update(db, context, replace(game, state="cancelled"))
-    if game.is_in_queue:
+    if game.is_in_queue or game.must_be_played:
         words = f"your game in {escape(cup.name)} is off, after a change by {name(context.asker)}."
         effects += game_steps.tell_others(context, game, game.players, words)
     return effects

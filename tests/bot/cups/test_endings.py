@@ -211,7 +211,8 @@ def test_those_in_line_hear_that_their_cup_game_is_off(office, kind, line):
     start(office, kind)
     office.ask(f"cup play {A} {D}", "UAAA")
     office.ask(line)
-    assert told_it_is_off(office) == {"UAAA", "UDDD"}
+    also_due = {"UBBB", "UCCC"} if (kind, line) == ("knockout singles", "cup cancel") else set()
+    assert told_it_is_off(office) == {"UAAA", "UDDD"} | also_due
     assert "your game in Jul is off, after a change by mike." in said(office)
 
 
@@ -364,3 +365,13 @@ def test_a_league_of_an_earlier_format_keeps_its_winner_until_it_is_reopened(off
 
     office.ask("cup reopen", "UADMIN")
     assert "jonas would win" in office.ask("cup finish", "UADMIN").text
+
+
+def test_those_whose_game_a_latecomer_calls_off_are_told(office):
+    start(office, "knockout singles", f"{A} {B} {C}")
+    cup, standing = state(office)
+    (one, other), top = [cup.sides[seed][0] for seed in standing.due[0]], cup.sides[0][0]
+    office.ask(f"/match {typed_player(one)} vs {typed_player(other)} 10-5 cup", "UADMIN")
+    office.ask(f"cup add {D}", "UADMIN")
+    told = {post.channel for post in office.new if "is off" in post.text}
+    assert told == {f"D{one.key}", f"D{top.key}"}
