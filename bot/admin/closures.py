@@ -4,12 +4,13 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, LineWithButton, Note, Post, Reply, one_line, say
+from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply, one_line, say
 from bot.parsing.holidays import Days
 from bot.replies import text
 from bot.replies.text import name
 from rating.closures import Closure
-from rating.store import closures
+from rating.ladder import Ladder
+from rating.store import closures, ladders
 
 EXAMPLE = "away all from DATE until DATE"
 _MOST_LISTED = 20
@@ -23,8 +24,26 @@ def close(db: Database, context: Context, days: Days) -> Done:
         raise Refusal(f"The office is already closed {text.days(*closure)}.")
     closures.add(db, context.ladder, closure)
     news = f"🏖️ *{name(context.asker)} closed the office {text.days(*closure)}.*"
-    effect = Note("Closed days are not idle time for anyone, and have no weekly post.")
-    return Done(Post(one_line(news, Button("Undo", _typed("back", closure))).plus(effect)))
+    effect = "Closed days are not idle time for anyone, and have no weekly post."
+    undo = Button("Undo", _typed("back", closure))
+    others = _on_other_ladders(db, context, closure, "away")
+    return Done(Post(one_line(news, undo).plus(Note(effect), *others)))
+
+
+def _on_other_ladders(db: Database, context: Context, closure: Closure, command: str) -> list[Part]:
+    """Each ladder has its own closed days, so the same step is offered where it would apply."""
+    buttons = tuple(
+        Button(f"{ladder.name} too", _typed(command, closure), ladder_id=ladder.id)
+        for ladder in ladders.every(db)
+        if not ladder.is_closed and _has(db, ladder, closure) != _has(db, context.ladder, closure)
+    )
+    if not buttons:
+        return []
+    return [f"That is for the ladder *{text.escape(context.ladder.name)}* only.", buttons]
+
+
+def _has(db: Database, ladder: Ladder, closure: Closure) -> bool:
+    return closure in ladders.rulebook(db, ladder).eras[-1].closures.listed
 
 
 def take_back(db: Database, context: Context, days: Days) -> Done:
@@ -41,7 +60,9 @@ def take_back(db: Database, context: Context, days: Days) -> Done:
     effect = "Those days count as idle time again."
     if others:
         effect = f"The office is still closed {text.listing(others)}."
-    return Done(Post(one_line(news, Button("Undo", _typed("away", closure))).plus(Note(effect))))
+    undo = Button("Undo", _typed("away", closure))
+    elsewhere = _on_other_ladders(db, context, closure, "back")
+    return Done(Post(one_line(news, undo).plus(Note(effect), *elsewhere)))
 
 
 def listing(db: Database, context: Context, _: str) -> Reply:

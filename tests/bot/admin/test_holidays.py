@@ -173,3 +173,15 @@ def test_link_offers_to_retire_the_guests_without_an_account(office):
 def test_nobody_is_retired_if_one_of_several_cannot_be(played):
     assert "Nobody is not on the board" in played.ask(f"retire {A} guest:Nobody", "UADMIN").text
     assert "alpha" in played.ask("board").text
+
+
+def test_a_closure_names_its_ladder_and_offers_the_others(played):
+    played.ask("ladder new London", "UADMIN", "CLONDON")
+    post = played.ask("away all from 20 july until 24 july", "UADMIN")
+    assert "for the ladder main only" in post.text
+    assert "no closed days" in played.ask("closed", channel="CLONDON").text
+
+    there = played.press(post, "London too", "UADMIN")
+    assert "only" not in there.text
+    assert "20 July" in played.ask("closed", channel="CLONDON").text
+    assert "London too" in played.press(post, "Undo", "UADMIN").buttons
