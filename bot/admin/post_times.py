@@ -6,13 +6,16 @@ and one that is moved to a time just past goes out at once.
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import count, islice
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
+from bot.base.context import Context
 from bot.base.settings import UNSET, Settings
 from bot.store import settled_posts
 from rating.calendar import Month, instant
+from rating.closures import Closures
 from rating.ladder import Ladder
 
 
@@ -75,11 +78,18 @@ def is_owed(db: Database, ladder: Ladder, series: Series, due_at: datetime) -> b
     return not settled_posts.is_settled(db, ladder, series.kind, series.period(due_at))
 
 
-def next_owed(db: Database, ladder: Ladder, series: Series, now: datetime) -> datetime | None:
+def is_dropped(closures: Closures, due_at: datetime, now: datetime) -> bool:
+    """A weekly post is dropped if the office is closed when it is due, or when it would go out."""
+    return closures.is_closed(due_at) or closures.is_closed(max(due_at, now))
+
+
+def next_owed(db: Database, context: Context, series: Series) -> datetime | None:
     """When the next post is due, which is in the past if it is about to go out."""
-    day = latest(series, now).astimezone(series.zone).date()
-    coming = (series.due_at(day, later) for later in range(3))
-    return next((due_at for due_at in coming if is_owed(db, ladder, series, due_at)), None)
+    day = latest(series, context.now).astimezone(series.zone).date()
+    coming = (series.due_at(day, later) for later in count())
+    if series.kind == "weekly":
+        coming = (at for at in coming if not is_dropped(context.rules.closures, at, context.now))
+    return next((at for at in islice(coming, 3) if is_owed(db, context.ladder, series, at)), None)
 
 
 def move(db: Database, ladder: Ladder, old: Series | None, new: Series, now: datetime) -> None:

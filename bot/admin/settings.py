@@ -1,10 +1,10 @@
 """Showing and changing a ladder's settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import time
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -66,30 +66,70 @@ def form(db: Database, context: Context, _: str) -> Reply:
 
 
 def change_one(name: str, db: Database, context: Context, words: str) -> Response:
-    return _announced(context, [_CHANGES[name](db, context, words)])
+    return _announced(db, context, [_CHANGES[name](db, context, words)])
 
 
 def change_several(db: Database, context: Context, words: str) -> Response:
-    """What the form and Undo send: `weekly fri 12:00; tables 2`, all of it or none."""
+    """Make all the changes that the form or Undo sends, or none: `weekly fri 12:00; tables 2`.
+
+    Undo ends with what its change left, as in `tables 1 if 2`, so that it can notice a newer one.
+    """
+    clauses = [_read_clause(clause) for clause in words.split(";")]
+    if context.via == "button" and (question := _ask_about_newer_changes(context, clauses)):
+        return question
     alterations = []
-    for clause in words.split(";"):
-        name = next((name for name in _CHANGES if clause.strip().startswith(name)), None)
-        if not name:
-            raise Refusal("Name a setting and its value.", instead="settings weekly fri 12:00")
+    for clause in clauses:
         current = replace(context, ladder=ladders.with_id(db, context.ladder.id))
-        alterations.append(_CHANGES[name](db, current, clause.strip().removeprefix(name)))
-    return _announced(context, alterations)
+        alterations.append(_CHANGES[clause.name](db, current, clause.value))
+    return _announced(db, context, alterations)
 
 
-def _announced(context: Context, alterations: list[Alteration | None]) -> Response:
+class _Clause(NamedTuple):
+    name: str
+    value: str
+    expected: str  # the value that it is meant to replace, if that is known
+
+
+def _read_clause(words: str) -> _Clause:
+    change, _, expected = words.strip().partition(" if ")
+    name = next((name for name in _CHANGES if change.startswith(name)), None)
+    if not name:
+        raise Refusal("Name a setting and its value.", instead="settings weekly fri 12:00")
+    return _Clause(name, change.removeprefix(name).strip(), expected)
+
+
+def _ask_about_newer_changes(context: Context, clauses: list[_Clause]) -> Reply | None:
+    values = _values(context)
+    newer = [
+        f"{LABELS[name]}: from *{text.escape(values[name])}* back to *{text.escape(value)}*?"
+        for name, value, expected in clauses
+        if values.get(name, value) not in (value, expected)
+    ]
+    if not newer:
+        return None
+    opening = "*Nothing is changed yet.* A setting may have been changed again since that."
+    return say(text.lines([opening, *newer]), (_undo_button("Change it back", context, clauses),))
+
+
+def _undo_button(label: str, context: Context, clauses: Iterable[_Clause]) -> Button:
+    values = _values(context)
+    typed = (
+        f"{name} {value} if {values[name]}" if name in values else f"{name} {value}"
+        for name, value, _ in clauses
+    )
+    return Button(label, f"settings set {'; '.join(typed)}")
+
+
+def _announced(db: Database, context: Context, alterations: list[Alteration | None]) -> Response:
     made = [alteration for alteration in alterations if alteration]
     if not made:
         return say("That is how it is already.")
     deeds = text.listing([alteration.deed for alteration in made])
     remarks = [alteration.remark for alteration in made]
     news = text.spaced(f"🪜 *{text.name(context.asker)} {deeds}.*", *remarks)
-    undo = "; ".join(alteration.undo for alteration in reversed(made))
-    return Done(Post(one_line(news, Button("Undo", f"settings set {undo}"))))
+    after = replace(context, ladder=ladders.with_id(db, context.ladder.id))
+    undo = (_read_clause(alteration.undo) for alteration in reversed(made))
+    return Done(Post(one_line(news, _undo_button("Undo", after, undo))))
 
 
 def read_value(name: str, words: str) -> Any:
@@ -147,7 +187,7 @@ def _move_post(db: Database, before: Context, after: Context, name: str) -> Alte
 
 
 def _when_next(db: Database, context: Context, series: Series) -> str:
-    due_at = post_times.next_owed(db, context.ladder, series, context.now)
+    due_at = post_times.next_owed(db, context, series)
     if not due_at:
         return ""
     post = "weekly post" if series.kind == "weekly" else "coronation"

@@ -164,3 +164,30 @@ def test_setup_asks_who_runs_the_ladder(slack, answers, named):
         assert sql("SELECT key FROM admins JOIN people ON id = player_id") == [(named,)]
     else:
         assert not Path("foosking.db").exists()
+
+
+def test_the_next_post_is_not_promised_for_a_closed_day(playing):
+    playing.ask("away all from 16 july until 9 august", BOSS)
+    assert (
+        "next weekly post is on Fri 14 Aug" in playing.ask("settings weekly fri 10:00", BOSS).text
+    )
+
+
+def test_an_old_undo_asks_before_it_overrides_a_newer_change(office):
+    old = office.ask("settings tables 2", BOSS)
+    office.ask("settings tables 3", BOSS)
+    question = office.press(old, "Undo", BOSS)
+    assert "Tables: from 3 back to 1?" in question.text
+    assert "Tables: 3" in office.ask("settings").text
+
+    office.ask("settings tables 4", BOSS)
+    question = office.press(question, "Change it back", BOSS)
+    assert "Tables: from 4 back to 1?" in question.text
+    office.press(question, "Change it back", BOSS)
+    assert "Tables: 1" in office.ask("settings").text
+
+
+def test_an_undo_does_not_ask_about_a_change_to_another_setting(office):
+    old = office.ask("settings tables 2", BOSS)
+    office.ask("settings king off", BOSS)
+    assert "set this ladder to 1 table" in office.press(old, "Undo", BOSS).text
