@@ -81,6 +81,7 @@ MOVING_IN = Topic(
         Command("imports", imports.listing, {"": "what has been imported"}, shareable=False),
         Command("undo import", imports.undo, {"": "all of the latest", "2": "or another"}, "admin"),
         Command("restore import", imports.restore, {"2": "bring it back"}, "admin"),
+        Command("import rename", imports.rename, {"2 to NAME": "its file's name"}, "admin"),
         Command("link choose", guests.choose, shareable=False),
         Command("undo twins", twins.undo, access="admin"),
         Command("restore twins", twins.restore, access="admin"),

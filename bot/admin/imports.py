@@ -9,7 +9,7 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply, one_line, say
-from bot.parsing.arguments import undecorated
+from bot.parsing.arguments import take_new_name, undecorated
 from bot.replies import text
 from bot.replies.text import escape, name
 from bot.sheets.overlap import overlapping, removed_and_entered_again
@@ -18,6 +18,7 @@ from rating.service import imports as import_log
 from rating.store import imports
 
 _LISTED = 15
+_LONGEST_NAME = 100
 
 
 def listing(db: Database, context: Context, _: str) -> Reply:
@@ -96,6 +97,14 @@ def restore(db: Database, context: Context, words: str) -> Done:
     line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {size(one)}."
     reply = one_line(line, Button("Undo", f"undo import {one.number}"))
     return Done(Post(reply))
+
+
+def rename(db: Database, context: Context, words: str) -> Reply:
+    number, title = take_new_name(words)
+    one = _meant(imports.every(db, context.ladder), [], number, context, "Say which import.")
+    title = text.shortened(title, _LONGEST_NAME)
+    imports.rename(db, one, title)
+    return say(f"Import {one.number} is now called {escape(title)}.")
 
 
 def _meant(

@@ -84,7 +84,7 @@ def run(
             is_stray = bool(request.tap and announce.is_a_stray_copy(db, context, request.tap))
             is_settled = len(in_question) == 1
             if is_settled:
-                outcome = _run(db, context, request.invocation)
+                outcome = _run(db, installation, context, request.invocation)
             else:
                 outcome = Outcome(context, which_ladder.ask(db, in_question, request.invocation))
             if writes and request.key:
@@ -147,13 +147,18 @@ def _in_question(every: list[Ladder], request: Request) -> list[Ladder]:
     return wanted or here or [main, *(ladder for ladder in others if not ladder.is_closed)]
 
 
-def _run(db: Database, context: Context, invocation: Invocation) -> Outcome:
+def _run(
+    db: Database, installation: Installation, context: Context, invocation: Invocation
+) -> Outcome:
     try:
         response = invocation.run(db, context)
     except UnknownWord as refusal:
         refusals.clarify(refusal, invocation, context)
         raise
     if isinstance(response, Reply):
+        for id_, following in response.effects.items():
+            there = installation.context(db, ladders.with_id(db, id_), context.now)
+            announce.queue(db, there, following)
         return Outcome(context, response)
     effects = [response.announcement, *response.effects]
     announcement, *others = announce.queue(db, context, effects)

@@ -122,6 +122,8 @@ class Reply:
     is_open: bool = False  # people still act on this live message, so it must not stay unseen
     is_home: bool = False  # it is the Home tab
     shared_as: str = ""  # the command that gives this answer later too, if the typed one won't
+    # What follows from a command that has no announcement, by the id of each ladder.
+    effects: Mapping[int, Sequence["Effect"]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # A notification can't show bold, so a summary may reuse a headline as it is.

@@ -35,6 +35,7 @@ ORGANISING = Topic(
         Command("cup finish", ending.finish, {"": "rank a league as it stands"}, "change"),
         Command("cup reopen", ending.reopen, {"": "undo finish or cancel"}, "change"),
         Command("cup swap", running.swap, {"@out @in": "a substitute"}, "change"),
+        Command("cup rename", sign_up.rename, {"OLD to NEW": "rename it"}, "change"),
         Command("cup cancel", ending.cancel, {"": "call it off"}, "change"),
         Command("cup reinstate", ending.reinstate, access="change"),
     ],

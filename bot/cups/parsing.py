@@ -26,14 +26,19 @@ def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
     """A name, with the format and the pairing after it or among its words."""
     text = re.sub(r"\b(round) (robin)\b", r"\1-\2", undecorated(text), flags=re.IGNORECASE)
     words, format_, pairing = _take_settings(text.split())
-    name = tidy(" ".join(words)).strip(_QUOTES + " ")
+    name = read_name(" ".join(words))
     _check_is_no_other_format(text, name)
+    return name, format_ or "knockout", pairing or "drawn"
+
+
+def read_name(text: str) -> str:
+    name = tidy(text).strip(_QUOTES + " ")
     if not 1 <= len(name) <= MAX_NAME or name[0] in "#@<":
         raise Refusal(
             f"A cup needs a name of up to {MAX_NAME} characters, that starts with neither # nor @.",
             instead="cup new Summer Cup league singles",
         )
-    return name, format_ or "knockout", pairing or "drawn"
+    return name
 
 
 def _take_settings(words: list[str]) -> tuple[list[str], Format | None, Pairing | None]:

@@ -33,7 +33,7 @@ from rating.match import sides_of
 
 _VERBS = (
     "new, join, leave, play, count, uncount, chart; and for its organiser add, remove, start, "
-    "remind, walkover, withdraw, swap, finish, cancel, reopen"
+    "remind, walkover, withdraw, swap, finish, rename, cancel, reopen"
 )
 
 

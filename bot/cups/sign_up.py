@@ -1,5 +1,6 @@
 """Who is in a cup: its sign-up, the draw, and latecomers."""
 
+from contextlib import suppress
 from dataclasses import replace
 from random import SystemRandom
 
@@ -9,12 +10,23 @@ from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Live, Post, Reply, Response, Subject, say, yes_or_no
+from bot.base.reply import (
+    Button,
+    Done,
+    Effect,
+    Live,
+    Post,
+    Reply,
+    Response,
+    Subject,
+    say,
+    yes_or_no,
+)
 from bot.cups import ending, messages, news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.cup import SIDES, Cup, seeded_sides
-from bot.cups.parsing import read_new_cup
+from bot.cups.parsing import read_name, read_new_cup
 from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
@@ -23,6 +35,7 @@ from bot.cups.which_cup import (
     is_played_by,
     organisers_cup,
 )
+from bot.parsing.arguments import take_new_name
 from bot.parsing.markup import readable
 from bot.parsing.players import read_players
 from bot.play import store as games
@@ -32,15 +45,35 @@ from bot.replies.text import side as side_name
 from bot.store import questions
 from rating.match import Player, Side, fold
 from rating.service import queries
+from rating.store.database import vacuum_after_commit
 
 
 def new(db: Database, context: Context, text: str) -> Response:
     check_asks_for_no_series(text, "cup new", context)
     title, format_, pairing = read_new_cup(mrkdwn.encode(readable(text, context.directory)))
-    for cup in cups.in_state(db, context.ladder, "open", "running"):
-        if fold(cup.name) in (fold(title), fold(f"new {title}")):  # `cup New Year` is a look-up
-            raise Refusal(f"There is already a cup called {cup.name}.", instead=f"cup #{cup.id}")
-    return Done(_show(db, context, Cup(title, format_, pairing, context.asker, context.now)))
+    cup = Cup(title, format_, pairing, context.asker, context.now)
+    _check_name_is_free(db, context, cup)
+    return Done(_show(db, context, cup))
+
+
+def rename(db: Database, context: Context, text: str) -> Response:
+    old, title = take_new_name(mrkdwn.encode(readable(text, context.directory)))
+    cup, rest = choose(db, context, old, *messages.STATES)
+    check_nothing_follows(rest)
+    check_is_organiser(context, cup)
+    cup = replace(cup, name=read_name(title))
+    _check_name_is_free(db, context, cup)
+    vacuum_after_commit(db)  # the old name may be that of someone who was forgotten
+    return Done(news.step(cup, f"{name(context.asker)} renamed it."), [_show(db, context, cup)])
+
+
+def _check_name_is_free(db: Database, context: Context, cup: Cup) -> None:
+    alike = fold(cup.name), fold(f"new {cup.name}")  # `cup New Year` is a look-up
+    for other in cups.in_state(db, context.ladder, "open", "running"):
+        if other.id != cup.id and fold(other.name) in alike:
+            raise Refusal(
+                f"There is already a cup called {other.name}.", instead=f"cup #{other.id}"
+            )
 
 
 def join(db: Database, context: Context, text: str) -> Response:
@@ -145,6 +178,17 @@ def leave(db: Database, context: Context, text: str) -> Response:
             yes_or_no("Yes, leave", id_, "danger"),
         )
     return _take_out(db, context, cup, [context.asker])
+
+
+def leave_all(db: Database, context: Context) -> list[Effect]:
+    """Take the asker out of every sign-up, and withdraw them from every running cup."""
+    me = context.asker
+    taken = []
+    for cup in cups.in_state(db, context.ladder, "open", "running"):
+        step = _take_out if cup.seed_of(me) is None else ending.withdraw_players
+        with suppress(Refusal):  # they are not in it, or have no games left to give up
+            taken.append(step(db, context, cup, [me]))
+    return [effect for done in taken for effect in (done.announcement, *done.effects)]
 
 
 def _ask_to_withdraw(context: Context, cup: Cup, partners: Side) -> Reply:

@@ -5,7 +5,7 @@ import re
 from bot.base import mrkdwn
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
-from rating.match import MAX_GAMES, MAX_GOALS
+from rating.match import MAX_GAMES, MAX_GOALS, tidy
 
 DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
 _STARTS_A_SCORE = r"[-–:/.]?\d|\s*[-–]\s*\d+(?![-–:\d])"
@@ -81,3 +81,11 @@ def _take_range(text: str, command: str) -> tuple[range, str]:
 def _is_marked_as_range(found: re.Match[str]) -> bool:
     """`7..10`, `#7-#10` and `from 7 to 10` are ranges. `7-10` and `7 to 10` may be scores."""
     return bool(found["dots"] or found["from"]) or "#" in found[0]
+
+
+def take_new_name(text: str) -> tuple[str, str]:
+    """What is to be renamed, as it was typed, and its new name as plain text."""
+    found = re.fullmatch(r"(.+?) to (.+)", tidy(text), re.IGNORECASE)
+    if not found:
+        raise Refusal("Say which one, then “to”, then its new name.")
+    return found[1], undecorated(found[2])

@@ -38,8 +38,7 @@ def leave(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"{player.name} has no seat there.")
     check_plays_in(context, game.players, "give a seat away")
     if game.kind == "call":
-        call = _unless_all_guests(game.without((player,)))
-        return steps.show(db, context, call, *_tell_no_show(context, game, player))
+        return _leave_call(db, context, game, player)
     if game.is_for_cup:
         raise Refusal("A cup game keeps its players. Its organiser can swap someone in.")
     lineups.check_version(game, version)
@@ -47,6 +46,27 @@ def leave(db: Database, context: Context, text: str) -> Response:
     if version is None and game.may_have_been_played(context.now) and not is_a_no_show:
         return _ask_if_played(context, game, player)
     return _replace_player(db, context, game, player)
+
+
+def leave_all(db: Database, context: Context) -> list[Effect]:
+    """Take the asker out of every call, invitation and game, apart from a cup's."""
+    me = context.asker
+    taken = []
+    while seats := [game for game in steps.seating(db, context, {me}) if not game.is_for_cup]:
+        game = seats[0]
+        if game.kind == "call":
+            taken.append(_leave_call(db, context, game, me))
+        elif game.is_in_queue:
+            taken.append(_replace_player(db, context, game, me))
+        else:  # its turn is over, so nobody waits for a substitute
+            taken.append(steps.show(db, context, steps.given_up(game, "cancelled")))
+    taken += [decline(db, context, "") for _ in invitations(db, context)]
+    return [effect for done in taken for effect in (done.announcement, *done.effects)]
+
+
+def _leave_call(db: Database, context: Context, call: Game, player: Player) -> Done:
+    left = _unless_all_guests(call.without((player,)))
+    return steps.show(db, context, left, *_tell_no_show(context, call, player))
 
 
 def _ask_if_played(context: Context, game: Game, player: Player) -> Reply:
@@ -148,7 +168,7 @@ def invitations(db: Database, context: Context) -> list[Game]:
     return [call for call in reversed(calls) if context.asker in call.unanswered]
 
 
-def decline(db: Database, context: Context, text: str) -> Response:
+def decline(db: Database, context: Context, text: str) -> Done:
     me = context.asker
     calls = invitations(db, context)
     if lineups.names_a_game(context, text):

@@ -1,20 +1,30 @@
-"""Taking a forgotten person out of the text that the bot has stored."""
+"""Finding a forgotten person in the text that the bot has stored, and dropping what is its own."""
 
 import json
 import re
+from collections.abc import Iterable
 
 from sqlite_utils import Database
 
-from rating.store.forgetting import Forgotten
+from rating.ladder import Ladder
 
 
-def scrub(db: Database, player_id: int, forgotten: Forgotten) -> None:
-    longest_first = sorted(forgotten.words, key=len, reverse=True)
+def any_of(words: Iterable[str]) -> re.Pattern[str]:
     # An underscore parts words in a file's name.
-    any_word = "|".join(map(re.escape, longest_first))
-    them = re.compile(rf"(?<![^\W_])(?:{any_word})(?![^\W_])", re.IGNORECASE)
+    any_word = "|".join(map(re.escape, words))
+    return re.compile(rf"(?<![^\W_])(?:{any_word})(?![^\W_])", re.IGNORECASE)
 
-    for word in forgotten.words:
+
+def titles(db: Database, ladder: Ladder) -> list[tuple[str, int, str]]:
+    """The kind, number and name of each cup and import."""
+    sql = """SELECT 'cup', id, name FROM cups WHERE ladder_id = ?1
+        UNION ALL SELECT 'import', number, name FROM imports WHERE ladder_id = ?1"""
+    return db.execute(sql, [ladder.id]).fetchall()
+
+
+def scrub(db: Database, player_id: int, words: set[str]) -> None:
+    them = any_of(words)
+    for word in words:
         db.table("mentions").delete_where("player = ?", [word])
         db.table("questions").delete_where("asker = ?", [word])
         db.table("outbox").delete_where("channel = ?", [word])
@@ -31,8 +41,3 @@ def scrub(db: Database, player_id: int, forgotten: Forgotten) -> None:
         readable = json.dumps(json.loads(content), ensure_ascii=False).replace("\\n", " ")
         if them.search(readable):
             db.table("outbox").delete(id_)
-
-    for table in ("cups", "imports"):
-        for id_, name in db.execute(f"SELECT id, name FROM {table}").fetchall():
-            if them.search(name):
-                db.table(table).update(id_, {"name": them.sub(forgotten.former.name, name)})

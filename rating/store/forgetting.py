@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
@@ -42,11 +42,28 @@ def _digest(salt: str, key: str) -> str:
     return hashlib.sha256(f"{salt}{key}".encode()).hexdigest()
 
 
+def _rows_of(db: Database, player_id: int) -> list[dict[str, Any]]:
+    """Their own, and then those of the guests who are linked to them."""
+    linked = [id_ for id_, end in people.link_ends(db).items() if end == player_id]
+    return [db.table("people").get(id_) for id_ in (player_id, *linked)]
+
+
+def names_of(db: Database, player_id: int, other_names: Iterable[str]) -> set[str]:
+    stored = (row[column] for row in _rows_of(db, player_id) for column in ("name", "handle"))
+    return {*other_names, *stored} - {""}
+
+
+def other_guests(db: Database, ladder: Ladder, player_id: int) -> list[Player]:
+    """The ladder's guests who are linked to nobody, apart from this player."""
+    sql = """SELECT key, name FROM people WHERE key GLOB 'guest:*' AND linked_to IS NULL
+        AND ifnull(guest_of, ?1) = ?1 AND id != ?2"""
+    return [Player(*row) for row in db.execute(sql, [ladder.id, player_id])]
+
+
 def forget(db: Database, player_id: int, other_names: Iterable[str], now: datetime) -> Forgotten:
     """Make a former player of this one, and of every guest who is linked to them."""
-    linked = [id_ for id_, end in people.link_ends(db).items() if end == player_id]
-    rows = [db.table("people").get(id_) for id_ in (player_id, *linked)]
-    names = {*other_names, *(row["name"] for row in rows), rows[0]["handle"]} - {""}
+    rows = _rows_of(db, player_id)
+    names = names_of(db, player_id, other_names)
     for row in rows:
         _leave_trace(db, player_id, row["key"], row["guest_of"], now)
     for key in _unused_guest_keys(db, names):

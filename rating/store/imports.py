@@ -18,6 +18,7 @@ from rating.imports import Import, Source
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.store import people
+from rating.store.database import vacuum_after_commit
 from rating.store.matches import MATCH_COLUMNS
 
 # A match as `MATCH_COLUMNS`: when it was played, the four seats' row ids, and the goals.
@@ -89,6 +90,11 @@ def add(db: Database, ladder: Ladder, source: Source, now: datetime) -> int:
         "beside": json.dumps([one["number"] for one in earlier if one["undone_with"] is None]),
     }
     return db.table("imports").insert(row).last_rowid or 0
+
+
+def rename(db: Database, one: Import, name: str) -> None:
+    db.table("imports").update(one.id, {"name": name})
+    vacuum_after_commit(db)  # the old name may be that of someone who was forgotten
 
 
 def add_replacements(db: Database, ladder: Ladder, import_id: int, numbers: Iterable[int]) -> None:

@@ -1,7 +1,7 @@
 import os
 import shutil
 from contextlib import closing
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -29,13 +29,13 @@ def the_file():
 def leaver(office):
     """She has been everywhere that the ladder keeps a name."""
     office.add_user("USIGRID", "Sigrid Ødegård", handle="sodeg")
-    Path("siggi_and_friends.csv").write_text(SHEET)
-    foosking("import", "siggi_and_friends.csv", "--yes")
+    Path("friends.csv").write_text(SHEET)
+    foosking("import", "friends.csv", "--yes")
     office.ask(f"link guest:Siggi {SIGRID}", "UADMIN")
     office.ask(f"/match {SIGRID} vs {A} 10-0", "USIGRID")
     office.ask("edit 10-1", "USIGRID")
     office.ask(f"/match {SIGRID} vs {A} 5-5", "UAAA")
-    office.ask("cup new Sigrid Ødegård Open singles", "USIGRID")
+    office.ask("cup new Summer Open singles", "USIGRID")
     office.ask(f"cup add {SIGRID} {B}", "USIGRID")
     office.ask("cup start", "USIGRID")
     office.ask("board post", "UADMIN")
@@ -58,7 +58,7 @@ def test_her_name_and_id_are_gone_and_no_other_rating_moves(leaver):
     assert traces_in(the_file()) == []
     assert reply.only_for == "USIGRID"
     assert "old messages in Slack, my backups until they age out" in reply.text
-    assert leaver.new == []
+    assert traces_in(str([post.payload for post in leaver.new])) == []
 
     before["guest:Former player 1"] = before.pop("USIGRID")
     assert leaver.ratings() == before
@@ -95,7 +95,7 @@ def test_who_may_forget_whom(leaver, line, user, cause):
 def test_neither_the_old_sheet_nor_an_old_export_brings_her_back(leaver):
     foosking("export", "export.csv")
     forget(leaver, SIGRID, "UADMIN")
-    for file in ("siggi_and_friends.csv", "export.csv"):
+    for file in ("friends.csv", "export.csv"):
         assert "\n0 new" in foosking("import", file, "--yes").stdout
     leaver.ask("undo import", "UADMIN")
     Path("log.csv").write_text(SHEET)
@@ -117,6 +117,85 @@ def test_a_restore_does_not_bring_her_back(leaver):
     foosking("restore", "early.db", "--yes")
     assert traces_in(the_file()) == []
     assert sql("SELECT count(*) FROM matches") == [(5,)]
+
+
+def test_a_guest_of_her_name_is_listed_and_left_to_an_admin(leaver):
+    leaver.ask(f'/match guest:"Sigrid Ødegård" vs {B} 10-3', "UBBB", "CLONDON")
+    question = leaver.ask("forget me", "USIGRID")
+    reply = leaver.press(question, "Forget for good", "USIGRID")
+    for shown in (question, reply):
+        assert "The guest Sigrid Ødegård on the ladder London may be someone else" in shown.text
+    assert "no longer have your name" not in reply.text
+    assert "Only admins" in leaver.press(reply, "Forget guest", "USIGRID").text
+    leaver.press(leaver.press(reply, "Forget guest", "UADMIN"), "Forget for good", "UADMIN")
+    assert traces_in(the_file()) == []
+
+
+def test_someone_who_is_only_a_guest_is_shown_that_guest(office):
+    office.add_user("UTOVE", "Tove Lind")
+    office.ask(f"/match guest:Tove vs {B} 10-3", "UBBB")
+    assert "The guest Tove on the ladder" in office.ask("forget me", "UTOVE").text
+
+
+def test_a_guest_is_forgotten_on_one_ladder_and_the_other_is_offered(leaver):
+    leaver.ask(f"/match guest:Piet vs {B} 10-3", "UBBB", "CLONDON")
+    question = leaver.ask("forget guest:Piet", "UADMIN")
+    reply = leaver.press(question, "Forget for good", "UADMIN")
+    assert "every ladder" not in question.text + reply.text
+    assert "Piet" in leaver.ask("board", channel="CLONDON").text
+    leaver.press(leaver.press(reply, "Forget guest", "UADMIN"), "Forget for good", "UADMIN")
+    assert "Piet" not in the_file()
+
+
+def test_a_cup_and_a_file_keep_their_names_until_an_admin_renames_them(office):
+    Path("may_results.csv").write_text(SHEET.replace("Piet", "May"))
+    foosking("import", "may_results.csv", "--yes")
+    office.ask("cup new May Madness", "UAAA")
+    reply = forget(office, "guest:May", "UADMIN")
+    names = "SELECT name FROM cups UNION ALL SELECT name FROM imports"
+    assert sql(names) == [("May Madness",), ("may_results.csv",)]
+    assert "cup rename #1 to NAME" in reply.text
+    assert "import rename #1 to NAME" in reply.text
+
+    assert "Only its organiser" in office.ask("cup rename #1 to Mine", "UBBB").text
+    assert "Only admins" in office.ask("import rename #1 to Mine", "UBBB").text
+    assert "then its new name" in office.ask("cup rename May Madness", "UADMIN").text
+    office.ask("cup rename may madness to R&amp;D Cup", "UADMIN")
+    office.ask("import rename #1 to Old results", "UADMIN")
+    assert sql(names) == [("R&D Cup",), ("Old results",)]
+    assert "Madness" not in the_file()
+    assert "may_results" not in the_file()
+
+
+@pytest.mark.parametrize("by_a_restore", [False, True])
+def test_she_keeps_no_seat_and_no_place_in_a_cup_on_any_ladder(leaver, by_a_restore):
+    leaver.clock.set(f"{datetime.now(UTC) + timedelta(1):%Y-%m-%d} 12:00")  # a restore has no fake
+    leaver.ask("play", "UAAA")
+    leaver.ask("play", "USIGRID")
+    leaver.ask(f"play {SIGRID} vs {B}", "USIGRID", "CLONDON")
+    leaver.ask("cup new Autumn singles", "UAAA", "CLONDON")
+    leaver.ask(f"cup add {SIGRID} {A}", "UAAA", "CLONDON")
+    foosking("backup", "early.db")
+    forget(leaver)
+    if by_a_restore:
+        leaver.close()
+        foosking("restore", "early.db", "--yes")
+    else:
+        assert [p.channel for p in leaver.new if "Former player 1 left" in p.text] == ["CLONDON"]
+        assert any("bravo wins Summer Open" in post.text for post in leaver.new)
+
+    seated = """SELECT ladder_id, name FROM games, json_each(iif(kind = 'call', seated, side_a))
+        JOIN people ON people.id = value WHERE state NOT IN ('cancelled', 'lapsed') ORDER BY 1"""
+    assert sql(seated) == [(1, "alpha"), (2, "bravo")]
+    entered = "SELECT state, json_array_length(entrants) FROM cups"
+    assert sql(entered) == [("finished", 2), ("open", 1)]
+    assert traces_in(the_file()) == []
+
+
+def test_a_challenge_to_her_is_declined(leaver):
+    leaver.ask(f"challenge {SIGRID}", "UAAA")
+    forget(leaver)
+    assert sql("SELECT invited FROM games WHERE state = 'gathering'") == [("[]",)]
 
 
 def holders():

@@ -51,6 +51,7 @@ COMMAND_LINES = [
     *("import", "import preview", "import columns", "import sheet"),
     *("rivals", "board 2026", "board last week", f"stats {P[1]} july", "chart king q3", "year q3"),
     "imports",
+    "import rename 1 to &lt;!here&gt;",
     f"forget {P[6]}",
     "decline",
     *("settings", "settings form", "settings weekly mon 8:00", "settings king 8:00"),
@@ -113,6 +114,7 @@ COMMAND_LINES = [
     *(
         "cup help",
         "cup remind",
+        "cup rename #1 to y&lt;!here&gt;",
         f"cup withdraw {P[6]}",
         "cup finish",
         "confirm",
