@@ -1,15 +1,18 @@
-"""When the running bot makes a backup."""
+"""When the running bot makes a backup, and what it tells the admins about them."""
 
 import logging
 import threading
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from bot.app.installation import Installation
 from bot.app.troubles import Trouble, Troubles
+from bot.replies import text
 from bot.replies.errors import cause
 from bot.replies.text import escape
 from rating.errors import StoreError
 from rating.store import backups, ladders, matches
+from rating.store.contents import Surplus
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +32,9 @@ class BackupKeeper:
         self._is_in_place = True
         self._adding = threading.Lock()
         backups.clear_drafts(self._store.path)
+        # Another file can take the database's place only between two runs.
+        if fuller := backups.holding_more(self._store.path, than=self._store.path):
+            troubles.report(_database_is_behind(fuller))
 
     def keep_up(self, now: datetime) -> None:
         if self._tried_at is None or abs(now - self._tried_at) >= _PAUSE:
@@ -36,7 +42,7 @@ class BackupKeeper:
 
     def catch_up(self, now: datetime) -> None:
         try:
-            if self._store.is_in_place() and self._has_news():
+            if self._store.is_in_place() and self._has_news(now):
                 self._add(now)
                 self._troubles.end(_FAILED)
         except (StoreError, OSError) as error:
@@ -73,9 +79,37 @@ class BackupKeeper:
         with self._adding:
             backups.add(self._store, now.astimezone(self._zone))
 
-    def _has_news(self) -> bool:
+    def _has_news(self, now: datetime) -> bool:
         with self._store.reading() as db:
             every = ladders.every(db)
             has_matches = any(matches.last_number(db, ladder) for ladder in every)
         self._zone = every[0].zone
-        return has_matches and not backups.is_up_to_date(self._store)
+        today = now.astimezone(self._zone).date()
+        return has_matches and not backups.is_up_to_date(self._store, today)
+
+
+def fuller_backup_key(backup: Path) -> str:
+    return f"backup {backup.name}"
+
+
+def _database_is_behind(fuller: dict[Path, Surplus]) -> Trouble:
+    newest = max(fuller)
+    names = text.listing([path.name for path in fuller], most=len(fuller))
+    notice = (
+        f"*A backup has {describe_surplus(fuller[newest])} that my database lacks.* Was an old "
+        "copy put in its place? To go back to the backup, whoever hosts me can stop me and run "
+        f"`foosking restore {escape(str(newest))}`. "
+        f"If this was meant, they can delete {escape(names)}, which I will keep until then."
+    )
+    return Trouble(fuller_backup_key(newest), notice)
+
+
+def describe_surplus(surplus: Surplus) -> str:
+    parts = []
+    if surplus.matches:
+        parts.append(text.matches(surplus.matches))
+    if surplus.corrections:
+        parts.append(text.count(surplus.corrections, "correction"))
+    if surplus.cups:
+        parts.append(text.count(surplus.cups, "cup"))
+    return text.listing(parts)

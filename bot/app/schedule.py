@@ -42,7 +42,7 @@ class _DuePost:
 
 
 def tick(installation: Installation, now: datetime) -> None:
-    clock.recover(installation, now)
+    clock.follow(installation, now)
     _queue_due_posts(installation, now)
     catch_up(installation, now)
 
@@ -100,13 +100,22 @@ def _due_posts(
 
     if king := post_times.coronation(ladder, settings):
         due_at = post_times.latest(king, now)
-        if post_times.is_owed(db, ladder, king, due_at):
+        if _is_owed(db, ladder, king, due_at, now):
             yield _DuePost(king.kind, king.period(due_at), partial(_king, king.month(due_at)))
 
     if weekly := post_times.weekly(ladder, settings):
         due_at = post_times.latest(weekly, now)
-        if post_times.is_owed(db, ladder, weekly, due_at):
+        if _is_owed(db, ladder, weekly, due_at, now):
             yield _DuePost(weekly.kind, weekly.period(due_at), partial(_weekly, due_at))
+
+
+def _is_owed(
+    db: Database, ladder: Ladder, series: post_times.Series, due_at: datetime, now: datetime
+) -> bool:
+    """A post that was settled in what is still the future is owed again."""
+    return post_times.is_owed(db, ladder, series, due_at) or settled_posts.was_settled_after(
+        db, ladder, series.kind, series.period(due_at), now + clock.WELL_AHEAD
+    )
 
 
 def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
@@ -118,9 +127,11 @@ def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
 
 def _king(month: Month, db: Database, context: Context) -> list[Effect]:
     """The coronation and its chart, and after December the year in review."""
-    posts: list[Effect] = []
+    subjects = []
     if queries.gains(db, context.ladder, Period.of_month(month)):
-        posts += [Live(Subject.of_month("king", month)), Live(Subject.of_month("race", month))]
+        subjects += [Subject.of_month("king", month), Subject.of_month("race", month)]
     if month.number == 12 and queries.gains(db, context.ladder, Period.of_year(month.year)):
-        posts.append(Live(Subject("year", month.year)))
-    return posts
+        subjects.append(Subject("year", month.year))
+    for subject in subjects:  # a clock that was ahead may have posted it early
+        outbox.forget(db, context.ladder, subject)
+    return [Live(subject) for subject in subjects]

@@ -1,12 +1,13 @@
 """What the engine remembers: requests handled, posts settled, its workspace and its runs."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from rating.calendar import to_micros
+from rating.ladder import Ladder
 
 # Every request passes here, and the table API would inspect the schema each time.
 
@@ -63,39 +64,7 @@ def set_running(db: Database, running: bool) -> None:
     db.execute("UPDATE installation SET is_running = ?", [running])
 
 
-def latest_days_run(db: Database, most: int) -> list[date]:
-    rows = db.execute("SELECT day FROM days_run ORDER BY day DESC LIMIT ?", [most])
-    return [date.fromisoformat(day) for (day,) in rows]
-
-
-def add_day_run(db: Database, day: date) -> None:
-    db.execute("INSERT OR IGNORE INTO days_run VALUES (?)", [day.isoformat()])
-
-
-# Each of these says when something happened, so none can be in the future.
-_STAMPS = {
-    "matches": ("reported_at",),
-    "corrections": ("made_at",),
-    "absences": ("since",),
-    "cups": ("made_at", "ended_at", "finished_at", "reminded_at", "drawn_at"),
-    "cup_results": ("made_at",),
-    "handled_requests": ("made_at",),
-    "questions": ("made_at",),
-    "outbox": ("made_at",),
-    "live_boards": ("changed_at",),
-    "imports": ("made_at",),
-    "traces": ("made_at",),
-    "installation": ("crashed_at",),
-}
-
-
-def forget_the_future(db: Database, now: datetime) -> None:
-    """Date to now what a wrong clock dated later, and forget the posts that it called for."""
-    micros = to_micros(now)
-    for table, columns in _STAMPS.items():
-        for column in columns:
-            db.execute(f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1", [micros])
-    db.execute("UPDATE matches SET played_at = ?1 WHERE played_at > ?1 AND undone", [micros])
-    db.execute("DELETE FROM settled_posts WHERE made_at > ?", [micros])
-    db.execute("DELETE FROM mentions WHERE made_at > ?", [micros])
-    db.execute("DELETE FROM days_run WHERE day > ?", [now.date().isoformat()])
+def matches_after(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
+    """The numbers of the matches that stand, and are dated after this moment."""
+    sql = "SELECT number FROM matches WHERE ladder_id = ? AND NOT undone AND played_at > ?"
+    return sorted(number for (number,) in db.execute(sql, [ladder.id, to_micros(moment)]))

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,14 +12,15 @@ import click
 
 from bot.admin.forgetting import forget_again
 from bot.app import store as engine_store
+from bot.app.backups import describe_surplus, fuller_backup_key
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import check_destination, check_has_database, confirm, yes_option
 from bot.replies import text
-from bot.store import screens
+from bot.store import screens, troubles
 from rating.errors import StoreError
 from rating.store import backups, contents, files, forgetting
-from rating.store.contents import Summary, Surplus
+from rating.store.contents import Summary
 from rating.store.database import side_files
 from rating.store.lock import Claim
 
@@ -67,7 +68,7 @@ def restore(file: Path | None, yes: bool) -> None:
             click.echo(_consequence(database, draft, has_current))
             if not yes:
                 confirm("Restore it?")
-            has_lost_links = _prepare(draft, database if has_current else None)
+            has_lost_links = _prepare(draft, database, has_current)
             kept = _put_in_place(draft, database)
     click.echo(f"Restored {database.absolute()}. Start the bot with `foosking`.")
     if kept:
@@ -78,7 +79,11 @@ def restore(file: Path | None, yes: bool) -> None:
 
 
 def _latest_sound_backup(database: Path) -> Path:
+    today = datetime.now(UTC).date()
     for candidate in backups.newest_first(database):
+        if candidate.is_ahead_of(today):
+            click.echo(f"{candidate.path} is dated after today: check this machine's clock.")
+    for candidate in backups.newest_first(database, today):
         if _is_sound(candidate.path):
             return candidate.path
         click.echo(f"{candidate.path} is damaged, so I am passing over it.")
@@ -148,25 +153,34 @@ def _consequence(database: Path, draft: Path, has_current: bool) -> str:
     return f"{describe_surplus(lost)} in {place} would be lost. I will keep that file."
 
 
-def _prepare(draft: Path, current: Path | None) -> bool:
+def _prepare(draft: Path, database: Path, has_current: bool) -> bool:
     """Upgrade the copy, and give it the current links, settled posts and forgotten players.
 
     Returns whether a link that it had is gone, with none in its place.
     """
     secrets: dict[int, str] = {}
     settled_posts = []
-    traces = []
-    if current:
-        with files.opened(current) as db:
+    traces = _traces_in_latest_backup(database)
+    if has_current:
+        with files.opened(database) as db:
             secrets = screens.every_secret(db)
             settled_posts = engine_store.settled_posts(db)
-            traces = forgetting.traces(db)
+            traces += forgetting.traces(db)
+    declined = set(map(fuller_backup_key, backups.holding_more(database, than=draft)))
     with closing(files.open_store(draft)) as store, store.writing() as db:
         dropped = screens.every_secret(db).keys() - secrets.keys()
         screens.replace_secrets(db, secrets)
         engine_store.add_settled_posts(db, settled_posts)
+        troubles.set_told(db, troubles.told(db) | declined)  # whoever restores has chosen
         forget_again(db, traces, datetime.now(UTC))
     return bool(dropped)
+
+
+def _traces_in_latest_backup(database: Path) -> list[forgetting.Trace]:
+    for latest in backups.newest_first(database, datetime.now(UTC).date()):
+        with suppress(StoreError), files.opened(latest.path) as db:
+            return forgetting.traces(db)
+    return []
 
 
 def _put_in_place(draft: Path, database: Path) -> Path | None:
@@ -188,14 +202,3 @@ def describe(summary: Summary) -> str:
         return "no matches"
     last = f"{text.long_date(summary.last_reported.date())} at {summary.last_reported:%H:%M}"
     return f"{text.matches(summary.matches)}, the last entered on {last}"
-
-
-def describe_surplus(surplus: Surplus) -> str:
-    parts = []
-    if surplus.matches:
-        parts.append(text.matches(surplus.matches))
-    if surplus.corrections:
-        parts.append(text.count(surplus.corrections, "correction"))
-    if surplus.cups:
-        parts.append(text.count(surplus.cups, "cup"))
-    return text.listing(parts)

@@ -3,19 +3,20 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
+from bot.app.backups import describe_surplus
 from bot.app.installation import open_installation
 from bot.base import settings
 from bot.base.settings import SettingError, Settings
-from bot.cli.backups import describe_surplus
 from bot.cli.common import scratch_installation
 from bot.replies.errors import cause
 from rating.errors import StoreError
 from rating.service import replay
-from rating.store import backups, contents, files, ladders, matches, ratings
+from rating.store import backups, files, ladders, matches, ratings
 
 Finding = tuple[bool | None, str]  # whether it is fine, or None if that is unknown
 
@@ -114,7 +115,7 @@ def _examine_backups(database: Path) -> Iterator[Finding]:
     if folder.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
         yield False, f"No backup can be made: {folder} must be a folder that the bot may write to."
         return
-    every = backups.newest_first(database)
+    every = backups.newest_first(database, datetime.now(UTC).date())
     for file in (database, *(backup.path for backup in every)):
         if not files.is_private(file):
             yield None, f"Others can read {file}. The bot mends that if the file is its own."
@@ -125,14 +126,13 @@ def _examine_backups(database: Path) -> Iterator[Finding]:
     latest = every[0]
     try:
         files.inspect(latest.path)
-        missing = contents.surplus(latest.path, over=database)
     except StoreError:
         yield False, f"The latest backup is damaged: delete {latest.path}, and restart the bot."
         return
     yield True, f"The latest backup was made on {latest.made_at:%Y-%m-%d at %H:%M}: {latest.path}"
-    if not missing.is_nothing:
-        what = f"It has {describe_surplus(missing)} that the database lacks"
-        yield None, f"{what}. If that is not what you meant, run `foosking restore`."
+    for path, missing in backups.holding_more(database, than=database).items():
+        what = f"{path.name} has {describe_surplus(missing)} that the database lacks, so it is kept"
+        yield None, f"{what}. Delete it if you meant that, or run `foosking restore {path}`."
 
 
 def _examine_slack(given: Settings, channels: set[str]) -> Iterator[Finding]:

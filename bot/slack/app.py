@@ -11,6 +11,7 @@ from slack_bolt import App
 
 from bot.app import schedule
 from bot.app.backups import BackupKeeper
+from bot.app.clock import report_matches_ahead
 from bot.app.installation import Installation, connect, open_installation
 from bot.app.troubles import Trouble, Troubles, post_given_up
 from bot.base.settings import SettingError, Settings
@@ -102,6 +103,7 @@ def serving(
                 (claim.renew, timing.poll),
                 (lambda: keeper.rescue_if_gone(clock()), timing.poll),
                 (tick, timing.tick),
+                (lambda: report_matches_ahead(installation, troubles, clock()), timing.tick),
                 (lambda: keeper.keep_up(clock()), timing.tick),
                 (notices.send, timing.tick),
                 (forget_old, _HOUR),

@@ -198,10 +198,9 @@ def forget_before(db: Database, moment: datetime) -> None:
     db.table("outbox").delete_where(old, [to_micros(moment)])
 
 
-def forget_from(db: Database, ladder: Ladder, first: Subject) -> None:
-    """Lose track of this subject's message, and of those of its kind with higher numbers."""
-    later = "ladder_id = ? AND kind = ? AND number >= ?"
-    db.table("outbox").delete_where(later, [ladder.id, *first])
+def forget(db: Database, ladder: Ladder, subject: Subject) -> None:
+    """Lose track of the subject's message, so that its next is a new post."""
+    db.table("outbox").delete_where(_ABOUT, [ladder.id, *subject])
 
 
 def forget_all(db: Database) -> None:

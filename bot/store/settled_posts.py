@@ -13,6 +13,14 @@ def is_settled(db: Database, ladder: Ladder, kind: str, period: str) -> bool:
     return db.table("settled_posts").count_where(this, [ladder.id, kind, period]) > 0
 
 
+def was_settled_after(
+    db: Database, ladder: Ladder, kind: str, period: str, moment: datetime
+) -> bool:
+    later = "ladder_id = ? AND kind = ? AND period = ? AND made_at > ?"
+    values = [ladder.id, kind, period, to_micros(moment)]
+    return db.table("settled_posts").count_where(later, values) > 0
+
+
 def settle(db: Database, ladder: Ladder, kind: str, period: str, now: datetime) -> None:
     row = ladder.id, kind, period, to_micros(now)
-    db.execute("INSERT OR IGNORE INTO settled_posts VALUES (?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO settled_posts VALUES (?, ?, ?, ?)", row)

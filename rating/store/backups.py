@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rating.errors import StoreError
 from rating.store import contents, files, forgetting
+from rating.store.contents import Surplus
 from rating.store.database import Store, revision, side_files
 
 _DAYS_KEPT = 7
@@ -27,13 +28,16 @@ class Backup(NamedTuple):
     def day(self) -> date:
         return self.made_at.date()
 
+    def is_ahead_of(self, today: date) -> bool:
+        return (self.day - today).days > 1  # time zones account for one day
+
 
 def folder_of(database: Path) -> Path:
     return database.absolute().parent / "backups"
 
 
-def newest_first(database: Path) -> list[Backup]:
-    """Only the files that were named here. Anything else in the folder is left alone."""
+def newest_first(database: Path, today: date = date.max) -> list[Backup]:
+    """Only the files that were named here. Those that are named for the future come last."""
     stem = re.escape(database.stem)
     suffix = re.escape(database.suffix)
     name = re.compile(rf"{stem}-(\d{{4}}-\d\d-\d\d)-(\d{{6}}){suffix}")
@@ -42,7 +46,7 @@ def newest_first(database: Path) -> list[Backup]:
         if stamp := name.fullmatch(path.name):
             with suppress(ValueError):
                 found.append(Backup(datetime.fromisoformat("T".join(stamp.groups())), path))
-    return sorted(found, reverse=True)
+    return sorted(found, key=lambda backup: (not backup.is_ahead_of(today), backup), reverse=True)
 
 
 def check_is_not_lost(database: Path) -> None:
@@ -56,38 +60,60 @@ def make_private(database: Path) -> None:
         files.make_private(backup.path)
 
 
-def is_up_to_date(store: Store) -> bool:
+def is_up_to_date(store: Store, today: date) -> bool:
     """Whether the latest backup holds what the database does now."""
     with store.reading() as db:
         current = revision(db)
-    for latest in newest_first(store.path)[:1]:
+    for latest in newest_first(store.path, today)[:1]:
         with suppress(StoreError), files.opened(latest.path) as db:
             return "revision" in db.table_names() and revision(db) == current
     return False
 
 
+def holding_more(database: Path, *, than: Path) -> dict[Path, Surplus]:
+    """The backups that hold what another file lacks, newest first."""
+    found = {}
+    for backup in newest_first(database):
+        with suppress(StoreError):
+            found[backup.path] = contents.surplus(backup.path, over=than)
+    return {path: surplus for path, surplus in found.items() if not surplus.is_nothing}
+
+
 def add(store: Store, local_time: datetime) -> None:
     """Make a checked backup. It replaces the day's earlier ones, unless they hold more."""
     database = store.path
+    today = local_time.date()
     _make_folder(database)
-    with files.draft_beside(_free_path(database, local_time)) as draft:
+    earlier = [old.path for old in newest_first(database) if old.day == today]
+    made = _free_path(database, local_time)
+    with files.draft_beside(made) as draft:
+        _copy(store, draft)
+        files.hand_over(draft, database.parent)
+        draft.replace(made)
+    _remove_if_contained(earlier, made)
+    _thin_out(database, made, today)
+
+
+def _copy(store: Store, draft: Path) -> None:
+    try:
         if store.is_in_place():
-            files.back_up(database, draft)
+            files.back_up(store.path, draft)
         else:
             files.create(draft)
             store.rescue(draft)
         files.inspect(draft, thoroughly=True)
-        todays = [old.path for old in newest_first(database) if old.day == local_time.date()]
-        superseded = [path for path in todays if _is_contained(path, draft)]
-        files.hand_over(draft, database.parent)
-        draft.replace(_free_path(database, local_time))
-    for path in superseded:
-        path.unlink()
-    aged_out = expired(newest_first(database))
-    for backup in aged_out:
-        backup.path.unlink()
+    except StoreError as error:
+        if error.problem == "damaged":  # the draft is a copy, page for page
+            raise StoreError("damaged", store.path) from error
+        raise
+
+
+def _thin_out(database: Path, latest: Path, today: date) -> None:
+    every = [backup for backup in newest_first(database) if not backup.is_ahead_of(today)]
+    aged_out = expired(every)
     if aged_out:
-        _remove_copies_of_the_forgotten(database)
+        _remove_if_contained([backup.path for backup in aged_out], latest)
+        _remove_copies_of_the_forgotten(database, min(set(every) - set(aged_out)).path)
 
 
 def expired(every: Sequence[Backup]) -> list[Backup]:
@@ -102,12 +128,11 @@ def expired(every: Sequence[Backup]) -> list[Backup]:
     return [backup for backup in older if backup not in weekly]
 
 
-def _remove_copies_of_the_forgotten(database: Path) -> None:
+def _remove_copies_of_the_forgotten(database: Path, oldest: Path) -> None:
     """A copy from an upgrade, a move or a restore is kept, unless someone is forgotten after it.
 
     It then goes with the last backup that has their name.
     """
-    oldest = newest_first(database)[-1].path
     try:
         with files.opened(oldest) as db:
             traces = forgetting.traces(db)
@@ -124,13 +149,6 @@ def _replaced(database: Path) -> list[Path]:
     """The files that `set_aside` has kept."""
     name = f"{escape(database.stem)}{_REPLACED}-????-??-??-??????{escape(database.suffix)}"
     return list(folder_of(database).glob(name))
-
-
-def redate_after(database: Path, local_time: datetime) -> None:
-    """Name for this moment the backups that a wrong clock named for a later one."""
-    for backup in reversed(newest_first(database)):
-        if backup.day > local_time.date():
-            backup.path.rename(_free_path(database, local_time))
 
 
 def clear_drafts(database: Path) -> None:
@@ -167,8 +185,14 @@ def _free_path(database: Path, local_time: datetime, label: str = "") -> Path:
         local_time += timedelta(seconds=1)
 
 
+def _remove_if_contained(paths: Sequence[Path], later: Path) -> None:
+    for path in paths:
+        if _is_contained(path, later):
+            path.unlink()
+
+
 def _is_contained(path: Path, later: Path) -> bool:
     try:
         return contents.surplus(path, over=later).is_nothing
-    except StoreError:
-        return False
+    except StoreError as error:
+        return error.problem == "damaged"  # so nothing can be restored from it

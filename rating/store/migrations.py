@@ -547,4 +547,6 @@ def _fifth_schema(db: Database) -> None:
         -- A league that was finished early keeps the tie-break that crowned its winner.
         ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;
         UPDATE cups SET partial_tie_break_at = finished_at;
+
+        DROP TABLE days_run;
     """)

@@ -1,15 +1,19 @@
 import os
 import shutil
-from datetime import date, timedelta
+from contextlib import closing
+from datetime import UTC, date, timedelta
 from pathlib import Path
 
 import pytest
 
+from rating.errors import StoreError
+from rating.store import backups, files
 from tests.harness import (
     DATA,
     A,
     B,
     C,
+    at,
     board_json,
     foosking,
     free_port,
@@ -87,10 +91,77 @@ def test_a_stale_copy_does_not_cost_the_days_backup(bot, slack):
     slack.ask(f"/match {A} vs {B} 10-2")
     bot.stop()
     shutil.copy("stale.db", DATABASE)
-    assert "It has 1 match that the database lacks" in foosking("doctor").stdout
+    assert "has 1 match that the database lacks" in foosking("doctor").stdout
     bot.start()
     bot.stop()
     assert [count(f"backups/{name}") for name in names()] == [2, 1]
+
+
+def back_up_on(*moments):
+    with closing(files.open_store(DATABASE)) as store:
+        for moment in moments:
+            backups.add(store, moment)
+
+
+@pytest.fixture
+def old_copy(time_machine):
+    """A copy with one match, of a database that has three and is backed up."""
+    time_machine.move_to(at("2026-07-01 11:00"))
+    record(1)
+    foosking("backup", "old.db")
+    record(2, 3)
+    back_up_on(at("2026-07-01 12:00", UTC))
+    return "old.db"
+
+
+def test_a_backup_with_matches_that_the_database_lacks_never_ages_out(old_copy):
+    shutil.copy(old_copy, DATABASE)
+    back_up_on(*(at("2026-07-02 12:00") + timedelta(day) for day in range(50)))
+    assert count("backups/foosking-2026-07-01-120000.db") == 3
+    assert len(names()) == 1 + 4 + 7
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_the_admins_hear_of_it_once_unless_they_restored(old_copy, idle_bot, slack, is_restored):
+    if is_restored:
+        foosking("restore", old_copy, "--yes")
+    else:
+        shutil.copy(old_copy, DATABASE)
+    idle_bot.configure(admins=frozenset({"UEEE"}))
+    for _ in range(2):
+        idle_bot.start(welcome=False)
+        idle_bot.stop()
+    notices = [shown.text for shown in slack.shown if shown.is_notice]
+    assert len(notices) == (0 if is_restored else 1)
+    for notice in notices:
+        assert "A backup has 2 matches that my database lacks" in notice
+        assert f"foosking restore {Path.cwd()}/backups/foosking-2026-07-01-120000.db" in notice
+        assert "delete foosking-2026-07-01-120000.db" in notice
+
+
+def test_damage_that_a_backup_finds_is_said_of_the_database():
+    record(1)
+    [(page,)] = sql("SELECT rootpage FROM sqlite_schema WHERE name = 'corrections'")
+    [(size,)] = sql("PRAGMA page_size")
+    with closing(files.open_store(DATABASE)) as store:
+        with DATABASE.open("r+b") as file:
+            file.seek((page - 1) * size)
+            file.write(b"x" * size)
+        with pytest.raises(StoreError) as raised:
+            backups.add(store, at("2026-07-15 15:00"))
+    assert (raised.value.problem, raised.value.path) == ("damaged", DATABASE.absolute())
+
+
+def test_a_restore_learns_who_was_forgotten_from_the_latest_backup(bot, slack):
+    slack.ask(f"/match {A} vs {B} 10-9")
+    foosking("backup", "early.db")
+    slack.click(slack.ask("/foos forget me", "UBBB"), "Forget for good", "UBBB")
+    slack.wait_until(lambda: sql("SELECT 1 FROM traces"))
+    bot.stop()
+    DATABASE.unlink()
+    assert foosking("restore", "early.db", "--yes").exit_code == 0
+    assert count() == 1
+    assert not sql("SELECT 1 FROM people WHERE key = 'UBBB'")
 
 
 def test_a_failed_backup_stops_nothing_else(idle_bot, slack, caplog):
