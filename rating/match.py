@@ -44,10 +44,6 @@ class Player:
         return self.key.startswith(GUEST)
 
     @property
-    def first_name(self) -> str:
-        return self.name.partition(" ")[0]
-
-    @property
     def public_id(self) -> str:
         return GUEST + self.name if self.is_guest else self.key
 

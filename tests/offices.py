@@ -25,6 +25,7 @@ FIRST_NAMES = """Michael Christina Alexander Priyanka Sebastian Mohammed Katarzy
     Maximilian"""
 SURNAMES = """Vestergaard Okonkwo Papadopoulos Nguyen Lindqvist Fernández Whitaker Christoffersen
     Kowalczyk Ramaswamy Müller"""
+NOT_FIRST_NAME_FIRST = ["Big Dave", "The Wall", "J. Smith", "Aal, Ann", "Mr Spin"]
 AWKWARD_NAMES = [
     "<!channel> <@UADMIN> & <https://example.com|click>",
     "@here @everyone *bold* _slant_ ~gone~ `code` :smile:",

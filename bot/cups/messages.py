@@ -18,9 +18,7 @@ from bot.play import store as games
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.text import escape, name
-from rating.match import Side
 
-_LONGEST_NAME = 20
 _LONG_ROUND = 8  # games; a longer one is listed only while it is being played
 _PAIRINGS = {
     "singles": "one against one",
@@ -66,10 +64,6 @@ def _game_buttons(cup: Cup, game: Game) -> tuple[Button, ...]:
         label = "Not now" if game.must_be_played else "Cancel"
         buttons.append(Button(label, f"game cancel {game.id}"))
     return tuple(buttons)
-
-
-def side(players: Side) -> str:
-    return " &amp; ".join(name(player, _LONGEST_NAME) for player in players)
 
 
 def winners(cup: Cup) -> str:
@@ -191,7 +185,7 @@ def _sign_up(cup: Cup, context: Context) -> Reply:
     fewest = SIDES[cup.format].start * cup.entrants_per_side
     return say(
         f"{title(cup)} · a {cup.format}: {_PAIRINGS[cup.pairing]}",
-        f"*{count}:* {', '.join(map(side, cup.entrants))}"
+        f"*{count}:* {', '.join(map(text.side, cup.entrants))}"
         if cup.entrants
         else "Nobody has joined yet.",
         Note(f"{name(cup.organiser)} starts it, once {fewest} or more are in"),
@@ -213,5 +207,5 @@ def league_line(cup: Cup, standing: Standing) -> str:
     left = f"{text.count(len(standing.due), 'game')} left"
     if not standing.results:
         return f"{title(cup)}: {left}"
-    leaders = [side(cup.sides[row.seed]) for row in standing.table if row.rank == 1]
+    leaders = [text.side(cup.sides[row.seed]) for row in standing.table if row.rank == 1]
     return f"{title(cup)}: led by {text.listing(leaders, 2)}, {left}"

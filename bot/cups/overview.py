@@ -7,9 +7,8 @@ from typing import NamedTuple
 from bot.cups.cup import Cup
 from bot.cups.standing import Fixture, Merit, Standing
 from bot.replies import text
-from bot.replies.first_names import short_names
 
-_LONGEST_SIDE = 18  # two fit on one line of a phone
+_LONGEST_IN_A_BRACKET = 24  # letters of a side's names, as two sides share a line
 _TIES_EXPLAINED = 4
 
 
@@ -31,15 +30,19 @@ def round_name(fixtures: int) -> str:
     return names.get(fixtures, f"round of {2 * fixtures}")
 
 
-def side_names(cup: Cup) -> list[str]:
-    """Each side's short name, by seed."""
-    names = short_names(cup.players, _LONGEST_SIDE // len(cup.sides[0]))
-    return [" & ".join(names[player] for player in side) for side in cup.sides]
+def side_names(cup: Cup, room: int = 2 * text.LONGEST_NAME) -> list[str]:
+    """Each side's names, by seed. They are cut only if together they are longer than `room`."""
+    names = []
+    for side in cup.sides:
+        fits = sum(len(player.name) for player in side) <= room
+        longest = room if fits else room // len(side)
+        names.append(" & ".join(text.fitted(player, longest, cup.players) for player in side))
+    return names
 
 
 def bracket(cup: Cup, standing: Standing) -> list[Round]:
     """A knockout's rounds. A game to come has a label, by which the next round knows its winner."""
-    names = side_names(cup)
+    names = side_names(cup, _LONGEST_IN_A_BRACKET)
     labels = (f"G{number}" for number in count(1))
     rounds = []
     sources = [""] * 2 * len(standing.rounds[0])  # what to call each side that is not yet known

@@ -30,7 +30,7 @@ _FAINT = "#A9C7B6"
 def picture(db: Database, context: Context, id_: int) -> Reply:
     cup = cups.with_id(db, context.ladder, id_)
     standing = cup_queries.standing(db, context.ladder, cup)
-    champions = [text.shortened(p.name, 28) for seed in cup.winners for p in cup.sides[seed]]
+    champions = [text.with_middle_cut(p.name) for seed in cup.winners for p in cup.sides[seed]]
     how = overview.how_it_was_won(standing) if champions else ""
     rounds = (
         [Round("", overview.table(cup, standing))]

@@ -18,6 +18,7 @@ from bot.replies.text import name
 from rating.match import Player
 from rating.service import queries
 from rating.standings import Place, place_of, rank
+from rating.store import matches
 
 TOP = 15
 _ALL_UP_TO = 20
@@ -36,9 +37,11 @@ class Board:
     def climb(self, place: Place) -> int:
         return self.ranks_a_week_ago.get(place.player.key, place.rank) - place.rank
 
-    def has_account_called(self, name: str) -> bool:
-        players = (place.player for place in self.places)
-        return any(not p.is_guest and p.name.casefold() == name.casefold() for p in players)
+    def guest_mark(self, player: Player) -> str:
+        """What follows the name of a guest who is called the same as an account."""
+        accounts = (place.player for place in self.places if not place.player.is_guest)
+        names = (account.name.casefold() for account in accounts)
+        return " (guest)" if player.is_guest and player.name.casefold() in names else ""
 
 
 def board(db: Database, context: Context, words: str) -> Reply:
@@ -47,7 +50,7 @@ def board(db: Database, context: Context, words: str) -> Reply:
         return races.of_period(db, context, read_period(words, context))
     view = read_board(db, context)
     if not view.places:
-        return nothing_yet(context)
+        return nothing_yet(db, context)
     leader = view.places[0]
     figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
     lines, note = rows(view, context, top=None if scope else TOP)
@@ -67,7 +70,9 @@ def read_board(db: Database, context: Context) -> Board:
     return Board(places, queries.ranks_a_week_ago(db, ladder, now, places), kings)
 
 
-def nothing_yet(context: Context) -> Reply:
+def nothing_yet(db: Database, context: Context) -> Reply:
+    if matches.latest_played_at(db, context.ladder):
+        return say("Everyone has retired.")
     return say(
         f"No matches yet. Play one, then type {text.code(context, 'match beat @someone 10-7')}."
     )
@@ -134,8 +139,7 @@ def _row(place: Place, view: Board, context: Context, width: int, *, in_full: bo
     who = name(player, _FULL_NAME) if in_full else name(player)
     if player.key == context.member.id:
         who = f"*{who}*"
-    if player.is_guest and view.has_account_called(player.name):
-        who += " (guest)"
+    who += view.guest_mark(player)
     climbed = view.climb(place)
     figure = f"{place.rank:{_DIGIT_SPACE}>{width}}. {rating:{_DIGIT_SPACE}>4}"
     marks = ""

@@ -59,7 +59,7 @@ def chart(db: Database, context: Context, words: str) -> Reply:
     if not curves and period:
         return history.page_of([], named, label, "", context)
     if not curves:
-        return board.nothing_yet(context)
+        return board.nothing_yet(db, context)
     return _ratings_chart(curves, label, context)
 
 

@@ -74,7 +74,7 @@ def _wording(db: Database, context: Context) -> str:
     context = Context(context.settings, context.ladder, context.rulebook, context.now)
     view = board.read_board(db, context)
     if not view.places:
-        return f"*The board*\n{board.nothing_yet(context).summary}"
+        return f"*The board*\n{board.nothing_yet(db, context).summary}"
     leading = replace(view, places=board.leading(view, context, _TOP))
     top, key = board.rows(leading, context, top=_TOP)
     race = races.rows(queries.gains(db, context.ladder, context.this("month")), _LEADERS, context)

@@ -23,7 +23,7 @@ def records(db: Database, context: Context, words: str) -> Reply:
         raise Refusal("Records are of all time, so nothing follows the word.", instead="records")
     found = bests.of_ladder(db, context.ladder, context.now)
     if not found.games_in_a_day:
-        return nothing_yet(context)
+        return nothing_yet(db, context)
 
     def peak_day(player: Player) -> str:
         return text.day(context, found.peaked_at[player])

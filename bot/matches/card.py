@@ -1,6 +1,6 @@
 """The result card."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from bot.cups.messages import game_label
 from bot.play import steps as game_steps
 from bot.play.game import seats_for
 from bot.replies import text
-from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name, numbered, points
 from rating.entry import Correction, Entry
 from rating.match import Player, Side
@@ -24,23 +23,20 @@ from rating.store import corrections, matches
 _BACKDATED = timedelta(minutes=2)
 _VERBS = {"undo": "↩️ undone", "edit": "✏️ edited"}
 
-ShortName = Callable[[Player], str]
-
 
 def card(db: Database, context: Context, report: int, news: str) -> Reply:
     entries = matches.of_report(db, context.ladder, report)
     rated = [entry for entry in entries if not entry.undone]
     corrected = _corrections_that_show(db, context, entries)
-    short = _short_names(db, context, entries, corrected)
     cup_labels = [
         game_label(cup, result.a, result.b)
         for cup, result in cup_queries.played_for(db, context.ladder, [e.number for e in entries])
     ]
     series = [list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides)]
     small_print = [
-        *_move_lines(rated, short),
+        *_move_lines(rated),
         "" if corrected else news,
-        _footer(entries, cup_labels, corrected, short, context),
+        _footer(entries, cup_labels, corrected, context),
     ]
     shown, folded = _next_game(db, context, rated, is_a_cup_game=bool(cup_labels))
     return Reply(
@@ -66,16 +62,6 @@ def _corrections_that_show(
     return shown
 
 
-def _short_names(
-    db: Database, context: Context, entries: Sequence[Entry], corrected: Sequence[Correction]
-) -> ShortName:
-    named = {player for entry in entries for player in entry.match.players}
-    named |= {entry.reporter for entry in entries if entry.reporter}
-    named |= {correction.by for correction in corrected}
-    by_first_name = with_own_first_name(db, context, named)
-    return lambda player: text.first_name(player) if player in by_first_name else name(player)
-
-
 def _summary(entry: Entry) -> str:
     return f"{numbered(entry)} (undone)" if entry.undone else numbered(entry)
 
@@ -84,7 +70,6 @@ def _footer(
     entries: Sequence[Entry],
     cup_labels: Sequence[str],
     corrected: Sequence[Correction],
-    short: ShortName,
     context: Context,
 ) -> str:
     first = entries[0]
@@ -96,18 +81,18 @@ def _footer(
         numbers,
         *cup_labels,
         *(f"played {text.time(context, entry.match.played_at)}" for entry in backdated),
-        f"by {short(first.reporter)}" if first.reporter else "",
-        *(f"{_VERBS[correction.action]} by {short(correction.by)}" for correction in corrected),
+        f"by {name(first.reporter)}" if first.reporter else "",
+        *(f"{_VERBS[correction.action]} by {name(correction.by)}" for correction in corrected),
     ]
     return text.dotted(*dict.fromkeys(items))
 
 
-def _move_lines(rated: Sequence[Entry], short: ShortName) -> list[str]:
+def _move_lines(rated: Sequence[Entry]) -> list[str]:
     """A line for each amount gained or lost, with the ratings of those who moved by it."""
     moves = _moves(rated)
     lines = []
     for gain, alike in groupby(moves, key=lambda move: tenths(move.gain)):
-        ratings = (f"{short(move.player)} {text.rating(move.rating)}" for move in alike)
+        ratings = (f"{name(move.player)} {text.rating(move.rating)}" for move in alike)
         lines.append(f"*{points(gain)}*  {text.dotted(*ratings)}")
     return [text.dotted(*lines)] if len(moves) == 2 else lines
 

@@ -1,6 +1,6 @@
 """The message of a call for players, and of a game that waits for its score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sqlite_utils import Database
 
@@ -9,7 +9,6 @@ from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, Menu, Note, Reply, in_small_print
 from bot.play.game import Game
 from bot.replies import text
-from bot.replies.first_names import with_own_first_name
 from bot.replies.text import name
 from rating.match import Player, Side
 from rating.service import queries
@@ -92,20 +91,14 @@ def line_up(
         fates = {"scored": f"was recorded as #{game.match}", "cancelled": "was called off"}
         return in_small_print(f"{a} vs {b} {fates.get(game.state, 'lapsed without a score')}.")
     odds = queries.odds(db, context.ladder, game.side_a, game.side_b, context.now)
-    by_first_name = with_own_first_name(db, context, game.players)
-
-    def short(player: Player) -> str:
-        return player.first_name if player in by_first_name else player.name
-
-    label_a, label_b = _menu_labels(game, short)
+    label_a, label_b = _menu_labels(game)
     menus = (
         _score_menu(game, label_a, odds.goals, a_won=True),
         _score_menu(game, label_b, odds.goals, a_won=False),
     )
     favourites = game.side_a if odds.chance_a > 0.5 else game.side_b
     chance = text.percent(max(odds.chance_a, 1 - odds.chance_a))
-    who = text.escape(text.shortened(" & ".join(map(short, favourites)), 60))
-    outlook = "an even game" if chance == "50%" else f"{who} {chance} to win"
+    outlook = "an even game" if chance == "50%" else f"{text.side(favourites)} {chance} to win"
     if game.is_in_queue and game.is_last:
         buttons = (Button("I'm next", f"game join {game.id}"), *buttons)
     return Reply(
@@ -130,18 +123,17 @@ def _score_menu(game: Game, label: str, goals: int, *, a_won: bool) -> Menu:
     return Menu([*options, Button("Other score", f"game form {game.id}")], label)
 
 
-def _menu_labels(game: Game, short: Callable[[Player], str]) -> Sequence[str]:
-    """A label for each side's score menu: the fullest two that fit, and differ."""
-    ways: list[Callable[[Side], str]] = [
-        lambda side: " & ".join(map(short, side)),
-        lambda side: " & ".join(player.first_name for player in side),
-        lambda side: f"{side[0].first_name}'s side",
-    ]
-    for way in ways:
-        labels = [f"{way(side)} won" for side in (game.side_a, game.side_b)]
-        if max(map(len, labels)) <= _LONGEST_LABEL and labels[0] != labels[1]:
-            return labels
-    return "First side won", "Second side won"
+def _menu_labels(game: Game) -> Sequence[str]:
+    labels = [_menu_label(side, game) for side in (game.side_a, game.side_b)]
+    return ("First side won", "Second side won") if labels[0] == labels[1] else labels
+
+
+def _menu_label(side: Side, game: Game) -> str:
+    whole = f"{' & '.join(player.name for player in side)} won"
+    if len(whole) <= _LONGEST_LABEL:
+        return whole
+    ending = " won" if len(side) == 1 else " & co won"
+    return text.fitted(side[0], _LONGEST_LABEL - len(ending), game.players) + ending
 
 
 def _buttons(game: Game) -> tuple[Button | Menu, ...]:
@@ -153,7 +145,7 @@ def _buttons(game: Game) -> tuple[Button | Menu, ...]:
         buttons.insert(0, Button("Shuffle", f"game shuffle {game.id} v{game.version}"))
     if game.is_in_queue:
         no_shows = [
-            Button(text.shortened(player.name, 30), leave_command(game, player))
+            Button(text.fitted(player, 30, game.players), leave_command(game, player))
             for player in game.players
         ]
         if fitting := [one for one in no_shows if len(one.command) <= _LONGEST_OPTION]:

@@ -16,7 +16,7 @@ from rating.match import Match, Player
 from rating.period import Period
 from rating.rounding import tenths, whole
 
-_LONGEST_NAME = 40
+LONGEST_NAME = 40
 _JOINER = "\u2060"  # invisible, and enough to keep Slack from seeing @here or :smile:
 _ISOLATE = "\u2068"
 _END_ISOLATE = "\u2069"
@@ -46,7 +46,7 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def name(player: Player, longest: int = _LONGEST_NAME) -> str:
+def name(player: Player, longest: int = LONGEST_NAME) -> str:
     return _name(player.name, longest)
 
 
@@ -54,18 +54,26 @@ def names(players: Iterable[Player]) -> str:
     return listing([name(player) for player in players])
 
 
-def first_name(player: Player) -> str:
-    return _name(player.first_name, _LONGEST_NAME)
-
-
 @lru_cache(maxsize=1024)
 def _name(text: str, longest: int) -> str:
     return isolated(with_middle_cut(text, longest))
 
 
-def with_middle_cut(text: str, longest: int) -> str:
+def with_middle_cut(text: str, longest: int = LONGEST_NAME, ending: int = 10) -> str:
     """The end is often what tells two long names apart."""
-    return text if len(text) <= longest else shortened(text, longest - 10) + text[-10:]
+    if len(text) <= longest:
+        return text
+    return shortened(text, longest - ending) + text[len(text) - ending :]
+
+
+def fitted(player: Player, longest: int, among: Iterable[Player]) -> str:
+    """A name as plain text, cut to `longest` unless every cut could be someone else's too."""
+    others = {other.name for other in among} - {player.name}
+    for ending in (0, *range(3, longest - 1)):
+        cut = with_middle_cut(player.name, longest, ending)
+        if all(with_middle_cut(other, longest, ending) != cut for other in others):
+            return cut
+    return player.name
 
 
 def isolated(text: str) -> str:

@@ -16,7 +16,7 @@ from bot.play import store as games
 from bot.play import turns
 from bot.replies import text
 from bot.web import cup_scenes, ladder_scenes
-from bot.web.names import namer
+from rating.store import matches
 
 _TOP = 10
 _IN_LINE = 2  # games and calls, beside those that have a table
@@ -54,7 +54,9 @@ def render(db: Database, context: Context, *, slack_lost_at: datetime | None = N
     playing, waiting = turns.in_line(db, context, _IN_LINE)
     calls = games.calls(db, ladder, context.now)
     calls.sort(key=lambda call: call.starts_at or context.now)
-    shown_cups = [*cup_scenes.just_won(db, context), *cups.in_state(db, ladder, "running", "open")]
+    shown_cups = [*cup_scenes.just_won(db, context), *cups.in_state(db, ladder, "running")]
+    if not ladder.is_closed:
+        shown_cups += cups.in_state(db, ladder, "open")
 
     scenes = [
         *ladder_scenes.new_king(db, context),
@@ -64,16 +66,16 @@ def render(db: Database, context: Context, *, slack_lost_at: datetime | None = N
         *ladder_scenes.further_places(active[_TOP:]),
     ]
     scenes.sort(key=lambda scene: not scene.is_an_honour)
-    waiting_to_play = {player for game in (*playing, *waiting, *calls) for player in game.players}
-    waiting_to_play |= {player for cup in shown_cups for player in cup.players}
     return _templates.get_template("page.html").render(
         style=_STYLE,
         script=_SCRIPT,
         build=_digest(POLICY),
         context=context,
+        now=f"{context.today:%a} {text.clock(context, context.now)}",
         is_practice=context.settings.database == practice.DATABASE,
         slack_lost_at=slack_lost_at,
         view=view,
+        has_matches=matches.latest_played_at(db, ladder) is not None,
         places=active[:_TOP],
         inactive=len(view.places) - len(active),
         playing=playing,
@@ -83,7 +85,7 @@ def render(db: Database, context: Context, *, slack_lost_at: datetime | None = N
         scenes=scenes,
         # A browser without script loads the page each minute, and so sees them all in turn.
         opening=scenes[int(context.now.timestamp() // 60) % len(scenes)],
-        name=namer(db, context, view, waiting_to_play),
+        name=lambda player: text.with_middle_cut(player.name) + view.guest_mark(player),
         when=partial(_when, context),
         long_absence=partial(board.long_absence, context=context),
     )

@@ -4,15 +4,15 @@ import hashlib
 import re
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import datetime
 from typing import NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from sqlite_utils import Database
 
-from bot.app.installation import Installation
+from bot.app.installation import Installation, open_installation
 from bot.base.settings import PAGE_PATH
 from bot.play import store as games
 from bot.replies.errors import cause
@@ -47,12 +47,13 @@ def serving(
     return listening(installation.settings.web, _Pages(installation, clock, slack_lost_at))
 
 
-def serving_alone(
-    installation: Installation, clock: Callable[[], datetime]
-) -> AbstractContextManager[None]:
+@contextmanager
+def serving_alone(installation: Installation, clock: Callable[[], datetime]) -> Iterator[None]:
     """The page without a bot, for as long as this is open."""
     assert installation.settings.web
-    return listening(installation.settings.web, _PagesAlone(installation, clock, lambda: None))
+    pages = _PagesAlone(installation, clock)
+    with pages.reopened, listening(installation.settings.web, pages):
+        yield
 
 
 class _Page(NamedTuple):
@@ -127,5 +128,20 @@ class _Pages:
 
 
 class _PagesAlone(_Pages):
+    def __init__(self, installation: Installation, clock: Callable[[], datetime]) -> None:
+        super().__init__(installation, clock, lambda: None)
+        self.reopened = ExitStack()
+
+    def _answer(self, request: WSGIEnvironment) -> tuple[str, dict[str, str], bytes]:
+        """Unlike a bot, it has nothing to lose by following a database that was restored."""
+        try:
+            return super()._answer(request)
+        except StoreError as error:
+            if error.problem != "replaced":
+                raise
+        restored = open_installation(self._installation.settings)
+        self._installation = self.reopened.enter_context(restored)
+        return super()._answer(request)
+
     def _view(self, ladder: Ladder, now: datetime) -> AbstractContextManager[Database]:
         return unattended.caught_up(self._installation, ladder, now)

@@ -131,21 +131,6 @@ def rename(db: Database, id_: int, name: str) -> None:
     db.table("people").update(id_, {"name": name})
 
 
-def has_own_first_name(db: Database, ladder: Ladder, player: Player) -> bool:
-    """Whether nobody else on the ladder goes by it."""
-    # "!" sorts just after a space, so the range has Ann and Ann Lee, but not Anna.
-    sql = """SELECT 1 FROM people INDEXED BY people_by_name
-        CROSS JOIN records ON ladder_id = :ladder AND player_id = id
-        WHERE name COLLATE NOCASE >= :first AND name COLLATE NOCASE < :first || '!'
-            AND key != :key"""
-    first = player.first_name
-    spellings = [first] if first.isascii() else [first, first.lower(), first.upper()]  # for NOCASE
-    return not any(
-        db.execute(sql, {"ladder": ladder.id, "first": spelling, "key": player.key}).fetchone()
-        for spelling in spellings
-    )
-
-
 def fellow_guests(db: Database, guest_id: int) -> list[int]:
     """The others whose links end where this guest's do, less those that these pass through."""
     paths = _link_paths(db)

@@ -105,7 +105,7 @@ function show(page) {
 // Polling
 
 var tag = "";
-var heardAt = new Date();
+var heardAt = document.documentElement.dataset.now;  // by the ladder's clock, as a TV's may be off
 var misses = 0;
 
 function warn(words) {
@@ -117,7 +117,6 @@ function warn(words) {
 }
 
 function onAnswer(request) {
-  heardAt = new Date();
   misses = 0;
   warn("");
   if (request.status === 304) {
@@ -128,6 +127,7 @@ function onAnswer(request) {
     return;
   }
   show(request.response);
+  heardAt = request.response.documentElement.dataset.now;
   tag = request.getResponseHeader("ETag");
 }
 
@@ -142,8 +142,7 @@ function onReplacedLink() {
 function onSilence() {
   misses += 1;
   if (misses > MISSES_ALLOWED) {
-    var since = heardAt.toLocaleString("en-GB", { weekday: "short", hour: "2-digit", minute: "2-digit" });
-    warn("No contact with the bot since " + since + ". This will catch up by itself.");
+    warn("No contact with the bot since " + heardAt + ". This will catch up by itself.");
   }
 }
 

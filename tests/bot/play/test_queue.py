@@ -366,8 +366,8 @@ def test_menu_labels_fit_and_differ(office):
         office.add_user(id_, name)
     game = office.ask(f"play {A} {B} vs {C} {D}")
     assert {label.partition(":")[0] for label in game.buttons if "won:" in label} == {
-        "Alexandra's side won",
-        "Bo's side won",
+        "Alexandra … & co won",
+        "Bo Holm & co won",
     }
 
 

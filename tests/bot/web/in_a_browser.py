@@ -131,7 +131,7 @@ def test_a_result_arrives_and_the_page_rides_out_a_restart(screen):
     screen.wait_for(".results.on .new", "alpha")
     assert [log for log in screen.browser.get_log("browser") if log["level"] == "SEVERE"] == []
     screen.bot.stop()
-    screen.wait_for("#trouble:not([hidden])", "No contact with the bot since")
+    screen.wait_for("#trouble:not([hidden])", "No contact with the bot since Wed 15:00.")
     screen.check_every_view()
     screen.bot.start()
     screen.type(f"/match {C} vs {B} 10-7")

@@ -1,13 +1,16 @@
 """What the page shows, and for how long. Today is Wednesday 15 July 2026."""
 
 import re
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from bot.app.installation import open_installation
 from bot.web import page
+from tests import offices
 from tests.bot.web.fetching import words_in
-from tests.harness import A, B, C, D
+from tests.harness import A, B, C, D, sql
 
 
 def markup(office):
@@ -32,28 +35,38 @@ def office(office):
     return office
 
 
-def test_each_person_has_one_name_on_the_whole_page(office):
-    office.seed(("UBBB", "UDDD", 10, 9, "2026-07-13 12:00"))
-    office.seed(*[("UAAA", "UCCC", 10, 9, "2026-07-14 12:00")] * 6)
-    office.ask(f"play {A} vs {C}")
-    shown = sections(office)
-    assert "Michael Vestergaard vs Christina" in shown["table"]
-    assert shown["results-1"].count("Michael Vestergaard 10–9 14 Jul Christina") == 6
-    assert "Michael Okonkwo" in shown["board"]
-    assert "Papadopoulos" not in " ".join(shown.values())
-
-
-def test_two_who_have_not_played_yet_are_told_apart(office):
-    office.ask(f"play {A} {C} vs {B} {D}")
-    table = sections(office)["table"]
-    assert "Michael Vestergaard & Christina vs Michael Okonkwo & Jean-Baptiste" in table
-
-
-def test_a_newcomer_takes_a_first_name_out_of_use(office):
+@pytest.mark.parametrize("name", offices.NOT_FIRST_NAME_FIRST)
+def test_a_name_is_whole_all_over_the_page(office, name):
+    office.add_user("UAAA", name)
     office.seed(("UAAA", "UCCC", 10, 9, "2026-07-14 12:00"))
-    assert "1 Michael 1016" in sections(office)["board"]
-    office.ask(f"play {B} vs {D}")
-    assert "1 Michael Vestergaard 1016" in sections(office)["board"]
+    office.ask(f"play {A} vs {D}")
+    shown = sections(office)
+    assert f"{name} vs Jean-Baptiste Fernández" in shown["table"]
+    assert f"1 {name} 1016" in shown["board"]
+    assert f"{name} 10–9 14 Jul Christina Papadopoulos" in shown["results-1"]
+    assert f"1 {name} won 1 of 1" in shown["race-1"]
+
+
+def test_the_time_for_the_banner_is_the_ladders(office):
+    office.configure(zone=ZoneInfo("Asia/Tokyo"))
+    office.clock.now = datetime(2026, 7, 15, 16, 5, tzinfo=UTC)
+    assert 'data-now="Thu 01:05"' in markup(office)
+
+
+def test_a_closed_ladder_invites_nobody(office):
+    office.ask("cup new Summer singles")
+    office.configure(channel="")
+    sql("UPDATE ladders SET channel = NULL, connected_at = 1")
+    shown = " ".join(sections(office).values())
+    assert shown == "This ladder is closed Foosking No matches were played. Latest results"
+
+
+def test_a_board_that_everyone_has_left_does_not_deny_their_matches(office):
+    office.seed(("UAAA", "UCCC", 10, 9, "2026-07-14 12:00"))
+    for user in ("UAAA", "UCCC"):
+        office.ask("retire", user)
+    assert sections(office)["board"] == "Foosking Everyone has retired."
+    assert office.ask("board").text == "Everyone has retired."
 
 
 def test_a_board_that_leaves_out_the_inactive_says_so(office):
@@ -74,7 +87,7 @@ def test_every_active_player_is_on_the_board_or_further_down(office):
 def test_the_race_gets_its_chart_on_the_third_day_of_matches(office):
     for day, has_chart in ((1, False), (2, False), (3, True)):
         office.seed(("UCCC", "UDDD", 10, 9, f"2026-07-0{day} 12:00"))
-        assert f"1 Christina won {day} of {day}" in sections(office)["race-1"]
+        assert f"1 Christina Papadopoulos won {day} of {day}" in sections(office)["race-1"]
         assert ("Points won this month" in markup(office)) == has_chart
 
 
@@ -84,7 +97,7 @@ def test_a_new_king_is_honoured_for_a_day(office):
     for moment in ("08-01 08:59", "08-01 09:00", "08-02 08:59", "08-02 09:00"):
         office.clock.set(f"2026-{moment}")
         honours.append(sections(office).get("king-1"))
-    crowned = "King of July Christina with +16.0 in the month"
+    crowned = "King of July Christina Papadopoulos with +16.0 in the month"
     assert honours == [None, crowned, crowned, None]
 
 
@@ -95,8 +108,8 @@ def test_a_champion_and_the_bracket_stay_for_a_day(office):
     office.clock.advance(hours=23, minutes=59)
     shown = sections(office)
     assert list(shown)[2] == "champions-1-1"  # the first on the stage
-    assert shown["champions-1-1"] == "Champion of Summer Christina 10-7 in the final"
-    assert "Christina 10 Jean-Baptiste 7" in shown["cup-1-1"]
+    assert shown["champions-1-1"] == "Champion of Summer Christina Papadopoulos 10-7 in the final"
+    assert "Christina Papadopoulos 10 Jean-Baptiste Fernández 7" in shown["cup-1-1"]
     office.clock.advance(minutes=2)
     assert "Summer" not in " ".join(sections(office).values())
 

@@ -196,6 +196,20 @@ def test_a_database_that_is_gone_is_logged_once_for_all_polls(database, caplog):
     assert caplog.text.count("The page was not shown") == 1
 
 
+def test_the_page_alone_follows_a_restore(office, database):
+    office.configure(web=("127.0.0.1", free_port()))
+    office.ask(f"/match {A} vs {B} 10-9")
+    with office.database() as (db, ladder):
+        link = office.settings.page_link(screens.secret_of(db, ladder))
+    shutil.copy(database, "earlier.db")
+    office.ask(f"/match {C} vs {D} 10-9")
+    with open_installation(office.settings) as opened, server.serving_alone(opened, office.clock):
+        assert "charlie" in words(link)
+        Path("earlier.db").replace(database)
+        assert fetch(link)[0] == 200
+        assert "alpha" in words(link)
+
+
 MALFORMED = {
     b"nonsense\r\n": 400,
     b"\r\n\r\n": 400,
