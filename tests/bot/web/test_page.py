@@ -39,9 +39,9 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
 def test_the_page_shows_bookings_calls_and_spare_tables(bot, slack):
     link = link_in(slack.ask("/foos tv"))
     for line, user, expected in [
-        ("play 1v1 at 16:30", "UAAA", "16:30 1v1 1 seat left alpha"),
-        ("play 1v1 at 16:30", "UBBB", "16:30 1v1 full alpha · bravo"),
-        ("play", "UCCC", "Join 2v2 3 seats left charlie 16:30"),
+        ("play 1v1 at 16:30", "UAAA", "16:30 1v1 · 1 seat left alpha"),
+        ("play 1v1 at 16:30", "UBBB", "16:30 1v1 · full alpha · bravo"),
+        ("play", "UCCC", "Join 2v2 · 3 seats left charlie 16:30"),
         ("ladder tables 4", "UADMIN", ""),
         ("play me vs guest:Ann", "UDDD", "delta vs Ann A table is free"),
         ("play me vs guest:Bo", "UEEE", "echo vs Bo A table is free"),
