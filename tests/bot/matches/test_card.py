@@ -17,9 +17,9 @@ def test_the_card(office):
     card = office.ask(f"/match {C} {D} vs {A} {B} 7-10", "UAAA")
     assert card.text.splitlines() == [
         "Priya Raman & bravo won 10-7 against Tom Becker & Wei Zhang",
-        "+20.8  Priya 1021 · bravo 1021",
-        "-20.8  Tom Becker 979 · Wei 979",
-        "#2 · by Priya",
+        "+20.8  Priya Raman 1021 · bravo 1021",
+        "-20.8  Tom Becker 979 · Wei Zhang 979",
+        "#2 · by Priya Raman",
         *card.buttons,
     ]
     assert card.pings == set()
