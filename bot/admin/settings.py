@@ -256,7 +256,7 @@ def _why_fixed(name: str) -> str:
 
 
 def _latest_backup(context: Context) -> str:
-    every = backups.newest_first(context.settings.database)
+    every = backups.newest_first(context.settings.database, context.today)
     if not every:
         return "No backup yet"
     latest = every[0]

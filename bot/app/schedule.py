@@ -119,7 +119,7 @@ def _is_owed(
 
 
 def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
-    if any(map(context.rules.closures.is_closed, (due_at, context.now))):
+    if post_times.is_dropped(context.rules.closures, due_at, context.now):
         return []
     post = weekly_post.weekly_post(db, context, mentioning=True)
     return [Post(post)] if post else []

@@ -143,7 +143,8 @@ def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]
 
 def _check_may_count(context: Context, cup: Cup, entry: Entry) -> None:
     is_early = cup.was_drawn_after(min(entry.match.played_at, entry.reported_at))
-    if is_early and not may_run(context, cup):
+    is_clock_wrong = cup.was_drawn_after(context.now)
+    if is_early and not is_clock_wrong and not may_run(context, cup):
         raise Refusal(
             f"That match is from before the draw of {cup.name}, so only its organiser, "
             f"{cup.organiser.name}, and admins can count it."

@@ -549,4 +549,5 @@ def _fifth_schema(db: Database) -> None:
         UPDATE cups SET partial_tie_break_at = finished_at;
 
         DROP TABLE days_run;
+        DROP INDEX people_by_name;
     """)

@@ -107,3 +107,13 @@ def test_a_backup_from_next_year_keeps_its_name_and_is_not_the_latest(
     restored = foosking("restore", "--yes").stdout
     assert "is dated after today" in restored
     assert "holds 2 matches" in restored
+
+
+def test_a_cup_that_was_drawn_next_year_can_be_played_today(office):
+    office.clock.set("2027-07-15 15:00")
+    cup = office.ask("cup new Spring singles")
+    office.ask(f"cup add {A} {B}")
+    office.ask("cup start")
+    office.tick("2026-07-15 15:10")
+    office.ask(f"/match {A} vs {B} 10-9 cup", "UAAA")
+    assert "won by alpha" in cup.text
