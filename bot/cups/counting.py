@@ -1,5 +1,6 @@
 """Having a recorded match count for a cup after all, and taking that back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
@@ -7,7 +8,7 @@ from sqlite_utils import Database
 from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Refresh, Response, Subject
+from bot.base.reply import Done, Refresh, Reply, Response, Subject
 from bot.cups import news, queries, steps
 from bot.cups import store as cups
 from bot.cups.cup import Cup
@@ -72,3 +73,15 @@ def _series_meant(db: Database, context: Context, cup: Cup, text: str, command: 
 def _named(series: list[Entry]) -> str:
     noun = "matches" if len(series) > 1 else "match"
     return f"{noun} {listing([f'#{entry.number}' for entry in series])}"
+
+
+def offer(db: Database, context: Context, entries: Sequence[Entry]) -> Reply | None:
+    """A question for the reporter, if these sides are due to meet in a cup."""
+    first_of_each_series = {entry.match.sides: entry for entry in reversed(entries)}
+    could_count = [
+        (cup, entry.number)
+        for cup in cups.in_state(db, context.ladder, "running")
+        for entry in reversed(first_of_each_series.values())
+        if queries.due_fixture(db, context.ladder, cup, entry.match)
+    ]
+    return news.could_count(could_count) if could_count else None

@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Done, Live, Refresh, Reply, Subject
-from bot.cups import news as cup_news
-from bot.cups import queries as cup_queries
-from bot.cups import store as cups
+from bot.base.reply import Done, Live, Refresh, Subject
+from bot.cups import counting
 from bot.cups.cup import Cup
 from bot.cups.steps import count_for
 from bot.matches import news
@@ -38,7 +36,7 @@ def record(
     if cup:
         count_for(db, context, cup, change.entries)
         return Done(card, effects)
-    return Done(card, effects, _offer_to_count(db, context, change))
+    return Done(card, effects, counting.offer(db, context, change.entries))
 
 
 def _winning_streaks(db: Database, context: Context, change: Change) -> dict[Player, int]:
@@ -50,15 +48,3 @@ def _winning_streaks(db: Database, context: Context, change: Change) -> dict[Pla
         for record in change.after
         if record.player in winners and record.last_played <= played[-1].played_at
     }
-
-
-def _offer_to_count(db: Database, context: Context, change: Change) -> Reply | None:
-    """A question for the reporter, if these sides are due to meet in a cup."""
-    first_of_each_series = {entry.match.sides: entry for entry in reversed(change.entries)}
-    could_count = [
-        (cup, entry.number)
-        for cup in cups.in_state(db, context.ladder, "running")
-        for entry in reversed(first_of_each_series.values())
-        if cup_queries.due_fixture(db, context.ladder, cup, entry.match)
-    ]
-    return cup_news.could_count(could_count) if could_count else None

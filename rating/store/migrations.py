@@ -548,6 +548,14 @@ def _fifth_schema(db: Database) -> None:
         ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;
         UPDATE cups SET partial_tie_break_at = finished_at;
 
+        -- The number of the ladder's last match when each player last lined up or joined a game.
+        CREATE TABLE joins (
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            player_id INTEGER NOT NULL REFERENCES people,
+            last_match INTEGER NOT NULL,
+            PRIMARY KEY (ladder_id, player_id)
+        ) STRICT, WITHOUT ROWID;
+
         DROP TABLE days_run;
         DROP INDEX people_by_name;
     """)
