@@ -1,5 +1,5 @@
 from bot.base.command import Command, Topic
-from bot.cups import counting, ending, running, sign_up
+from bot.cups import counting, ending, running, series, sign_up
 
 _NEW = {
     "NAME": "a knockout of drawn pairs; or add `league`, `singles`, `pairs`",
@@ -7,6 +7,8 @@ _NEW = {
     "NAME singles": "one against one",
     "NAME pairs": "choose your own partner",
 }
+_EXTEND = {"12": "play on as a best of three, or tap *Best of 3* on its card"}
+_COUNT = {"12": "it was a cup game; `13..14` adds the rest of a best of three"}
 CUPS = Topic(
     "cups",
     "Cups",
@@ -16,7 +18,9 @@ CUPS = Topic(
         Command("cup join", sign_up.join, {"": "enter", "with @b": "as a pair"}, "change"),
         Command("cup leave", sign_up.leave, {"": "or withdraw, once it has started"}, "change"),
         Command("cup play", running.play, {"@b": "your game against them"}, "change"),
-        Command("cup count", counting.count, {"12": "it was a cup game"}, "change"),
+        Command("cup extend", series.extend, _EXTEND, "change"),
+        Command("cup shorten", series.shorten, access="change"),
+        Command("cup count", counting.count, _COUNT, "change"),
         Command("cup uncount", counting.uncount, {"12": "it was not one"}, "change"),
         Command("cup chart", running.chart, {"": "the picture"}),
         Command("cups", running.every, {"": "past cups and their winners"}),

@@ -174,6 +174,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
         controls = (
             Button("My next games", f"cup #{cup.id}"),
             Button("Picture", f"cup chart #{cup.id}"),
+            Button("Withdraw", f"cup leave #{cup.id}"),
         )
     reply = say(f"{title(cup)} · {state}", games_so_far, Note(text.lines(small_print)), controls)
     return replace(reply, is_open=not standing.is_over)

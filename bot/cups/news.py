@@ -53,7 +53,8 @@ def corrected(was: Cup, cup: Cup, logged: Sequence[Result]) -> Reply | None:
         return text.listing([f"#{r.match}" if r.match else "a walkover" for r in results])
 
     games = [game for result in logged for game in result.games]
-    level = [game for result in logged if result.winner is None for game in result.games]
+    drawn = (result for result in logged if result.winner is None and not result.is_open)
+    level = [game for result in drawn for game in result.games]
     lost = [game for game in games if game.id in was.counted and game.id not in cup.counted]
     dropped = [game for game in lost if game not in level]
     regained = [game for game in games if game.id in cup.counted and game.id not in was.counted]
@@ -81,15 +82,21 @@ def step(cup: Cup, words: str, undo: str = "") -> Post:
     return Post(one_line(line, Button("Undo", undo)) if undo else say(line))
 
 
-def could_count(offers: Sequence[tuple[Cup, int]]) -> Reply:
-    """An offer to count matches for cups. Each pair is a cup, and a match's number."""
+def could_count(offers: Sequence[tuple[Cup, Sequence[int]]], question: str) -> Reply:
+    """An offer to count matches for cups. Each pair is a cup, and the matches' numbers."""
     buttons = tuple(
-        Button(f"Count #{number} for {cup.name}", f"cup count #{cup.id} {number}")
-        for cup, number in offers
+        Button(f"Count {numbered(numbers)} for {cup.name}", command("count", cup, numbers))
+        for cup, numbers in offers
     )
-    return say(
-        "Recorded and rated. These sides are due to meet in a cup: was this that game?", buttons
-    )
+    return say(f"Recorded and rated. {question}", buttons)
+
+
+def numbered(numbers: Sequence[int]) -> str:
+    return text.listing([f"#{number}" for number in numbers])
+
+
+def command(verb: str, cup: Cup, numbers: Sequence[int]) -> str:
+    return f"cup {verb} #{cup.id} {' '.join(map(str, numbers))}"
 
 
 def tell(context: Context, cup: Cup, players: Sequence[Player], words: str) -> list[Post]:

@@ -18,10 +18,23 @@ def standing(db: Database, ladder: Ladder, cup: Cup) -> Standing:
 
 def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[int, int] | None:
     """The seeds of the match's sides, if a game between them is due."""
-    seeds = {frozenset(side): seed for seed, side in enumerate(cup.sides)}
-    wanted = {seeds.get(side) for side in match.sides}
+    wanted = _seeds(cup, match)
     due = standing(db, ladder, cup).due if None not in wanted else []
     return next((fixture for fixture in due if set(fixture) == wanted), None)
+
+
+def played_so_far(db: Database, ladder: Ladder, cup: Cup, match: Match) -> Result | None:
+    """What the match's sides have played in the cup, if more games can be added to it."""
+    wanted = _seeds(cup, match)
+    if None in wanted or cup.finished_at:
+        return None
+    begun = standing(db, ladder, cup).begun
+    return next((one for one in begun if one.match and {one.a, one.b} == wanted), None)
+
+
+def _seeds(cup: Cup, match: Match) -> set[int | None]:
+    seeds = {frozenset(side): seed for seed, side in enumerate(cup.sides)}
+    return {seeds.get(side) for side in match.sides}
 
 
 def finished(db: Database, ladder: Ladder) -> list[Cup]:
@@ -39,7 +52,7 @@ def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[tup
     return [
         (cup, result)
         for cup in store.of_matches(db, ladder, numbers)
-        for result in standing(db, ladder, cup).results
+        for result in standing(db, ladder, cup).begun
         if any(game.match in numbers for game in result.games)
     ]
 

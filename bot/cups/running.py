@@ -32,8 +32,8 @@ from rating.calendar import midnight
 from rating.match import sides_of
 
 _VERBS = (
-    "new, join, leave, play, count, uncount, chart; and for its organiser add, remove, start, "
-    "remind, walkover, withdraw, swap, finish, rename, cancel, reopen"
+    "new, join, leave, play, extend, count, uncount, chart; and for its organiser add, remove, "
+    "start, remind, walkover, withdraw, swap, finish, rename, cancel, reopen"
 )
 
 

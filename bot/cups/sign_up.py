@@ -148,7 +148,7 @@ def _free_bye(db: Database, context: Context, cup: Cup) -> int:
     byes = [f.a for f in standing.rounds[0] if f.is_bye and f.a is not None]
     under_way = (g for g in games.of_cup(db, context.ladder, context.now, cup.id) if g.table_at)
     taken = {cup.seed_of(player) for game in under_way for player in game.players}
-    taken |= {*cup.withdrawn, *(s for r in standing.results if r.id for s in (r.a, r.b))}
+    taken |= {*cup.withdrawn, *(s for r in standing.begun if r.id for s in (r.a, r.b))}
     if free := {*byes} - taken:
         return max(free)
     why = "every side that had one has played since" if byes else "its first round is full"

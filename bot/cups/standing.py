@@ -1,7 +1,7 @@
 """A cup's bracket, or its table and tie-breaks, from its results. Two sides meet once at most."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import combinations
 from typing import NamedTuple
@@ -21,10 +21,21 @@ class Result(NamedTuple):
     at: datetime
     match: int | None  # its number; None for a walkover, which `a` is given
     series: tuple["Result", ...] = ()  # its games, if it has several
+    is_best_of_three: bool = False
 
     @property
     def games(self) -> tuple["Result", ...]:
         return self.series or (self,)
+
+    @property
+    def has_two_wins(self) -> bool:
+        winners = [game.winner for game in self.games]
+        return max(winners.count(self.a), winners.count(self.b)) >= 2
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a best of three that needs another game."""
+        return self.is_best_of_three and (self.winner is None or not self.has_two_wins)
 
     @property
     def winner(self) -> int | None:
@@ -44,7 +55,7 @@ class Result(NamedTuple):
 
 
 def as_one_result(games: Sequence[Result]) -> Result:
-    """The games of one report between the same sides, with all their goals."""
+    """Several games between the same sides, with all their goals."""
     if len(games) == 1:
         return games[0]
     return games[0]._replace(
@@ -111,11 +122,16 @@ class Standing:
     table: list[TableLine]  # empty for a knockout
     is_over: bool
     winners: tuple[int, ...]  # empty until then, or if all who could win have withdrawn
+    open_series: Sequence[Result] = ()  # so far, of the fixtures that are due
 
     @property
     def results(self) -> list[Result]:
         """The results that count."""
         return [f.result for fixtures in self.rounds for f in fixtures if f.result]
+
+    @property
+    def begun(self) -> list[Result]:
+        return [*self.results, *self.open_series]
 
     @property
     def to_come(self) -> list[Fixture]:
@@ -131,7 +147,7 @@ class Standing:
     @property
     def counted(self) -> tuple[int, ...]:
         """The ids of the stored games and walkovers that count."""
-        return tuple(game.id for result in self.results for game in result.games if game.id)
+        return tuple(game.id for result in self.begun for game in result.games if game.id)
 
     def has_taken_part(self, seed: int) -> bool:
         """Whether a side has played, or has won without having to."""
@@ -139,13 +155,15 @@ class Standing:
         return seed in self.winners or any(one.match or one.winner == seed for one in theirs)
 
 
-def standing_from(cup: Cup, results: Iterable[Result]) -> Standing:
+def standing_from(cup: Cup, results: Sequence[Result]) -> Standing:
     """A cup's standing. Of two results between the same sides, the first counts."""
     decisive: dict[frozenset[int], Result] = {}
     for result in results:
-        if cup.format == "league" or result.winner is not None:
+        if not result.is_open and (cup.format == "league" or result.winner is not None):
             decisive.setdefault(frozenset((result.a, result.b)), result)
-    return _knockout(cup, decisive) if cup.is_knockout else _league(cup, decisive)
+    standing = _knockout(cup, decisive) if cup.is_knockout else _league(cup, decisive)
+    open_series = [one for one in results if one.is_open and (one.a, one.b) in standing.due]
+    return replace(standing, open_series=open_series)
 
 
 def first_round(sides: int, byes_taken: Sequence[int] = ()) -> list[tuple[int, int | None]]:

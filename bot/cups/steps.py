@@ -66,7 +66,7 @@ def advance(
         logged = cups.results(db, context.ladder, cup)
         if reply := news.corrected(was, cup, logged):
             effects.append(Post(reply))
-    effects += _bring_games_in_line(db, context, cup, standing)
+    effects += _bring_games_in_line(db, context, cup, standing, is_correction=is_correction)
     return effects + _announce_title(db, was, cup)
 
 
@@ -97,7 +97,7 @@ def _ended_at(cup: Cup, standing: Standing, context: Context) -> datetime:
 
 
 def _bring_games_in_line(
-    db: Database, context: Context, cup: Cup, standing: Standing
+    db: Database, context: Context, cup: Cup, standing: Standing, *, is_correction: bool
 ) -> list[Effect]:
     """Call off the games that are no longer due. A knockout's new ones go in its thread."""
     due = {sides_of(cup.sides[a], cup.sides[b]): (a, b) for a, b in standing.due}
@@ -107,11 +107,14 @@ def _bring_games_in_line(
             effects += call_off(db, context, cup, game)
     if not cup.is_knockout:
         return effects
+    playing_on = [] if is_correction else [(one.a, one.b) for one in standing.open_series]
     for a, b in due.values():
         game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
         stage = f"the {round_name(round_size(cup, a, b))} of {escape(cup.name)}"
         effects.append(Live(game.subject, thread=Subject("cup", cup.id)))
-        effects += game_steps.tell(context, game, game.players, f"your game in {stage} is due.")
+        if (a, b) not in playing_on:  # or they are at the table, and know
+            words = f"your game in {stage} is due."
+            effects += game_steps.tell(context, game, game.players, words)
     return effects
 
 
@@ -131,14 +134,36 @@ def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:
     """Enter a report's matches in the cup. Those between the same sides settle one game."""
-    for sides in dict.fromkeys(entry.match.sides for entry in entries):
-        series = [entry for entry in entries if entry.match.sides == sides]
-        fixture = cup_queries.due_fixture(db, context.ladder, cup, series[0].match)
-        if not fixture:
-            raise Refusal(f"Not every game there is due in {cup.name}, where two sides meet once.")
-        for entry in series:
-            _check_may_count(context, cup, entry)
-            cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now)
+    for series in by_sides(entries):
+        if not cup_queries.due_fixture(db, context.ladder, cup, series[0].match):
+            raise _not_due(cup)
+        enter(db, context, cup, series)
+
+
+def by_sides(entries: Sequence[Entry]) -> list[list[Entry]]:
+    every = dict.fromkeys(entry.match.sides for entry in entries)
+    return [[entry for entry in entries if entry.match.sides == sides] for sides in every]
+
+
+def enter(db: Database, context: Context, cup: Cup, series: Sequence[Entry]) -> list[int]:
+    """Store two sides' matches, and return their ids. Several reports make a best of three."""
+    match = series[0].match
+    so_far = cup_queries.played_so_far(db, context.ladder, cup, match)
+    due = cup_queries.due_fixture(db, context.ladder, cup, match)
+    fixture = (so_far.a, so_far.b) if so_far else due
+    if not fixture:
+        raise _not_due(cup)
+    ids = []
+    for entry in series:
+        _check_may_count(context, cup, entry)
+        ids.append(cups.add_result(db, context.ladder, cup, *fixture, entry.number, context.now))
+    if so_far or len({entry.report for entry in series if not entry.undone}) > 1:
+        cups.mark_best_of_three(db, ids)
+    return ids
+
+
+def _not_due(cup: Cup) -> Refusal:
+    return Refusal(f"Not every game there is due in {cup.name}, where two sides meet once.")
 
 
 def _check_may_count(context: Context, cup: Cup, entry: Entry) -> None:

@@ -89,9 +89,22 @@ def remove_walkover(db: Database, cup: Cup, id_: int) -> bool:
     return db.execute(sql, [id_, cup.id]).rowcount > 0
 
 
-def remove_matches(db: Database, cup: Cup, numbers: Iterable[int]) -> None:
-    where = "cup_id = ? AND match IN (SELECT value FROM json_each(?))"
-    db.table("cup_results").delete_where(where, [cup.id, json.dumps(list(numbers))])
+def remove_matches(db: Database, cup: Cup, numbers: Iterable[int]) -> list[int]:
+    """Take these matches out of the cup, and return those that were in it."""
+    sql = """DELETE FROM cup_results
+        WHERE cup_id = ? AND match IN (SELECT value FROM json_each(?)) RETURNING match"""
+    return sorted(number for (number,) in db.execute(sql, [cup.id, json.dumps(list(numbers))]))
+
+
+def mark_best_of_three(db: Database, result_ids: Iterable[int]) -> None:
+    """The mark is on the games that made it one, so that it leaves the cup with them."""
+    for id_ in result_ids:
+        db.table("cup_results").update(id_, {"is_best_of_three": True})
+
+
+def unmark_best_of_three(db: Database, cup: Cup, a: int, b: int) -> None:
+    sql = "UPDATE cup_results SET is_best_of_three = 0 WHERE (cup_id, a, b) = (?, ?, ?)"
+    db.execute(sql, [cup.id, a, b])
 
 
 def matches_of(db: Database, result_ids: Iterable[int]) -> list[int]:
@@ -115,21 +128,24 @@ def of_title(db: Database, ladder: Ladder, title_id: int) -> Cup:
     return with_id(db, ladder, db.table("cup_titles").get(title_id)["cup_id"])
 
 
-def has_result(db: Database, id_: int) -> bool:
-    return db.table("cup_results").count_where("id = ?", [id_]) > 0
-
-
 def has_results(db: Database, cup: Cup, seed: int) -> bool:
     """Whether a side has any result, even an undone one, which a restore would bring back."""
     return db.table("cup_results").count_where("cup_id = ? AND ? IN (a, b)", [cup.id, seed]) > 0
 
 
 def results(db: Database, ladder: Ladder, cup: Cup) -> list[Result]:
-    """A cup's results. The games of one report between the same sides make one."""
+    """A cup's results. Two sides' games make one if they share a report or a best of three."""
+    sql = "SELECT a, b FROM cup_results WHERE cup_id = ? AND is_best_of_three"
+    best_of_three = {*db.execute(sql, [cup.id])}
     series: dict[object, list[Result]] = {}
     for report, game in _games(db, ladder, cup):
-        key = (report, game.a, game.b) if game.match else game.id
-        series.setdefault(key, []).append(game)
+        pair = game.a, game.b
+        if not game.match:
+            series[game.id] = [game]
+        elif pair in best_of_three:
+            series.setdefault(pair, []).append(game._replace(is_best_of_three=True))
+        else:
+            series.setdefault((report, pair), []).append(game)
     return [as_one_result(games) for games in series.values()]
 
 

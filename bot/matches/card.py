@@ -10,7 +10,10 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Button, Menu, Note, Reply
 from bot.cups import queries as cup_queries
+from bot.cups import series as cup_series
+from bot.cups.cup import Cup
 from bot.cups.messages import game_label
+from bot.cups.standing import Result
 from bot.play import steps as game_steps
 from bot.play.game import seats_for
 from bot.replies import text
@@ -28,17 +31,15 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
     entries = matches.of_report(db, context.ladder, report)
     rated = [entry for entry in entries if not entry.undone]
     corrected = _corrections_that_show(db, context, entries)
-    cup_labels = [
-        game_label(cup, result.a, result.b)
-        for cup, result in cup_queries.played_for(db, context.ladder, [e.number for e in entries])
-    ]
+    played_for = cup_queries.played_for(db, context.ladder, [entry.number for entry in entries])
+    cup_labels = [game_label(cup, result.a, result.b) for cup, result in played_for]
     series = [list(games) for _, games in groupby(entries, key=lambda entry: entry.match.sides)]
     small_print = [
         *_move_lines(rated),
         "" if corrected else news,
         _footer(entries, cup_labels, corrected, context),
     ]
-    shown, folded = _next_game(db, context, rated, is_a_cup_game=bool(cup_labels))
+    shown, folded = _next_game(db, context, rated, played_for)
     return Reply(
         "; ".join(map(_summary, entries)),
         [
@@ -161,7 +162,7 @@ def _controls(
 
 
 def _next_game(
-    db: Database, context: Context, rated: Sequence[Entry], *, is_a_cup_game: bool
+    db: Database, context: Context, rated: Sequence[Entry], played_for: Sequence[tuple[Cup, Result]]
 ) -> tuple[list[Button], list[Button]]:
     """The buttons that line up the next game: those to show, and those to fold away."""
     if not rated or _has_been_followed(db, context, rated[-1]):
@@ -171,8 +172,13 @@ def _next_game(
     lined_up = game_steps.lined_up_since(db, context, rated[-1])
     buttons = []
     if not lined_up:
+        if played_for:
+            cup, result = played_for[-1]
+            buttons += cup_series.buttons(cup, result)
+            if result.is_open and buttons:
+                return buttons, []
         buttons.append(Button("Rematch", f"rematch {number}"))
-        if len(match.players) == 4 and not is_a_cup_game:
+        if len(match.players) == 4 and not played_for:
             buttons.append(Button("Rotate", f"rotate {number}"))
     if match.is_draw or lined_up & {*match.side_a}:
         return buttons, []

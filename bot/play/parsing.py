@@ -43,7 +43,7 @@ def check_asks_for_no_series(text: str, command: str, context: Context) -> None:
         raise Refusal(
             f"There is no need to say “{found['words']}”: play the games, and report them "
             "together, as in “@a vs @b 10-7 8-10 10-5”. Each is rated, and a cup game goes to "
-            "the side that won most.",
+            "the side that won most. Or tap “Best of 3” on the card of a cup's first game.",
             instead=" ".join([command, *rest.split()]),
         )
 

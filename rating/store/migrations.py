@@ -548,6 +548,9 @@ def _fifth_schema(db: Database) -> None:
         ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;
         UPDATE cups SET partial_tie_break_at = finished_at;
 
+        -- Two sides play a best of three for as long as any of their rows says so.
+        ALTER TABLE cup_results ADD COLUMN is_best_of_three INTEGER NOT NULL DEFAULT 0;
+
         -- The number of the ladder's last match when each player last lined up or joined a game.
         CREATE TABLE joins (
             ladder_id INTEGER NOT NULL REFERENCES ladders,

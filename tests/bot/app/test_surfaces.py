@@ -108,6 +108,8 @@ COMMAND_LINES = [
         f"cup swap {P[1]} {P[7]}",
         f"match {P[2]} vs {P[5]} 10-2",
         "cup count {latest}",
+        "cup extend {latest}",
+        "cup shorten {latest}",
         "cup uncount {latest}",
         "cup count {latest}",
     ),
