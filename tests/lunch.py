@@ -18,10 +18,9 @@ from tests.phones import NAMES, Result, frozen, people_in
 
 MINUTE = 60
 LUNCH_LASTS = timedelta(hours=2)
-_LOOKS_LIKE_A_REPEAT = timedelta(minutes=10)
 _NEXT_GAMES = "Rematch", "Rotate", "Winners stay"
 _HAS_HAD_THE_TABLE = "No score yet", "Playing"
-_TYPED = "short", "full", "thread"
+_TYPED = "short", "opponents", "full", "thread"
 
 
 @dataclass(eq=False)
@@ -38,6 +37,7 @@ class Game:
     number: int | None = None
     reporter: str | None = None
     reported_at: datetime | None = None
+    is_forgotten: bool = False  # nobody has tried to report it
 
 
 class Lunch:
@@ -50,6 +50,7 @@ class Lunch:
         self.dropped = []  # who lost their seat in silence, and when
         self.needless_questions = []
         self.counts = Counter()
+        self.joined_at = {}  # when each person last lined up or joined a game
         self.times_shown = defaultdict(set)  # by `ts`: when it was posted, and when its turn began
         self.story = []  # for whoever has to find out why a seed fails
         self._steps = []
@@ -102,8 +103,17 @@ class Lunch:
 
     def note(self, person, deed, answer):
         self.tell(f"{person} {deed} → [{answer.ts}] {_gist(answer)}")
+        notice = not answer.only_for and self.phones.notice(answer)
+        if notice and person in notice.players:
+            self.joined_at[person] = self.now
         self.look()
         return answer
+
+    def knows_of(self, game, person):
+        """Whoever joins a game has seen the cards above it."""
+        if not game.card:
+            return False
+        return person in self.joined_at and self.joined_at[person] >= game.reported_at
 
     def tell(self, line):
         self.story.append(f"{self.time} {line}")
@@ -211,7 +221,10 @@ class Lunch:
         is_wrong = self.chance(0.2)
         yield self.between(2 * MINUTE, 40 * MINUTE) if is_late else self.between(3, 40)
         self.counts["late"] += is_late
-        if is_wrong:
+        if self.chance(0.12):
+            self.counts["forgotten"] += 1
+            game.is_forgotten = True
+        elif is_wrong:
             self.report(game, reporter, self.slip(game.result))
             self.begin(self.correct(game, reporter))
         else:
@@ -242,7 +255,7 @@ class Lunch:
         """A score without names would be false if somebody stood in."""
         notice = self.phones.notice(game.message)
         if not (notice and person in notice.players):
-            return ["full"] if game.has_stand_in else ["short", "full"]
+            return ["full"] if game.has_stand_in else ["short", "opponents", "full"]
         return ["form", "full"] if game.has_stand_in else ["menu", "form", *_TYPED]
 
     def report(self, game, person, result, *, is_prompt=False):
@@ -253,22 +266,27 @@ class Lunch:
         if is_ordinary and answer.only_for:
             self.needless_questions.append(self.story[-1])
         self.see_it_through(game, person, result, answer)
-        if not game.card and route != "full":  # the bot needs the names
+        self.give_the_names(game, person, result, route)
+
+    def give_the_names(self, game, person, result, route):
+        if not game.card and route != "full":
             self.counts["typed again in full"] += 1
             self.see_it_through(game, person, result, self.type(person, result.in_full))
 
     def report_again(self, game, person):
         """A teammate who has not seen the card."""
+        yield self.between(2, self.dice.choice([20, 3 * MINUTE, 45 * MINUTE]))
+        if self.knows_of(game, person):
+            return
         self.counts["twice"] += 1
-        if self.chance(0.7):
-            yield self.between(2, self.dice.choice([20, 3 * MINUTE - 1]))
-            routes = ["full"] if game.has_stand_in else _TYPED
-        else:
-            yield self.between(3 * MINUTE, 45 * MINUTE)
-            routes = ["form"] if game.has_stand_in else ["menu", "form"]
+        game.is_forgotten = False
+        route = self.dice.choice(
+            ["form", "full"] if game.has_stand_in else ["menu", "form", *_TYPED]
+        )
         message = game.message if self.phones.notice(game.message) else game.as_it_began
-        answer = self.send(game, person, game.result, self.dice.choice(routes), message)
+        answer = self.send(game, person, game.result, route, message)
         self.see_it_through(game, person, game.result, answer)
+        self.give_the_names(game, person, game.result, route)
 
     def send(self, game, person, result, route, message):
         self.counts[route] += 1
@@ -277,6 +295,9 @@ class Lunch:
         if route in _TYPED:
             has_won = person in result.winners
             line = f"won 10-{result.conceded}" if has_won else f"lost {result.conceded}-10"
+            if route == "opponents":
+                them = " ".join(f"<@{id_}>" for id_ in result[has_won])
+                line = line.replace("won", f"beat {them}").replace("lost", f"lost to {them}")
             return self.type(person, line, under=message if route == "thread" else None)
         if route == "form":
             return self.fill_in(person, message, _label(message, "Other score"), result)
@@ -315,58 +336,60 @@ class Lunch:
     # Questions
 
     def is_ordinary(self, game, person, route):
-        """Played in its turn by its own players, with the reporter's earlier games all settled."""
-        had_the_table = [
-            message.ts
-            for message, notice in self.phones.notices()
-            if person in notice.players and notice.status.startswith(_HAS_HAD_THE_TABLE)
-        ]
-        is_overtaken = any(
-            person in other.result.players and other.card and other.reported_at > game.began_at
-            for other in self.games
-        )
-        is_the_only_one = had_the_table == [game.message.ts] and not is_overtaken
-        looks_like_a_repeat = route in _TYPED and any(
-            other.result == game.result
-            and other.reporter not in (None, person)
-            and self.now - other.reported_at < _LOOKS_LIKE_A_REPEAT
-            for other in self.games
+        """Played in its turn by its own players, with the reporter's other games all settled."""
+        theirs = [seat for seat in self.phones.notices() if person in seat[1].players]
+        lined_up = [message.ts for message, notice in theirs if notice.sides]
+        recorded = [one for one in self.games if person in one.result.players and one.number]
+        is_overtaken = any(not one.card or one.reported_at > game.began_at for one in recorded)
+        may_be_a_repeat = route in _TYPED and any(
+            one.reporter != person or one.result.conceded == game.result.conceded
+            for one in recorded
+            if not self.knows_of(one, person)
         )
         is_as_lined_up = game.was_its_turn and not game.has_stand_in
-        return is_as_lined_up and is_the_only_one and not looks_like_a_repeat
+        is_the_only_one = lined_up == [game.message.ts] and not is_overtaken
+        return is_as_lined_up and is_the_only_one and not may_be_a_repeat
 
     def see_it_through(self, game, person, result, answer):
         """Answer the bot's questions, and remember the card if one comes of it."""
-        while answer.only_for and _label(answer, "^No$|^Don't"):
+        while answer.only_for and re.match("Not recorded|Already recorded", answer.text):
             self.counts["questions"] += 1
-            answer = self.press(person, answer, self.true_answer(game, result, answer))
+            if not (label := self.true_answer(game, result, answer)):
+                return
+            answer = self.press(person, answer, label)
+        if "It was that game" in answer.buttons:
+            offer = answer
+            answer = next(post for post in self.phones.new if "Undo" in post.buttons)
+            self.close_own_game(game, person, offer)
         if "Undo" in answer.buttons and not answer.only_for:
             game.card = answer
             game.number = int(re.search(r"#(\d+)", answer.payload["text"])[1])
             game.reporter = person
             game.reported_at = self.now
 
+    def close_own_game(self, game, person, offer):
+        sides = game.as_it_began.text.splitlines()[0].removeprefix("⚽ ")
+        for block in offer.payload["blocks"]:
+            line = Shown("message", {"blocks": [block]}, offer.channel)
+            if line.text.startswith(sides):
+                self.press(person, line, "It was that game")
+                return
+
     def true_answer(self, game, result, question):
-        words = question.text
-        no = _label(question, "^No$|^Don't")
-        named = {int(number) for number in re.findall(r"#(\d+)", words)}
+        """The button that says what happened, if there is one."""
+        named = {int(number) for number in re.findall(r"#(\d+)", question.text)}
         if game.card and game.number in named:
-            return no
+            return None
         its_times = self.times_shown[game.message.ts]
-        if "Yes, that game" in question.buttons:
-            return "Yes, that game" if _time_in(words) in its_times else "No, another game"
-        if "Which of these games" in words:
-            its_own = (label for label in question.buttons if _time_in(label) in its_times)
-            return next(its_own, _label(question, "Another game") or no)
-        readings = [line for line in words.splitlines() if line.startswith(">")]
-        fitting = [
-            (reading, label)
+        readings = [line for line in question.text.splitlines() if line.startswith(">")]
+        times = {
+            label: _time_in(label) or _time_in(reading)
             for reading, label in zip(readings, question.buttons, strict=False)
             if Result.quoted_in(reading) == result
-        ]
-        by_time = [label for reading, label in fitting if _time_in(reading) in its_times]
-        undated = [label for reading, label in fitting if not _time_in(reading)]
-        return next(iter(by_time + undated), no)
+        }
+        return min(
+            times, key=lambda one: (times[one] not in its_times, bool(times[one])), default=None
+        )
 
 
 def _addressee(message):

@@ -29,6 +29,7 @@ class About(NamedTuple):
     version: int | None = None  # of that game's line-up
     cup_id: int | None = None
     is_no_game: bool = False  # it is none of the games that wait
+    last_match: int | None = None  # the ladder's when it was asked, so the answer allows for it
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,10 @@ class Context:
     def this(self, unit: Unit) -> Period:
         """Today, this week, this month and so on."""
         return Period.around(unit, self.today)
+
+    def day_of(self, moment: datetime) -> Span:
+        """The day that contains `moment`, in the ladder's zone."""
+        return Period("day", moment.astimezone(self.ladder.zone).date()).span(self.ladder.zone)
 
     def span_of(self, period: Period | None) -> Span | None:
         """In the ladder's zone. No period is all time, which has no span."""

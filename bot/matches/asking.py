@@ -2,25 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
-from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Part, Reply, say, yes_or_no
 from bot.matches import repeats, suggestions
-from bot.matches.proposals import CHOICES, PlayedFor, Proposal, cup_for, take
-from bot.matches.which_game import Ask
+from bot.matches.proposals import PlayedFor, Proposal, cup_for, take
 from bot.parsing.markup import readable
-from bot.play import messages as game_messages
-from bot.play.game import Game
 from bot.replies import text
 from bot.replies.text import escape
 from bot.store import questions
 from rating.entry import Entry
 from rating.errors import Refused
-from rating.match import Match
+from rating.match import Match, Side
 from rating.scores import is_far_from_usual
 from rating.service import queries
 from rating.store import matches, people
@@ -35,30 +32,24 @@ _ABOUT_THE_TEXT = {
     "bracket": "Is {} a game of its own?",
     "guest": "Is {} two guests, or one?",
 }
-
-
-class _Choice(NamedTuple):
-    question_id: int
-    matches: Sequence[Match]
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
+_MOST_SHOWN = len(_ORDINALS)  # of the readings, and of the matches that may be the same game
 
 
 def ask_first(
-    db: Database,
-    context: Context,
-    proposal: Proposal,
-    editing: Entry | None = None,
+    db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
 ) -> Reply | None:
     """The question to put, unless there is no doubt, or none that has not been answered."""
     reasons = dict(_reasons(db, context, proposal, editing))
-    if reasons.keys() <= (context.confirmed or set()):
+    is_answered = reasons.keys() <= (context.confirmed or set())
+    if is_answered and (editing or not repeats.already_recorded(db, context, proposal)):
         return None
     proposals = [proposal]
-    if not editing and reasons.keys() & {"bracket", "guest"}:
+    if not editing and not is_answered and reasons.keys() & {"bracket", "guest"}:
         with suppress(Refused):
             likelier = suggestions.without_doubtful_parts(proposal.text, context)
             proposals.insert(0, Proposal.read(likelier, proposal.played_for, context))
-    choices = _hold(db, context, proposals, frozenset(reasons), editing)
-    return _question(list(reasons.values()), choices, context)
+    return _ask(db, context, proposals, _NOT_YET, editing=editing)
 
 
 def offer_likely_reading(
@@ -82,9 +73,7 @@ def offer_likely_reading(
             continue
         with suppress(Refused):
             proposal = Proposal.read(line, played_for, context)
-            reasons = dict(_reasons(db, context, proposal))
-            choices = _hold(db, context, [proposal], frozenset(reasons))
-            return _asking(text.lines([opening, *reasons.values()]), choices, context)
+            return _ask(db, context, [proposal], opening)
     return None
 
 
@@ -104,41 +93,16 @@ def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
     return None
 
 
-def which(db: Database, context: Context, proposals: list[Proposal], question: str) -> Reply:
+def which(
+    db: Database,
+    context: Context,
+    proposals: list[Proposal],
+    question: str,
+    editing: Entry | None = None,
+) -> Reply:
     """Have the asker choose between reports, or confirm the only one."""
-    reasons = dict(reason for one in proposals for reason in _reasons(db, context, one))
-    kinds = frozenset([*reasons, questions.CHOICE] if len(proposals) > 1 else reasons)
-    choices = _hold(db, context, proposals, kinds)
-    return _question([question, *reasons.values()], choices, context)
-
-
-def which_game(db: Database, context: Context, proposal: Proposal, doubt: Ask) -> Reply:
-    """Have the asker say which game a report is for. Its match is the same whichever it is."""
-    options = [*doubt.options[: len(CHOICES)]]
-    readings = [proposal._replace(played_for=PlayedFor.of(game)) for game in options]
-    reasons = dict(reason for one in readings for reason in _reasons(db, context, one))
-    choices = _hold(db, context, readings, frozenset([*reasons, questions.CHOICE]))
-
-    def turn(game: Game) -> str:
-        return text.clock(context, game.table_at or game.made_at)
-
-    first, second, *_ = options
-    if first and not second:
-        sides = game_messages.sides(first)
-        question = f"Was that the game of {turn(first)}, {sides}?"
-        labels = ["Yes, that game", "No, another game"]
-    else:
-        question = "Which of these games was that?"
-        labels = [f"The game of {turn(game)}" if game else "Another game" for game in options]
-    buttons = [
-        Button(label, f"confirm {choice.question_id}")
-        for label, choice in zip(labels, choices, strict=True)
-    ]
-    return say(
-        f"{_NOT_YET} {text.lines([question, *reasons.values()])}",
-        text.lines(f"> {text.result(match)}" for match in proposal.report.matches),
-        (*buttons, Button("Don't record it", f"decline {choices[0].question_id}")),
-    )
+    kinds = [questions.CHOICE] if len(proposals) > 1 else []
+    return _ask(db, context, proposals[-_MOST_SHOWN:], f"{_NOT_YET} {question}", kinds, editing)
 
 
 def about_restoring(
@@ -171,26 +135,56 @@ def which_match(
     return say(opening, *parts, (Button("None", f"decline {id_}"),))
 
 
-def _hold(
+def _ask(
     db: Database,
     context: Context,
     proposals: list[Proposal],
-    kinds: frozenset[str],
+    opening: str,
+    kinds: Sequence[str] = (),
     editing: Entry | None = None,
-) -> list[_Choice]:
-    """Store each proposal as a question of its own."""
-    choices = []
-    for report, played_for, line in reversed(proposals):  # a bare `yes` means the last stored
-        # The answer may come after a restart, or in another console, when only these are known.
-        for account in {p for match in report.matches for p in match.players if not p.is_guest}:
-            people.enrol(db, context.ladder, account)
-        if editing:
-            id_ = questions.ask(db, context, "edit", f"{editing.number} {line}", kinds)
-        else:
-            typed = line + played_for.cup_word
-            id_ = questions.ask(db, context, "match", typed, kinds, played_for.about)
-        choices.append(_Choice(id_, report.matches))
-    return choices[::-1]
+) -> Reply:
+    """One message with every reason to ask, and a button for each reading."""
+    reasons = dict(reason for one in proposals for reason in _reasons(db, context, one, editing))
+    held = [_hold(db, context, one, {*reasons, *kinds}, editing) for one in reversed(proposals)]
+    held.reverse()  # a bare `yes` means the last that was stored
+    recorded = {
+        entry.number: entry
+        for one in proposals
+        if not editing
+        for entry in repeats.already_recorded(db, context, one)
+    }
+    labels = _labels(proposals, context)
+    if recorded:
+        *earlier, latest = (recorded[number] for number in sorted(recorded)[-_MOST_SHOWN:])
+        opening = _already_recorded(latest, earlier, context)
+        labels = labels if len(proposals) > 1 else ["It was another game"]
+        last_buttons = _edit_button(latest, proposals, context)
+    else:
+        last_buttons = [Button("No", f"decline {held[0]}")]
+    buttons = [Button(label, f"confirm {id_}") for label, id_ in zip(labels, held, strict=True)]
+    if not recorded and not kinds:
+        buttons[0] = replace(buttons[0], style="primary")
+    unanswered = (why for kind, why in reasons.items() if kind not in (context.confirmed or ()))
+    joint = " " if opening == _NOT_YET else "\n"
+    return say(
+        f"{opening}{joint}{text.lines(unanswered)}".strip(),
+        "\nor\n".join(_quoted(one, context) for one in proposals),
+        (*buttons, *last_buttons),
+    )
+
+
+def _hold(
+    db: Database, context: Context, proposal: Proposal, kinds: set[str], editing: Entry | None
+) -> int:
+    """Store a reading as a question of its own, and return that question's id."""
+    report, played_for, line = proposal
+    # The answer may come after a restart, or in another console, when only these are known.
+    for account in {p for match in report.matches for p in match.players if not p.is_guest}:
+        people.enrol(db, context.ladder, account)
+    if editing:
+        return questions.ask(db, context, "edit", f"{editing.number} {line}", kinds)
+    about = played_for.about._replace(last_match=matches.last_number(db, context.ladder))
+    return questions.ask(db, context, "match", line + played_for.cup_word, kinds, about)
 
 
 def _reasons(
@@ -209,41 +203,69 @@ def _reasons(
         is_redated = not editing or editing.match.played_at != match.played_at
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", _long_ago(match, context)
-        yield from repeats.of_report(db, context, match, proposal.played_for.game, editing)
 
 
-def _question(reasons: Sequence[str], choices: Sequence[_Choice], context: Context) -> Reply:
-    return _asking(f"{_NOT_YET} {text.lines(reasons)}", choices, context)
+def _already_recorded(latest: Entry, earlier: Sequence[Entry], context: Context) -> str:
+    def entered(entry: Entry) -> str:
+        by = f"by {text.name(entry.reporter)}" if entry.reporter else "by an import"
+        played = text.clock(context, entry.match.played_at)
+        return f"{by}: {text.result(entry.match)}, played at {played}."
 
-
-def _asking(opening: str, choices: Sequence[_Choice], context: Context) -> Reply:
-    def shown(match: Match) -> str:
-        if match.played_at == context.typed_at:
-            return text.result(match)
-        return text.dotted(text.result(match), text.time(context, match.played_at))
-
-    readings = [text.lines(f"> {shown(match)}" for match in choice.matches) for choice in choices]
-    labels = _labels(choices)
-    buttons = [
-        Button(label, f"confirm {choice.question_id}", None if index else "primary")
-        for index, (label, choice) in enumerate(zip(labels, choices, strict=True))
-    ]
-    return say(
-        opening,
-        "\nor\n".join(readings),
-        (*buttons, Button("No", f"decline {choices[0].question_id}")),
+    return text.lines(
+        [
+            f"*Already recorded as #{latest.number}*, {entered(latest)}",
+            *(f"Or as #{entry.number}, {entered(entry)}" for entry in reversed(earlier)),
+            "Was this another game?",
+        ]
     )
 
 
-def _labels(choices: Sequence[_Choice]) -> list[str]:
-    """What the button of each choice says."""
-    if len(choices) == 1:
-        return ["Yes, record them all" if len(choices[0].matches) > 1 else "Yes, record it"]
-    first, second, *more = (choice.matches[0].winners_first() for choice in choices)
-    is_about_who_won = (first.side_a, first.side_b) == (second.side_b, second.side_a)
-    if is_about_who_won and not more:
-        return [f"{' & '.join(p.name for p in match.side_a)} won" for match in (first, second)]
-    return [f"Record the {which}" for which in CHOICES[: len(choices)]]
+def _edit_button(entry: Entry, proposals: Sequence[Proposal], context: Context) -> list[Button]:
+    """For a match whose score the reporter remembers differently."""
+    agrees = any(
+        repeats.has_the_same_score(entry, match, context, is_short=report.opponents is not None)
+        for report, *_ in proposals
+        for match in report.matches
+    )
+    return [] if agrees else [Button("Edit", f"form edit {entry.number}")]
+
+
+def _quoted(proposal: Proposal, context: Context) -> str:
+    def shown(match: Match) -> str:
+        is_now = match.played_at == context.typed_at
+        return text.dotted(
+            text.result(match), "" if is_now else text.time(context, match.played_at)
+        )
+
+    return text.lines(f"> {shown(match)}" for match in proposal.report.matches)
+
+
+def _labels(proposals: Sequence[Proposal], context: Context) -> list[str]:
+    """What the button of each reading says."""
+    if len(proposals) == 1:
+        is_several = len(proposals[0].report.matches) > 1
+        return ["Yes, record them all" if is_several else "Yes, record it"]
+    games = [_game_label(one, context) for one in proposals]
+    winners = [f"{_plain(one.report.matches[0].winners_first().side_a)} won" for one in proposals]
+    both = [f"{won} · {game}" for won, game in zip(winners, games, strict=True)]
+    places = [f"Record the {place}" for place in _ORDINALS[: len(proposals)]]
+    is_about_games = any(one.played_for != proposals[0].played_for for one in proposals)
+    has_one_lineup = len({one.report.matches[0].sides for one in proposals}) == 1
+    ways = [games, both] if is_about_games else [winners if has_one_lineup else places]
+    return next((labels for labels in ways if len(set(labels)) == len(labels)), places)
+
+
+def _game_label(proposal: Proposal, context: Context) -> str:
+    game = proposal.played_for.game
+    if game is None:
+        return "Another game"
+    _, opponents = game.sides_seen_by(context.asker)
+    turn = text.clock(context, game.table_at) if game.table_at else "Next"
+    return f"{'Cup game' if game.is_for_cup else turn} against {_plain(opponents)}"
+
+
+def _plain(side: Side) -> str:
+    return " & ".join(player.name for player in side)
 
 
 def _about_the_text(kind: str, about: str) -> str:

@@ -1,6 +1,7 @@
 """Undo, restore and edit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Literal
 
@@ -19,7 +20,7 @@ from bot.base.reply import (
     say,
 )
 from bot.matches import asking, news, repeats, suggestions
-from bot.matches.parsing import read_edit
+from bot.matches.parsing import Report, read_edit
 from bot.matches.proposals import PlayedFor, Proposal
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
@@ -51,11 +52,25 @@ def edit(db: Database, context: Context, text: str) -> Response:
     _check_is_as_seen(db, context, entry)
     read = read_edit(new_text, context, context.typed_at, entry.match)
     proposal = Proposal(read, PlayedFor(), new_text)
+    if any(doubt.kind == "order" for doubt in read.doubts):
+        return _ask_who_won(db, context, read.matches[0], entry)
     if question := asking.ask_first(db, context, proposal, editing=entry):
         return question
     (match,) = read.matches
+    if context.via == "form":  # as the card shows it, so that a later `edit 10-8` has one reading
+        match = match.winners_first()
     change = match_log.edit(db, context.ladder, entry.number, match, context.asker, context.now)
     return Done(Post(_edited(entry.match, change, context)))
+
+
+def _ask_who_won(db: Database, context: Context, match: Match, entry: Entry) -> Reply:
+    """A match was typed with the losers first and is shown the other way, so a score fits both."""
+    turned = replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
+    readings = [
+        Proposal.of(Report([one.winners_first()], []), PlayedFor(), context, entry.match.played_at)
+        for one in (match, turned)
+    ]
+    return asking.which(db, context, readings, "Who won?", entry)
 
 
 def _check_is_as_seen(db: Database, context: Context, entry: Entry) -> None:

@@ -31,7 +31,7 @@ from rating.match import MAX_GAMES, Match, Side, guest
 class Doubt:
     """A reason to ask before recording, and the score or name that it is about."""
 
-    kind: Literal["level", "time", "bracket", "guest"]
+    kind: Literal["level", "time", "bracket", "guest", "order"]
     about: str
 
 
@@ -39,6 +39,7 @@ class Doubt:
 class Report:
     matches: list[Match]
     doubts: list[Doubt]
+    opponents: Side | None = None  # those whom a short report names; None for a full one
 
 
 _VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
@@ -79,7 +80,7 @@ def read_report(
         doubts += line.doubts
     if len(matches) > MAX_GAMES:
         raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
-    return Report(matches, doubts)
+    return Report(matches, doubts, line.opponents if len(lines) == 1 else None)
 
 
 def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
@@ -91,12 +92,10 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
     if not tokens or any(token.kind not in _SCORE_KINDS for token in rest):
         report = read_report(text, context, typed_at, old.played_at)
     elif rest:
-        if old.goals_a < old.goals_b:
-            raise Refusal(
-                "That match was last written with the losers first, and is shown with the winners "
-                "first, so a score alone could be read either way. Write the players too."
-            )
-        report = _games(rest, Lineup(old.side_a, old.side_b, None), played_at)
+        shown = old.winners_first()
+        report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
+        if shown != old and not report.matches[0].is_draw:
+            report.doubts.append(Doubt("order", rest[0].text))
         if LOOKS_LIKE_A_TIME.fullmatch(rest[0].text):
             report.doubts.append(Doubt("time", rest[0].text))
     else:
@@ -182,7 +181,7 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
         doubts.append(Doubt("bracket", tokens[aside[0]].text))
     elif odd := odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
         doubts.append(Doubt("time", odd.text))
-    return Report(matches, doubts)
+    return Report(matches, doubts, lineup.side_b if lineup.is_short else None)
 
 
 def read_short_report(text: str) -> ShortReport | None:

@@ -5,14 +5,20 @@ from collections.abc import Mapping, Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Done, Live, Refresh, Subject
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, Done, Effect, LineWithButton, Live, Refresh, Reply, Subject, say
 from bot.cups import counting
 from bot.cups.cup import Cup
 from bot.cups.steps import count_for
-from bot.matches import news
-from bot.play import results
+from bot.matches import news, which_game
+from bot.parsing.arguments import read_match_numbers
+from bot.play import messages as game_messages
+from bot.play import results, turns
+from bot.play import store as game_store
 from bot.play.game import Game
-from rating.entry import Change
+from bot.play.lineups import check_is_as_shown, find_game
+from bot.which_match import correctable
+from rating.entry import Change, Entry
 from rating.match import Match, Player
 from rating.service import match_log, player_queries
 
@@ -32,11 +38,46 @@ def record(
         news.best(change, _winning_streaks(db, context, change), context),
         replaces=settled[0] if settled else None,
     )
-    effects = [Refresh(subject) for subject in settled[1:]]
+    effects: list[Effect] = [Refresh(subject) for subject in settled[1:]]
+    for at, game in games.items():
+        effects += turns.move_on_past(db, context, game)
+        effects += results.tell_those_left_out(context, game, change.entries[at])
     if cup:
         count_for(db, context, cup, change.entries)
         return Done(card, effects)
-    return Done(card, effects, counting.offer(db, context, change.entries))
+    offer = counting.offer(db, context, change.entries)
+    if not offer and not games:
+        offer = _offer_to_close(db, context, change.entries[0])
+    return Done(card, effects, offer)
+
+
+def _offer_to_close(db: Database, context: Context, entry: Entry) -> Reply | None:
+    """A question for the reporter, if a game waits that had all but one of these players."""
+    waiting = game_store.waiting(db, context.ladder, context.now, *entry.match.players[:2])
+    offers = [
+        LineWithButton(
+            f"{game_messages.sides(game)} · {game_messages.status(game, context)}",
+            Button("It was that game", f"game close {game.id} v{game.version} {entry.number}"),
+        )
+        for game in which_game.with_a_stand_in(entry.match, waiting)
+    ]
+    opening = f"Recorded as #{entry.number}. Was it a game that waits, with a stand-in?"
+    return say(opening, *offers) if offers else None
+
+
+def close_game(db: Database, context: Context, text: str) -> Done:
+    """Say that a recorded match was a waiting game's result."""
+    game, rest = find_game(db, context, text)
+    numbers = read_match_numbers(check_is_as_shown(context, game, rest), "game close")
+    found = correctable(db, context, numbers)
+    if len(found) != 1 or game.is_for_cup or not which_game.can_end_in(game, found[0].match):
+        raise Refusal("I need one match that has that game's players.")
+    (entry,) = found
+    if entry.undone or game_store.scored_by(db, context.ladder, entry.number):
+        raise Refusal(f"Match #{entry.number} is undone, or is another game's result.")
+    closed = results.close(db, context, game, entry)
+    told = results.tell_those_left_out(context, game, entry)
+    return Done(Live(closed), [*turns.move_on_past(db, context, game), *told])
 
 
 def _winning_streaks(db: Database, context: Context, change: Change) -> dict[Player, int]:

@@ -1,94 +1,89 @@
-"""Recorded matches that may be the very game that is being reported or restored."""
-
-from collections.abc import Iterator
-from datetime import timedelta
+"""The recorded matches that may be the very game that is being reported or restored."""
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.play.game import Game
-from bot.replies import text
-from bot.replies.text import name
+from bot.matches.proposals import Proposal
+from bot.play import store as games
 from rating.entry import Entry
-from rating.match import Match
-from rating.service import match_log
-from rating.store import corrections
-
-_REPEAT = timedelta(minutes=10)
-_RIVAL_REPORT = timedelta(minutes=3)
-_ONE_TURN = timedelta(minutes=20)  # a late score is dated to the start of its game
-_SAME_DAY = timedelta(hours=12)
+from rating.match import Match, Side
+from rating.store import corrections, matches
 
 
-def of_report(
-    db: Database, context: Context, match: Match, game: Game | None, editing: Entry | None
-) -> Iterator[tuple[str, str]]:
-    """A doubt and its sentence for each match that this one may repeat or contradict."""
-    for other in match_log.with_same_sides(db, context.ladder, match, _SAME_DAY):
-        if editing and other.number == editing.number:
-            continue
-        if game and _was_another_game(other, game, context):
-            continue
-        is_near = abs(other.match.played_at - match.played_at) <= _REPEAT
-        if other.match.result == match.result:
-            if is_near or (not editing and _is_suspect(other, match, game, context)):
-                yield "repeat", _maybe_a_repeat(other, context)
-        elif not editing and _is_a_rival_report(other, match, game, context):
-            yield "rival", _maybe_the_same_game(other)
+def already_recorded(db: Database, context: Context, proposal: Proposal) -> list[Entry]:
+    """The matches that a report is taken for, until its reporter says that it was another game."""
+    last_known = _last_match_known(db, context, proposal)
+    return [
+        entry
+        for match in proposal.report.matches
+        for entry in _taken_for(db, context, match, proposal.report.opponents)
+        if entry.number > last_known
+    ]
+
+
+def _last_match_known(db: Database, context: Context, proposal: Proposal) -> int:
+    """The reporter can't be repeating this match or an earlier one by mistake."""
+    if context.about.last_match is not None:
+        return context.about.last_match
+    if proposal.played_for.is_named:
+        return matches.last_number(db, context.ladder)
+    if proposal.played_for.game:
+        return games.last_match_at_joining(db, context.ladder, context.asker)
+    return 0
+
+
+def _taken_for(db: Database, context: Context, match: Match, opponents: Side | None) -> list[Entry]:
+    """A table has a scorekeeper, so a second person who reports may be reporting the same game."""
+    me = context.asker
+    if opponents is None:
+        players = match.players
+        that_day = _between_the_same(db, context, match)
+    else:
+        players = (me,)
+        that_day = [
+            entry
+            for entry in matches.between(db, context.ladder, *context.day_of(match.played_at), me)
+            if not opponents or {*opponents} == {*entry.match.seen_by(me).side_b}
+        ]
+    last_entered = max((entry.number for entry in that_day), default=0)
+
+    def is_taken_for(entry: Entry) -> bool:
+        is_by_another = entry.reporter not in (None, me)
+        if has_the_same_score(entry, match, context, is_short=opponents is not None):
+            return is_by_another or entry.number == last_entered
+        return is_by_another and not _have_played_since(db, context, players, entry.match)
+
+    return list(filter(is_taken_for, that_day))
+
+
+def has_the_same_score(entry: Entry, match: Match, context: Context, *, is_short: bool) -> bool:
+    if not is_short:
+        return entry.match.result == match.result
+    seen = entry.match.seen_by(context.asker)
+    return (seen.goals_a, seen.goals_b) == (match.goals_a, match.goals_b)
+
+
+def _have_played_since(db: Database, context: Context, players: Side, match: Match) -> bool:
+    _, end_of_day = context.day_of(match.played_at)
+    return any(
+        latest.match.played_at > match.played_at
+        for player in players
+        for latest in matches.latest(
+            db, context.ladder, 1, player, span=(match.played_at, end_of_day)
+        )
+    )
 
 
 def of_undone(db: Database, context: Context, entry: Entry) -> Entry | None:
-    """A match that was reported after this one was undone, and seems to have taken its place."""
+    """The first match between the same players that day to be entered since this was undone."""
     trail = corrections.trail(db, context.ladder, entry.number)
     undone_at = max((step.at for step in trail if step.action == "undo"), default=None)
     if not entry.undone or undone_at is None:
         return None
-    for other in match_log.with_same_sides(db, context.ladder, entry.match, _SAME_DAY):
-        is_alike = (
-            other.match.result == entry.match.result
-            or other.reported_at - undone_at <= _REPEAT
-            or abs(other.match.played_at - entry.match.played_at) <= _ONE_TURN
-        )
-        if other.reported_at > undone_at and is_alike:
-            return other
-    return None
+    that_day = _between_the_same(db, context, entry.match)
+    return next((other for other in that_day if other.reported_at > undone_at), None)
 
 
-def _was_another_game(other: Entry, game: Game, context: Context) -> bool:
-    """Whether it was recorded before this game began, and the reporter can't be mixing them up."""
-    is_named = not context.is_typed or context.thread_of("game") == game.id
-    was_over_before = other.reported_at <= (game.table_at or game.made_at)
-    return was_over_before and (is_named or other.reporter == context.asker)
-
-
-def _is_suspect(other: Entry, match: Match, game: Game | None, context: Context) -> bool:
-    """Whether it was only just reported, or was played since this game's turn began."""
-    if game and game.table_at and other.match.played_at >= game.table_at:
-        return True
-    is_own_backlog = other.reporter == context.asker and _is_dated(match, game, context)
-    return context.typed_at - other.reported_at <= _REPEAT and not is_own_backlog
-
-
-def _is_dated(match: Match, game: Game | None, context: Context) -> bool:
-    """Whether its reporter wrote when it was played."""
-    return match.played_at not in (context.typed_at, game and game.table_at)
-
-
-def _is_a_rival_report(other: Entry, match: Match, game: Game | None, context: Context) -> bool:
-    is_by_another = other.reporter not in (None, context.asker)
-    is_fresh = context.typed_at - other.reported_at <= _RIVAL_REPORT
-    is_near = abs(other.match.played_at - match.played_at) <= _RIVAL_REPORT
-    return is_by_another and is_fresh and (is_near or not _is_dated(match, game, context))
-
-
-def _maybe_the_same_game(entry: Entry) -> str:
-    who = name(entry.reporter) if entry.reporter else "Someone"
-    return f"{who} has just reported these sides: {text.numbered(entry)}. Was this another game?"
-
-
-def _maybe_a_repeat(entry: Entry, context: Context) -> str:
-    reported = f", reported by {name(entry.reporter)}" if entry.reporter else ""
-    return (
-        f"Match #{entry.number} ({text.time(context, entry.match.played_at)}{reported}) "
-        "has the same players and score. Was this another game?"
-    )
+def _between_the_same(db: Database, context: Context, match: Match) -> list[Entry]:
+    that_day = matches.between(db, context.ladder, *context.day_of(match.played_at), *match.players)
+    return [entry for entry in that_day if len(entry.match.players) == len(match.players)]

@@ -10,10 +10,10 @@ from bot.base.context import Context
 from bot.base.refusal import Misspelt, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
 from bot.cups.which_cup import check_may_score
-from bot.matches import asking, proposals, recording
+from bot.matches import asking, proposals, recording, short_reports
 from bot.matches.parsing import read_score, read_short_report
 from bot.matches.proposals import PlayedFor, Proposal
-from bot.matches.which_game import Ask, ThisGame
+from bot.matches.short_reports import Readings
 from bot.parsing.arguments import take_match_number
 from bot.parsing.markup import readable
 from bot.play.game import Game
@@ -41,10 +41,7 @@ def report(db: Database, context: Context, text: str) -> Response:
     if played_for.game and played_for.game.match:
         return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
     if short := read_short_report(text):
-        readings, question = proposals.for_a_bare_result(db, context, short, played_for)
-        if question:
-            return asking.which(db, context, readings, question)
-        return _record_or_ask(db, context, readings[0])
+        return _choose(db, context, short_reports.of_a_bare_result(db, context, short, played_for))
     try:
         proposal = Proposal.read(text, played_for, context)
     except UnknownWord:
@@ -57,7 +54,17 @@ def report(db: Database, context: Context, text: str) -> Response:
             Proposal.read(mrkdwn.encode(mended), played_for, context)
             refusal.instead = f"match {mended}{played_for.cup_word}"
         raise
+    # The words are settled before the players, as borrowing writes the report anew.
+    are_words_clear = context.is_confirmed or all(d.kind == "level" for d in proposal.report.doubts)
+    if proposal.report.opponents and are_words_clear:
+        return _choose(db, context, short_reports.of_a_report(db, context, proposal))
     return _record_or_ask(db, context, proposal)
+
+
+def _choose(db: Database, context: Context, readings: Readings) -> Response:
+    if readings.question:
+        return asking.which(db, context, *readings)
+    return _record_or_ask(db, context, readings.proposals[0])
 
 
 def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Response:
@@ -67,17 +74,19 @@ def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Respon
         played_for = replace(played_for, cup_id=said.id)
     every_series = proposals.series_of(played)
     is_one_lineup = len(every_series) == 1
+
     games: dict[int, Game] = {}
     for series in every_series:
-        verdict = proposals.verdict_on(db, context, series[0], played_for)
-        if isinstance(verdict, Ask) and is_one_lineup:
-            return asking.which_game(db, context, proposal, verdict)
-        if not isinstance(verdict, ThisGame) or verdict.game in games.values():
-            continue
-        if is_one_lineup:
-            played_for = PlayedFor.of(verdict.game)
-        if played_for.is_for_a_cup or not verdict.game.is_for_cup:
-            games[played.index(series[0])] = verdict.game
+        found = proposals.games_for(db, context, series[0], played_for)
+        if is_one_lineup and len(found) > 1:
+            readings = [proposal._replace(played_for=one) for one in found]
+            return asking.which(db, context, readings, "Which game was that?")
+        if is_one_lineup and found:
+            played_for = found[0]
+        game = found[0].game if len(found) == 1 else None
+        if game and game not in games.values() and (played_for.is_for_a_cup or not game.is_for_cup):
+            games[played.index(series[0])] = game
+
     cup = proposals.cup_for(db, context, played[0], played_for)
     question = asking.ask_first(db, context, proposal._replace(played_for=played_for))
     return question or recording.record(db, context, played, cup, games)
@@ -104,7 +113,9 @@ def score(db: Database, context: Context, text: str) -> Response:
     picked = read_score(goals, game.side_a, game.side_b, game.played_at(context.typed_at))
     # As the card shows it, so that `edit 10-8` can only be read one way.
     picked = replace(picked, matches=[match.winners_first() for match in picked.matches])
-    return _record_or_ask(db, context, Proposal.of(picked, PlayedFor.of(game)))
+    return _record_or_ask(
+        db, context, Proposal.of(picked, PlayedFor.of(game, is_named=True), context)
+    )
 
 
 def game_form(db: Database, context: Context, text: str) -> Reply:

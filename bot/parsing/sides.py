@@ -31,6 +31,7 @@ class Lineup:
     side_a: Side
     side_b: Side
     verb: Token | None  # what was said of side A
+    is_short: bool = False  # side A is only "I", said or implied, who may have had a partner
 
 
 class _Seat(NamedTuple):
@@ -77,7 +78,9 @@ def read_lineup(tokens: list[Token], context: Context) -> Lineup:
         left.append(right.pop())
     check_sides(tuple(left), tuple(right))
     verb = next((token for token in tokens if token.kind in _VERBS), None)
-    return Lineup(tuple(left), tuple(right), verb)
+    names_self = split > 0 and not any(token.kind is Kind.ME for token in tokens)
+    is_short = left == [context.asker] and not names_self
+    return Lineup(tuple(left), tuple(right), verb, is_short)
 
 
 def with_subject_first(tokens: list[Token]) -> list[Token]:

@@ -57,6 +57,10 @@ def join(db: Database, context: Context, text: str) -> Response:
 
     if not (call.is_open(context.now) or call.match):
         raise Refusal("That call is over. Open a new one.", instead="play")
+    if call.is_challenge_to_other_than(me) and me not in call.seated:
+        whom = " or ".join(sorted(player.name for player in call.unanswered))
+        raise Refusal(f"That seat is kept for {whom}, who was challenged.", instead="play 1v1")
+
     request = CallRequest(call.seats or seats_for(call.players), call.time(context.now))
     if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
@@ -119,6 +123,7 @@ def _fitting_call(calls: list[Game], me: Player, request: CallRequest) -> Game |
             call
             for call in calls
             if call.seats == request.seats and call.has_room_for(needing_seats)
+            if not call.is_challenge_to_other_than(me)
         ),
         key=lambda call: (me not in call.invited, not call.seats_any_of(coming)),
         default=None,

@@ -87,6 +87,10 @@ class Game:
         """Those who are invited to a call, and have neither joined nor declined."""
         return {*self.invited} - {*self.seated} if self.kind == "call" else set()
 
+    def sides_seen_by(self, player: Player) -> tuple[Side, Side]:
+        """The two sides, with this player's first."""
+        return (self.side_b, self.side_a) if player in self.side_b else (self.side_a, self.side_b)
+
     def has_room_for(self, players: Side) -> bool:
         return len({*self.seated, *players}) <= self.seats
 
@@ -94,7 +98,7 @@ class Game:
         return any(player in self.seated for player in players)
 
     def is_challenge_to_other_than(self, player: Player) -> bool:
-        return self.seats == 2 and bool(self.unanswered - {player})
+        return self.seats == 2 and bool(self.unanswered) and player not in self.unanswered
 
     def pairs_among(self, players: Side) -> tuple[Side, ...]:
         return tuple(pair for pair in self.pairs if pair[0] in players)

@@ -7,19 +7,24 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Effect, Live, Refresh, Subject
-from bot.play import steps
+from bot.play import steps, turns
 from bot.play import store as games
 from bot.play.game import Game, State
+from bot.play.queue import TURN_LASTS
 from rating.entry import Change, Entry
 from rating.store import matches
 
 
 def close(db: Database, context: Context, game: Game, entry: Entry) -> Subject:
-    match = entry.match
-    if game.sides != match.sides:
-        game = replace(game.with_sides(match.side_a, match.side_b), pairs=())
-    games.save(db, context.ladder, replace(game, state="scored", match=entry.number))
+    scored = replace(_with_sides_of(entry, game), state="scored", match=entry.number)
+    games.save(db, context.ladder, scored)
     return game.subject
+
+
+def tell_those_left_out(context: Context, game: Game, entry: Entry) -> list[Effect]:
+    left_out = tuple(player for player in game.players if player not in entry.match.players)
+    words = f"your game was recorded as #{entry.number}, with someone else in your place."
+    return steps.tell_others(context, game, left_out, words)
 
 
 def settle(db: Database, context: Context, entries: Sequence[Entry], cup_id: int) -> list[Subject]:
@@ -57,6 +62,25 @@ def _reopen(db: Database, context: Context, report: Sequence[Entry]) -> list[Eff
             # One that was scored before its turn gets its place in line back.
             state: State = "unscored" if game.table_at else "queued"
             game = replace(game, state=state, match=None, undone_match=entry.number)
-            games.save(db, context.ladder, replace(game, lapses_at=lapses_at))
+            game = replace(
+                game if game.is_for_cup else _with_sides_of(entry, game), lapses_at=lapses_at
+            )
+            games.save(db, context.ladder, game)
             effects.append(Live(game.subject))
+            if _is_still_its_turn(db, context, game):
+                effects += turns.give_table_back(db, context, game)
     return effects
+
+
+def _is_still_its_turn(db: Database, context: Context, game: Game) -> bool:
+    if game.table_at is None or context.now - game.table_at >= TURN_LASTS:
+        return False
+    played_since = matches.count(db, context.ladder, (game.table_at, context.now))
+    return played_since < context.ladder.tables
+
+
+def _with_sides_of(entry: Entry, game: Game) -> Game:
+    match = entry.match
+    if game.sides == match.sides:
+        return game
+    return replace(game.with_sides(match.side_a, match.side_b), pairs=())

@@ -26,6 +26,8 @@ _RECENT = timedelta(hours=1)
 
 
 def show(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
+    if context.asker in game.players:
+        games.note_joining(db, context.ladder, context.asker)
     return Done(Live(game.subject), [*effects, *_save(db, context, game)])
 
 

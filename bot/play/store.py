@@ -11,7 +11,7 @@ from bot.store import rows
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.store import people
+from rating.store import matches, people
 
 _IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR must_be_played)"
 _IN_QUEUE = "state IN ('queued', 'playing') ORDER BY state = 'queued', queued_at, id LIMIT ?"
@@ -42,11 +42,9 @@ def calls(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     return _select(db, ladder, f"state = 'gathering' AND {_IN_TIME}", to_micros(now))
 
 
-def waiting(
-    db: Database, ladder: Ladder, now: datetime, player: Player | None = None
-) -> list[Game]:
-    """Every line-up that waits for its score, or one player's."""
-    ids = people.with_linked_guests(db, ladder, player) if player else ()
+def waiting(db: Database, ladder: Ladder, now: datetime, *players: Player) -> list[Game]:
+    """Every line-up that waits for its score, or those that have any of these players."""
+    ids = [id_ for player in players for id_ in people.with_linked_guests(db, ladder, player)]
     patterns = [f"*[^0-9]{id_}[^0-9]*" for id_ in ids] or ["*"]
     theirs = " OR ".join(["side_a || side_b GLOB ?"] * len(patterns))
     where = f"state IN {WAITING} AND {_IN_TIME} AND ({theirs})"
@@ -65,6 +63,23 @@ def scored_by(db: Database, ladder: Ladder, number: int) -> Game | None:
 def reopened_by(db: Database, ladder: Ladder, number: int) -> Game | None:
     """The game that waits for a score again since this match was undone."""
     return next(iter(_select(db, ladder, f"state IN {WAITING} AND undone_match = ?", number)), None)
+
+
+def any_for_match(db: Database, ladder: Ladder, number: int) -> bool:
+    """Whether this match closed a game, or reopened one when it was undone."""
+    return bool(_select(db, ladder, "? IN (match, undone_match)", number))
+
+
+def note_joining(db: Database, ladder: Ladder, player: Player) -> None:
+    row = ladder.id, people.enrol(db, ladder, player), matches.last_number(db, ladder)
+    db.execute("REPLACE INTO joins VALUES (?, ?, ?)", row)
+
+
+def last_match_at_joining(db: Database, ladder: Ladder, player: Player) -> int:
+    """The number of the last match that was in when this player last lined up or joined a game."""
+    theirs = [ladder.id, people.row_id(db, ladder, player)]
+    found = db.table("joins").rows_where("ladder_id = ? AND player_id = ?", theirs)
+    return max((row["last_match"] for row in found), default=0)
 
 
 def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Game]:

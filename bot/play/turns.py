@@ -153,6 +153,32 @@ def _merger(db: Database, context: Context) -> list[Game]:
     return []
 
 
+def move_on_past(db: Database, context: Context, scored: Game) -> list[Effect]:
+    """A game that was scored while in line has used a table, so the one before it is over."""
+    if scored.state != "queued":
+        return []
+    playing, _ = in_line(db, context, 0)
+    if len(playing) < context.ladder.tables:
+        return []
+    longest = min(playing, key=lambda game: game.table_at or context.now)
+    return _take_table_from(db, context, longest)
+
+
+def give_table_back(db: Database, context: Context, game: Game) -> list[Effect]:
+    """For a game whose score was undone during its turn, unless its players have gone on."""
+    playing, _ = in_line(db, context, 0)
+    if any({*other.players} & {*game.players} for other in playing):
+        return []
+    effects = steps.update(db, context, replace(game, state="playing"))
+    if len(playing) < context.ladder.tables:
+        return effects
+    latest = max(playing, key=lambda other: other.table_at or context.now)
+    waiting = replace(latest, state="queued", table_at=None, was_pinged=False)
+    words = "not yet: the score before yours was undone, so that game is still on. You are next."
+    told = steps.tell(context, waiting, waiting.players, words)
+    return [*effects, *steps.update(db, context, waiting), *told]
+
+
 def _take_table_from(db: Database, context: Context, game: Game) -> list[Effect]:
     game = replace(game, state="unscored", lapses_at=steps.last_score_at(context, game.table_at))
     words = "Played? Pick the score on the game's message. If not, cancel it."

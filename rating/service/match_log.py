@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlite_utils import Database
 
@@ -61,13 +61,6 @@ def find(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[Entry]:
     if missing := set(numbers) - {entry.number for entry in found}:
         raise NoSuchMatch(min(missing), matches.last_number(db, ladder))
     return found
-
-
-def with_same_sides(db: Database, ladder: Ladder, match: Match, within: timedelta) -> list[Entry]:
-    """Matches that stand, and were played by the same sides this near to the match's time."""
-    span = match.played_at - within, match.played_at + within + timedelta.resolution
-    near = matches.between(db, ladder, *span, *match.players)
-    return [entry for entry in near if entry.match.sides == match.sides]
 
 
 def as_known(db: Database, ladder: Ladder, match: Match) -> Match:

@@ -77,16 +77,16 @@ def moved_by_link(db: Database, guest_id: int, target_id: int, others: Iterable[
     return [number for (number,) in rows]
 
 
-def undone_since(db: Database, ladder: Ladder, moment: datetime) -> dict[int, datetime]:
-    """When each reported match was undone, of the latest few that were since this moment."""
+def undone_since(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
+    """The numbers of the reported matches that the latest few corrections undid since `moment`."""
     rows = db.execute(
-        """SELECT number, made_at FROM (SELECT * FROM corrections ORDER BY id DESC LIMIT :few) c
+        """SELECT number FROM (SELECT * FROM corrections ORDER BY id DESC LIMIT :few) c
         CROSS JOIN matches m ON m.id = match_id
         WHERE action = 'undo' AND made_at >= :since AND ladder_id = :ladder
-            AND undone AND reporter_id IS NOT NULL ORDER BY c.id""",
+            AND undone AND reporter_id IS NOT NULL""",
         {"few": 2 * MAX_GAMES, "since": to_micros(moment), "ladder": ladder.id},
     )
-    return {number: from_micros(made_at) for number, made_at in rows}
+    return [number for (number,) in rows]
 
 
 def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:

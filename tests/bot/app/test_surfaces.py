@@ -71,6 +71,7 @@ COMMAND_LINES = [
     ),
     *(
         "game form 2",
+        "game close 2 v0 1",
         "game score 2 v0 10-3",
         "stay",
         "leave",
@@ -129,6 +130,7 @@ MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
 REFUSED += ["settings zone Europe/Oslo"]  # the environment has one
 REFUSED += ["undo twins", "restore twins"]  # these ladders have none
+REFUSED += ["game close 2 v0 1"]  # that match has other players
 
 
 def test_the_lines_cover_every_command():

@@ -101,6 +101,7 @@ def test_a_file_that_the_last_release_left_with_a_wal_upgrades_whole():
 @pytest.mark.parametrize("command", ["board", "doctor", "backup copy.db", "export"])
 def test_a_kill_in_the_middle_of_a_commit_recovers_by_itself(command):
     foosking("console", input=f"{A} vs {B} 10-9\n")
+    sql("VACUUM")  # a rollback does not bring back what unused pages held
     whole = DATABASE.read_bytes()
     # A small cache makes SQLite write to the file early, as a commit does.
     crash("""PRAGMA cache_size = 1; BEGIN; DELETE FROM records;

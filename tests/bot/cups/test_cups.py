@@ -147,10 +147,9 @@ def test_only_a_cup_game_counts_for_the_cup(office):
 
     office.press(report(office, f"{B} vs {C} 5-5 cup"), "Yes, record it")
     assert "1 of 3" in cup.text
-    assert "your cup game?" in report(office, "won 10-2", "UCCC").text
-    office.ask("yes", "UCCC")
+    office.press(report(office, "won 10-2", "UCCC"), "Cup game against bravo", "UCCC")
     assert "alpha vs charlie" in cup.text
-    report(office, "lost 10-9 cup", "UAAA")
+    office.press(report(office, "lost 10-9 cup", "UAAA"), "It was another game", "UAAA")
     assert "charlie wins Jul, 10-9 in the final!\n🥈 alpha · 🥉 delta · 🥉 bravo" in said(office)
     for look_up in ("cups", f"stats {C}", "year"):
         assert "Jul" in office.ask(look_up).text.replace("July", "").replace("15 Jul", "")
@@ -230,7 +229,8 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
         place = dice.randrange(len(log) or 1)
         if due and (not log or dice.random() < 0.5):
             a, b = dice.sample(sorted(dice.choice(due)), 2)
-            report(office, f"guest:{a} vs guest:{b} {scores(games)} cup")
+            if report(office, f"guest:{a} vs guest:{b} {scores(games)} cup").only_for:
+                office.ask("yes")  # it was another game, although its score has been seen
             log += [(step, a, b, *goals) for goals in games]
         elif place in undone or dice.random() < 0.5:
             shown = office.ask(f"{'restore' if place in undone else 'undo'} {place + 1}")
@@ -239,11 +239,7 @@ def test_after_any_corrections_the_standing_equals_one_from_scratch(office, form
             undone ^= {place}
         else:
             series, b, a, *_ = log[place]
-            if (
-                "Not recorded yet"
-                in office.ask(f"edit {place + 1} guest:{a} vs guest:{b} {scores(games[:1])}").text
-            ):  # it now has the score of another game of its series
-                office.ask("yes")
+            office.ask(f"edit {place + 1} guest:{a} vs guest:{b} {scores(games[:1])}")
             log[place] = (series, a, b, *games[0])
 
 
@@ -262,7 +258,7 @@ def test_sixty_four_sides_with_long_names_fit(office):
 def test_a_short_result_keeps_to_the_cup_that_it_names(office):
     start(office, players=f"{A} {B}")
     start(office, players=f"{A} {C}", name="Nyt")
-    assert "several cups" in report(office, "won 10-4 cup", "UAAA").text
+    assert "Cup game against charlie" in report(office, "won 10-4 cup", "UAAA").buttons
     card = report(office, "won 10-4 cup nyt", "UAAA")
     assert "alpha won 10-4 against charlie" in card.text
     assert "🏆 Nyt" in card.text
@@ -272,13 +268,11 @@ def test_a_short_result_keeps_to_the_cup_that_it_names(office):
     assert "🏆 Jul" in card.text
 
 
-def test_a_short_result_asks_if_a_cup_game_fell_due_during_a_friendly(office):
-    office.ask(f"play {A} vs {E}")
+def test_a_short_result_is_for_the_game_at_the_table_and_not_one_that_is_only_due(office):
+    friendly = office.ask(f"play {A} vs {E}")
     start(office, players=f"{A} {B}")
-    question = office.ask("/match won 10-4", "UAAA")
-    assert "Which of your games" in question.text
-    assert office.log() == []
-    office.press(question, "Record the second", "UAAA")
+    assert office.ask("/match won 10-4", "UAAA") is friendly
+    office.press(office.ask("/match won 10-3", "UAAA"), "Cup game against bravo", "UAAA")
     assert "alpha wins Jul" in said(office)
 
 

@@ -93,15 +93,6 @@ def test_a_date_long_before_the_latest_match(office):
     assert ": alpha beat bravo 10-8" in office.ask("edit 1 10-8").text
 
 
-def test_the_same_sides_from_someone_else_within_three_minutes(office):
-    assert not asks(office, f"{A} vs {B} 10-7", "UAAA")
-    assert not asks(office, f"{A} vs {B} 10-5", "UAAA")
-    office.clock.advance(minutes=2, seconds=59)
-    assert asks(office, f"{B} vs {A} 10-6", "UBBB")
-    office.clock.advance(seconds=2)
-    assert not asks(office, f"{B} vs {A} 10-6", "UBBB")
-
-
 def test_no_cancels_the_question(office):
     question = office.ask(f"/match {A} vs {B} 5-5")
     assert "dropped" in office.ask("no").text

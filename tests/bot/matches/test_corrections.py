@@ -31,7 +31,9 @@ def test_undo_restore_and_edit_leave_a_trail(office):
 
 def test_an_edit_can_give_only_a_score_or_a_date(office):
     office.ask(f"/match {B} vs {A} 10-3\n{C} vs {D} 7-10")
-    assert "Write the players too" in office.ask("/foos edit 2 8-10").text
+    who_won = office.ask("/foos edit 2 8-10")
+    assert ": delta beat charlie 10-8 (was 10-7)" in office.press(who_won, "delta won").text
+    assert ": delta beat charlie 10-6 (was 10-8)" in office.ask("/foos edit 2 10-6").text
     assert ": bravo beat alpha 10-8" in office.ask("/foos edit 1 10-8").text
     assert ": bravo beat alpha 10-8 · 14 Jul 12:00" in office.ask("/foos edit 1 yesterday").text
     assert "already says that" in office.ask("/foos edit 1 10-8").text

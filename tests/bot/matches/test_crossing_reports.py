@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness import A, B, C, D, E
+from tests.harness import A, B, C
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def first(office):
 def test_the_true_score_after_a_wrong_one_is_not_put_on_an_older_game(office, first):
     office.ask("lost 7-10", "UCCC")
     asked = office.ask("won 10-8", "UAAA")
-    assert "#1 alpha beat charlie 10-7. Was this another game?" in asked.text
+    assert "Already recorded as #1, by charlie" in asked.text
     assert len(office.log()) == 1
 
 
@@ -27,14 +27,14 @@ def test_a_late_score_is_known_behind_a_newer_match(office, first):
     office.tick("2026-07-15 15:30")
     office.ask("lost 7-10", "UBBB")
     asked = office.ask("won 10-7", "UAAA")
-    assert "#2 alpha beat bravo 10-7" in asked.text
+    assert "Already recorded as #2, by bravo" in asked.text
     assert len(office.log()) == 2
 
 
 def test_a_reopened_game_does_not_take_the_score_of_the_one_at_the_table(office, first):
     office.ask("lost 7-10", "UBBB")
     office.ask("undo", "UBBB")
-    assert "Which of your games was that?" in office.ask("won 10-3", "UAAA").text
+    assert "Which game was that?" in office.ask("won 10-3", "UAAA").text
     assert office.log() == []
 
 
@@ -49,14 +49,5 @@ def test_ones_own_undo_does_not_hide_what_another_has_just_reported(office, firs
     office.ask("won 10-2", "UAAA", under=first)
     office.ask("undo", "UAAA")
     office.ask("lost 7-10", "UCCC")
-    assert "#2 alpha beat charlie 10-7" in office.ask("won 10-7", "UAAA").text
+    assert "Already recorded as #2, by charlie" in office.ask("won 10-7", "UAAA").text
     assert len(office.log()) == 1
-
-
-def test_a_late_report_with_a_stand_in_does_not_close_its_players_next_game(office):
-    office.ask(f"play {A} {B} vs {C} {D}", "UAAA")
-    office.tick("2026-07-15 15:16")
-    next_game = office.ask(f"play {A} {B} vs {C} {E}", "UAAA")
-    asked = office.ask(f"{A} {B} vs {C} {E} 10-5", "UAAA")
-    office.press(asked, "The game of 15:00", "UAAA")
-    assert "Playing since 15:16" in next_game.text

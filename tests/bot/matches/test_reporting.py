@@ -82,23 +82,10 @@ def test_a_question_is_confirmed_once_and_keeps_its_time(bot, slack):
     assert len(bot.log()) == 1
 
 
-def test_repeats(office):
-    office.ask(f"/match {A} {B} vs {C} {D} 10-5")
-    assert office.ask(f"/match {A} {B} vs {C} {D} 5-10").only_for is None
-    office.clock.advance(minutes=9)
-    question = office.ask(f"/match {D} {C} vs {B} {A} 5-10", user="UCCC")
-    assert "Match #1" in question.text
-    assert "no such question" in office.ask("/foos confirm 1").text
-    office.ask("/foos undo 1")
-    assert office.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
-    office.clock.advance(minutes=10, seconds=1)
-    assert office.ask(f"/match {A} {B} vs {C} {D} 10-5").only_for is None
-
-
 def test_two_people_confirming_one_draw_are_asked_about_the_repeat(office):
     mine, theirs = (office.ask(f"/match {A} vs {B} 5-5", user) for user in ("UAAA", "UBBB"))
     office.press(mine, "Yes, record it", "UAAA")
-    assert "same players and score" in office.press(theirs, "Yes, record it", "UBBB").text
+    assert "Already recorded as #1" in office.press(theirs, "Yes, record it", "UBBB").text
     assert len(office.log()) == 1
 
 

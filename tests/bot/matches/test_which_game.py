@@ -44,18 +44,6 @@ def test_a_thread_settles_its_game_with_a_stand_in(office, game):
     assert office.ask(f"{A} {B} vs {C} {E} 10-6", "UEEE", under=game) is game
 
 
-@pytest.mark.parametrize(
-    ("answer", "is_settled"), [("Yes, that game", True), ("No, another game", False)]
-)
-def test_a_late_report_with_a_stand_in_is_asked_about(office, game, answer, is_settled):
-    pass_minutes(office, 30)
-    question = office.ask(f"/match {A} {B} vs {C} {E} 10-6", "UAAA")
-    assert "Was that the game of 15:00, alpha & bravo vs charlie & delta?" in question.text
-    office.press(question, answer, "UAAA")
-    assert scores(office) == [[6, 10]]
-    assert waits(game) != is_settled
-
-
 @pytest.mark.parametrize("score", ["10-6", "10-7"])
 def test_a_report_just_after_a_late_pick_is_asked_about(office, game, score):
     pass_minutes(office, 30)
@@ -70,17 +58,15 @@ def test_a_partners_result_is_not_put_on_the_next_game(office, game, next_game):
     office.press(game, next_game, "UAAA")
     pass_minutes(office, 2)
     question = office.ask("/match lost 7-10", "UCCC")
-    assert "Your last game is recorded: #1 alpha & bravo beat charlie & delta 10-6" in question.text
+    assert "Already recorded as #1, by alpha: alpha & bravo beat charlie & delta" in question.text
     assert scores(office) == [[6, 10]]
-
-    pass_minutes(office, 3)
-    assert "#2" in office.ask("/match lost 7-10", "UCCC").text
+    assert "#2" in office.press(question, "It was another game", "UCCC").text
 
 
 def test_a_result_for_a_game_that_is_still_in_line_is_asked_about(office, game):
     office.ask(f"play {E} vs {M}")
     pass_minutes(office, 4)
-    assert "has not had the table" in office.ask("/match won 10-2").text
+    assert "Was it this game?\n> mike beat echo" in office.ask("/match won 10-2").text
 
 
 def test_an_undo_reopens_its_game_and_a_restore_closes_it(office, game):
@@ -117,7 +103,7 @@ def test_a_retyped_result_leaves_the_next_game_at_the_table(office, game, retype
     rematch = office.press(game, "Rematch", "UAAA")
     pass_minutes(office, 5)
     office.ask("undo", "UAAA")
-    office.ask(f"/match {retyped}", "UAAA")
+    office.press(office.ask(f"/match {retyped}", "UAAA"), "15:00 against charlie & delta", "UAAA")
     assert scores(office) == [[7, 10]]
     assert "Playing since" in rematch.text
 
@@ -126,7 +112,7 @@ def test_so_does_one_that_was_never_in_the_queue(office):
     office.ask(f"/match {PAIRS} 10-6", "UAAA")
     rematch = office.ask("rematch", "UAAA")
     office.ask("undo", "UAAA")
-    office.ask(f"/match {PAIRS} 10-7", "UAAA")
+    office.press(office.ask(f"/match {PAIRS} 10-7", "UAAA"), "Another game", "UAAA")
     assert scores(office) == [[7, 10]]
     assert "Playing since" in rematch.text
 
@@ -140,7 +126,9 @@ def test_a_report_that_fits_two_games_asks_which(office, game):
     pass_minutes(office, 6)
     second = office.ask(f"play {PAIRS}", "UAAA")
     pass_minutes(office, 8)
-    office.press(office.ask(f"/match {PAIRS} 10-6", "UAAA"), "The game of 15:00", "UAAA")
+    office.press(
+        office.ask(f"/match {PAIRS} 10-6", "UAAA"), "15:00 against charlie & delta", "UAAA"
+    )
     assert not waits(game)
     assert waits(second)
 

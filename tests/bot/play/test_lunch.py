@@ -1,5 +1,6 @@
 """One game, one result, and nobody dropped: whatever nine people do over a lunch."""
 
+import os
 from collections import Counter
 from contextlib import closing
 
@@ -21,12 +22,13 @@ def recorded(phones):
     return results
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LUNCHES", 6))))
 def test_the_log_is_what_was_played_and_nobody_is_dropped(database, seed):
     with closing(Phones(database)) as phones:
         lunch = Lunch(phones, seed).run()
         print(*lunch.story, sep="\n")  # shown if it fails
         assert len(lunch.games) > 5
-        assert recorded(phones) == Counter(game.result for game in lunch.games)
+        reported = (game.result for game in lunch.games if not game.is_forgotten)
+        assert recorded(phones) == Counter(reported)
         assert lunch.dropped == []
         assert lunch.needless_questions == []

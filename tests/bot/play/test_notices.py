@@ -124,7 +124,7 @@ def test_only_the_newest_game_has_im_next(office):
     second = office.ask(f"play {C} vs {D}")
     assert "I'm next" not in first.buttons
     assert "1v1 · 1 seat left\necho" in office.press(second, "I'm next", "UEEE").text
-    office.press(second, "charlie won: 10-1", "UCCC")
+    office.press(second, "Cancel", "UCCC")
     assert "I'm next" in first.buttons
 
 

@@ -223,7 +223,7 @@ def test_a_typed_result_without_a_game_or_a_winner_is_asked_about(office):
     assert "does not say which" in office.ask("yes", "UAAA").text
     assert office.press(question, "charlie & delta won", "UAAA") is game
 
-    office.clock.advance(minutes=29)
+    office.clock.set("2026-07-15 23:59")
     assert "these sides again" in office.ask("/match won 10-1", "UAAA").text
     office.clock.advance(minutes=2)
     assert "need the players" in office.ask("/match won 10-1", "UAAA").text
@@ -277,7 +277,7 @@ def test_a_result_typed_just_after_its_tap_is_not_taken_for_the_next_game(office
     game = gather(office)
     office.press(game, FIRST_WON, "UBBB")
     office.press(game, "Rotate", "UBBB")
-    assert "Was this the next game?" in office.ask("/match won 10-7", "UAAA").text
+    assert "Already recorded as #1" in office.ask("/match won 10-7", "UAAA").text
     assert len(office.log()) == 1
 
 
@@ -298,7 +298,8 @@ def test_a_pick_settles_its_own_game_among_several_alike(office):
     second = gather(office)
     third = gather(office)
     assert office.press(second, FIRST_WON, "UAAA") is second
-    assert office.ask(f"/match {A} {B} vs {C} {D} 10-1", "UAAA") is first
+    question = office.ask(f"/match {A} {B} vs {C} {D} 10-1", "UAAA")
+    assert office.press(question, "Record the first", "UAAA") is first
     assert FIRST_WON in third.buttons
 
 

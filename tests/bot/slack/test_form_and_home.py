@@ -55,7 +55,7 @@ def test_the_form_keeps_a_sides_guests(bot, slack):
     slack.ask(f"/match {A} guest:'Jo \"&amp;\" Co' vs guest:Zoë 10-7")
     slack.submit(slack.press(slack.ask("/foos why 1"), "Edit"), goals_a="4", goals_b="10")
     slack.next()
-    assert bot.log()[0] == {"a": ["UAAA", 'guest:Jo "&" Co'], "b": ["guest:Zoë"], "score": [4, 10]}
+    assert bot.log()[0] == {"a": ["guest:Zoë"], "b": ["UAAA", 'guest:Jo "&" Co'], "score": [10, 4]}
 
 
 def test_edit_opens_with_the_match_and_keeps_its_time(bot, slack):

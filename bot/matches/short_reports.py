@@ -1,0 +1,125 @@
+"""A report that leaves players out, such as `won 10-4`, and where they may be borrowed from."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.matches import which_game
+from bot.matches.parsing import Report, ShortReport
+from bot.matches.proposals import PlayedFor, Proposal, awaiting_retyping, game_of_the_thread
+from bot.play import store as games
+from bot.play.game import Game
+from bot.play.lineups import waiting_game
+from rating.match import Match, Side
+from rating.store import matches
+
+
+class Readings(NamedTuple):
+    proposals: list[Proposal]
+    question: str = ""  # empty if the only reading is certain
+
+
+def of_a_bare_result(
+    db: Database, context: Context, short: ShortReport, played_for: PlayedFor
+) -> Readings:
+    """The matches that `won 10-4`, or a score alone, may mean."""
+    if context.thread_of("cup") and not played_for.cup_id:
+        played_for = PlayedFor(is_for_a_cup=True, cup_id=context.thread_of("cup"))
+    if context.thread_of("game"):
+        game = waiting_game(db, context, "", "give its score")
+        if context.asker not in game.players:
+            raise Refusal("You are not in that game. Pick the score from its menu.")
+
+    def readings(sides: tuple[Side, Side], its: PlayedFor) -> list[Proposal]:
+        ways = [short.goals] if short.says_who_won else [short.goals, short.goals[::-1]]
+        played = (Match(*sides, *goals, its.played_at(context)) for goals in ways)
+        return [Proposal.of(Report([match], short.doubts, ()), its, context) for match in played]
+
+    lenders, is_certain = _lenders(db, context, played_for, (), context.typed_at)
+    found = [one for its in lenders for one in readings(_sides(its, context), its)]
+    is_open_question = not is_certain and not played_for.is_for_a_cup
+    if is_open_question and (last := _last_sides(db, context, context.typed_at)):
+        found += readings(last, PlayedFor.of(None))
+    if not found:
+        raise Refusal("No game of yours is waiting for its score, so I need the players too.")
+    if not short.says_who_won:
+        return Readings(found, "Who won?")
+    if not lenders:
+        return Readings(found, "No game of yours is waiting. Was it these sides again?")
+    if is_certain:
+        return Readings(found)
+    return Readings(found, "Which game was that?" if len(found) > 1 else "Was it this game?")
+
+
+def of_a_report(db: Database, context: Context, typed: Proposal) -> Readings:
+    """The matches that `beat @c @d 10-2` may mean, where the reporter may have had a partner."""
+    report = typed.report
+    opponents = report.matches[0].side_b
+    played_at = report.matches[0].played_at
+
+    def reading(sides: tuple[Side, Side], its: PlayedFor) -> Proposal:
+        at = its.played_at(context) if played_at == context.typed_at else played_at
+        played = [Match(*sides, match.goals_a, match.goals_b, at) for match in report.matches]
+        return Proposal.of(replace(report, matches=played), its, context)
+
+    alone = Proposal.of(report, typed.played_for, context)  # in full, so that it is asked once
+    lenders, is_certain = _lenders(db, context, typed.played_for, opponents, played_at)
+    found = [reading(_sides(its, context), its) for its in lenders]
+    if not found:
+        last = _last_sides(db, context, played_at)
+        if not last or len(last[0]) == 1 or {*last[1]} != {*opponents}:
+            return Readings([typed])
+        readings = [reading(last, typed.played_for), alone]
+        return Readings(readings, "Did you have the same partner as last time, or play alone?")
+    names_the_whole_side = len(found[0].report.matches[0].side_b) == len(opponents)
+    if is_certain and names_the_whole_side and not context.is_confirmed:
+        return Readings(found)
+    return Readings([*found, alone], "Which game was that?")
+
+
+def _lenders(
+    db: Database, context: Context, played_for: PlayedFor, opponents: Side, played_at: datetime
+) -> tuple[list[PlayedFor], bool]:
+    """The games that may lend their players, and whether it is certainly the only one."""
+    me = context.asker
+    named = played_for.game or game_of_the_thread(db, context)
+    mine = [named] if named else games.waiting(db, context.ladder, context.now, me)
+    fitting = [
+        game
+        for game in mine
+        if played_for.allows(game) and which_game.can_lend_players(game, me, opponents, played_at)
+    ]
+    if len(fitting) == 1 and (named or played_for.is_for_a_cup):
+        return [PlayedFor.of(fitting[0], is_named=bool(named))], True
+    played = [game for game in fitting if game.table_at]
+    if len(played) == 1 and _is_the_latest(db, context, played[0], mine):
+        return [PlayedFor.of(played[0])], True
+    return [PlayedFor.of(game) for game in fitting], False
+
+
+def _is_the_latest(db: Database, context: Context, game: Game, mine: list[Game]) -> bool:
+    since = game.table_at or game.made_at
+    later = matches.between(db, context.ladder, since, context.now, context.asker)
+    is_latest = which_game.is_the_latest(game, mine, [entry.match for entry in later])
+    return is_latest and not awaiting_retyping(db, context, since)
+
+
+def _last_sides(db: Database, context: Context, played_at: datetime) -> tuple[Side, Side] | None:
+    """The sides of the asker's latest match that day, even if it was undone."""
+    start, end = context.day_of(played_at)
+    standing = matches.latest(db, context.ladder, 1, context.asker, span=(start, end))
+    undone = [match for match in awaiting_retyping(db, context, start) if match.played_at < end]
+    played = [*(entry.match for entry in standing), *undone]
+    if not played:
+        return None
+    last = max(played, key=lambda match: match.played_at).seen_by(context.asker)
+    return last.side_a, last.side_b
+
+
+def _sides(played_for: PlayedFor, context: Context) -> tuple[Side, Side]:
+    assert played_for.game
+    return played_for.game.sides_seen_by(context.asker)
