@@ -10,7 +10,7 @@ from rating.rulebook import Rulebook
 from rating.rules import Breakdown, rate
 from rating.standings import Gain, Record
 
-Action = Literal["record", "import", "undo", "restore", "edit", "link", "unlink"]
+Action = Literal["record", "import", "undo", "restore", "edit", "link", "unlink", "rating", "rules"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,19 @@ class Entry:
         """The arithmetic that rated this match, done again by the same function."""
         rules = rulebook.at(self.match.played_at)
         return rate(rules, self.before_a, self.before_b, self.match.goals_a, self.match.goals_b)
+
+
+@dataclass(frozen=True)
+class SetRating:
+    """What a player's rating is from an instant on, on an admin's word."""
+
+    batch: int
+    player: Player
+    rating: float
+    since: datetime
+    by: Player | None  # nobody, if it was entered at a terminal
+    made_at: datetime
+    undone: bool
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -74,9 +74,8 @@ class BadRule(Refused):
 
 
 @dataclass
-class RuleTouchesMatch(Refused):
-    number: int
-    played_at: datetime  # in the ladder's zone
+class BadRating(Refused):
+    rating: float
 
 
 @dataclass

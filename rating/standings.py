@@ -11,7 +11,7 @@ from rating.rules import Rules
 
 
 class Record(NamedTuple):
-    """Where a player stands after their latest match."""
+    """Where a player stands after their latest match or set rating."""
 
     player: Player
     active: bool  # neither deactivated nor retired
@@ -19,7 +19,7 @@ class Record(NamedTuple):
     won: int
     lost: int
     drawn: int
-    last_played: datetime
+    last_played: datetime  # or, for someone with no match, when their rating was set from
     away_until: datetime | None = None
     away_from: datetime | None = None
 
@@ -77,7 +77,7 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
     rows.sort(key=highest_shown_first)
     ranks = shared_ranks(whole(record.rating - penalty) for record, penalty in rows)
     return [
-        Place(number, record, penalty, record.matches < rules.provisional)
+        Place(number, record, penalty, 0 < record.matches < rules.provisional)
         for number, (record, penalty) in zip(ranks, rows, strict=True)
     ]
 

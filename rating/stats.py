@@ -39,7 +39,6 @@ class Balance(NamedTuple):
 
 @dataclass(frozen=True)
 class Career:
-    rating: float
     peak: float  # the highest rating after a match
     peak_at: datetime
     results: str  # W, L or D for each match, oldest first

@@ -9,11 +9,20 @@ def rounded(value, places):
     return Decimal(f"{value:.8f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP)
 
 
-def replay(matches, rule_at, zone):
-    """Ratings, monthly sums and last matches. A match is (when, side, side, goals, goals)."""
-    ratings, last_played = {}, {}
+def replay(matches, rule_at, zone, set_ratings=()):
+    """Ratings, monthly sums and last matches. A match is (when, side, side, goals, goals).
+
+    A set rating is (when, player, rating), and comes before any match of its instant.
+    """
+    ratings, last_played, set_at = {}, {}, {}
     months = defaultdict(lambda: defaultdict(float))
-    for when, *sides, goals_a, goals_b in sorted(matches, key=lambda match: match[0]):
+    for when, *entry in sorted([*set_ratings, *matches], key=lambda entry: entry[0]):
+        if len(entry) == 2:
+            player, rating = entry
+            ratings[player] = rating
+            set_at[player] = when
+            continue
+        *sides, goals_a, goals_b = entry
         for player in sides[0] + sides[1]:
             ratings.setdefault(player, rule_at("start", when))
         means = [sum(ratings[player] for player in side) / len(side) for side in sides]
@@ -31,7 +40,12 @@ def replay(matches, rule_at, zone):
                 ratings[player] += change
                 months[when.astimezone(zone).strftime("%Y-%m")][player] += change
                 last_played[player] = when
-    return ratings, months, last_played
+    return ratings, months, set_at | last_played
+
+
+def with_rule(history, since, value):
+    """A rule's (since, value) rows after a change, which replaces any later ones."""
+    return [*(row for row in history if row[0] < since), (since, value)]
 
 
 def default_rule(name, _when):

@@ -8,6 +8,7 @@ from bot.admin import (
     imports,
     ladders,
     preferences,
+    ratings,
     rules,
     settings,
     twins,
@@ -25,6 +26,8 @@ def _setting(name: str, examples: dict[str, str]) -> Command:
 
 
 _LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
+_RULES_SET = {"k=24": "from now on", "k=24 from start": "for past matches too"}
+_RATING_SET = {"@a 1240": "without a match", "all 1000": "a new season"}
 _SET_TABLES = partial(settings.change_one, "tables")
 _AWAY = {"until friday": "no mentions meanwhile", "all from 1 jul until 31 jul": "close the office"}
 PREFERENCES = [
@@ -43,7 +46,12 @@ ADMIN = Topic(
         Command("tv", tv, {"": "the link for a screen"}, "change"),
         Command("tv reset", partial(tv, reset=True), {"": "a new link"}, "admin"),
         Command("board post", live_board.post, {"": "a board that stays true"}, "admin"),
-        Command("rules set", rules.set_rules, {"k=24": "from now on"}, "admin"),
+        Command("rules set", rules.set_rules, _RULES_SET, "admin"),
+        Command("undo rules", rules.undo, access="admin"),
+        Command("rating set", ratings.set_rating, _RATING_SET, "admin"),
+        Command("set rating", ratings.set_rating, access="admin"),
+        Command("undo rating", partial(ratings.set_undone, undone=True), access="admin"),
+        Command("restore rating", partial(ratings.set_undone, undone=False), access="admin"),
         Command("ladder", ladders.list_ladders, {"": "the ladders"}),
         Command("ladder new", ladders.new, {"NAME": "in this channel"}, "admin"),
         Command("ladder move", ladders.move, {"NAME": "to this channel"}, "admin"),

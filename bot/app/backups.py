@@ -11,7 +11,7 @@ from bot.replies import text
 from bot.replies.errors import cause
 from bot.replies.text import escape
 from rating.errors import StoreError
-from rating.store import backups, ladders, matches
+from rating.store import backups, ladders, matches, set_ratings
 from rating.store.contents import Surplus
 
 logger = logging.getLogger(__name__)
@@ -82,10 +82,13 @@ class BackupKeeper:
     def _has_news(self, now: datetime) -> bool:
         with self._store.reading() as db:
             every = ladders.every(db)
-            has_matches = any(matches.last_number(db, ladder) for ladder in every)
+            has_a_log = any(
+                matches.last_number(db, ladder) or set_ratings.last_batch(db, ladder)
+                for ladder in every
+            )
         self._zone = every[0].zone
         today = now.astimezone(self._zone).date()
-        return has_matches and not backups.is_up_to_date(self._store, today)
+        return has_a_log and not backups.is_up_to_date(self._store, today)
 
 
 def fuller_backup_key(backup: Path) -> str:
@@ -112,4 +115,6 @@ def describe_surplus(surplus: Surplus) -> str:
         parts.append(text.count(surplus.corrections, "correction"))
     if surplus.cups:
         parts.append(text.count(surplus.cups, "cup"))
+    if surplus.set_ratings:
+        parts.append(text.count(surplus.set_ratings, "set rating"))
     return text.listing(parts)

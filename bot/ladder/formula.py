@@ -1,16 +1,18 @@
 """The rules in words. Every figure comes from the ladder's stored rules, through `rate`."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Note, Reply, say
+from bot.base.reply import Note, Reply
 from bot.replies import text
 from bot.replies.text import points
 from rating.bonuses import Bonus, Outing
 from rating.calendar import midnight
+from rating.entry import SetRating
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue
 from rating.rules import Rules, idle_penalty, rate
 
@@ -24,8 +26,10 @@ def formula(db: Database, context: Context, _: str) -> Reply:
         """When today's value began, and any that are still to come."""
         values = context.rulebook.history(rule)
         current = [value for value in values if value.since <= context.now][-1]
-        coming = [f"{_numbers(v)} {_since(v, context)}" for v in values if v.since > context.now]
-        return "; ".join([_since(current, context), *coming])
+        coming = [
+            f"{_numbers(v)} {since(v.since, context)}" for v in values if v.since > context.now
+        ]
+        return "; ".join([since(current.since, context), *coming])
 
     def moves(side: Outing, gap: float = 0) -> str:
         own = [rules.start] * side.players
@@ -111,31 +115,30 @@ def _closed_days(context: Context) -> str:
     return f"Closed days don't count. The office {tense} closed {text.days(*nearest)}.{others}"
 
 
-def rules_changed(
-    values: Sequence[RuleValue], replaced: Sequence[RuleValue], context: Context
-) -> Reply:
-    def listed(some: Sequence[RuleValue]) -> str:
-        return text.listing([f"{value.name} = {_dated(value, context)}" for value in some])
-
-    return say(
-        f"📐 *{text.name(context.asker)} changed the rules:* {listed(values)}",
-        f"This replaces {listed(replaced)}." if replaced else "",
-        Note(f"No recorded match moves. {text.code(context, 'formula')} has the details."),
-    )
+def listed(values: Sequence[RuleValue], context: Context) -> str:
+    return text.listing([f"{value.name} = {_dated(value, context)}" for value in values])
 
 
 def _dated(value: RuleValue, context: Context) -> str:
     is_dated = RULE_KINDS[value.name].dated
-    return _numbers(value) + (f" {_since(value, context)}" if is_dated else "")
+    return _numbers(value) + (f" {since(value.since, context)}" if is_dated else "")
 
 
 def _numbers(value: RuleValue) -> str:
     return ", ".join(f"{number:g}" for number in value.numbers)
 
 
-def _since(value: RuleValue, context: Context) -> str:
-    if value.since == THE_START:
+def since(moment: datetime, context: Context) -> str:
+    if moment == THE_START:
         return "from the start"
-    local = value.since.astimezone(context.ladder.zone)
-    at_midnight = value.since == midnight(local.date(), context.ladder.zone)
+    local = moment.astimezone(context.ladder.zone)
+    at_midnight = moment == midnight(local.date(), context.ladder.zone)
     return f"from {text.long_date(local)}" + ("" if at_midnight else f" {local:%H:%M}")
+
+
+def set_rating(given: SetRating, context: Context) -> str:
+    by = f" by {text.name(given.by)}" if given.by else ""
+    whose = text.name(given.player)
+    return (
+        f"🎚️ The rating of {whose} was set to {given.rating:g}{by}, {since(given.since, context)}."
+    )

@@ -72,7 +72,7 @@ def _my_place(mine: Place, view: board.Board, latest: Sequence[Entry], context: 
         idle = f"Play by {text.time(context, deadline)} to keep clear of the idle penalty."
     else:
         idle = ""
-    form = f"Form {players.form(results)} (latest last)"
+    form = f"Form {players.form(results)} (latest last)" if results else ""
     return text.lines([players.place_line(mine, len(view.places), context), form, idle])
 
 

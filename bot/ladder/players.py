@@ -5,7 +5,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Note, Reply, say
 from bot.cups import queries as cup_queries
-from bot.ladder import history
+from bot.ladder import formula, history
 from bot.ladder.board import inactive_since
 from bot.parsing.periods import read_player_and_period
 from bot.replies import text
@@ -17,7 +17,7 @@ from rating.rounding import tenths
 from rating.service import player_queries, queries
 from rating.standings import Place
 from rating.stats import ENOUGH_GAMES, FORM_LENGTH, Balance, Career
-from rating.store import player_history
+from rating.store import player_history, set_ratings
 
 _STREAKS = {"W": ("win", "wins"), "L": ("loss", "losses"), "D": ("draw", "draws")}
 _PAIRS_SHOWN = 10
@@ -29,16 +29,23 @@ def stats(db: Database, context: Context, words: str) -> Reply:
     if period:
         return _stats_in(db, context, player, period)
     career = player_queries.career(db, context.ladder, player, context.now)
-    if career is None:
+    given = set_ratings.latest(db, context.ladder, player, context.now)
+    if not career and not given:
         return history.has_not_played(player)
+    rating = queries.real_ratings(db, context.ladder, [player], context.now)[player]
     board = queries.board(db, context.ladder, context.now)
     titles = cup_queries.titles(db, context.ladder, player)
     place = standings.place_of(player, board)
     where = (
         place_line(place, len(board), context)
         if place
-        else f"No longer on the board · rating *{text.rating(career.rating)}*"
+        else f"No longer on the board · rating *{text.rating(rating)}*"
     )
+    was_set = formula.set_rating(given, context) if given else ""
+    if not career:
+        return Reply(
+            f"{name(player)}: {where}", [f"*{name(player)}*\n{where}\nNo matches yet", was_set]
+        )
     balance = Balance.of(career.results)
     streak = text.count(len(career.streak), *_STREAKS[career.streak[0]])
     crowns = [text.month_name(month) for month in reversed(career.crowns)]
@@ -62,6 +69,7 @@ def stats(db: Database, context: Context, words: str) -> Reply:
                     f"🏆 Cups: {text.listing(cups, 4)}" if cups else "",
                 ]
             ),
+            was_set,
             note if lacks_company else None,
         ],
     )

@@ -1,14 +1,15 @@
 """`why`: a match's points, step by step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import groupby
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Note, Part, Reply
-from bot.ladder import history
+from bot.base.reply import Button, Note, Part, Reply, say
+from bot.ladder import formula, history
 from bot.parsing.players import names_a_player, read_one_player
 from bot.parsing.tokens import tokenize
 from bot.replies import text
@@ -20,7 +21,7 @@ from rating.match import Player
 from rating.rounding import tenths
 from rating.rules import Breakdown, idle_penalty
 from rating.service import match_log
-from rating.store import corrections, matches
+from rating.store import corrections, matches, set_ratings
 
 RESULT_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 _TRAIL_SHOWN = 20
@@ -32,8 +33,14 @@ def why(db: Database, context: Context, words: str) -> Reply:
     if not named and (numbers := numbers_meant(db, context, words, "why")):
         return _explained(db, context, match_log.find(db, context.ladder, numbers))
     player = named or context.asker
+    given = set_ratings.latest(db, context.ladder, player, context.now)
     if latest := matches.latest(db, context.ladder, 1, player):
-        return _explained(db, context, latest, _penalty(player, latest[0], context))
+        played_at = latest[0].match.played_at
+        set_since = formula.set_rating(given, context) if given and given.since > played_at else ""
+        opening = text.lines([set_since, _penalty(player, played_at, context)])
+        return _explained(db, context, latest, opening)
+    if given:
+        return say(formula.set_rating(given, context), _penalty(player, given.since, context))
     if named:
         return history.has_not_played(named)
     if reported := matches.last_report(db, context.ladder, context.asker):
@@ -53,6 +60,7 @@ def _explained(
             buttons = [Button("Restore", f"restore {number}")]
         else:
             parts += _steps(entry, entry.breakdown(context.rulebook))
+            parts.append(text.lines(_set_ratings(db, context, entry)))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
         trail = _trail(corrections.trail(db, context.ladder, number), context)
         parts += [Note(text.lines([_origin(entry, context), *trail])), tuple(buttons)]
@@ -61,10 +69,18 @@ def _explained(
     return Reply(summary, parts, shared_as=f"why {shown}")
 
 
-def _penalty(player: Player, latest: Entry, context: Context) -> str:
+def _set_ratings(db: Database, context: Context, entry: Entry) -> Iterator[str]:
+    """A line for each player who began the match with a rating that was set."""
+    for player, before in zip(entry.match.players, entry.before_a + entry.before_b, strict=True):
+        given = set_ratings.latest(db, context.ladder, player, entry.match.played_at)
+        if given and given.rating == before:
+            yield formula.set_rating(given, context)
+
+
+def _penalty(player: Player, idle_from: datetime, context: Context) -> str:
     rules = context.rules
-    elapsed = context.now - latest.match.played_at
-    idle = rules.closures.open_time(latest.match.played_at, context.now)
+    elapsed = context.now - idle_from
+    idle = rules.closures.open_time(idle_from, context.now)
     penalty = idle_penalty(rules, idle)
     closed = "The days on which the office was closed don't count." if idle < elapsed else ""
     if penalty:

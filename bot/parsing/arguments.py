@@ -41,6 +41,16 @@ def take_match_number(text: str) -> tuple[int | None, str]:
     return None, text
 
 
+def read_number(text: str) -> int | None:
+    """The number that is all of the text. None if there is no text."""
+    number, rest = take_match_number(text)
+    if rest.strip():
+        raise Refusal(f"I expected only a number, not “{undecorated(text)}”.")
+    if number == 0:
+        raise Refusal("Numbers start at 1.")
+    return number
+
+
 def read_match_numbers(text: str, command: str) -> list[int]:
     """Numbers and ranges, such as `3, 7..9 and 12`. Empty if the text names no match."""
     words = undecorated(text)

@@ -112,11 +112,9 @@ def _cause(error: errors.Refused | errors.StoreError | OSError) -> str:
             return f"I can make teams of {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {count}."
         case errors.BadRule():
             return _bad_rule(error)
-        case errors.RuleTouchesMatch(number, played):
-            return (
-                f"Rules only change forward, and that would touch match #{number}, played "
-                f"{played:%Y-%m-%d %H:%M}. Choose a later date, or leave it out to start now."
-            )
+        case errors.BadRating(rating):
+            bounds = RULE_KINDS["start"]
+            return f"A rating runs from {bounds.lowest:g} to {bounds.highest:g}, not {rating:g}."
         case errors.NoSuchMatch(number, latest):
             hint = f"The latest is #{latest}." if latest else "Nothing has been recorded yet."
             return f"There is no match #{number}. {hint}"

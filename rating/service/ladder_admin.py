@@ -1,17 +1,15 @@
-"""Making ladders, and changing their zone and rules without moving a recorded match."""
+"""Making ladders, and changing their zone without moving a recorded match."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
 from rating.calendar import midnight
-from rating.errors import BadLadderName, BadRule, ChannelTaken, LadderNameTaken, RuleTouchesMatch
+from rating.errors import BadLadderName, ChannelTaken, LadderNameTaken
 from rating.ladder import MAX_NAME, Ladder
 from rating.match import fold, tidy
-from rating.rulebook import RULE_KINDS, THE_START, RuleValue, check_bounds, house_rules
+from rating.rulebook import THE_START, house_rules
 from rating.service import replay
 from rating.store import ladders, matches
 
@@ -64,38 +62,3 @@ def move_to_zone(db: Database, ladder: Ladder, zone: ZoneInfo) -> Ladder:
         since = midnight(day, zone) if was_midnight else value.since
         ladders.put_rules(db, moved, [replace(value, since=since)])
     return moved
-
-
-def set_rules(
-    db: Database,
-    ladder: Ladder,
-    changes: Sequence[tuple[str, tuple[float, ...]]],
-    since: datetime | None,
-    now: datetime,
-) -> tuple[list[RuleValue], list[RuleValue]]:
-    """Change rules from `since`, or from now, as long as no match that stands is touched.
-
-    Returns the new values, and the later ones that they replaced.
-    """
-    values = []
-    for name, numbers in changes:
-        is_dated = RULE_KINDS[name].dated
-        if not is_dated and since not in (None, THE_START):
-            raise BadRule("dated", name)
-        value = RuleValue(name, numbers, (since or now) if is_dated else THE_START)
-        check_bounds(value)
-        if is_dated:
-            _check_untouched(db, ladder, value.since)
-        values.append(value)
-    rulebook = ladders.rulebook(db, ladder)
-    ladders.put_rules(db, ladder, values)
-    replaced = [
-        old for new in values for old in rulebook.history(new.name) if old.since > new.since
-    ]
-    return values, replaced
-
-
-def _check_untouched(db: Database, ladder: Ladder, since: datetime) -> None:
-    for newest in matches.latest(db, ladder, 1):
-        if newest.match.played_at >= since:
-            raise RuleTouchesMatch(newest.number, newest.match.played_at.astimezone(ladder.zone))

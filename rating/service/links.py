@@ -9,8 +9,8 @@ from rating.entry import Action, Change
 from rating.errors import AlreadyLinked, NoSuchGuest, NotLinked, PlayedInOneMatch
 from rating.ladder import Ladder
 from rating.match import Player
-from rating.service.match_log import rerate_after
-from rating.store import corrections, matches, people
+from rating.service.match_log import rerate_since
+from rating.store import corrections, matches, people, set_ratings
 
 Pairs = list[tuple[Player, Player]]  # a guest, and whom they are linked to
 
@@ -91,7 +91,8 @@ def _rerate(
     former_player_ids: set[int],
     now: datetime,
 ) -> Change:
-    touched = [entry.match for entry in matches.numbered(db, ladder, numbers)]
-    return rerate_after(
-        db, ladder, action, numbers, touched, now, former_player_ids, links=dict(pairs)
-    )
+    moved = [entry.match.played_at for entry in matches.numbered(db, ladder, numbers)]
+    moved += set_ratings.follow_links(db, ladder)
+    players = former_player_ids | set_ratings.player_ids(db, ladder)
+    since = min(moved, default=now)
+    return rerate_since(db, ladder, action, numbers, since, now, players, links=dict(pairs))

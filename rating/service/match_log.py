@@ -99,11 +99,10 @@ def rerate_after(
     touched: Sequence[Match],
     now: datetime,
     former_players: Iterable[int] = (),
-    links: Mapping[Player, Player] = {},
 ) -> Change:
     """Rate again from the earliest of the matches that were touched."""
     since = min((match.played_at for match in touched), default=now)
-    return rerate_since(db, ladder, action, numbers, since, now, former_players, links)
+    return rerate_since(db, ladder, action, numbers, since, now, former_players)
 
 
 def rerate_since(

@@ -23,7 +23,7 @@ from rating.stats import (
     result_letter,
     standout,
 )
-from rating.store import matches, people, player_history, ratings
+from rating.store import matches, people, player_history, ratings, set_ratings
 
 
 def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Career | None:
@@ -45,7 +45,6 @@ def career(db: Database, ladder: Ladder, player: Player, now: datetime) -> Caree
 
     scores = Counter(zip(games.scored, games.conceded, strict=True))
     return Career(
-        rating=tally.rating,
         peak=tally.peak,
         peak_at=from_micros(tally.peak_at),
         results=results,
@@ -96,12 +95,16 @@ def rivals(
 def rating_curve(
     db: Database, ladder: Ladder, player: Player, span: tuple[datetime, datetime] | None = None
 ) -> list[tuple[datetime, float]]:
-    """Their rating before their first match of the span, and after each."""
-    player_id = people.row_id(db, ladder, player)
-    ids = [player_id] if player_id else []
-    steps = ratings.steps(db, ladder, ids, *(span or (THE_START, FOR_GOOD)))
-    first = [(from_micros(played_at), before) for played_at, _, _, before, *_ in steps[:1]]
-    return first + [(from_micros(at), before + change) for at, _, _, before, change, _ in steps]
+    """Their rating before their first match of the span, after each, and where it was set."""
+    player_id = people.row_id(db, ladder, player) or 0
+    start, end = span or (THE_START, FOR_GOOD)
+    timeline = set_ratings.timelines(db, ladder, [player_id])[player_id]
+    steps = [(at, rating, 0.0) for at, rating in timeline if start <= from_micros(at) < end]
+    played = ratings.steps(db, ladder, [player_id], start, end)
+    steps += [(at, before, change) for at, _, _, before, change, _ in played]
+    steps.sort(key=lambda step: step[0])
+    first = [(from_micros(at), before) for at, before, _ in steps[:1]]
+    return first + [(from_micros(at), before + change) for at, before, change in steps]
 
 
 def winning_streak(db: Database, ladder: Ladder, player: Player) -> int:

@@ -20,7 +20,7 @@ _ranks_a_week_ago: dict[int, tuple[object, dict[str, int]]] = {}  # by ladder: i
 
 
 def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
-    """Every active player who has a match, by shown rating."""
+    """Every active player who has a match or a set rating, by shown rating."""
     answers = memo(db)
     key = ("board", ladder.id)
     since, until, rows = answers.get(key, (now, now, []))

@@ -13,6 +13,7 @@ _MARKS = {
     "matches": "id, ladder_id, reported_at",
     "corrections": "id, match_id, made_at",
     "cups": "id, ladder_id, made_at",
+    "set_ratings": "id, ladder_id, made_at",
 }
 
 
@@ -27,6 +28,7 @@ class Surplus(NamedTuple):
     matches: int
     corrections: int
     cups: int
+    set_ratings: int
 
     @property
     def is_nothing(self) -> bool:

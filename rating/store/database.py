@@ -252,6 +252,20 @@ def let_commits_pass(db: Database) -> None:
         db.execute("BEGIN")
 
 
+@contextmanager
+def trial(db: Database) -> Iterator[None]:
+    """Whatever is changed within is rolled back, and the rest of the transaction stays."""
+    earlier = take_changes(db)
+    db.execute("SAVEPOINT trial")
+    try:
+        yield
+    finally:
+        if db.conn.in_transaction:  # a full disk has already rolled back all of it
+            db.execute("ROLLBACK TO trial")
+            db.execute("RELEASE trial")
+        _log_changes[db] = earlier
+
+
 def vacuum_after_commit(db: Database) -> None:
     """Have the file written anew, so that nothing deleted lingers in it."""
     db.execute("UPDATE revision SET needs_vacuum = 1")

@@ -561,4 +561,32 @@ def _fifth_schema(db: Database) -> None:
 
         DROP TABLE days_run;
         DROP INDEX people_by_name;
+
+        -- Part of the log: a player's first match at or after `since` starts from `rating`.
+        CREATE TABLE set_ratings (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            batch INTEGER NOT NULL, -- the number of those that were entered together
+            named_id INTEGER NOT NULL REFERENCES people, -- whom it was set for
+            player_id INTEGER NOT NULL REFERENCES people, -- who that is, with links followed
+            rating REAL NOT NULL,
+            since INTEGER NOT NULL,
+            made_by INTEGER REFERENCES people,
+            made_at INTEGER NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0
+        ) STRICT;
+        CREATE INDEX set_ratings_by_player ON set_ratings (ladder_id, player_id, since);
+
+        -- Each change of rules that rated matches again, with those rules' values as JSON lists.
+        CREATE TABLE rule_changes (
+            id INTEGER PRIMARY KEY,
+            ladder_id INTEGER NOT NULL REFERENCES ladders,
+            before TEXT NOT NULL,
+            after TEXT NOT NULL,
+            made_at INTEGER NOT NULL
+        ) STRICT;
     """)
+    for event in ("INSERT", "UPDATE", "DELETE"):
+        db.execute(f"""CREATE TRIGGER revise_on_set_ratings_{event.lower()}
+            AFTER {event} ON set_ratings
+            BEGIN UPDATE revision SET value = random(), past = random(); END""")

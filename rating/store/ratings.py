@@ -13,8 +13,9 @@ from rating.calendar import FOR_GOOD, Month, from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.period import Period
+from rating.rulebook import THE_START
 from rating.standings import Gain, Record
-from rating.store import people
+from rating.store import people, set_ratings
 from rating.store.matches import MATCH_COLUMNS, SEATS
 
 # Match id, then `MATCH_COLUMNS`.
@@ -33,7 +34,7 @@ _RECORDS = f"""SELECT key, name, active AND kind IS NOT 'retired',
         until, starts
     FROM records r JOIN people ON id = r.player_id AND r.ladder_id = :ladder
     LEFT JOIN absences a ON (a.ladder_id, a.player_id) = (r.ladder_id, id)
-        AND (ifnull(starts, since) >= last_played
+        AND (ifnull(starts, since) >= last_played OR won + lost + drawn = 0
             OR starts IS NOT NULL AND until < {to_micros(FOR_GOOD)})"""
 # A tally's wins are a running total, so those before the period are taken off.
 _GAINS_IN_MONTHS = """SELECT player_id, sum(month_gain) AS points, sum(month_matches) AS played,
@@ -63,7 +64,7 @@ class Tally:
     won: int = 0
     lost: int = 0
     drawn: int = 0
-    last_played: int = 0
+    last_played: int = to_micros(THE_START)
     peak: float = -math.inf
     peak_at: int = 0
     month_gain: float = 0.0
@@ -159,7 +160,7 @@ def forget_all(db: Database, ladder: Ladder) -> None:
 
 
 def refresh_records(db: Database, ladder: Ladder, player_ids: Collection[int]) -> None:
-    """Copy these players' latest tallies to where the board reads them."""
+    """Copy these players' latest tallies, and any later set ratings, to where the board reads."""
     values = _parameters(ladder, player_ids)
     db.execute(
         """DELETE FROM records
@@ -171,12 +172,20 @@ def refresh_records(db: Database, ladder: Ladder, player_ids: Collection[int]) -
         FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
         values,
     )
+    db.execute(
+        f"""INSERT INTO records
+        SELECT ladder_id, player_id, rating, 0, 0, 0, since FROM {set_ratings.STANDING}
+        ON CONFLICT DO UPDATE SET rating = excluded.rating,
+            last_played = iif(won + lost + drawn, last_played, excluded.last_played)
+        WHERE excluded.last_played > last_played OR won + lost + drawn = 0""",
+        values,
+    )
 
 
 def records(
     db: Database, ladder: Ladder, player_ids: Iterable[int | None] | None = None
 ) -> list[Record]:
-    """The records of these players, or of everyone, if they have a match that stands."""
+    """The records of these players, or of everyone, if they have a match or a set rating."""
     whose = "" if player_ids is None else _THESE_PLAYERS
     return list(
         map(_record, db.execute(f"{_RECORDS} {whose}", _parameters(ladder, player_ids or ())))
@@ -204,7 +213,7 @@ def _record(row: tuple[str, str, int, float, int, int, int, int, int | None, int
 
 
 def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Record]:
-    """The records of those who had played by then, with that moment's rating and last match."""
+    """The records of those who had a rating by then, with that rating and their last match."""
     latest_by_seat = " UNION ALL ".join(
         f"""SELECT * FROM (SELECT played_at, number, before_{seat} + change_{seat[0]}
         FROM matches JOIN ratings ON match_id = id
@@ -212,14 +221,21 @@ def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Recor
         ORDER BY played_at DESC, number DESC LIMIT 1)"""
         for seat in SEATS
     )
+    # Its 0 puts a set rating before any match of the same instant.
+    latest_set = """SELECT since, 0, rating FROM set_ratings
+        WHERE ladder_id = :ladder AND player_id = :player AND NOT undone AND since < :moment
+        ORDER BY since DESC, id DESC LIMIT 1"""
     values = {"ladder": ladder.id, "moment": to_micros(moment)}
+    any_set_since = db.table("set_ratings").count_where("since >= :moment", values)
     for record in records(db, ladder):
-        if record.last_played < moment:
+        if record.last_played < moment and not any_set_since:
             yield record
             continue
-        player_id = people.row_id(db, ladder, record.player)
-        if latest := max(db.execute(latest_by_seat, values | {"player": player_id}), default=None):
-            yield record._replace(rating=latest[2], last_played=from_micros(latest[0]))
+        theirs = values | {"player": people.row_id(db, ladder, record.player)}
+        played = db.execute(latest_by_seat, theirs).fetchall()
+        if steps := played + db.execute(latest_set, theirs).fetchall():
+            idle_from = from_micros(max(played or steps)[0])
+            yield record._replace(rating=max(steps)[2], last_played=idle_from)
 
 
 def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:

@@ -2,7 +2,6 @@
 
 import tempfile
 from datetime import timedelta
-from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -12,8 +11,17 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from rating.errors import Refused
 from rating.match import Match, Player, guest
-from rating.service import ladder_admin, links, match_log, player_queries, queries
-from rating.store import matches, ratings
+from rating.service import (
+    ladder_admin,
+    links,
+    match_log,
+    player_queries,
+    queries,
+    replay,
+    rules,
+    set_ratings,
+)
+from rating.store import matches, ratings, rule_changes
 from rating.store.files import open_store
 from tests import model
 from tests.harness import OFFICE_ZONE, at, empty_database
@@ -48,6 +56,7 @@ class Ladder(RuleBasedStateMachine):
         self.now = at("2026-06-10 00:00")
         self.log, self.undone, self.links = [], set(), {}
         self.moved = {}  # by guest: the places in the log of the matches that their link moved
+        self.batches, self.undone_batches = [], set()  # of set ratings
         self.rules = {
             name: [(LONG_AGO, model.default_rule(name, None))]
             for name in ["start", "k", "solo", "egg"]
@@ -170,7 +179,10 @@ class Ladder(RuleBasedStateMachine):
         if (
             name in self.links
             or target == name
-            or not any(name in a + b for _, a, b, *_ in self.log)
+            or not (
+                any(name in a + b for _, a, b, *_ in self.log)
+                or any(name == named for batch in self.batches for _, named, _ in batch)
+            )
         ):
             return
         met = any({name, target} <= {*a, *b} for _, a, b, *_ in self.standing())
@@ -208,47 +220,95 @@ class Ladder(RuleBasedStateMachine):
                 ("margin", (1.1, 1.2, 1.3, 2)),
             ]
         ),
-        hours=st.sampled_from([-24 * 30, -24, 0, 1, 24 * 7]),
+        hours=st.sampled_from([-24 * 90, -24 * 30, -24, 0, 1, 24 * 7]),
+        undo=st.booleans(),
     )
-    def change_a_rule(self, change, hours):
+    def change_a_rule(self, change, hours, undo):
         name, value = change
         since = self.now + timedelta(hours=hours)
         changes = [(name, value if name == "margin" else (value,))]
-        allowed = all(match[0] < since for match in self.standing())
-        if self.attempt(
-            allowed, lambda db: ladder_admin.set_rules(db, self.pool, changes, since, self.now)
-        ):
-            self.rules[name] = [
-                *(row for row in self.rules[name] if row[0] < since),
-                (since, value),
-            ]
+        with self.store.writing() as db:
+            values = rules.dated(db, self.pool, changes, since, self.now)
+            rerating = rules.put(db, self.pool, values, self.now)
+            if rerating and undo:
+                before = rule_changes.find(db, self.pool, rerating.id).before
+                rules.put(db, self.pool, before, self.now)
+            else:
+                self.rules[name] = model.with_rule(self.rules[name], since, value)
+
+    @rule(
+        wanted=st.dictionaries(
+            st.sampled_from(ACCOUNTS + GUESTS), st.sampled_from([100, 1000, 1240.5]), min_size=1
+        ),
+        ago=hours_ago,
+    )
+    def set_some_ratings(self, wanted, ago):
+        since = self.now - timedelta(hours=ago)
+        with self.store.writing() as db:
+            by_player = {player(name): rating for name, rating in wanted.items()}
+            set_ratings.enter(db, self.pool, by_player, since, ADMIN, self.now)
+        self.batches.append([(since, self.meant_by(name), wanted[name]) for name in wanted])
+
+    @precondition(lambda self: self.batches)
+    @rule(pick=picks)
+    def undo_or_restore_set_ratings(self, pick):
+        index = pick % len(self.batches)
+        self.undone_batches ^= {index}
+        with self.store.writing() as db:
+            set_ratings.set_undone(db, self.pool, index + 1, index in self.undone_batches, self.now)
+
+    @rule()
+    def a_rebuild_changes_nothing(self):
+        with self.store.writing() as db:
+            stored = ratings.checksum(db, self.pool)
+            replay.rebuild(db, self.pool)
+            assert ratings.checksum(db, self.pool) == stored
 
     @invariant()
     def equals_a_replay(self):
         def rule_at(name, when):
             return [value for since, value in self.rules[name] if since <= when][-1]
 
-        expected, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE)
+        given = [
+            (since, self.meant_by(name), rating)
+            for index, batch in enumerate(self.batches)
+            for since, name, rating in batch
+            if index not in self.undone_batches
+        ]
+        expected, months, last_played = model.replay(self.standing(), rule_at, OFFICE_ZONE, given)
+        then = self.now - timedelta(days=9)
+        played, set_ = ([row for row in rows if row[0] < then] for rows in (self.standing(), given))
+        ratings_then, _, idle_then = model.replay(played, rule_at, OFFICE_ZONE, set_)
         with self.store.reading() as db:
             board = queries.board(db, self.pool, self.now)
             kings = queries.kings(db, self.pool, self.now + timedelta(62))
             stored = list(matches.rated(db, self.pool))
+            earlier = list(ratings.records_at(db, self.pool, then))
         assert {s.player.key: s.record.rating for s in board} == pytest.approx(expected, abs=1e-8)
         assert {s.player.key: s.rank for s in board} == model.ranks(expected, last_played, self.now)
+        assert {r.player.key: r.rating for r in earlier} == pytest.approx(ratings_then, abs=1e-8)
+        assert {r.player.key: r.last_played for r in earlier} == idle_then
         crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}
         assert crowns == model.kings(months)
         for standing in board:
-            theirs = [entry for entry in stored if standing.player in entry.match.players]
-            start = rule_at("start", theirs[0].match.played_at)
-            total = start + sum(entry.change_for(standing.player) for entry in theirs)
-            assert total == pytest.approx(expected[standing.player.key], abs=1e-8)
+            who = standing.player
+            theirs = [entry for entry in stored if who in entry.match.players]
             assert standing.record.matches == len(theirs)
-            curve = list(accumulate((e.change_for(standing.player) for e in theirs), initial=start))
+            assert standing.provisional == (len(theirs) in (1, 2, 3, 4))
+            steps = [(since, rating, None) for since, name, rating in given if name == who.key]
+            steps += [(entry.match.played_at, None, entry.change_for(who)) for entry in theirs]
+            steps.sort(key=lambda step: step[0])
+            curve = [steps[0][1] or rule_at("start", steps[0][0])]
+            after_matches = []
+            for _, rating, change in steps:
+                curve.append(rating or curve[-1] + change)
+                after_matches += [] if rating else curve[-1:]
+            assert curve[-1] == pytest.approx(expected[who.key], abs=1e-8)
             with self.store.reading() as db:
-                peak = player_queries.career(db, self.pool, standing.player, self.now).peak
-                charted = player_queries.rating_curve(db, self.pool, standing.player)
+                career = player_queries.career(db, self.pool, who, self.now)
+                charted = player_queries.rating_curve(db, self.pool, who)
             assert [rating for _, rating in charted] == pytest.approx(curve)
-            assert peak == pytest.approx(max(curve[1:]))
+            assert (career and career.peak) == pytest.approx(max(after_matches, default=None))
 
 
 TestLadder = Ladder.TestCase

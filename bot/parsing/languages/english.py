@@ -65,6 +65,7 @@ ENGLISH = Language(
     commands={
         "board": "leaderboard rank ranking rankings standings",
         "ladder": "ladders",
+        "rating": "ratings",
         "king": "race",
         "rivals": "rival rivalries opponents",
         "queue": "next",

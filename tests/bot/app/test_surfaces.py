@@ -125,6 +125,9 @@ COMMAND_LINES = [
         "cup cancel",
     ),
     *("form", "form edit 1", "home"),
+    *("rules set k=10 start=1200 from start", "confirm", "undo rules 1"),
+    *("rating set all 1000", "confirm", "undo rating", "restore rating", "set rating me 900"),
+    f"rating set {P[1]} {P[6]} 1240 guest:&lt;!channel&gt; 900",
 ]
 MAY_PING = "takes the place|has started|games to play"
 REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]

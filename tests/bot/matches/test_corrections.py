@@ -84,7 +84,7 @@ def test_who_may_correct_and_administer(idle_bot, slack):
 def test_rules_only_change_forward(office):
     office.ask(f"/match {A} vs {B} 10-8")
     for start in ("start", "2026-07-15"):
-        assert "match #1" in office.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
+        assert "1 match again" in office.ask(f"/foos rules set k=24 from {start}", "UADMIN").text
     announced = office.ask("/foos rules set k=24 margin=1.1, 1.2, 1.3, 1.5", "UADMIN")
     assert announced.only_for is None
     assert announced.channel == CHANNEL
@@ -167,6 +167,7 @@ def test_undo_acts_only_on_what_was_clearly_meant(office):
 def test_a_first_match_is_measured_from_the_start_value_of_its_time(office):
     office.ask(f"/match {A} vs guest:Sam 10-9 yesterday")
     office.ask("/foos rules set start=1200", "UADMIN")
+    office.ask("/foos yes", "UADMIN")
 
     assert "alpha leaves the board" in office.ask("/foos undo 1").text
     assert "alpha +16.0 → 1016" in office.ask("/foos restore 1").text
