@@ -72,6 +72,12 @@ def test_there_is_one_backup_for_each_day_with_a_change(idle_bot, slack):
     assert "The latest backup was made on 2026-07-17 at 12:00" in foosking("doctor").stdout
 
 
+def test_a_ladder_with_only_a_set_rating_is_backed_up(bot, slack):
+    slack.ask("/foos rating set guest:Sam 1240", "UADMIN")
+    bot.stop()
+    assert len(names()) == 1
+
+
 def test_the_last_seven_and_four_weekly_ones_are_kept(idle_bot, slack):
     Path("backups").mkdir()
     Path("backups/notes.txt").write_text("mine")
