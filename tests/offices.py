@@ -4,7 +4,7 @@ import itertools
 import random
 from datetime import timedelta
 
-from rating.imports import Source
+from rating.imports import Changes, Source
 from rating.match import Match, Player, guest
 from rating.service import imports
 
@@ -79,4 +79,6 @@ def invented_matches(players, count, end, days, seed=1):
 
 def fill(bot, matches):
     with bot.database() as (db, ladder):
-        imports.add(db, ladder, Source("log.csv"), list(matches), guest("importer"), bot.clock())
+        imports.add(
+            db, ladder, Source("log.csv"), Changes(list(matches)), guest("importer"), bot.clock()
+        )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from sqlite_utils import Database
 
@@ -12,7 +13,6 @@ from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply
 from bot.parsing.arguments import take_new_name, undecorated
 from bot.replies import text
 from bot.replies.text import escape, name
-from bot.sheets.overlap import overlapping, removed_and_entered_again
 from rating.imports import Import
 from rating.service import imports as import_log
 from rating.store import imports
@@ -67,12 +67,7 @@ def undo(db: Database, context: Context, words: str) -> Done:
         raise Refusal(f"Import {one.number} is already undone.")
     these = import_log.with_dependants(one, every)
     import_log.undo(db, context.ladder, these, context.asker, context.now)
-    if clash := removed_and_entered_again(db, context.ladder):
-        removing, later = clash
-        raise Refusal(
-            f"{_brought_back(removing, later)} Undo import {later.number} first.",
-            instead=f"undo import {later.number}",
-        )
+    _check_nothing_counts_twice(db, context, these)
     line = f"↩️ *{name(context.asker)} undid {_named(these)}*: {text.matches(one.added)}."
     if one.replaced:
         line += " What it replaced is back."
@@ -88,12 +83,16 @@ def restore(db: Database, context: Context, words: str) -> Done:
         raise Refusal(f"Import {one.number} is not undone, so there is nothing to restore.")
     these = [other for other in every if other == one or other.undone_with == one.number]
     _check_what_they_replace_stands(these, every)
-    import_log.restore(db, context.ladder, these, context.asker, context.now)
     for restored in these:
-        _check_counts_nothing_twice(db, context, restored)
-    if clash := removed_and_entered_again(db, context.ladder):
-        removing, later = clash
-        raise Refusal(f"{_brought_back(removing, later)} Restore import {removing.number} first.")
+        if number := imports.corrected_since(db, restored):
+            raise Refusal(
+                f"Import {restored.number} would remove match #{number}, which has been corrected "
+                "since. Import its file again instead: that keeps the correction."
+            )
+    import_log.restore(db, context.ladder, these, context.asker, context.now)
+    _check_nothing_counts_twice(db, context, these)
+    for restored in these:
+        _check_nobody_meets_themselves(db, restored)
     line = f"↪️ *{name(context.asker)} restored {_named(these)}*: {size(one)}."
     reply = one_line(line, Button("Undo", f"undo import {one.number}"))
     return Done(Post(reply))
@@ -129,13 +128,6 @@ def _named(these: Sequence[Import]) -> str:
     return f"imports {numbers}" if len(these) > 1 else f"import {numbers}"
 
 
-def _brought_back(removing: Import, later: Import) -> str:
-    return (
-        f"Import {later.number} brought back matches that import {removing.number} had removed, "
-        "and they would then count twice."
-    )
-
-
 def _check_what_they_replace_stands(these: Sequence[Import], every: Sequence[Import]) -> None:
     for one in these:
         for earlier in (every[number - 1] for number in one.replaces):
@@ -146,14 +138,23 @@ def _check_what_they_replace_stands(these: Sequence[Import], every: Sequence[Imp
                 )
 
 
-def _check_counts_nothing_twice(db: Database, context: Context, one: Import) -> None:
-    other = imports.replacing_the_same(db, one) or overlapping(db, context.ladder, one)
-    if other:
-        raise Refusal(
-            f"Import {other} has matches of import {one.number}, which would then count twice. "
-            "Undo that one first.",
-            instead=f"undo import {other}",
-        )
+def _check_nothing_counts_twice(db: Database, context: Context, moved: Sequence[Import]) -> None:
+    ids = {one.id for one in moved}
+    for earlier, later in combinations(imports.every(db, context.ladder), 2):
+        if not (ids & {earlier.id, later.id} and later.stands and later.overlooks(earlier)):
+            continue
+        are_undated = earlier.is_undated and later.is_undated
+        if are_undated or imports.days(db, earlier) & imports.days(db, later):
+            other = earlier if later.id in ids else later
+            verb = "undo" if other.stands else "restore"
+            raise Refusal(
+                f"Imports {earlier.number} and {later.number} overlap, and a match in both "
+                f"would then count twice. {verb.title()} import {other.number} first.",
+                instead=f"{verb} import {other.number}",
+            )
+
+
+def _check_nobody_meets_themselves(db: Database, one: Import) -> None:
     if clash := imports.with_a_linked_guest(db, one):
         number, guest = clash
         raise Refusal(

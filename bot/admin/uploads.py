@@ -21,15 +21,15 @@ from bot.base.reply import Button, ColumnsForm, Done, Note, Post, Reply, Respons
 from bot.replies import text
 from bot.replies.text import escape
 from bot.sheets import importing, preview
-from bot.sheets.importing import Plan
+from bot.sheets.importing import Answer, Plan
 from bot.sheets.summary import summary
 from bot.sheets.upload import Sheet
 from bot.sheets.without_flags import without_flags
 
 _DEED = "import a sheet"
-_CHOICE_EXPLAINED = (
-    "Replace makes that import agree with this file. Add as new keeps the old rows too, so use it "
-    "only if these are other matches."
+_ANSWERS_EXPLAINED = (
+    "Replace is for a mended sheet. Add the new rows keeps the missing matches too. Add all is for "
+    "another sheet, whose results only happen to be the same."
 )
 
 
@@ -40,11 +40,14 @@ class Choice:
     file: str
     hints: Mapping[str, Any] = field(default_factory=dict)
     skips_bad: bool = False
-    replaces: bool | None = None  # None if that was not asked
+    answer: Answer | None = None
+    previewed: int | None = None  # the fingerprint of the plan that was shown
 
     @classmethod
     def read(cls, words: str) -> "Choice":
-        return cls(**json.loads(mrkdwn.decode(words)))
+        fields = json.loads(mrkdwn.decode(words))
+        fields.pop("replaces", None)  # a button that has this gets a new preview
+        return cls(**fields)
 
     @property
     def as_text(self) -> str:
@@ -87,7 +90,7 @@ def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
     choice = Choice.read(words)
     if sheet.problem:
         return _unread(sheet, choice)
-    return _previewed(sheet, _plan(db, context, sheet), choice, context)
+    return _previewed(db, context, sheet, _plan(db, context, sheet), choice)
 
 
 def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
@@ -103,11 +106,12 @@ def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Respons
     if sheet.problem:
         return _unread(sheet, choice)
     plan = _plan(db, context, sheet)
-    # The ladder may have changed since the preview.
-    has_unseen_bad_rows = (sheet.bad or plan.bad) and not choice.skips_bad
-    if has_unseen_bad_rows or (plan.needs_choice and choice.replaces is None):
-        return _previewed(sheet, plan, choice, context)
-    imported = importing.carry_out(db, context, plan, sheet.name, replace=bool(choice.replaces))
+    imported = None
+    if choice.previewed == plan.fingerprint:
+        imported = importing.carry_out(db, context, plan, sheet.name, choice.answer)
+    elif plan.new or plan.found.missing:
+        again = _previewed(db, context, sheet, plan, choice)
+        return again.plus(Note("That button was out of date, so here is the preview again."))
     if not imported:
         return say(f"Nothing was imported: the ladder already has all of {_title(sheet)}.")
     announcement = imports.announcement(imported, context)
@@ -131,7 +135,7 @@ def _unread(sheet: Sheet, choice: Choice) -> Reply:
     return say(f"*Nothing was imported.* {escape(advice)}", buttons)
 
 
-def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Reply:
+def _previewed(db: Database, context: Context, sheet: Sheet, plan: Plan, choice: Choice) -> Reply:
     bad = [*sheet.bad, *plan.bad]
     buttons: list[Button] = []
     if not sheet.found:
@@ -139,35 +143,33 @@ def _previewed(sheet: Sheet, plan: Plan, choice: Choice, context: Context) -> Re
     elif bad and sheet.is_one_sided:
         verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
     else:
-        verdict = summary(plan, context.ladder.zone)
-        buttons = _import_buttons(plan, replace(choice, skips_bad=bool(bad)))
+        verdict = summary(db, context.ladder, plan)
+        buttons = _import_buttons(
+            plan, replace(choice, skips_bad=bool(bad), previewed=plan.fingerprint)
+        )
     return say(
         f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
         escape(without_flags(text.lines(sheet.description))),
         escape(without_flags(preview.bad_rows(bad))) if bad else None,
         escape(text.lines(verdict)),
-        Note(_CHOICE_EXPLAINED) if buttons and plan.needs_choice else None,
+        Note(_ANSWERS_EXPLAINED) if buttons and plan.needs_answer else None,
         (*buttons, _columns_button(choice)),
     )
 
 
 def _import_buttons(plan: Plan, choice: Choice) -> list[Button]:
-    def button(label: str, replaces: bool | None, is_usual: bool) -> Button:
+    def button(label: str, answer: Answer | None) -> Button:
         if choice.skips_bad:
             label += ", skipping bad rows"
-        command = f"{_IMPORT.name} {replace(choice, replaces=replaces).as_text}"
-        return Button(label, command, "primary" if is_usual else None)
+        command = f"{_IMPORT.name} {replace(choice, answer=answer).as_text}"
+        return Button(label, command, None if answer else "primary")
 
-    if plan.needs_choice:
-        return [
-            button("Replace", replaces=True, is_usual=True),
-            button("Add as new", replaces=False, is_usual=False),
-        ]
-    buttons = [button("Import", replaces=None, is_usual=True)] if plan.new else []
-    if plan.gone:
-        label = f"Replace, removing {text.matches(len(plan.gone))}"
-        buttons.append(button(label, replaces=True, is_usual=False))
-    return buttons
+    buttons = [button("Replace", "replace")] if plan.found.missing else []
+    if not plan.needs_answer:
+        return [button("Import", None)] if plan.new else buttons
+    if plan.new:
+        buttons.append(button("Add the new rows", "add"))
+    return [*buttons, button("Add all", "add-all")]
 
 
 def _columns_button(choice: Choice) -> Button:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 from sqlite_utils import Database
@@ -21,7 +21,7 @@ from bot.cli.common import installation_to_change, ladder_option, scratch_instal
 from bot.console import THE_CONSOLE
 from bot.replies import text
 from bot.sheets import importing, preview
-from bot.sheets.importing import Plan
+from bot.sheets.importing import Answer, Plan
 from bot.sheets.layout import Hints
 from bot.sheets.reading import Reading, read_file
 from bot.sheets.summary import summary
@@ -33,7 +33,10 @@ from rating.store import files
 
 _TOP = 5
 _LONG_IMPORT = 10_000
-_CHOOSE = "--replace makes that import agree with the file. --add takes its rows as further ones."
+_CHOOSE = """Say what this file is:
+  --replace  a mended sheet: make the earlier import agree with it
+  --add      more of the same sheet: add the new rows, and remove nothing
+  --add-all  another sheet: add every row, even those that happen to be the same"""
 
 
 @click.command("import")
@@ -60,7 +63,8 @@ _CHOOSE = "--replace makes that import agree with the file. --add takes its rows
 @click.option("--encoding", metavar="NAME", help="Such as cp1250, if accents come out wrong.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows, even if some are bad.")
 @click.option("--replace", is_flag=True, help="Make an earlier import agree with this file.")
-@click.option("--add", is_flag=True, help="Take changed rows as further matches.")
+@click.option("--add", is_flag=True, help="Add the new rows, and remove nothing.")
+@click.option("--add-all", is_flag=True, help="Add every row: this is another sheet.")
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @ladder_option
@@ -69,14 +73,17 @@ def import_(
     skip_bad: bool,
     replace: bool,
     add: bool,
+    add_all: bool,
     yes: bool,
     dry_run: bool,
     ladder_name: str | None,
     **flags: Any,
 ) -> None:
     """Import matches from a CSV file, a text table or a workbook."""
-    if replace and add:
-        raise click.UsageError("--replace and --add are opposites: give one.")
+    answers: dict[Answer, bool] = {"replace": replace, "add": add, "add-all": add_all}
+    if sum(answers.values()) > 1:
+        raise click.UsageError("Give only one of --replace, --add and --add-all.")
+    answer = next(filter(answers.get, answers), None)
     given = settings.load()
     now = datetime.now(UTC)
     gc.disable()  # it would scan the growing list of rows again and again, and free nothing
@@ -87,7 +94,7 @@ def import_(
             database = "the database" if files.exists(given.database) else "a new database at"
             click.echo(f"Into the ladder {ladder.name}, in {database} {given.database.absolute()}")
             reading = _read(file, Hints(**flags), ladder, now, skip_bad)
-            job = _Job(file.name, reading, ladder_name, now, skip_bad, replace, add)
+            job = _Job(file.name, reading, ladder_name, now, skip_bad, answer)
             if dry_run or not yes:
                 job = _try_and_ask(trial, job, is_dry_run=dry_run)
         with installation_to_change(given) as installation:
@@ -111,12 +118,8 @@ class _Job:
     ladder_name: str | None
     now: datetime
     skips_bad: bool
-    replaces: bool
-    adds: bool
-
-    @property
-    def has_chosen(self) -> bool:
-        return self.replaces or self.adds
+    answer: Answer | None
+    previewed: int | None = None  # the fingerprint of the plan that was shown
 
     def plan(self, db: Database, ladder: Ladder) -> Plan:
         is_undated = self.reading.layout.is_undated
@@ -148,21 +151,20 @@ def _try_and_ask(trial: Installation, job: _Job, *, is_dry_run: bool) -> _Job:
     ladder = trial.ladder(job.ladder_name)
     with trial.store.writing() as db:
         plan = job.plan(db, ladder)
-        click.echo(_comparison(plan, job, ladder))
-        proposed = job if job.has_chosen else dataclasses.replace(job, replaces=plan.needs_choice)
-        imported = _enter(db, trial, ladder, plan, proposed)
+        click.echo(_comparison(db, plan, job, ladder))
+        if plan.needs_answer and not job.answer:
+            click.echo(_CHOOSE)
+            if is_dry_run:
+                raise _NothingToDo
+            answer = click.prompt("Which", type=click.Choice(get_args(Answer), False))
+            job = dataclasses.replace(job, answer=answer)
+        imported = _enter(db, trial, ladder, plan, job)
         click.echo(_top_of_the_board(db, ladder, job.now))
-    if is_dry_run and plan.needs_choice and not job.has_chosen:
-        click.echo(_CHOOSE)
     if is_dry_run or not imported:
         raise _NothingToDo
-    if proposed.replaces:
-        question = f"Replace import {plan.source.sheet or imported.number} with this file?"
-    else:
-        question = f"Import {text.matches(imported.added)}?"
-    if not click.confirm(question):
-        raise Refusal(f"You said no. {_CHOOSE}" if plan.needs_choice else "You said no.")
-    return proposed
+    if not click.confirm(f"Import {size(imported)}?"):
+        raise Refusal("You said no.")
+    return dataclasses.replace(job, previewed=plan.fingerprint)
 
 
 def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Import | None:
@@ -170,8 +172,10 @@ def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Impo
     ladder = installation.ladder(job.ladder_name)
     with installation.store.writing() as db:
         plan = job.plan(db, ladder)
-        comparison = _comparison(plan, job, ladder)
-        if plan.needs_choice and not job.has_chosen:
+        comparison = _comparison(db, plan, job, ladder)
+        if job.previewed not in (None, plan.fingerprint):
+            raise Refusal(f"{comparison}\nThe log has changed since the preview. Run this again.")
+        if plan.needs_answer and not job.answer:
             raise Refusal(f"{comparison}\n{_CHOOSE}")
         imported = _enter(db, installation, ladder, plan, job)
         top = _top_of_the_board(db, ladder, job.now)
@@ -180,25 +184,20 @@ def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Impo
     return imported
 
 
-def _comparison(plan: Plan, job: _Job, ladder: Ladder) -> str:
+def _comparison(db: Database, plan: Plan, job: _Job, ladder: Ladder) -> str:
     if plan.bad and not job.skips_bad:
         raise preview.refusal_of(plan.bad, job.reading)
     lines = [f"Skipping {preview.bad_rows(plan.bad)}"] if plan.bad else []
-    lines += summary(plan, ladder.zone)
-    if plan.gone and not (plan.needs_choice or job.replaces):
-        lines.append("Nothing is removed, unless you add --replace.")
-    return "\n".join(lines)
+    return "\n".join(lines + summary(db, ladder, plan))
 
 
 def _enter(
     db: Database, installation: Installation, ladder: Ladder, plan: Plan, job: _Job
 ) -> Import | None:
     context = dataclasses.replace(installation.context(db, ladder, job.now), member=THE_CONSOLE)
-    count = len(plan.to_enter_anew if job.replaces else plan.to_add)
+    count = len(plan.changes(job.answer).added)
     with tqdm(desc="Rating", total=count, unit=" matches", disable=count < _LONG_IMPORT) as bar:
-        imported = importing.carry_out(
-            db, context, plan, job.name, replace=job.replaces, progress=bar.update
-        )
+        imported = importing.carry_out(db, context, plan, job.name, job.answer, bar.update)
     announce.queue(db, context, [])
     return imported
 

@@ -1,76 +1,94 @@
 """Adding a sheet's matches to the log, each only once however often the sheet is imported."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import groupby
+from typing import Literal
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.replies.errors import cause
 from bot.sheets.comparison import Comparison, compare
-from bot.sheets.lines import Line, Stored
-from bot.sheets.log_lines import lines_of, stored_lines
+from bot.sheets.lines import lines_of, stored_lines
 from bot.sheets.rows import Found
+from rating.calendar import from_micros
 from rating.errors import Refused
-from rating.imports import Import, Source
+from rating.imports import Changes, Import, Source
 from rating.ladder import Ladder
 from rating.match import Match, Player
 from rating.service import imports as import_log
 from rating.service.replay import Progress
-from rating.store import forgetting, matches, people
+from rating.store import forgetting, people
 
-_EXAMPLES = 3
+Answer = Literal["replace", "add", "add-all"]
+
 _DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What importing a file would do, if it is added and if it replaces its earlier version."""
+    """What importing a file would do, for each answer. Rows go by their places in `games`."""
 
-    source: Source
+    games: list[Match]
     bad: list[tuple[int, str]]  # line and cause
-    same: int
-    kept: int  # rows that differ from a match that was corrected in Slack, which wins
-    changed: list[Match]
-    new: list[Match]
-    gone: list[int]  # the numbers of matches that the earlier version had
-    examples: list[tuple[Match, Match | None]]  # as it is stored, and as the file has it
-    to_add: list[Match]
-    to_enter_anew: list[Match]
-    to_replace: list[int]
+    is_undated: bool
+    found: Comparison
+    new: list[int]
+    rezoned: list[int]  # the same rows as before, but now read in another zone
 
     @property
-    def needs_choice(self) -> bool:
-        """Whether the file could either mend an earlier import or add to it."""
-        return bool(self.changed)
+    def needs_answer(self) -> bool:
+        found = self.found
+        if self.new:  # with few players, a second undated season has every result of the first
+            return bool(found.missing or (self.is_undated and found.sheets))
+        # An older copy of a sheet that has grown lacks only whole imports.
+        present = {one.match.import_id for one in found.same.values()}
+        return any(one.match.import_id in present for one in found.missing)
+
+    @property
+    def fingerprint(self) -> int:
+        """Differs once the log has changed in a way that bears on this file."""
+        found = self.found
+        missing = [(one.match.number, one.match.is_corrected) for one in found.missing]
+        changed = [(place, one.match.number) for place, one in found.changed.items()]
+        facts = self.new, self.rezoned, self.bad, found.sheets, missing, changed
+        return zlib.crc32(repr(facts).encode())
+
+    def changes(self, answer: Answer | None) -> Changes:
+        found = self.found
+        if answer == "add-all":
+            reported = {place for place, one in found.same.items() if not one.origin}
+            return Changes([game for place, game in enumerate(self.games) if place not in reported])
+        if answer != "replace":
+            return Changes([self.games[place] for place in self.new])
+
+        amended: dict[int, Match | None] = {
+            one.match.number: None for one in found.missing if one.match.is_corrected
+        }
+        for place, one in (found.changed | {at: found.same[at] for at in self.rezoned}).items():
+            game = self.games[place]
+            if self.is_undated:
+                game = replace(game, played_at=from_micros(one.match.versions[-1][0]))
+            amended[one.match.number] = game
+        added = [self.games[place] for place in self.new if place not in found.changed]
+        removed = [one.match.number for one in found.missing if one.match.number not in amended]
+        return Changes(added, amended, removed)
 
 
 def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool = False) -> Plan:
     games, bad = _as_known(db, ladder, rows, is_undated=is_undated)
-    stored = stored_lines(db, ladder)
-    lines = lines_of(db, ladder, games) if stored else []
-    found = compare(lines, stored, ladder.zone, is_undated=is_undated) if lines else Comparison()
-
-    changed = {place: was for place, was in found.changed.items() if not was.is_corrected}
-    paired = found.same | found.changed
-    unpaired = [place for place in range(len(games)) if place not in paired]
-    gone = [match.number for match in found.gone]
-    anew = list(_to_enter_anew(lines, found)) if found.sheets else unpaired
-    return Plan(
-        source=Source("", is_undated, found.sheets[0] if found.sheets else None),
-        bad=bad,
-        same=len(found.same),
-        kept=len(found.changed) - len(changed),
-        changed=[games[place] for place in sorted(changed)],
-        new=[games[place] for place in unpaired],
-        gone=gone,
-        examples=_examples(db, ladder, games, changed, gone),
-        to_add=[games[place] for place in sorted([*unpaired, *changed])],
-        to_enter_anew=[games[place] for place in anew],
-        to_replace=gone + [paired[place].number for place in anew if place in paired],
-    )
+    lines = [line.undated if is_undated else line for line in lines_of(db, ladder, games)]
+    found = compare(lines, stored_lines(db, ladder), is_undated=is_undated)
+    new = [place for place in range(len(games)) if place not in found.same]
+    rezoned = [
+        place
+        for place, one in found.same.items()
+        if one.origin and not (is_undated or one.match.is_edited)
+        if one.versions[-1].minute != lines[place].minute
+    ]
+    return Plan(games, bad, is_undated, found, new, rezoned)
 
 
 def carry_out(
@@ -78,21 +96,20 @@ def carry_out(
     context: Context,
     plan: Plan,
     name: str,
-    *,
-    replace: bool,
+    answer: Answer | None,
     progress: Progress | None = None,
 ) -> Import | None:
     """Import the file called `name`. None if that would change nothing."""
-    games = plan.to_enter_anew if replace else plan.to_add
-    replacing = plan.to_replace if replace else []
-    if not (games or replacing):
+    changes = plan.changes(answer)
+    if not any(changes):
         return None
-    source = plan.source._replace(name=name)
-    if plan.needs_choice and not replace:  # they are further matches, so it is another sheet
-        source = source._replace(sheet=None)
-    return import_log.add(
-        db, context.ladder, source, games, context.asker, context.now, replacing, progress
+    found = plan.found
+    shares_rows = any(one.origin for one in found.same.values())
+    is_a_version = answer == "replace" or (shares_rows and answer != "add-all")
+    source = Source(
+        name, plan.is_undated, found.sheets[0] if found.sheets and is_a_version else None
     )
+    return import_log.add(db, context.ladder, source, changes, context.asker, context.now, progress)
 
 
 def _as_known(
@@ -124,40 +141,3 @@ def _as_known(
         except Refused as refusal:  # two names that are linked to one account
             bad.append((row.line, cause(refusal)))
     return games, bad
-
-
-def _to_enter_anew(lines: Sequence[Line], found: Comparison) -> Iterator[int]:
-    """The places of the rows that a replacement enters.
-
-    Matches of one moment are rated in the order of entry. So once one row of a moment is entered,
-    so are those after it, and the ratings are those of a first import of the file.
-    """
-    for _, places in groupby(range(len(lines)), key=lambda place: lines[place][:2]):
-        latest_number = 0
-        is_in_order = True
-        for place in places:
-            match = found.same.get(place) or found.changed.get(place)
-            if match and (match.is_corrected or match.sheet not in found.sheets):
-                continue
-            if match and place in found.same and is_in_order:
-                is_at_its_time = match.versions[-1].minute == lines[place].minute
-                if is_at_its_time and match.number > latest_number:
-                    latest_number = match.number
-                    continue
-            is_in_order = False
-            yield place
-
-
-def _examples(
-    db: Database,
-    ladder: Ladder,
-    games: Sequence[Match],
-    changed: dict[int, Stored],
-    gone: Sequence[int],
-) -> list[tuple[Match, Match | None]]:
-    versions: dict[int, Match | None] = {
-        changed[place].number: games[place] for place in sorted(changed)[:_EXAMPLES]
-    }
-    versions |= dict.fromkeys(gone[:_EXAMPLES])
-    stored = {entry.number: entry.match for entry in matches.numbered(db, ladder, versions)}
-    return [(stored[number], now) for number, now in versions.items()]

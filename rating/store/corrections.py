@@ -17,14 +17,22 @@ _THIS_MATCH = "ladder_id = ? AND number = ?"
 
 
 def keep_trail(
-    db: Database, ladder: Ladder, numbers: Sequence[int], action: Action, by: Player, now: datetime
+    db: Database,
+    ladder: Ladder,
+    numbers: Sequence[int],
+    action: Action,
+    by: Player,
+    now: datetime,
+    *,
+    is_amendment: bool = False,
 ) -> None:
     """Note what these matches say, before `action` changes them."""
     author = people.enrol(db, ladder, by)
     db.conn.executemany(
-        f"""INSERT INTO corrections (match_id, action, made_by, made_at, {MATCH_COLUMNS})
-        SELECT id, ?, ?, ?, {MATCH_COLUMNS} FROM matches WHERE {_THIS_MATCH}""",
-        [(action, author, to_micros(now), ladder.id, number) for number in numbers],
+        f"""INSERT INTO corrections
+            (match_id, action, made_by, made_at, is_amendment, {MATCH_COLUMNS})
+        SELECT id, ?, ?, ?, ?, {MATCH_COLUMNS} FROM matches WHERE {_THIS_MATCH}""",
+        [(action, author, to_micros(now), is_amendment, ladder.id, number) for number in numbers],
     )
 
 

@@ -2,12 +2,15 @@
 
 A match is withdrawn while its import is undone, or while an import that replaces it stands. That
 is kept apart from a person's undo of the match itself, which outlasts both.
+
+A row that a later file has changed is an amendment, and its match keeps its number. The match says
+what the latest import that stands says of it, unless a person has edited it.
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from datetime import datetime
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -16,10 +19,10 @@ from sqlite_utils import Database
 from rating.calendar import from_micros, to_micros
 from rating.imports import Import, Source
 from rating.ladder import Ladder
-from rating.match import Player
+from rating.match import Match, Player
 from rating.store import people
 from rating.store.database import vacuum_after_commit
-from rating.store.matches import MATCH_COLUMNS
+from rating.store.matches import MATCH_COLUMNS, decode, encode
 
 # A match as `MATCH_COLUMNS`: when it was played, the four seats' row ids, and the goals.
 Row = tuple[int, int, int | None, int, int | None, int, int]
@@ -28,15 +31,23 @@ _IS_REPLACED = """id IN (SELECT match_id FROM replacements JOIN imports ON impor
     WHERE undone_with IS NULL)"""
 IS_LEFT_OUT = f"""(import_id IN (SELECT id FROM imports WHERE undone_with IS NOT NULL)
     OR {_IS_REPLACED}) IS TRUE"""
+_IS_EDITED = """matches.id IN
+    (SELECT match_id FROM corrections WHERE action = 'edit' AND NOT is_amendment)"""
+_STANDS = "import_id IN (SELECT id FROM imports WHERE undone_with IS NULL)"
 
 
 class StoredMatch(NamedTuple):
     number: int
-    import_id: int | None  # None if it was reported
+    import_id: int  # 0 if it was reported
     entered_at: int
-    versions: list[Row]  # as it was entered first, and as it is last
-    is_corrected: bool  # a person has undone or edited it
     is_undone: bool
+    is_edited: bool
+    is_dropped: bool  # its sheet has been replaced by one without it
+    versions: list[Row]  # the last is what it says now
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.is_undone or self.is_edited
 
 
 class Moved(NamedTuple):
@@ -48,14 +59,17 @@ class Moved(NamedTuple):
 
 def every(db: Database, ladder: Ladder) -> list[Import]:
     """Oldest first."""
-    added = dict(db.execute("SELECT import_id, count(*) FROM matches GROUP BY 1").fetchall())
+    added = Counter(dict(db.execute("SELECT import_id, count(*) FROM matches GROUP BY 1")))
     replaced: dict[int, dict[int, int]] = defaultdict(dict)
-    for id_, earlier, count in db.execute(
-        """SELECT r.import_id, imports.number, count(*) FROM replacements r
+    for id_, earlier, count, amended in db.execute(
+        """SELECT r.import_id, imports.number, count(*), sum(is_amended) FROM (
+            SELECT match_id, import_id, 0 AS is_amended FROM replacements
+            UNION ALL SELECT match_id, import_id, 1 FROM amendments WHERE a1) r
         JOIN matches ON matches.id = match_id JOIN imports ON imports.id = matches.import_id
-        GROUP BY 1, 2"""
+        WHERE r.import_id != imports.id GROUP BY 1, 2"""
     ):
         replaced[id_][earlier] = count
+        added[id_] += amended
     return [
         Import(
             id=row["id"],
@@ -67,7 +81,7 @@ def every(db: Database, ladder: Ladder) -> list[Import]:
             is_undated=bool(row["is_undated"]),
             beside=tuple(json.loads(row["beside"])),
             undone_with=row["undone_with"],
-            added=added.get(row["id"], 0),
+            added=added[row["id"]],
             replaced=sum(replaced[row["id"]].values()),
             replaces=tuple(replaced[row["id"]]),
         )
@@ -103,6 +117,47 @@ def add_replacements(db: Database, ladder: Ladder, import_id: int, numbers: Iter
         WHERE ladder_id = ? AND number IN (SELECT value FROM json_each(?))""",
         [import_id, ladder.id, json.dumps(list(numbers))],
     )
+
+
+def add_amendments(
+    db: Database, ladder: Ladder, import_id: int, amended: Mapping[int, Match | None]
+) -> None:
+    """The first amendment of a match also notes what its own import said, for an undo."""
+    db.conn.executemany(
+        f"""INSERT OR IGNORE INTO amendments SELECT match, origin, {MATCH_COLUMNS} FROM (
+            SELECT 1e18 AS turn, {MATCH_COLUMNS} FROM matches WHERE ladder_id = ?1 AND number = ?2
+            UNION ALL SELECT id, {MATCH_COLUMNS} FROM corrections
+                WHERE match_id = (SELECT id FROM matches WHERE ladder_id = ?1 AND number = ?2)
+            ORDER BY turn LIMIT 1),
+        (SELECT id AS match, import_id AS origin FROM matches
+            WHERE ladder_id = ?1 AND number = ?2)""",
+        [(ladder.id, number) for number in amended],
+    )
+    rows = iter(encode(db, ladder, [match for match in amended.values() if match]))
+    db.conn.executemany(
+        """INSERT INTO amendments SELECT id, ?, ?, ?, ?, ?, ?, ?, ? FROM matches
+        WHERE ladder_id = ? AND number = ?""",
+        [
+            (import_id, *(next(rows) if match else [None] * 7), ladder.id, number)
+            for number, match in amended.items()
+        ],
+    )
+
+
+def amended_by(db: Database, import_ids: Iterable[int]) -> dict[int, Match]:
+    """What the matches that these imports have amended should now say, by their numbers."""
+    rows = db.execute(
+        f"""SELECT number, said.* FROM (
+            SELECT {MATCH_COLUMNS}, match_id, max(import_id) FROM amendments
+            WHERE a1 AND {_STANDS} GROUP BY match_id) said
+        JOIN matches ON id = match_id
+        WHERE NOT {_IS_EDITED} AND id IN (SELECT match_id FROM amendments
+            WHERE a1 AND import_id IN (SELECT value FROM json_each(?)))""",
+        [json.dumps(list(import_ids))],
+    )
+    names = people.everyone(db)
+    names |= {id_: names[end] for id_, end in people.link_ends(db).items()}
+    return {number: decode(row, names) for number, *row in rows}
 
 
 def set_undone_with(db: Database, these: Iterable[Import], number: int | None) -> None:
@@ -150,27 +205,25 @@ def keeping_out(db: Database, ladder: Ladder, numbers: Collection[int]) -> tuple
     return found
 
 
-def replacing_the_same(db: Database, one: Import) -> int | None:
-    """The number of another import that stands, and replaces a match that this one does."""
+def days(db: Database, one: Import) -> set[date]:
+    """Those on which it has added, mended or removed matches."""
+    rows = db.execute(
+        """SELECT played_at FROM matches
+            WHERE import_id = ?1 OR id IN (SELECT match_id FROM replacements WHERE import_id = ?1)
+        UNION SELECT played_at FROM amendments WHERE import_id = ?1 AND a1""",
+        [one.id],
+    )
+    return {from_micros(played_at).astimezone(one.zone).date() for (played_at,) in rows}
+
+
+def corrected_since(db: Database, one: Import) -> int | None:
+    """A match that an undone import would remove again, though a person has corrected it since."""
     (number,) = db.execute(
-        """SELECT min(number) FROM replacements own JOIN replacements other USING (match_id)
-        JOIN imports ON id = other.import_id
-        WHERE own.import_id = ?1 AND other.import_id != ?1 AND undone_with IS NULL""",
+        f"""SELECT min(number) FROM replacements r JOIN matches ON id = match_id
+        WHERE r.import_id = ? AND ({_IS_EDITED} OR undone AND NOT is_withdrawn)""",
         [one.id],
     ).fetchone()
     return int(number) if number else None
-
-
-def entered_again(db: Database, removing: Import, later: Import) -> bool:
-    """Whether a match that one import had removed stands, beside a later import's copy of it."""
-    found = db.execute(
-        f"""SELECT {MATCH_COLUMNS} FROM matches
-            WHERE NOT undone AND id IN (SELECT match_id FROM replacements WHERE import_id = ?1)
-        EXCEPT SELECT {MATCH_COLUMNS} FROM matches WHERE import_id = ?1
-        INTERSECT SELECT {MATCH_COLUMNS} FROM matches WHERE import_id = ?2 AND NOT undone""",
-        [removing.id, later.id],
-    )
-    return bool(found.fetchall())
 
 
 def with_a_linked_guest(db: Database, one: Import) -> tuple[int, str] | None:
@@ -194,27 +247,20 @@ def since(db: Database, ladder: Ladder, moment: datetime) -> list[int | None]:
 
 
 def stored_matches(db: Database, ladder: Ladder) -> list[StoredMatch]:
-    """Every match that no import keeps out, in the order of entry, with all it has ever said."""
-    columns = ", ".join(f"c.{column}" for column in MATCH_COLUMNS.split(", "))
+    """Every match that no import keeps out, in the order of entry, with each row that means it."""
     earlier: dict[int, list[Row]] = defaultdict(list)
     for row in db.execute(
-        f"""SELECT number, {columns} FROM corrections c JOIN matches ON matches.id = match_id
-        WHERE ladder_id = ? AND action IN ('edit', 'unlink') ORDER BY c.id""",
-        [ladder.id],
+        f"""SELECT match_id, {MATCH_COLUMNS} FROM corrections c
+        WHERE action IN ('edit', 'unlink') AND id > (SELECT ifnull(max(id), 0) FROM corrections
+            WHERE match_id = c.match_id AND is_amendment)
+        UNION ALL SELECT match_id, {MATCH_COLUMNS} FROM amendments WHERE a1 AND {_STANDS}
+            AND match_id IN (SELECT id FROM matches WHERE {_IS_EDITED})"""
     ):
         earlier[row[0]].append(row[1:])
-    edited = {
-        id_ for (id_,) in db.execute("SELECT match_id FROM corrections WHERE action = 'edit'")
-    }
     rows = db.execute(
-        f"""SELECT id, number, import_id, reported_at, undone, {MATCH_COLUMNS} FROM matches
-        WHERE ladder_id = ? AND NOT {IS_LEFT_OUT} ORDER BY number""",
+        f"""SELECT id, number, ifnull(import_id, 0), reported_at, undone, {_IS_EDITED},
+            id IN (SELECT match_id FROM amendments WHERE a1 IS NULL AND {_STANDS}), {MATCH_COLUMNS}
+        FROM matches WHERE ladder_id = ? AND NOT {IS_LEFT_OUT} ORDER BY number""",
         [ladder.id],
     )
-    found = []
-    for row in rows:
-        id_, number, import_id, entered_at, is_undone = row[:5]
-        versions = [*earlier.get(number, ()), row[5:]]
-        is_corrected = is_undone or id_ in edited
-        found.append(StoredMatch(number, import_id, entered_at, versions, is_corrected, is_undone))
-    return found
+    return [StoredMatch._make([*row[1:7], [*earlier[row[0]], row[7:]]]) for row in rows]

@@ -8,6 +8,8 @@ import re
 
 from sqlite_utils import Database, Migrations
 
+from rating.store import v5_imports
+
 migrations = Migrations("foosking")
 
 
@@ -543,6 +545,7 @@ def _gather_imports(db: Database) -> None:
 
 @migrations(name="v5")
 def _fifth_schema(db: Database) -> None:
+    v5_imports.upgrade(db)
     db.executescript("""
         -- A league that was finished early keeps the tie-break that crowned its winner.
         ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;

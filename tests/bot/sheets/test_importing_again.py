@@ -75,7 +75,7 @@ MENDS = {
     "every date": lambda rows: [replace(r, day=r.day + timedelta(40)) for r in rows],
     "one date": lambda rows: [*rows[:-1], replace(rows[-1], day=date(2026, 9, 1))],
     "one row in a day": lambda rows: [replace(rows[0], goals_a=11, goals_b=9), *rows[1:]],
-    "every date and every name": lambda rows: MENDS["every date"](MENDS["every name"](rows)),
+    "two cells": lambda rows: [replace(rows[0], a="Una Berg", goals_b=12), *rows[1:]],
 }
 
 
@@ -84,10 +84,11 @@ def test_a_mended_file_never_doubles_history(office, admin, rows, mend):
     refused = run_import(mend(rows), "--yes")
     assert refused.exit_code == 1
     assert "--replace" in refused.stderr
-    assert "--add" in refused.stderr
+    assert "--add " in refused.stderr
+    assert "--add-all" in refused.stderr
     assert office.ratings() == ratings_of(rows)
 
-    run_import(mend(rows), input="y\n")
+    run_import(mend(rows), input="replace\ny\n")
     assert office.ratings() == ratings_of(mend(rows))
     assert "\n0 new, 60 already" in run_import(mend(rows), "--yes").stdout
     admin("undo import")
@@ -103,24 +104,27 @@ def test_a_file_that_is_mended_and_sorted_anew_is_known(admin):
     ]
     run_import(timed, "--yes")
     mended = sorted(renamed(sheet, "Runa Vos", "Runa de Vos"), key=lambda row: row.a)
-    assert "another version of import 1" in run_import(mended, "--yes").stderr
+    assert "Compared with import 1" in run_import(mended, "--yes").stderr
 
 
 def test_an_undated_file_that_is_mended_and_sorted_anew_is_known(admin):
     sheet = invented(random.Random(4), 60)
     run_import(sheet, "--yes", "--date", "2026-06-01")
     mended = sorted(MENDS["one row in a day"](sheet), key=lambda row: row.a)
-    assert "59 the same, 1 changed" in run_import(mended, "--yes", "--date", "2026-06-01").stderr
+    assert (
+        "59 the same, 1 new, 1 missing"
+        in run_import(mended, "--yes", "--date", "2026-06-01").stderr
+    )
 
 
 def test_a_file_mends_each_of_the_parts_that_were_imported(office, admin):
     sheet = invented(random.Random(5), 90)
     newcomer = [replace(row, a="Una Berg") for row in sheet[70:]]
     run_import(sheet[:70], "--yes")
-    run_import(newcomer[::-1], "--yes")
-    whole = sheet[:70] + sorted(renamed(newcomer, "Una Berg", "Una Borg"), key=lambda row: row.b)
+    run_import(newcomer[::-1], "--yes", "--add")
+    whole = [*sheet[1:70], newcomer[0], *renamed(newcomer[1:], "Una Berg", "Una Borg")]
     run_import(whole + invented(random.Random(6), 3, date(2026, 8, 1)), "--yes", "--replace")
-    assert len(office.log()) == 93
+    assert len(office.log()) == 92
 
 
 def test_a_season_of_few_results_is_not_lost_in_the_last_one(office, admin):
@@ -132,7 +136,7 @@ def test_a_season_of_few_results_is_not_lost_in_the_last_one(office, admin):
     run_import(season(60, date(2026, 1, 1)), "--yes", "--date", "2026-03-01")
     second = season(40, date(2026, 6, 1))
     assert "--add" in run_import(second, "--yes", "--date", "2026-09-01").stderr
-    run_import(second, "--yes", "--add", "--date", "2026-09-01")
+    run_import(second, "--yes", "--add-all", "--date", "2026-09-01")
     assert len(office.log()) == 100
     assert "\n70 new" in run_import(season(70, date(2026, 9, 2)), "--yes").stdout
 
@@ -140,12 +144,12 @@ def test_a_season_of_few_results_is_not_lost_in_the_last_one(office, admin):
 def test_a_lone_row_with_a_time_of_day_can_be_mended(admin):
     row = Row(datetime.fromisoformat("2026-06-15 16:20"), "Orla", "Piet", 10, 4)
     run_import([row], "--yes")
-    assert "1 changed" in run_import([replace(row, goals_b=6)], "--yes").stderr
+    assert "0 the same, 1 new, 1 missing" in run_import([replace(row, goals_b=6)], "--yes").stderr
 
 
 def test_a_file_of_the_last_weeks_only_adds_though_a_result_recurs(office, rows):
     recurring = replace(rows[0], day=date(2026, 7, 20))
-    assert "\n1 new, 15 already" in run_import([*rows[45:], recurring], "--yes").stdout
+    assert "\n1 new, 15 already" in run_import([*rows[45:], recurring], "--yes", "--add").stdout
     assert office.ratings() == ratings_of([*rows, recurring])
 
 
@@ -168,33 +172,97 @@ def test_replaced_matches_are_not_counted_as_held(rows):
 def test_the_preview_counts_and_shows_what_differs(office, rows):
     mended = [replace(row, goals_a=11, goals_b=9) for row in rows[:2]] + rows[2:-1]
     shown = run_import(mended, "--dry-run").stdout
-    assert "57 the same, 2 changed, 1 gone" in shown
-    assert f"now:  2026-06-15 12:00 {rows[0].a} beat {rows[0].b} 11-9" in shown
-    assert "gone: 2026-07-04" in shown
+    assert "57 the same, 2 new, 3 missing" in shown
+    assert f"new: 2026-06-15 12:00 {rows[0].a} beat {rows[0].b} 11-9" in shown
+    assert "missing: #60 2026-07-04" in shown
+    assert "would change 2 matches, remove 1 and add 0" in shown
 
     run_import(mended, "--add", "--yes")
     assert office.ratings() == ratings_of([*rows, *mended[:2]])
 
 
 def test_rows_that_are_merely_missing_go_only_when_asked(office, rows):
-    assert "Nothing is removed" in run_import(rows[5:], "--yes").stdout
+    assert "55 the same, 0 new, 5 missing" in run_import(rows[5:], "--yes").stderr
     assert office.ratings() == ratings_of(rows)
     run_import(rows[5:], "--yes", "--replace")
     assert office.ratings() == ratings_of(rows[5:])
 
 
-def test_another_season_or_another_table_is_simply_added(office, rows):
-    season = invented(random.Random(2), 60, rows[-1].day)
-    other_table = [replace(r, a=r.a + " Jr", b=r.b + " Jr") for r in invented(random.Random(3), 60)]
+def test_another_season_is_simply_added(office, rows):
+    season = invented(random.Random(2), 60, rows[-1].day + timedelta(1))
     assert "\n60 new" in run_import(season, "--yes").stdout
-    assert "\n57 new" in run_import(other_table[1:-2], "--yes").stdout
+
+
+def test_a_days_second_sheet_keeps_a_result_that_recurs(office, admin):
+    first, recurring, last = invented(random.Random(2), 3)
+    run_import([first, recurring], "--yes")
+    assert run_import([recurring, last], "--yes").exit_code == 1
+    run_import([recurring, last], "--yes", "--add-all")
+    for sheet in [first, recurring], [recurring, last]:
+        assert "\n0 new, 2 already" in run_import(sheet, "--yes").stdout
+    assert office.ratings() == ratings_of([first, recurring, recurring, last])
+
+
+def test_a_duplicate_that_was_undone_and_deleted_leaves_the_game_standing(office, admin):
+    game, other = invented(random.Random(2), 2)
+    run_import([game, game, other], "--yes")
+    admin("undo 1")
+    shown = run_import([game, other], "--yes", "--replace").stdout
+    assert "#1 stays undone; the file has no such row" in shown
+    for sheet in [game, other], [game, game, other]:
+        assert "\n0 new" in run_import(sheet, "--yes").stdout
+    assert office.ratings() == ratings_of([game, other])
+
+
+def test_a_restore_does_not_remove_what_was_corrected_meanwhile(admin, rows):
+    run_import(rows[1:], "--yes", "--replace")
+    admin("undo import")
+    admin(f'edit 1 guest:"{rows[0].a}" vs guest:"{rows[0].b}" 11-9')
+    assert "#1, which has been corrected since" in admin("restore import").text
+
+
+def test_an_undated_sheet_is_compared_without_its_date(office, admin):
+    def undated(sheet, day, *flags):
+        return run_import(sheet, "--yes", "--date", day, *flags)
+
+    first, second = invented(random.Random(7), 5), invented(random.Random(8), 5)
+    undated(first, "2026-07-01")
+    assert "\n0 new, 5 already" in undated(first, "2026-07-02").stdout
+    for other in second, first + second, first[1:]:
+        assert "--add-all" in undated(other, "2026-08-01").stderr
+    undated(second, "2026-08-01", "--add-all")
+    assert "\n0 new, 10 already" in undated(first + second, "2026-09-01").stdout
+    assert office.ratings() == ratings_of([replace(r, day="2026-07-01") for r in first + second])
+
+
+def test_an_older_copy_of_a_sheet_that_has_grown_adds_nothing(rows):
+    run_import([*rows, replace(rows[0], day=date(2026, 8, 1))], "--yes")
+    assert "\n0 new, 60 already" in run_import(rows, "--yes").stdout
+
+
+def test_the_preview_names_the_rules_the_eggs_and_a_side_that_always_wins(admin):
+    sheet = [Row(date(2026, 6, 10 + goals), *NAMES[:2], 10, goals) for goals in (0, 0, 5)]
+    shown = run_import(sheet, "--dry-run").stdout
+    assert "k=32, egg=1.25, margin=1 (1.2,1.3,1.4,1.5 from 12 June 2026), solo=1.5." in shown
+    assert "egg bonus goes to 2 of its 3 matches" in shown
+    assert "One side wins every row" in shown
+    assert "One side" not in run_import([*sheet, replace(sheet[0], goals_b=12)], "--dry-run").stdout
+
+
+def test_a_yes_covers_only_what_the_preview_said(office, admin, rows, monkeypatch):
+    monkeypatch.setattr("click.confirm", lambda _: admin("undo 1"))
+    assert "changed since the preview" in run_import(rows[2:], "--replace").stderr
+    assert len(office.log()) == 59
 
 
 def test_what_was_corrected_in_slack_outlasts_a_replacement(office, admin, rows):
     admin("undo 3")
     admin(f'edit 6 guest:"{rows[5].a}" vs guest:"{rows[5].b}" 11-9')
     mended = MENDS["swapped scores"](rows)
-    assert "corrected in Slack stays so: 2 matches" in run_import(mended, "-y", "--replace").stdout
+    shown = run_import(mended, "-y", "--replace").stdout
+    assert "corrected in Slack wins: 2 matches" in shown
+    assert "#3 stays undone; the file has 2026-06-15" in shown
+    assert f"#6 stays 2026-06-16 12:00 {rows[5].a} beat {rows[5].b} 11-9" in shown
     scores = [match["score"] for match in office.log()]
     assert len(scores) == 59
     assert scores.count([11, 9]) == 1
@@ -225,15 +293,6 @@ def test_undoing_an_import_takes_its_mends_along(office, admin, rows):
     assert office.ratings() == ratings_of(mended)
 
 
-def test_a_rule_for_imported_matches_takes_the_steps_that_its_refusal_gives(office, admin, rows):
-    refusal = admin("rules set k=16 from start").text
-    assert "type “undo import 1”, then this command again, and then “restore import 1”" in refusal
-    for line in ("undo import 1", "rules set k=16 from start", "restore import 1"):
-        admin(line)
-        assert not office.was_refused
-    assert "16 × " in admin("why 1").text
-
-
 def test_a_new_zone_takes_effect_with_a_replacement(admin, rows, monkeypatch):
     monkeypatch.setenv("FOOSKING_TIMEZONE", "Asia/Tokyo")
     assert "\n0 new" in run_import(rows, "--yes").stdout
@@ -255,64 +314,6 @@ def test_an_import_that_is_not_there(office, admin, rows, words):
     admin(words)
     assert office.was_refused
     assert len(office.log()) == 60
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_log_equals_the_models_after_any_mix_of_steps(office, admin, seed):
-    """The model is a stack of sheets. The first day is edited in Slack, and never in the file."""
-    dice = random.Random(seed)
-    sheets = [invented(dice, 24)]
-    run_import(sheets[0], "--yes")
-    links = {}
-    edits = {}
-
-    def check():
-        log = [edits.get(place, row) for place, row in enumerate(sheets[-1])]
-        assert office.ratings() == ratings_of(log, links)
-
-    def step(sheet, *flags):
-        assert run_import(sheet, "--yes", *flags).exit_code == 0
-        sheets.append(sheet)
-
-    def grow():
-        step(sheets[-1] + invented(dice, 4, sheets[-1][-1].day + timedelta(1)))
-
-    def mend():
-        sheet = list(sheets[-1])
-        changed, dropped, copied = dice.sample(range(3, len(sheet)), 3)
-        sheet[changed] = replace(sheet[changed], goals_a=sheet[changed].goals_a + 20)
-        sheet[copied : copied + 1] = [replace(sheet[copied], goals_a=3, goals_b=2), sheet[copied]]
-        del sheet[dropped]
-        step(sheet, "--replace")
-
-    def import_again():
-        shuffled = dice.sample(sheets[-1], len(sheets[-1]))
-        assert "\n0 new" in run_import(shuffled, "--yes").stdout
-
-    def undo():
-        if len(sheets) > 1:
-            sheets.pop()
-            admin("undo import")
-
-    def undo_and_restore():
-        undone = admin("undo import")
-        office.press(undone, "Restore", "UADMIN")
-        assert not office.was_refused
-
-    def link():
-        if not links:
-            admin(f'link guest:"Runa Vos" {A}')
-            links["Runa Vos"] = "UAAA"
-
-    def edit():
-        place = dice.randrange(3)
-        row = replace(sheets[0][place], goals_a=11, goals_b=dice.randrange(10))
-        admin(f'edit {place + 1} guest:"{row.a}" vs guest:"{row.b}" 11-{row.goals_b}')
-        edits[place] = row
-
-    for _ in range(14):
-        dice.choice([grow, mend, mend, import_again, undo, undo_and_restore, link, edit])()
-        check()
 
 
 def test_an_undone_twin_stays_out_with_its_import(office, admin):

@@ -7,6 +7,7 @@ from io import BytesIO
 
 import pytest
 
+from bot.admin.uploads import Choice
 from bot.sheets.without_flags import without_flags
 from bot.slack import download
 from tests.fake_slack import CHANNEL
@@ -105,16 +106,38 @@ def test_a_second_click_adds_nothing(bot, slack):
 
 @pytest.mark.parametrize(
     ("label", "expected"),
-    [("Replace", [[10, 7], [10, 3]]), ("Add as new", [[10, 7], [10, 2], [10, 3]])],
+    [
+        ("Replace", [[10, 7], [10, 3]]),
+        ("Add the new rows", [[10, 7], [10, 2], [10, 3]]),
+        ("Add all", [[10, 7], [10, 7], [10, 2], [10, 3]]),
+    ],
 )
 def test_a_mended_file_asks(bot, slack, label, expected):
     mended = PLAIN.replace(b"10-2", b"10-3")
     too_early = send(slack, mended)
     press_import(slack, send(slack))
     preview = slack.press(too_early, "Import", ADMIN)
-    assert list(preview.buttons) == ["Replace", "Add as new", "Columns"]
+    assert list(preview.buttons) == ["Replace", "Add the new rows", "Add all", "Columns"]
+    assert "primary" not in str(preview.payload)
     press_import(slack, preview, label)
     assert scores(bot) == expected
+
+
+def test_an_old_replace_removes_no_more_than_it_said(bot, slack):
+    press_import(slack, send(slack))
+    shorter = send(slack, PLAIN.rpartition(b"2026-07-02")[0])
+    assert "remove 1 " in shorter.text
+    press_import(slack, send(slack, PLAIN + b"2026-07-03,Ann,Cy,10-1\n"))
+    again = slack.press(shorter, "Replace", ADMIN)
+    assert "remove 2 " in again.text
+    assert len(bot.log()) == 3
+    press_import(slack, again, "Replace")
+    assert scores(bot) == [[10, 7]]
+
+
+def test_a_released_button_has_seen_no_plan():
+    words = '{"file": "F1", "hints": {}, "skips_bad": false, "replaces": true}'
+    assert Choice.read(words) == Choice("F1")
 
 
 def test_bad_rows_are_named_and_skipped(bot, slack):
