@@ -236,16 +236,6 @@ def with_a_linked_guest(db: Database, one: Import) -> tuple[int, str] | None:
     return found
 
 
-def since(db: Database, ladder: Ladder, moment: datetime) -> list[int | None]:
-    """The imports of the matches that stand from this moment on. None is for reported ones."""
-    rows = db.execute(
-        """SELECT DISTINCT imports.number FROM matches LEFT JOIN imports ON imports.id = import_id
-        WHERE matches.ladder_id = ? AND NOT undone AND played_at >= ? ORDER BY 1""",
-        [ladder.id, to_micros(moment)],
-    )
-    return [number for (number,) in rows]
-
-
 def stored_matches(db: Database, ladder: Ladder) -> list[StoredMatch]:
     """Every match that no import keeps out, in the order of entry, with each row that means it."""
     earlier: dict[int, list[Row]] = defaultdict(list)
