@@ -49,9 +49,10 @@ def _differences(db: Database, ladder: Ladder, plan: Plan) -> Iterator[str]:
 
     changes = plan.changes("replace")
     corrected = [match.number for match in missing if match.is_corrected]
+    changed = sum(not one.match.is_corrected for one in found.changed.values())
     if missing:
         yield (
-            f"Replacing would change {text.matches(len(found.changed))}, "
+            f"Replacing would change {text.matches(changed)}, "
             f"remove {len(changes.removed):,} and add {len(changes.added):,}."
         )
     if corrected:
