@@ -2,7 +2,9 @@
 
 import chardet
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# Offered Windows-1250 too, chardet takes some Danish and French files for Czech.
+_ENCODINGS = [*_UNICODE, "cp1252", "cp1251"]
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -15,6 +15,22 @@ class Refusal(Refused):
         self.part = part
 
 
+class Unclear(Refusal):
+    """A file that can be read once the person says how.
+
+    `remedy` is what to do, as a sentence that each surface ends in its own way. Only a terminal
+    shows the `flags` that do it and the list of the file's `columns`, so `cause` is worded for one.
+    """
+
+    def __init__(self, problem: str, remedy: str = "", flags: str = "", columns: str = "") -> None:
+        ending = f":\n  {flags}" if flags else "."
+        super().__init__(f"{problem}{columns or ' '}{remedy}{ending}")
+        self.problem = problem
+        self.remedy = remedy
+        self.flags = flags
+        self.columns = columns
+
+
 class Misspelt(Refusal):
     """A refusal with a mend: `wrong` and `right` are a pattern and its replacement."""
 

@@ -2,20 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bot.base.refusal import Refusal
+from bot.base.refusal import Refusal, Unclear
 from rating.calendar import MONTHS
 
 Order = Literal["dmy", "mdy", "ymd"]
 
 CLOCK = re.compile(
     r"(?:@\s*)?"
-    r"(\d\d?)(?:[:.h](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?|(?=\s*[ap]\.?m))\s*(?:([ap])\.?m\.?)?"
+    r"(\d\d?)(?:[:.h](\d\d|\d(?=:))(?:[:.](\d\d?)(?:[.,](\d+))?)?|(?=\s*[ap]\.?m))\s*(?:([ap])\.?m\.?)?"
     r"\s*(z|utc|gmt|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?)?",
     re.IGNORECASE,
 )
@@ -29,11 +27,13 @@ _STAMP = re.compile(  # as in a file's name, which can't have colons
     re.IGNORECASE,
 )
 _NUMERIC = re.compile(r"(\d{1,4})\s*([-/. ])\s*(\d\d?)\s*[-/. ]\s*(\d{1,4})\.?")
+_SIX_DIGITS = re.compile(r"(\d\d)(\d\d)(\d\d)")
 _SHORT_WITH_NAME = re.compile(r"(\d\d)[-/. ][^\W\d]{3,}[-/. ]([0-2]\d|3[01])(?!\d)")
 _YEARLESS = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?) ?[-/.] ?(\d\d?)\.?")
 _ONE_NUMBER = re.compile(r"\D*\d\d?\D*")
 _DAY_NUMBER_OR_UNIX_TIME = re.compile(r"\d{5}([.,]\d+)?|\d{9,10}(\.\d+)?|\d{12,13}")
 _LEAP_YEAR = 2000
+_DAY_OR_MONTH = "--dates dmy or --dates mdy"
 _OTHER_MONTH_NAMES = (
     "januar janvier enero januari gennaio",
     "februar fevrier febrero februari febbraio",
@@ -65,93 +65,47 @@ class Written(NamedTuple):
         return self.has_seconds and bool(clock and (clock.hour or clock.minute or clock.second))
 
 
-@dataclass(frozen=True)
-class _NumericDate:
-    """The three numbers of a date such as 26/06/09, as written, before their order is known."""
-
-    first: str
-    second: str
-    last: str
-
-    @property
-    def may_start_or_end_with_year(self) -> bool:
-        has_short_ends = len(self.first) == len(self.last) == 2
-        return has_short_ends and int(self.second) <= 12 and int(self.last) <= 31
-
-    @property
-    def order(self) -> Literal["dmy", "mdy", "either"] | None:
-        """The order that it needs. None if it reads the same in both, or is a date in neither."""
-        first = int(self.first)
-        second = int(self.second)
-        if len(self.first) == 4 or first == second or min(first, second) > 12:
-            return None
-        if first > 12:
-            return "dmy"
-        if second > 12:
-            return "mdy"
-        return "either"
-
-
-def decide_order(cells: Iterable[tuple[int, str]]) -> Order | None:
-    """Whether the day or the month comes first in a column, given as lines and their cells.
+def decide_order(cells: dict[int, str]) -> Order | None:
+    """Whether the day or the month comes first in a column, whose cells are given by line.
 
     None if no date depends on it. Refused if the column does not say.
     """
-    examples: dict[str, str] = {}  # the first cell that needs each order
-    ends: list[tuple[int, int]] = []  # of dates that may start or end with the year
-    for line, cell in cells:
+    examples: dict[Order | None, str] = {}  # the first cell that needs each order, or fits both
+    ends = []  # of dates that may start or end with the year
+    for line, cell in cells.items():
+        day, _ = split_clock(with_any_year(cell) or cell)
+        if _SIX_DIGITS.fullmatch(day):
+            raise _where_is_the_year()
         if named := _SHORT_WITH_NAME.match(cell):
             ends.append((int(named[1]), int(named[2])))
-        numeric = _numeric_date(cell)
-        if numeric is None:
+        if day[:4].isdecimal() or not (found := _NUMERIC.search(day)):
             continue
-        if numeric.may_start_or_end_with_year:
-            ends.append((int(numeric.first), int(numeric.last)))
-        order = numeric.order
-        if order and order not in examples:
-            examples[order] = f"line {line} has {cell}"
-    _check_year_is_last(ends)
+        first, second, last = map(int, found.group(1, 3, 4))
+        if len(found[1]) == len(found[4]) == 2 and second <= 12 and last <= 31:
+            ends.append((first, last))
+        if len(found[1]) < 4 and first != second and min(first, second) <= 12:
+            order: Order | None = "dmy" if first > 12 else "mdy" if second > 12 else None
+            examples.setdefault(order, f"line {line} has {cell}")
+    if ends:  # a log's years vary less than its days
+        first_spread, last_spread = (max(end) - min(end) for end in zip(*ends, strict=True))
+        if last_spread and last_spread >= first_spread:
+            raise _where_is_the_year()
     return _only_order(examples)
 
 
-def _numeric_date(cell: str) -> _NumericDate | None:
-    if cell[:4].isdecimal():  # a year or a day number, which leaves no doubt
-        return None
-    day, _ = split_clock(with_any_year(cell) or cell)
-    found = _NUMERIC.search(day)
-    return _NumericDate(found[1], found[3], found[4]) if found else None
+def _where_is_the_year() -> Unclear:
+    problem = "I can't tell whether these dates start or end with the year."
+    return Unclear(problem, "Say which", f"--dates ymd, {_DAY_OR_MONTH}")
 
 
-def _check_year_is_last(ends: list[tuple[int, int]]) -> None:
-    """A log's years vary less than its days, so the last numbers must vary less than the first."""
-    if not ends:
-        return
-    firsts, lasts = zip(*ends, strict=True)
-    first_spread = max(firsts) - min(firsts)
-    last_spread = max(lasts) - min(lasts)
-    if last_spread > 0 and last_spread >= first_spread:
-        raise Refusal(
-            "I can't tell whether these dates start or end with the year. "
-            "Say which with --dates ymd, --dates dmy or --dates mdy."
-        )
-
-
-def _only_order(examples: dict[str, str]) -> Order | None:
+def _only_order(examples: dict[Order | None, str]) -> Order | None:
     if "dmy" in examples and "mdy" in examples:
-        raise Refusal(
-            f"The dates disagree: {examples['dmy']}, but {examples['mdy']}. "
-            "Mend them, or choose with --dates dmy or --dates mdy."
-        )
-    if "dmy" in examples:
-        return "dmy"
-    if "mdy" in examples:
-        return "mdy"
-    if "either" in examples:
-        raise Refusal(
-            f"I can't tell whether the day or the month comes first ({examples['either']}). "
-            "Say which with --dates dmy or --dates mdy."
-        )
-    return None
+        problem = f"The dates disagree: {examples['dmy']}, but {examples['mdy']}."
+        raise Unclear(problem, "Mend them, or choose an order", _DAY_OR_MONTH)
+    if list(examples) == [None]:
+        problem = f"I can't tell whether the day or the month comes first ({examples[None]})."
+        raise Unclear(problem, "Say which", _DAY_OR_MONTH)
+    return next(filter(None, examples), None)
 
 
 def read_date(cell: str, order: Order | None) -> Written:
@@ -165,12 +119,14 @@ def read_date(cell: str, order: Order | None) -> Written:
         return Written(_day(day, order), *_clock(clock))
     except (ValueError, OverflowError):
         if with_any_year(cell):
-            raise Refusal(f"“{cell[:40]}” has no year. Add it, or use --year.") from None
+            raise Refusal(
+                f"“{cell[:40]}” has no year. Add it, or give the oldest row's year."
+            ) from None
         raise Refusal(f"“{cell[:40]}” is not a date." if cell else "The date is missing.") from None
 
 
 def is_a_date(cell: str) -> bool:
-    for order in ("dmy", "mdy"):
+    for order in ("dmy", "mdy", "ymd"):
         try:
             read_date(cell, order)
         except Refusal:
@@ -225,6 +181,8 @@ def _counted(number: float, clock: str) -> Written:
 def _day(text: str, order: Order | None) -> date:
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text)
+    if digits := _SIX_DIGITS.fullmatch(text):
+        text = "-".join(digits.groups())
     without_weekday = re.sub(r"^[^\W\d]+\.?,? ", "", text)
     found = _NUMERIC.fullmatch(without_weekday)
     if not found:
@@ -250,12 +208,7 @@ def _day_with_month_name(text: str, order: Order | None) -> date:
 
 
 def _year(digits: str) -> int:
-    if len(digits) == 4:
-        return int(digits)
-    if len(digits) != 2:
-        raise ValueError
-    century = 2000 if int(digits) < 70 else 1900
-    return century + int(digits)
+    return datetime.strptime(digits, "%Y" if len(digits) == 4 else "%y").year  # noqa: DTZ007
 
 
 def _month(word: str) -> int | None:

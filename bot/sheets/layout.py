@@ -4,16 +4,18 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.sheets.cells import GOALS, is_scores
+from bot.replies.text import listing, shortened
 from bot.sheets.dates import Order, is_a_date, with_any_year
-from bot.sheets.export import SEATS
-from bot.sheets.recognition import Columns
-from bot.sheets.table import Row, column_letter
+from bot.sheets.export import EXACT_TIME, SEATS
+from bot.sheets.table import GOALS, SAMPLE_ROWS, Row, column_letter, is_scores
+from bot.sheets.vocabulary import Heading, read_heading
 from rating.match import fold
 
+Columns = tuple[int, ...]
 Source = int | str  # a column, or a fixed value that stands for one
 
-SAMPLE_ROWS = 200
+NO_HEADER = Row(0, [])
+_LONGEST_HEADING = 40
 
 
 @dataclass(frozen=True)
@@ -33,24 +35,23 @@ class Hints:
 
 @dataclass(frozen=True)
 class Layout:
-    """A table's rows, and which columns hold each part of a match, as in `Recognised`."""
+    """A table's rows, and which columns hold each part of a match. What is not known is empty."""
 
-    header: Row | None
+    header: Row
     body: Sequence[Row]
-    side_a: Columns
-    side_b: Columns
-    scores: tuple[Source, ...]
-    when: tuple[Source, ...]
-    winners_first: bool
-    verdict: Columns
-    shares: Columns
-    later_games: tuple[tuple[Source, ...], ...] = ()
+    side_a: Columns = ()
+    side_b: Columns = ()
+    games: Sequence[tuple[Source, ...]] = ()  # for each, one cell, or side A's and side B's
+    when: tuple[Source, ...] = ()  # a date, and perhaps a time
+    winners_first: bool = False
+    verdict: Columns = ()  # those that say who won, beside sides that don't
+    shares: Columns = ()  # those that say it with 1 and 0
     titles: Sequence[Row] = ()  # the rows at the top that are neither the header nor matches
 
     @property
-    def games(self) -> tuple[tuple[Source, ...], ...]:
-        """Where the score of each game in a row is."""
-        return self.scores, *self.later_games
+    def scores(self) -> tuple[Source, ...]:
+        """Where the first game's score is."""
+        return self.games[0] if self.games else ()
 
     @property
     def all_scores(self) -> tuple[Source, ...]:
@@ -64,8 +65,7 @@ class Layout:
         """Whether it has names where the sides are, and a date or a score where those are."""
         has_sides = all(any(map(row.cell, side)) for side in (self.side_a, self.side_b))
         day = row.cell(self.when[0]) if isinstance(self.when[0], int) else ""
-        columns = [source for source in self.scores if isinstance(source, int)]
-        has_score = all(is_figure(row.cell(column)) for column in columns)
+        has_score = all(is_figure(row.cell(column)) for column in columns_among(self.scores))
         return has_sides and (has_score or is_a_date(with_any_year(day) or day))
 
     @property
@@ -74,12 +74,13 @@ class Layout:
         return isinstance(self.when[0], str)
 
     @property
-    def lacks_only_scores(self) -> bool:
-        return bool(self.side_a and self.side_b and self.when) and not self.scores
+    def is_export(self) -> bool:
+        return self.label(self.when[0]) == EXACT_TIME
 
     @property
-    def is_complete(self) -> bool:
-        return bool(self.side_a and self.side_b and self.when and self.scores)
+    def missing(self) -> list[str]:
+        parts = {"sides": self.side_a and self.side_b, "scores": self.games, "date": self.when}
+        return [part for part, sources in parts.items() if not sources]
 
     @property
     def has_fixed_score(self) -> bool:
@@ -91,33 +92,57 @@ class Layout:
         return self.has_fixed_score or len(self.scores) == 1
 
     @property
+    def examples(self) -> dict[int, str]:
+        """The filled columns, each with its first cell below the header."""
+        found = {at: "" for at, cell in enumerate(self.header.cells) if cell}
+        for row in reversed(self.body[:SAMPLE_ROWS]):
+            found |= {at: " ".join(cell.split()) for at, cell in enumerate(row.cells) if cell}
+        return dict(sorted(found.items()))
+
+    @property
     def unused(self) -> list[int]:
         """The filled columns that no part of a match is read from."""
-        used = {*self.side_a, *self.side_b, *self.all_scores, *self.when}
-        used |= {*self.verdict, *self.shares}
-        rows = [self.header or Row(0, []), *self.body[:SAMPLE_ROWS]]
-        filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+        used = *self.side_a, *self.side_b, *self.all_scores, *self.when, *self.verdict, *self.shares
+        spare = [column for column in self.examples if column not in used]
         # An export's ids are read with their names.
-        return sorted(c for c in filled - used if self.label(c).removesuffix("_id") not in SEATS)
+        return [column for column in spare if self.label(column).removesuffix("_id") not in SEATS]
+
+    def values(self, column: int) -> list[str]:
+        """A sample of the column's filled cells."""
+        return [cell for row in self.body[:SAMPLE_ROWS] if (cell := row.cell(column))]
+
+    def heading(self, column: int) -> Heading:
+        return read_heading(self.header.cell(column))
+
+    def headed(self, name: str) -> list[int]:
+        return [at for at, cell in enumerate(self.header.cells) if fold(cell) == fold(name)]
 
     def label(self, source: Source) -> str:
         """A column's heading, or else its letter. A fixed value is its own label."""
         if isinstance(source, str):
             return source
-        heading = self.header.cell(source) if self.header else ""
-        return " ".join(heading.split()) or column_letter(source)
+        heading = " ".join(self.header.cell(source).split())
+        return shortened(heading, _LONGEST_HEADING) or column_letter(source)
 
-    def as_typed(self, sources: Sequence[Source]) -> str:
-        """A flag's value for a shell. A heading that the flag would misread goes by its letter."""
-        headings = [fold(cell) for cell in self.header.cells] if self.header else []
-        unclear = {h for h in headings if headings.count(h) > 1 or "," in h or is_figure(h)}
-        labels = [
-            column_letter(source)
-            if isinstance(source, int) and fold(self.label(source)) in unclear
-            else self.label(source)
-            for source in sources
-        ]
-        return shlex.quote(",".join(labels))
+    def labels(self, sources: Sequence[Source]) -> str:
+        return listing(list(map(self.label, sources)))
+
+    def name(self, source: Source) -> str:
+        """As a hint names it: by its heading, or by its letter if the heading could be misread."""
+        label = self.label(source)
+        is_clear = len(self.headed(label)) == 1 and "," not in label and not is_figure(label)
+        return label if is_clear or isinstance(source, str) else column_letter(source)
+
+    def flags(self, **sources: Sequence[Source]) -> str:
+        """For a shell. COLUMN stands for what is not known."""
+        return " ".join(
+            f"--{flag.replace('_', '-')} {shlex.quote(','.join(map(self.name, named)) or 'COLUMN')}"
+            for flag, named in sources.items()
+        )
+
+
+def columns_among(sources: Sequence[Source]) -> list[int]:
+    return [source for source in sources if isinstance(source, int)]
 
 
 def is_figure(cell: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from zoneinfo import ZoneInfo
 
 from bot.base.refusal import Refusal
@@ -13,20 +13,33 @@ _FIRST_MATCHES = 3
 _OF_A_KIND = 3
 _BAD_ROWS_SHOWN = 20
 _LINES_SHOWN = 10
+_NAMES_SHOWN = 30
 _ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}
 
 
-def describe(reading: Reading, zone: ZoneInfo) -> list[str]:
-    return [*column_lines(reading, zone), *notes(reading), *match_lines(reading, zone)]
+def describe(reading: Reading, zone: ZoneInfo, how: str = "with --encoding") -> list[str]:
+    """`how` says where the person can choose an encoding."""
+    names = (player.name for found in reading.found for player in found.match.players)
+    doubt = encoding_note(reading.guessed_encoding, names, how)
+    return [*column_lines(reading, zone), *doubt, *notes(reading), *match_lines(reading, zone)]
+
+
+def encoding_note(guessed: str, names: Iterable[str], how: str) -> list[str]:
+    """No detector tells Polish from Danish by a few names, so a person must see them."""
+    accented = sorted({name for name in names if not name.isascii()}) if guessed else []
+    if not accented:
+        return []
+    return [
+        f"The file is not Unicode, so check these names: {text.listing(accented, _NAMES_SHOWN)}.",
+        f"If they look wrong, choose another encoding than {guessed} {how}. "
+        "Polish and Czech are Central European (cp1250).",
+    ]
 
 
 def column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
     layout = reading.layout
+    labels = layout.labels
     order = _ORDER_NOTES[reading.dates.order]
-
-    def labels(sources: Sequence[int | str]) -> str:
-        return text.listing([text.shortened(layout.label(source), 40) for source in sources])
-
     lines = [
         f"Read as {reading.form}" + (", newest first." if reading.newest_first else "."),
         f"  Side A: {labels(layout.side_a)}",
@@ -45,7 +58,7 @@ def notes(reading: Reading) -> list[str]:
     """What the person may not expect of how the rows were read."""
     lines = []
     header = reading.layout.header
-    if header and reading.layout.body and reading.layout.body[0].line < header.line:
+    if reading.layout.body and reading.layout.body[0].line < header.line:
         lines.append(f"Line {header.line} is taken for the headings, though rows stand above it.")
     games = Counter(found.line for found in reading.found)
     if series := sum(count > 1 for count in games.values()):

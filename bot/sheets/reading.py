@@ -4,22 +4,24 @@ import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.base.refusal import Refusal
+from bot.base.refusal import Refusal, Unclear
 from bot.replies.errors import cause
 from bot.replies.text import listing
-from bot.sheets.date_column import DateColumn, read_date_column
-from bot.sheets.find_layout import find_layout
+from bot.sheets.find_layout import find_layout, guess_layout, likeliest
 from bot.sheets.layout import Hints, Layout
-from bot.sheets.names import Naming, possible_names, read_naming
-from bot.sheets.rows import Found, is_remark, row_reader
-from bot.sheets.table import CHUNK_BYTES, MAX_FILE_BYTES, MAX_ROWS, Table, check_length, too_long
-from bot.sheets.textfile import check_is_a_table, filled_lines, read_text
+from bot.sheets.ratings import Ratings, ratings_in
+from bot.sheets.rows import DateColumn, Found, is_remark, read_date_column, row_reader
+from bot.sheets.sandbox import sandboxed
+from bot.sheets.sides import Naming, possible_names, read_naming
+from bot.sheets.table import MAX_FILE_BYTES, MAX_ROWS, Table, too_long
+from bot.sheets.textfile import check_is_a_table, read_text
 from bot.sheets.vocabulary import read_heading
-from bot.sheets.workbook import is_workbook, read_workbook
+from bot.sheets.workbook import is_workbook, memory_for, read_workbook
 from rating.errors import Refused
 from rating.match import fold
 
@@ -29,6 +31,7 @@ _SAMPLE_ROWS = 500
 @dataclass
 class Reading:
     form: str
+    guessed_encoding: str
     layout: Layout
     dates: DateColumn
     naming: Naming
@@ -58,10 +61,56 @@ class Reading:
 def read_file(
     path: Path, hints: Hints, zone: ZoneInfo, now: datetime, *, most_rows: int = MAX_ROWS
 ) -> Reading:
-    table, layout = _choose_table(_tables(path, hints, most_rows), hints)
+    return read_matches(file_tables(path, hints, most_rows), hints, zone, now, most_rows)
+
+
+def file_tables(path: Path, hints: Hints, most_rows: int = MAX_ROWS) -> list[Table]:
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise too_long(MAX_FILE_BYTES // 10**6, "MB")
+    read = partial(read_tables, data, hints, most_rows)
+    return sandboxed(read, memory_for(data)) if is_workbook(data) else read()
+
+
+def read_tables(data: bytes, hints: Hints, most_rows: int) -> list[Table]:
+    """A workbook's filled sheets, or a text file's one table."""
+    if is_workbook(data):
+        tables = read_workbook(data, hints.sheet, most_rows)
+    else:
+        tables = [read_text(data, hints.encoding, most_rows)]
+    if filled := [table for table in tables if table.rows]:
+        return filled
+    raise Refusal("The file is empty.")
+
+
+def read_ratings(tables: list[Table], hints: Hints) -> Ratings | None:
+    """A file's one table of names and ratings. None if the file may hold matches."""
+    if hints.side_a or hints.side_b or hints.score_a:
+        return None
+    found = []
+    for table in tables:
+        missing = guess_layout(table, Hints()).missing
+        if {"sides", "scores"} & set(missing) and (ratings := ratings_in(table)):
+            found.append(ratings)
+        elif "sides" not in missing:
+            return None
+    return found[0] if len(found) == 1 else None
+
+
+def read_matches(
+    tables: list[Table], hints: Hints, zone: ZoneInfo, now: datetime, most_rows: int = MAX_ROWS
+) -> Reading:
+    table, layout = _choose_table(tables, hints)
     if not hints.side_a:
         _check_sides_are_not_teams(layout)
-    reading = Reading(table.form, layout, read_date_column(layout, hints), read_naming(layout))
+    reading = Reading(
+        table.form,
+        table.guessed_encoding,
+        layout,
+        read_date_column(layout, hints),
+        read_naming(layout),
+    )
     reading.remarks += [row.line for row in layout.titles]
     _read_rows(reading, zone, now, most_rows)
     reading.remarks.sort()
@@ -82,67 +131,38 @@ def _is_newest_first(times: list[datetime]) -> bool:
     return falls > 3 * rises and times[0] > times[-1]
 
 
-def _tables(path: Path, hints: Hints, most_rows: int) -> list[Table]:
-    data = _contents(path, most_rows)
-    if is_workbook(data):
-        return read_workbook(data, hints.sheet, most_rows)
-    return [read_text(data, hints.encoding, most_rows)]
-
-
-def _contents(path: Path, most_rows: int) -> bytes:
-    """The file, unless it shows itself to be too long on the way."""
-    _check_size(path.stat().st_size)
-    chunks = []
-    lines = 0
-    with path.open("rb") as file:
-        while chunk := file.read(CHUNK_BYTES):
-            chunks.append(chunk)
-            _check_size(sum(map(len, chunks)))  # a pipe has no size
-            if not is_workbook(chunks[0]):
-                lines += filled_lines(chunk)
-                check_length(lines, most_rows)
-    return b"".join(chunks)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise Refusal(
-            f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it, and import each part."
-        )
-
-
 def _choose_table(tables: list[Table], hints: Hints) -> tuple[Table, Layout]:
-    tables = [table for table in tables if table.rows] or tables[:1]
     readable = []
-    refusals = []
+    refusals = {}
     for table in tables:
         try:
             readable.append((table, find_layout(table, hints)))
-        except Refusal as refusal:
-            refusals.append((len(table.rows), refusal.cause))
-    if len(readable) == 1:
-        table, layout = readable[0]
-        if others := [other.name for other in tables if other is not table]:
-            table = replace(table, form=f"{table.form} (no matches found in {listing(others)})")
-        return table, layout
-    if readable:
+        except Unclear as refusal:
+            refusals[table.name] = refusal
+    if len(readable) > 1:
         names = listing([table.name for table, _ in readable])
-        raise Refusal(f"Several sheets hold matches: {names}. Choose one with --sheet.")
-    if not (tables[0].name or hints.side_a):
-        check_is_a_table(tables[0])
-    _, longest = max(refusals)  # the sheet most likely to be the log
+        raise Unclear(f"Several sheets hold matches: {names}.", "Choose one", "--sheet NAME")
+    if readable:
+        table, layout = readable[0]
+        others = f" (no matches found in {listing(list(refusals))})" if refusals else ""
+        return replace(table, form=table.form + others), layout
+    table = likeliest(tables)
+    if not (table.name or hints.side_a):
+        check_is_a_table(table)
+    unclear = refusals[table.name]
     if len(tables) == 1:
-        raise Refusal(longest)
-    names = listing([table.name for table in tables])
-    raise Refusal(f"{longest}\nChoose among {names} with --sheet.")
+        raise unclear
+    problem = f"Of the sheets {listing(list(refusals))}, I tried {table.name}. {unclear.problem}"
+    flags = f"{unclear.flags}\nChoose another sheet with --sheet."
+    raise Unclear(problem, unclear.remedy, flags, unclear.columns)
 
 
 def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime, most_rows: int) -> None:
-    read = row_reader(reading.layout, reading.naming, reading.dates.order, zone, now)
+    read = row_reader(reading.layout, reading.naming, reading.dates, zone, now)
     seen: set[tuple[object, ...]] = set()
     for row in reading.layout.body:
         try:
-            games = read(row, reading.dates.texts[row.line], row.line in reading.dates.untimed)
+            games = read(row)
         except Refused as refusal:
             if is_remark(row, reading.layout):
                 reading.remarks.append(row.line)
@@ -162,16 +182,15 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime, most_rows: int) 
 def _check_sides_are_not_teams(layout: Layout) -> None:
     """A league's sheet has the fixture's teams and score on every row, beside who played."""
     sides = layout.side_a + layout.side_b
-    roles = {role for column in sides for role in read_heading(layout.label(column)).roles}
-    if roles - {"team"} or not layout.header:
+    roles = {role for column in sides for role in layout.heading(column).roles}
+    if roles - {"team"} or not layout.header.cells:
         return
-    sample = layout.body[:_SAMPLE_ROWS]
-    teams = set().union(*map(possible_names, {row.cell(at) for row in sample for at in sides}))
+    teams = set().union(*map(possible_names, {cell for at in sides for cell in layout.values(at)}))
     players: dict[str | None, list[int]] = {}
     for column, label in enumerate(layout.header.cells):
         heading = read_heading(label)
         may_hold_players = heading.roles == {"player"} or (heading.side and not heading.roles)
-        if may_hold_players and _holds_strangers({row.cell(column) for row in sample}, teams):
+        if may_hold_players and _holds_strangers(set(layout.values(column)), teams):
             players.setdefault(heading.side or heading.index, []).append(column)
     if len(players) != 2 or None in players:
         return
@@ -179,12 +198,11 @@ def _check_sides_are_not_teams(layout: Layout) -> None:
     scores = "--score-a COLUMN --score-b COLUMN"
     if "winner" in players:
         scores = "--score-a 10 --score-b 5"
-    raise Refusal(
-        f"{listing([layout.label(at) for at in sides])} seem to be teams, with the players under "
-        f"{listing([layout.label(at) for at in a + b])}. To rate the players, name them and their "
-        "own score, or a fixed one:\n"
-        f"  --side-a {layout.as_typed(a)} --side-b {layout.as_typed(b)} {scores}\n"
-        f"To rate the teams, add --side-a {layout.as_typed(layout.side_a)} instead."
+    raise Unclear(
+        f"{layout.labels(sides)} seem to be teams, with the players under {layout.labels(a + b)}.",
+        "Name the teams as the sides, or else the players, with their own score or a fixed one",
+        f"{layout.flags(side_a=a, side_b=b)} {scores}\n"
+        f"To rate the teams, add {layout.flags(side_a=layout.side_a)} instead.",
     )
 
 
@@ -192,7 +210,7 @@ def _holds_strangers(cells: set[str], known: set[str]) -> bool:
     """Whether most are names, and neither known ones nor words such as Red."""
     words = [cell for cell in cells if cell[:1].isalpha() and not read_heading(cell)]
     strangers = [word for word in words if known.isdisjoint(possible_names(word))]
-    return len(strangers) * 2 > len(cells - {""})
+    return len(strangers) * 2 > len(cells)
 
 
 def _check_no_player_is_left_out(reading: Reading) -> None:
@@ -200,10 +218,10 @@ def _check_no_player_is_left_out(reading: Reading) -> None:
     layout = reading.layout
     suspects = _headings_over_other_players(reading) | _headings_over_partners(layout)
     if unsure := sorted(label for label in suspects if not _is_an_aside(label)):
-        raise Refusal(
-            f"There are players' names under {listing(unsure)}, and I can't tell if they played. "
-            "Say which columns make the sides, adding any that belong:\n"
-            f"  --side-a {layout.as_typed(layout.side_a)} --side-b {layout.as_typed(layout.side_b)}"
+        raise Unclear(
+            f"There are players' names under {listing(unsure)}, and I can't tell if they played.",
+            "Say which columns make the sides, adding any that belong",
+            layout.flags(side_a=layout.side_a, side_b=layout.side_b),
         )
 
 
@@ -234,7 +252,7 @@ def _headings_over_partners(layout: Layout) -> set[str]:
 
 
 def _holds_names(layout: Layout, column: int) -> bool:
-    values = [row.cell(column) for row in layout.body[:_SAMPLE_ROWS] if row.cell(column)]
+    values = layout.values(column)
     are_words = all(value[0].isalpha() for value in values)
     is_only_versus = set(map(fold, values)) <= {"vs", "v"}
     return column in layout.unused and are_words and not is_only_versus

@@ -1,18 +1,16 @@
 """Telling from a header, and the cells below it, which columns hold what."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 
-from bot.sheets.cells import GOALS, SHARE, is_nobody, is_scores
 from bot.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME
-from bot.sheets.table import Row
-from bot.sheets.vocabulary import Heading, read_heading, says_won
+from bot.sheets.layout import Columns, Layout
+from bot.sheets.table import GOALS, SHARE, Row, is_nobody, is_scores
+from bot.sheets.vocabulary import Heading, says_won
 from rating.match import fold
-
-Columns = tuple[int, ...]
 
 _SCORE_ROLES = "goals", "score", "points"  # best first: points may be a league's
 _DATE_ROLES = "date", "stamp", "time"
@@ -22,20 +20,6 @@ _OUTCOMES = {"winner", "loser"}
 _LEADING = "winner", "own"  # other sides go from left to right, as a score does
 _PARTNERS = re.compile("partner|teammate|makker")
 _LEAGUE_POINTS = {"0", "1", "2", "3"}
-
-
-@dataclass(frozen=True)
-class Recognised:
-    """Which columns hold each part of a match. Whatever could not be told is empty."""
-
-    side_a: Columns = ()
-    side_b: Columns = ()
-    scores: Columns = ()  # one cell, or side A's and side B's
-    when: Columns = ()  # a date, and perhaps a time
-    winners_first: bool = False
-    verdict: Columns = ()  # those that say who won, beside sides that don't
-    shares: Columns = ()  # those that say it with 1 and 0
-    later_games: tuple[Columns, ...] = ()  # each like `scores`, where a row has several
 
 
 @dataclass(frozen=True)
@@ -96,25 +80,22 @@ class _Column:
         return self.heading.side == "winner" and (self.holds_players or holds_side_numbers)
 
 
-def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
-    columns = [
-        _Column(
-            number, read_heading(text), [row.cell(number) for row in sample if row.cell(number)]
-        )
-        for number, text in enumerate(header.cells)
-    ]
-    when = _when(columns, header)
+def recognise(blank: Layout) -> Layout:
+    """Fills in the columns of a layout that has only its rows."""
+    header = blank.header
+    columns = [_Column(at, blank.heading(at), blank.values(at)) for at in range(len(header.cells))]
+    blank = replace(blank, when=_when(columns, header))
     verdict = _verdict(columns)
     sides = _sides(_players(columns))
     of_whole_row = [column for column in columns if not column.heading.game]
     if len({c.heading.game for c in columns if c.holds_a_game}) > 1:
         of_whole_row = []  # beside games, a score counts those, and is no match's own
 
-    def between(a: str, b: str) -> Recognised:
+    def between(a: str, b: str) -> Layout:
+        found = replace(blank, side_a=sides.get(a, ()), side_b=sides.get(b, ()))
+        found = replace(found, winners_first=a == "winner", verdict=verdict)
         if games := _games(columns, a, b):
-            first, *later = games
-            found = Recognised(sides.get(a, ()), sides.get(b, ()), first, when, a == "winner")
-            return replace(found, verdict=verdict, later_games=tuple(later))
+            return replace(found, games=games)
         scores = _scores(of_whole_row, a, b)
         # Ones and noughts are goals only opposite higher ones, or in our own export.
         if all(columns[at].holds_shares for at in scores) and EXACT_TIME not in header.cells:
@@ -123,9 +104,7 @@ def recognise(header: Row, sample: Sequence[Row]) -> Recognised:
         shares = tuple(
             c.number for c in columns if c.holds_shares and (c.heading.roles or not scores)
         )
-        return Recognised(
-            sides.get(a, ()), sides.get(b, ()), scores, when, a == "winner", verdict, shares
-        )
+        return replace(found, games=[scores] if scores else [], shares=shares)
 
     readings = [between(a, b) for a, b in _opposed(sides)]
     # There may be red and blue, with the winners and losers derived beside them.

@@ -1,26 +1,27 @@
-"""One row to its matches."""
+"""One row to its matches, with what its date owes to the rows around it."""
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from functools import cache, partial
-from operator import itemgetter
+from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.base.refusal import Refusal
-from bot.sheets import cells, dates, export
-from bot.sheets.cells import Score
+from bot.base.refusal import Refusal, Unclear
+from bot.sheets import dates, export, table
 from bot.sheets.dates import Order, Written
-from bot.sheets.layout import Layout, Source
-from bot.sheets.names import Naming
-from bot.sheets.recognition import Columns
-from bot.sheets.table import Row
-from bot.sheets.winner_column import verdict_reader
+from bot.sheets.layout import Columns, Hints, Layout, Source, columns_among
+from bot.sheets.sides import Naming, agreed_score
+from bot.sheets.table import Row, Score
 from rating.calendar import FIRST_YEAR, played_at
 from rating.match import ACCOUNT_ID, GUEST, Match, Player, Side, fold, guest, tidy
 from rating.scores import games_won
 
+_YEAR = 366
+_LATE_ENTRY = 31  # days that a row may be out of order without starting a new year
+_USUAL_GAP = 90  # days between one row and the next
 # A lone cell like this is a match with the wrong separators, not a subtitle.
 _UNSPLIT_MATCH = re.compile(r"(?:[,;\t|][^,;\t|]*){3}|\b(?:vs?|beat)\b.*\d")
 
@@ -33,54 +34,52 @@ class Found(NamedTuple):
     is_to_the_second: bool
 
 
+@dataclass(frozen=True)
+class DateColumn:
+    texts: dict[int, str]  # by line
+    order: Order | None
+    carried: set[int]  # lines that take their day or their time from above
+    untimed: set[int]  # those of them that have no time of their own
+
+
 def row_reader(
-    layout: Layout, naming: Naming, order: Order | None, zone: ZoneInfo, now: datetime
-) -> Callable[[Row, str, bool], list[Found]]:
-    """A function that reads or refuses a row, given its date and whether its time is another's."""
+    layout: Layout, naming: Naming, column: DateColumn, zone: ZoneInfo, now: datetime
+) -> Callable[[Row], list[Found]]:
+    """A function that reads or refuses a row."""
     read_a = _side_reader(layout, layout.side_a, naming)
     read_b = _side_reader(layout, layout.side_b, naming)
-    score_cells = picker(layout.all_scores)
+    score_sources = layout.all_scores
     scores_in = cache(partial(_scores, layout))
-    agreed = verdict_reader(layout)
-    width = len(layout.header.cells) if layout.header else None
+    width = len(layout.header.cells)
 
-    def read(row: Row, date_text: str, is_untimed: bool) -> list[Found]:
+    def read(row: Row) -> list[Found]:
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
-        written = dates.read_date(date_text, order)
+        written = dates.read_date(column.texts[row.line], column.order)
         a = read_a(row)
         b = read_b(row)
-        scores = scores_in(score_cells(row))
-        if agreed and len(scores) == 1:
-            scores = [agreed(row, a, b, scores[0])]
-        elif agreed:  # the winner is the one of most games
+        scores = scores_in(_pick(row, score_sources))
+        if len(scores) == 1:
+            scores = [agreed_score(layout, row, a, b, scores[0])]
+        else:  # the winner is the one of most games
             won = games_won(scores)
-            scores = scores if agreed(row, a, b, won) == won else _turned(scores)
+            scores = scores if agreed_score(layout, row, a, b, won) == won else _turned(scores)
         played = _instant(written, zone, now)
-        is_exact = written.is_to_the_second and not is_untimed
+        is_exact = written.is_to_the_second and row.line not in column.untimed
         return [Found(row.line, Match(a, b, *score, played), is_exact) for score in scores]
 
     return read
 
 
-def picker(sources: Sequence[Source]) -> Callable[[Row], tuple[str, ...]]:
-    """A function that gives a row's cells in these columns, and fixed values as they are."""
-
-    def pick(row: Row) -> tuple[str, ...]:
-        return tuple(row.cell(source) if isinstance(source, int) else source for source in sources)
-
-    if not all(isinstance(source, int) for source in sources):
-        return pick
-    # The same, several times faster. The spare cell makes it a tuple even for one column.
-    getter = itemgetter(*sources, 0)
-    needed = max(map(int, sources))
-    return lambda row: getter(row.cells)[:-1] if len(row.cells) > needed else pick(row)
+def _pick(row: Row, sources: Sequence[Source]) -> tuple[str, ...]:
+    """A row's cells in these columns, and fixed values as they are."""
+    return tuple([row.cell(source) if isinstance(source, int) else source for source in sources])
 
 
 def is_remark(row: Row, layout: Layout) -> bool:
     """Whether a row is no match: a header, a comment, a subtitle, a total or empty formulas."""
     filled = [cell for cell in row.cells if cell]
-    is_header = layout.header is not None and row.cells == layout.header.cells
+    is_header = row.cells == layout.header.cells
     is_comment = re.match(r"#(?: |$)", filled[0])
     if is_header or is_comment:
         return True
@@ -89,8 +88,7 @@ def is_remark(row: Row, layout: Layout) -> bool:
     names = [row.cell(column) for column in layout.side_a + layout.side_b if row.cell(column)]
     if fold(filled[0]).rstrip(":") in ("total", "totals", "sum"):
         return len(names) < 2
-    score_columns = [source for source in layout.all_scores if isinstance(source, int)]
-    return not names and not any(map(row.cell, score_columns))
+    return not names and not any(map(row.cell, columns_among(layout.all_scores)))
 
 
 def _instant(written: Written, zone: ZoneInfo, now: datetime) -> datetime:
@@ -125,13 +123,13 @@ def _scores(layout: Layout, texts: tuple[str, ...]) -> list[Score]:
 
 def _is_played(texts: tuple[str, ...], sources: Sequence[Source]) -> bool:
     pairs = zip(texts, sources, strict=True)
-    return any(isinstance(source, int) and not cells.is_nobody(text) for text, source in pairs)
+    return any(isinstance(source, int) and not table.is_nobody(text) for text, source in pairs)
 
 
 def _game_scores(texts: tuple[str, ...]) -> list[Score]:
     if len(texts) == 1:
-        return cells.read_scores(texts[0])
-    return [(cells.read_goals(texts[0]), cells.read_goals(texts[1]))]
+        return table.read_scores(texts[0])
+    return [(table.read_goals(texts[0]), table.read_goals(texts[1]))]
 
 
 def _turned(scores: list[Score]) -> list[Score]:
@@ -140,37 +138,35 @@ def _turned(scores: list[Score]) -> list[Score]:
 
 def _side_reader(layout: Layout, columns: Columns, naming: Naming) -> Callable[[Row], Side]:
     labels = [fold(layout.label(column)) for column in columns]
-    headings = [fold(cell) for cell in layout.header.cells] if layout.header else []
+    headings = [fold(cell) for cell in layout.header.cells]
     is_export = all(label in export.SEATS and f"{label}_id" in headings for label in labels)
     ids = [headings.index(f"{label}_id") for label in labels] if is_export else []
 
-    named = cache(_named)
-    exported = cache(_exported)
-    pick = picker([*columns, *ids])
+    sources = *columns, *ids
 
     @cache
     def side(texts: tuple[str, ...]) -> Side:
         if is_export:
-            players = list(filter(None, map(exported, texts, texts[len(columns) :])))
+            players = list(filter(None, map(_exported, texts, texts[len(columns) :])))
         else:
             names = map(naming.name, texts) if len(texts) > 1 else naming.partners(texts[0])
-            players = list(filter(None, map(named, names)))
+            players = list(filter(None, map(named_player, names)))
         by_key = {player.key: player for player in players}  # a name twice is a solo player
         return tuple(by_key.values())
 
-    return lambda row: side(pick(row))
+    return lambda row: side(tuple(map(row.cell, sources)))
 
 
-def _named(name: str) -> Player | None:
+def named_player(name: str) -> Player | None:
     """The guest of that name, or None for a cell that stands for nobody."""
     bare = name.strip().removeprefix(GUEST).removeprefix("@")
     if set(bare) == {"?"}:
         raise Refusal("A player is unknown (?).")
-    if cells.SPREADSHEET_ERROR.fullmatch(bare):
+    if table.SPREADSHEET_ERROR.fullmatch(bare):
         raise Refusal(f"A player's cell holds the error {bare}")
-    if cells.is_nobody(bare):
+    if table.is_nobody(bare):
         return None
-    if cells.HALF_A_SIDE.search(bare):
+    if table.HALF_A_SIDE.search(bare):
         raise Refusal(f"“{bare[:40]}” lacks a partner's name.")
     return guest(bare)
 
@@ -182,3 +178,88 @@ def _exported(cell: str, id_: str) -> Player | None:
     if not re.fullmatch(ACCOUNT_ID, id_):
         raise Refusal(f"“{id_[:40]}” is not a Slack id.")
     return Player(id_, tidy(name) or id_)
+
+
+def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
+    """Each row's date as text, with its year, and the order of day and month in the column."""
+    texts, carried, untimed = _carried_down(layout)
+    with_any_year = {line: dates.with_any_year(text) for line, text in texts.items()}
+    yearless = {line: stand_in for line, stand_in in with_any_year.items() if stand_in}
+    deciding = texts
+    if hints.year is None and yearless:
+        # A few without a year become bad rows, and have no say in the order.
+        deciding = {line: text for line, text in texts.items() if line not in yearless}
+        if not any(map(dates.is_a_date, deciding.values())):
+            line = min(yearless)
+            problem = f"The dates have no year (line {line} has {texts[line]})."
+            raise Unclear(problem, "Give the oldest row's", "--year YEAR")
+    order = hints.dates or dates.decide_order(deciding)
+    if hints.year:
+        texts |= _with_years(yearless, order, hints.year)
+    return DateColumn(texts, order, carried, untimed)
+
+
+def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int], set[int]]:
+    """A day holds until the next is written, and a time until the next time or another day."""
+    if layout.is_export:
+        return (
+            {row.line: next(filter(None, _pick(row, layout.when)), "") for row in layout.body},
+            set(),
+            set(),
+        )
+    texts = {}
+    carried = set()
+    untimed = set()
+    day = clock = ""
+    is_a_day = cache(lambda text: dates.is_a_date(dates.with_any_year(text) or text))
+    for row in layout.body:
+        cells = _pick(row, layout.when)
+        texts[row.line] = " ".join(cells).strip()
+        own_day, own_clock = _day_and_clock(*cells)
+        if own_day not in ("", day):
+            day, clock = own_day, ""
+        if dates.CLOCK.fullmatch(own_clock):
+            clock = own_clock
+        needs_nothing = own_day and (own_clock or not clock)
+        if needs_nothing or not is_a_day(day) or is_remark(row, layout):
+            continue
+        texts[row.line] = f"{day} {own_clock or clock}".strip()
+        carried.add(row.line)
+        if not own_clock:
+            untimed.add(row.line)
+    return texts, carried, untimed
+
+
+def _day_and_clock(cell: str, time_cell: str = "") -> tuple[str, str]:
+    is_only_a_time = dates.CLOCK.fullmatch(cell) and "." not in cell  # 14.07 may be a day
+    day, clock = ("", cell) if is_only_a_time else dates.split_clock(cell)
+    return day, time_cell or clock
+
+
+def _with_years(yearless: dict[int, str], order: Order | None, year: int) -> dict[int, str]:
+    """`year` is the oldest row's, and the next begins where the dates start again."""
+    order = "mdy" if order == "ymd" else order
+    rows = []
+    for line, text in yearless.items():
+        try:
+            rows.append((line, dates.read_date(text, order).day, dates.split_clock(text)[1]))
+        except Refusal:
+            continue  # it is listed with the other bad rows
+    if _runs_backwards([day for _, day, _ in rows]):
+        rows.reverse()
+    texts = {}
+    previous = None
+    for line, day, clock in rows:
+        step = (day - (previous or day)).days
+        if step < -_LATE_ENTRY:
+            year += 1
+        elif step > _YEAR - _LATE_ENTRY:  # a late entry from before New Year
+            year -= 1
+        texts[line] = f"{year}-{day:%m-%d} {clock}".strip()
+        previous = day
+    return texts
+
+
+def _runs_backwards(days: Sequence[date]) -> bool:
+    steps_back = [(a - b).days % _YEAR for a, b in pairwise(days) if a != b]
+    return sum(step <= _USUAL_GAP for step in steps_back) * 2 > len(steps_back)

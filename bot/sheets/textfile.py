@@ -1,6 +1,5 @@
 """CSV, TSV and text tables, and telling them from files that only hold a history."""
 
-import codecs
 import csv
 import re
 from collections import Counter
@@ -9,10 +8,9 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.base.encoding import decode
-from bot.base.refusal import Refusal
+from bot.base.refusal import Refusal, Unclear
 from bot.sheets.dates import is_a_date
-from bot.sheets.garbling import check_is_western
-from bot.sheets.table import ROOM_FOR_TITLES, Row, Table, check_length
+from bot.sheets.table import RATING, ROOM_FOR_TITLES, SAMPLE_ROWS, Row, Table, check_length
 
 _SEPARATORS = {
     "\t": "tabs",
@@ -22,7 +20,6 @@ _SEPARATORS = {
     ";": "semicolons",
     ",": "commas",
 }
-_SAMPLE_LINES = 200
 _FEWEST_COLUMNS = 3
 _RULER = re.compile(r"[\s\-=+|:_~*,;\"\u2500-\u257f]*")
 _GAP = re.compile(r" {2,}|\t+")
@@ -46,41 +43,31 @@ _VERSUS = re.compile(
 )
 _A_SCORE = re.compile(r"(?<![\d:/-])\d\d? ?[-–:] ?\d\d?(?![\d:/-])")
 _NAMES_AND_SCORE = re.compile(r"[^\W\d]{2}.*\s[-–]\s.*[^\W\d]{2}:?\s+\d\d? ?[-–:] ?\d\d?$")
-_FILLED_LINE = re.compile(rb"[A-Za-z0-9][^\r\n]*")
-
-
-def filled_lines(data: bytes) -> int:
-    """About how many rows a part of a text file has, whatever its encoding."""
-    return len(_FILLED_LINE.findall(data))
+_NAME_AND_RATING = re.compile(rf"(?:\d+[.)]? +)?(\D{{1,80}}?)[\s:=–-]+({RATING.pattern})")
 
 
 def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
     _check_opening(data[:32].decode("latin-1"))  # a database is in no encoding
     try:
         text, read_as = decode(data, encoding)
-    except LookupError:
-        raise Refusal(f"--encoding: there is no encoding called {encoding}.") from None
-    except UnicodeError:
-        raise Refusal(
-            f"The file is not {encoding} text."
-            if encoding
-            else "The file is neither text nor a workbook. If it is text, name its --encoding."
-        ) from None
+    except (LookupError, UnicodeError):
+        problem = f"not {encoding} text" if encoding else "neither text nor a workbook"
+        remedy = "If it is text, name its encoding"
+        raise Unclear(f"The file is {problem}.", remedy, "--encoding NAME") from None
     _check_opening(text)
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")
-    if not encoding and codecs.lookup(read_as).name == "cp1252":
-        check_is_western(text)
     text = re.sub(r"\r\r+\n", "\n", text).replace("\r\n", "\n").replace("\r", "\n")
 
     filled = (line for _, line in _lines(text) if not _RULER.fullmatch(line))
-    sample = list(islice(filled, _SAMPLE_LINES))
+    sample = list(islice(filled, SAMPLE_ROWS))
     uncommented = [line for line in sample if not line.startswith(("#", "//"))] or sample
-    separator = _likeliest_separator(uncommented)
+    between_two = _separator_of_two_columns(uncommented)
+    separator = between_two or _likeliest_separator(uncommented)
     if separator == "|":  # Markdown, where the winners are often in bold
         text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", text)
-    is_delimited = _is_delimited(uncommented, separator)
+    is_delimited = between_two or _is_delimited(uncommented, separator)
     if is_delimited:
         rows = _delimited(text, separator)
         form = f"separated by {_SEPARATORS[separator]}"
@@ -93,12 +80,22 @@ def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
             kept.append(row)
             check_length(len(kept), most_rows)
     has_columns = is_delimited or any(len(_by_gaps(line)) >= _FEWEST_COLUMNS for line in sample)
-    return Table("", f"{read_as} text, {form}", kept, is_split_at_spaces=not has_columns)
+    guessed = read_as if not encoding and read_as.startswith("Windows") else ""
+    return Table("", f"{read_as} text, {form}", kept, not has_columns, guessed)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered, and one at a time: a list of millions of empty lines would fill the memory."""
     return enumerate((line[1] for line in re.finditer(r"(.*)\n?", text)), 1)
+
+
+def _separator_of_two_columns(lines: list[str]) -> str | None:
+    """Only a table of names and ratings is so narrow."""
+    for separator in _SEPARATORS:
+        pairs = [row for row in _split(lines, separator) if len(row) == 2]
+        if sum(any(map(RATING.fullmatch, map(str.strip, row))) for row in pairs) * 3 > len(lines):
+            return separator
+    return None
 
 
 def _likeliest_separator(lines: list[str]) -> str:
@@ -162,7 +159,9 @@ def _aligned(text: str, sample: list[str]) -> Iterator[Row]:
     """Cells are told apart by wide gaps or, where some are empty, by their place on the line."""
     body = [line.expandtabs() for line in sample if len(_by_gaps(line)) >= _FEWEST_COLUMNS]
     if not body:
-        yield from (Row(number, line.split()) for number, line in _lines(text))
+        for number, line in _lines(text):
+            rated = _NAME_AND_RATING.fullmatch(line.strip())
+            yield Row(number, [rated[1], rated[2]] if rated else line.split())
         return
     longest = max(map(len, body))
     ink = "".join(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 _ROLES = {
@@ -80,6 +81,7 @@ class Heading:
         return bool(self.roles or self.side or self.index)
 
 
+@lru_cache(maxsize=4096)
 def read_heading(text: str) -> Heading:
     """What a heading says. Empty if any word is unknown: "red elo" is not a player."""
     words = _words(_ORDINAL.sub(r"\2 \1", text[:100]))

@@ -149,16 +149,23 @@ def test_typed_lines_are_called_that(read, line):
         read(line, line, line)
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [(name, "cp1250") for name in ("Paweł", "Łukasz", "Jędrzej", "Jiří", "Ondřej", "Zdeněk")]
-    + [("Иван", "cp1251")],
-)
-def test_an_eastern_file_is_refused_with_its_encoding(read, name, encoding):
-    lines = "Date,Red,Blue,Score", f"{DAY},{name},Bo,10-4"
-    with pytest.raises(Refusal, match=f"“{name}”.*--encoding {encoding}"):
-        read(*lines, saved_as=encoding)
-    assert name in names(read(*lines, saved_as=encoding, encoding=encoding))
+def test_names_in_a_guessed_encoding_are_shown_for_checking(read):
+    lines = "Date,Red,Blue,Score", f"{DAY},Paweł,Bo,10-4"
+    shown = "\n".join(preview.describe(read(*lines, saved_as="cp1250"), ZONE))
+    assert "check these names: Pawe³." in shown
+    assert "than Windows-1252 with --encoding" in shown
+    assert "Paweł" in names(read(*lines, saved_as="cp1250", encoding="cp1250"))
+    assert "check these" not in "".join(preview.describe(read(*lines), ZONE))
+
+
+def test_russian_and_ascii_are_told_from_western_text(read):
+    assert "Иван" in names(read("Date,Red,Blue,Score", f"{DAY},Иван,Bo,10-4", saved_as="cp1251"))
+    assert read("Date,Red,Blue,Score", f"{DAY},Ann,Bo,10-4").form.startswith("ascii text")
+
+
+def test_six_digits_are_no_date_until_their_order_is_given(read):
+    with pytest.raises(Refusal, match="--dates ymd"):
+        read("Date,Red,Blue,Score", "260302,Ann,Bo,10-4")
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,9 @@ pytestmark = pytest.mark.usefixtures("database")
 
 CASES = [
     {"folder": SHEETS / folder, **json.loads(line)}
-    for folder in ("more", "odd", "club")
+    for folder in ("more", "odd", "club", "bare")
     for line in (SHEETS / folder / "expected.jsonl").read_text("utf-8").splitlines()
+    if "ratings" not in json.loads(line)
 ]
 
 

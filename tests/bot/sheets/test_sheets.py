@@ -53,7 +53,7 @@ def assert_refused(result, *words):
         if "COLUMN" not in advice:
             again = foosking(*result.arguments, *shlex.split(advice), "--dry-run")
             assert result.stderr.splitlines()[0] not in again.stderr
-            assert "there is no column" not in again.stderr
+            assert "There is no column" not in again.stderr
     assert board_json() == []
 
 
