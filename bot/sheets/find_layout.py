@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, product
+from itertools import product
 
 from bot.base.refusal import Unclear
 from bot.replies.text import count, listing, shortened
@@ -62,10 +62,9 @@ def guess_layout(table: Table, hints: Hints) -> Layout:
         layout = _overruled(replace(found, header=header), hints)
         if layout.missing or not _has_a_match_for_a_header(layout):
             return layout
-    body = list(dropwhile(lambda row: row.filled <= _MOST_CELLS_IN_A_TITLE, table.rows))
-    if len(table.rows) - len(body) >= ROOM_FOR_TITLES:
-        body = table.rows
-    return _overruled(Layout(NO_HEADER, body or table.rows), hints)
+    top = enumerate(table.rows[:ROOM_FOR_TITLES])
+    first = next((at for at, row in top if row.filled > _MOST_CELLS_IN_A_TITLE), 0)
+    return _overruled(Layout(NO_HEADER, table.rows[first:]), hints)
 
 
 def likeliest(tables: Sequence[Table]) -> Table:
@@ -87,19 +86,11 @@ def _likely_headers(rows: Sequence[Row], hints: Hints) -> list[Row]:
     def known_words(row: Row) -> int:
         return sum(map(is_known, _without_figures(row).cells))
 
-    def may_be_header(row: Row, below: Sequence[Row]) -> bool:
+    def may_be_header(row: Row) -> bool:
         words = _without_figures(row)
-        if words.filled <= _MOST_CELLS_IN_A_TITLE:
-            return False
-        if words == row:
-            return True
-        if _is_dated_like(row, rows) and not _names_a_date(words):
-            return False
-        # A match has figures too, but no heading such as Score that stands over one.
-        known = [at for at, cell in enumerate(words.cells) if len(cell) > 1 and is_known(cell)]
-        return any(is_figure(other.cell(column)) for column in known for other in below)
+        return words.filled > _MOST_CELLS_IN_A_TITLE and (words == row or known_words(row) > 1)
 
-    candidates = [row for at, row in enumerate(rows) if may_be_header(row, rows[at + 1 : at + 3])]
+    candidates = list(filter(may_be_header, rows))
     # With hardly a word that we know, it is a header only if no match stands above it.
     matches = [row.line for row in rows if row not in candidates and row.filled > 3]
     first_match = min(matches, default=math.inf)
@@ -107,26 +98,17 @@ def _likely_headers(rows: Sequence[Row], hints: Hints) -> list[Row]:
     return sorted(likely, key=lambda row: (known_words(row), row.filled), reverse=True)
 
 
-def _is_dated_like(row: Row, rows: Sequence[Row]) -> bool:
-    """Whether it has a date in a column where another row has one."""
-    dated = [at for at, cell in enumerate(row.cells) if is_a_date(cell)]
-    return any(is_a_date(other.cell(at)) for at in dated for other in rows if other is not row)
-
-
-def _names_a_date(row: Row) -> bool:
-    return any(read_heading(cell).roles & {"date", "stamp"} for cell in row.cells)
-
-
 def _without_figures(row: Row) -> Row:
     return Row(row.line, ["" if is_figure(cell) else cell for cell in row.cells])
 
 
 def _has_a_match_for_a_header(layout: Layout) -> bool:
-    """Whether the supposed header has a score or a player's name where the matches do."""
+    """Whether the supposed header has a date, a score or a player's name where the matches do."""
     header = layout.header
     score = list(map(header.cell, columns_among(layout.scores)))
     has_goals = len(score) == 2 and all(map(GOALS.fullmatch, score)) and score != ["1", "2"]
-    if has_goals or any(map(is_scores, score)):
+    when = map(header.cell, columns_among(layout.when))
+    if has_goals or any(map(is_scores, score)) or any(map(is_a_date, when)):
         return True
     sides = layout.side_a + layout.side_b
     matches = filter(layout.looks_like_a_match, layout.body[:SAMPLE_ROWS])
@@ -217,7 +199,7 @@ def _advice(layout: Layout, table: Table) -> Unclear:
     flags += "A fixed value may stand for a column: --score-a 10, --date 2026-06-09."
     if not layout.games:
         flags += (
-            "\nThe rules can't rate a match without its score. If the sheet says who won, two "
+            "\nThe rules can't rate a match without its score.\nIf the sheet says who won, two "
             f"fixed scores are the winner's and the loser's: {_FIXED_SCORES}."
         )
     lines = [

@@ -1,6 +1,7 @@
 """How a file was read, as plain text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from zoneinfo import ZoneInfo
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.base.refusal import Refusal
 from bot.replies import text
 from bot.sheets.reading import Reading
+from rating.match import Player, fold
 
 _FIRST_MATCHES = 3
 _OF_A_KIND = 3
@@ -19,15 +21,14 @@ _ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year f
 
 def describe(reading: Reading, zone: ZoneInfo, how: str = "with --encoding") -> list[str]:
     """`how` says where the person can choose an encoding."""
-    names = (player.name for found in reading.found for player in found.match.players)
-    doubt = encoding_note(reading.guessed_encoding, names, how)
+    doubt = encoding_note(reading.guessed_encoding, reading.players, how)
     return [*column_lines(reading, zone), *doubt, *notes(reading), *match_lines(reading, zone)]
 
 
-def encoding_note(guessed: str, names: Iterable[str], how: str) -> list[str]:
+def encoding_note(guessed: str, players: Iterable[Player], how: str) -> list[str]:
     """No detector tells Polish from Danish by a few names, so a person must see them."""
-    accented = sorted({name for name in names if not name.isascii()}) if guessed else []
-    if not accented:
+    accented = [player.name for player in players if not player.name.isascii()]
+    if not (guessed and accented):
         return []
     return [
         f"The file is not Unicode, so check these names: {text.listing(accented, _NAMES_SHOWN)}.",
@@ -73,9 +74,20 @@ def notes(reading: Reading) -> list[str]:
         lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
     if reading.remarks:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
-    if alike := [" / ".join(names[:_OF_A_KIND]) for names in reading.lookalikes()]:
+    if alike := [" / ".join(names[:_OF_A_KIND]) for names in _lookalikes(reading.players)]:
         lines.append(f"These look alike, but count as different players: {text.listing(alike)}")
     return lines
+
+
+def _lookalikes(players: Iterable[Player]) -> list[list[str]]:
+    """Guests' names that differ only in accents, punctuation or markup."""
+    groups: dict[str, list[str]] = {}
+    for player in players:
+        if player.is_guest:
+            letters = unicodedata.normalize("NFKD", fold(player.name))
+            bare = re.sub(r"<[^<>]*>|&\w+;|[\W_]", "", letters) or letters
+            groups.setdefault(bare, []).append(player.name)
+    return [names for names in groups.values() if len(names) > 1]
 
 
 def match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:

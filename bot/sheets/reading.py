@@ -1,7 +1,6 @@
 """A file to matches, with an account of how it was read and of every row that was not."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -23,9 +22,10 @@ from bot.sheets.textfile import check_is_a_table, read_text
 from bot.sheets.vocabulary import read_heading
 from bot.sheets.workbook import is_workbook, memory_for, read_workbook
 from rating.errors import Refused
-from rating.match import fold
+from rating.match import Player, fold
 
 _SAMPLE_ROWS = 500
+_NAME = re.compile(r"(?i)(?!vs?$)[^\W\d_]")
 
 
 @dataclass
@@ -42,20 +42,14 @@ class Reading:
     newest_first: bool = False
 
     @property
+    def players(self) -> list[Player]:
+        return list(dict.fromkeys(p for found in self.found for p in found.match.players))
+
+    @property
     def is_one_sided(self) -> bool:
         """Whether the sheet says who won, and the rows that were read are all one side's wins."""
         scores = ((found.match.goals_a, found.match.goals_b) for found in self.found)
         return bool(self.layout.verdict) and len({a > b for a, b in scores if a != b}) < 2
-
-    def lookalikes(self) -> list[list[str]]:
-        """Names that differ only in accents, punctuation or markup. Each counts as a player."""
-        players = {player.key: player for found in self.found for player in found.match.players}
-        groups: dict[str, list[str]] = {}
-        for player in (player for player in players.values() if player.is_guest):
-            letters = unicodedata.normalize("NFKD", fold(player.name))
-            bare = re.sub(r"<[^<>]*>|&\w+;|[\W_]", "", letters) or letters
-            groups.setdefault(bare, []).append(player.name)
-        return [names for names in groups.values() if len(names) > 1]
 
 
 def read_file(
@@ -245,17 +239,13 @@ def _headings_over_other_players(reading: Reading) -> set[str]:
 def _headings_over_partners(layout: Layout) -> set[str]:
     """The headings of unused columns of names, if one stands right of each one-column side."""
     # Fixed partners never turn up in the known columns, so only their place gives them away.
-    beside = [side[0] + 1 for side in (layout.side_a, layout.side_b) if len(side) == 1]
-    if len(beside) == 2 and all(_holds_names(layout, column) for column in beside):
-        return set(map(layout.label, beside))
-    return set()
-
-
-def _holds_names(layout: Layout, column: int) -> bool:
-    values = layout.values(column)
-    are_words = all(value[0].isalpha() for value in values)
-    is_only_versus = set(map(fold, values)) <= {"vs", "v"}
-    return column in layout.unused and are_words and not is_only_versus
+    beside = {side[0] + 1 for side in (layout.side_a, layout.side_b) if len(side) == 1}
+    of_names = [
+        column
+        for column in beside.intersection(layout.unused)
+        if layout.values(column) and all(map(_NAME.match, layout.values(column)))
+    ]
+    return set(map(layout.label, of_names)) if len(of_names) == 2 else set()
 
 
 def _is_an_aside(label: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import product
 from bot.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME
 from bot.sheets.layout import Columns, Layout
-from bot.sheets.table import GOALS, SHARE, Row, is_nobody, is_scores
+from bot.sheets.table import GOALS, SHARE, Row, holds_scores, is_nobody
 from bot.sheets.vocabulary import Heading, says_won
 from rating.match import fold
 
@@ -44,10 +44,11 @@ class _Column:
     @property
     def holds_scores(self) -> bool:
         """Whether it holds whole scores, such as 10-7."""
-        # 10,6 is a score, but 10,0 may be ten, and points may have decimals.
-        decimal = r"\d+,\d+" if "points" in self.heading.roles else r"\d+,0+"
-        scores = (is_scores(v) and not re.fullmatch(decimal, v) for v in self.values)
-        return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(scores)
+        # Points may have decimals.
+        scores = (v for v in self.values if "points" not in self.heading.roles or "," not in v)
+        return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(
+            map(holds_scores, scores)
+        )
 
     @property
     def holds_a_game(self) -> bool:

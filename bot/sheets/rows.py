@@ -137,12 +137,10 @@ def _turned(scores: list[Score]) -> list[Score]:
 
 
 def _side_reader(layout: Layout, columns: Columns, naming: Naming) -> Callable[[Row], Side]:
-    labels = [fold(layout.label(column)) for column in columns]
-    headings = [fold(cell) for cell in layout.header.cells]
-    is_export = all(label in export.SEATS and f"{label}_id" in headings for label in labels)
-    ids = [headings.index(f"{label}_id") for label in labels] if is_export else []
-
-    sources = *columns, *ids
+    seats = [label for label in map(layout.label, columns) if fold(label) in export.SEATS]
+    ids = [column for seat in seats for column in layout.headed(f"{seat}_id")[:1]]
+    is_export = len(ids) == len(columns)
+    sources = (*columns, *ids) if is_export else columns
 
     @cache
     def side(texts: tuple[str, ...]) -> Side:

@@ -1,6 +1,7 @@
 """CSV, TSV and text tables, and telling them from files that only hold a history."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ _SEPARATORS = {
     ",": "commas",
 }
 _FEWEST_COLUMNS = 3
-_RULER = re.compile(r"[\s\-=+|:_~*,;\"\u2500-\u257f]*")
+_RULER = re.compile(r"[\s\-=+|:_~*`,;\"\u2500-\u257f]*")
 _GAP = re.compile(r" {2,}|\t+")
 _OPENINGS = {
     "JSON": r'\s*(?:\[\s*)*\{\s*["}]|\s*\[\s*(?:[\["]|\]\s*$)',
@@ -58,9 +59,9 @@ def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
     text = text.rstrip("\x1a\0")  # old DOS programs end a file so
     if "\0" in text:
         raise Refusal("The file is neither text nor a workbook.")
-    text = re.sub(r"\r\r+\n", "\n", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub(r"\r+\n|\r", "\n", text)
 
-    filled = (line for _, line in _lines(text) if not _RULER.fullmatch(line))
+    filled = (line.rstrip("\n") for line in io.StringIO(text) if not _RULER.fullmatch(line))
     sample = list(islice(filled, SAMPLE_ROWS))
     uncommented = [line for line in sample if not line.startswith(("#", "//"))] or sample
     between_two = _separator_of_two_columns(uncommented)
@@ -82,11 +83,6 @@ def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
     has_columns = is_delimited or any(len(_by_gaps(line)) >= _FEWEST_COLUMNS for line in sample)
     guessed = read_as if not encoding and read_as.startswith("Windows") else ""
     return Table("", f"{read_as} text, {form}", kept, not has_columns, guessed)
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered, and one at a time: a list of millions of empty lines would fill the memory."""
-    return enumerate((line[1] for line in re.finditer(r"(.*)\n?", text)), 1)
 
 
 def _separator_of_two_columns(lines: list[str]) -> str | None:
@@ -131,8 +127,7 @@ def _fit(rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _delimited(text: str, separator: str) -> Iterator[Row]:
-    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
@@ -159,7 +154,7 @@ def _aligned(text: str, sample: list[str]) -> Iterator[Row]:
     """Cells are told apart by wide gaps or, where some are empty, by their place on the line."""
     body = [line.expandtabs() for line in sample if len(_by_gaps(line)) >= _FEWEST_COLUMNS]
     if not body:
-        for number, line in _lines(text):
+        for number, line in enumerate(io.StringIO(text), 1):
             rated = _NAME_AND_RATING.fullmatch(line.strip())
             yield Row(number, [rated[1], rated[2]] if rated else line.split())
         return
@@ -169,7 +164,7 @@ def _aligned(text: str, sample: list[str]) -> Iterator[Row]:
     )
     starts = [0, *(gap.end() for gap in re.finditer(r"(?<=x) {2,}(?=x)", ink))]
     width = max(len(_by_gaps(line)) for line in body)
-    for number, line in _lines(text):
+    for number, line in enumerate(io.StringIO(text), 1):
         cells = _by_gaps(line)
         if 1 < len(cells) < width == len(starts):
             spans = zip(starts, [*starts[1:], None], strict=True)

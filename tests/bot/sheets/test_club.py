@@ -98,6 +98,11 @@ def test_an_undated_match_is_no_header(read, top, first):
     assert scores(read(*rows, date=DAY, side_a="A", side_b="B", score_a="C")) == "10-1 10-2"
 
 
+def test_a_match_with_words_of_a_header_and_fixed_scores_is_no_header(read):
+    rows = f"{DAY},Red,Blue,home", f"{DAY},Ann,Bo,away"
+    assert scores(read(*rows, **BY_LETTER | {"score_a": "10", "score_b": "5"})) == "10-5 10-5"
+
+
 def test_a_first_row_without_figures_is_bad_rather_than_the_header(read):
     reading = read("?,Ann,Bo,walkover", f"{DAY},Ann,Bo,10-2", **BY_LETTER)
     assert [line for line, _ in reading.bad] == [1]
