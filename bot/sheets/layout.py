@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.base.refusal import Refusal
 from bot.replies.text import listing, shortened
 from bot.sheets.dates import Order, is_a_date, with_any_year
 from bot.sheets.export import EXACT_TIME, SEATS
@@ -106,6 +107,12 @@ class Layout:
         spare = [column for column in self.examples if column not in used]
         # An export's ids are read with their names.
         return [column for column in spare if self.label(column).removesuffix("_id") not in SEATS]
+
+    def check_width(self, row: Row) -> None:
+        """A comma too many would shift a row's cells, or cut a number in two."""
+        width = len(self.header.cells)
+        if width and any(row.cells[width:]):
+            raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
 
     def values(self, column: int) -> list[str]:
         """A sample of the column's filled cells."""

@@ -57,6 +57,7 @@ def ratings_in(table: Table) -> Ratings | None:
             ratings.remarks.append(row.line)
             continue
         try:
+            layout.check_width(row)
             ratings.found.append(_rated(row.line, name, rating))
         except Refused as refusal:
             ratings.bad.append((row.line, cause(refusal)))

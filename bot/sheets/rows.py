@@ -50,11 +50,9 @@ def row_reader(
     read_b = _side_reader(layout, layout.side_b, naming)
     score_sources = layout.all_scores
     scores_in = cache(partial(_scores, layout))
-    width = len(layout.header.cells)
 
     def read(row: Row) -> list[Found]:
-        if width and any(row.cells[width:]):
-            raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
+        layout.check_width(row)
         written = dates.read_date(column.texts[row.line], column.order)
         a = read_a(row)
         b = read_b(row)

@@ -56,9 +56,11 @@ def test_a_workbook(tmp_path):
 
 
 def test_bad_rows_are_named():
-    ratings = read("Name,Rating\nCy,soon\nAnn,1200\nBo,1100\nDi,\nEd,9000\nFay,900\nbo,1000")
+    ratings = read(
+        "Name,Rating\nCy,soon\nAnn,1200\nBo,1100\nDi,\nEd,9000\nFay,900\nbo,1000\nGus,900,5"
+    )
     assert board(ratings) == {"Ann": 1200, "Fay": 900}
-    assert [line for line, _ in ratings.bad] == [2, 4, 5, 6, 8]
+    assert [line for line, _ in ratings.bad] == [2, 4, 5, 6, 8, 9]
 
 
 @pytest.mark.parametrize(
