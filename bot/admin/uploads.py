@@ -24,7 +24,6 @@ from bot.sheets import importing, preview
 from bot.sheets.importing import Answer, Plan
 from bot.sheets.summary import summary
 from bot.sheets.upload import Sheet
-from bot.sheets.without_flags import without_flags
 
 _DEED = "import a sheet"
 _ANSWERS_EXPLAINED = (
@@ -129,8 +128,8 @@ def _title(sheet: Sheet) -> str:
 
 
 def _unread(sheet: Sheet, choice: Choice) -> Reply:
-    advice = without_flags(sheet.problem)
-    has_a_remedy = advice != sheet.problem or (sheet.name and choice.hints)
+    advice = f"{sheet.problem} {sheet.remedy} under Columns." if sheet.remedy else sheet.problem
+    has_a_remedy = sheet.remedy or (sheet.name and choice.hints)
     buttons = (_columns_button(choice),) if has_a_remedy else None
     return say(f"*Nothing was imported.* {escape(advice)}", buttons)
 
@@ -149,8 +148,8 @@ def _previewed(db: Database, context: Context, sheet: Sheet, plan: Plan, choice:
         )
     return say(
         f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
-        escape(without_flags(text.lines(sheet.description))),
-        escape(without_flags(preview.bad_rows(bad))) if bad else None,
+        escape(text.lines(sheet.description)),
+        escape(preview.bad_rows(bad)) if bad else None,
         escape(text.lines(verdict)),
         Note(_ANSWERS_EXPLAINED) if buttons and plan.needs_answer else None,
         (*buttons, _columns_button(choice)),

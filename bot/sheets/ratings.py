@@ -13,9 +13,9 @@ from bot.sheets.rows import named_player
 from bot.sheets.table import RATING, ROOM_FOR_TITLES, Row, Table
 from rating.errors import Refused
 from rating.match import Player
+from rating.rulebook import RULE_KINDS
 
-_LOWEST = 100
-_HIGHEST = 5000
+_BOUNDS = RULE_KINDS["start"]  # a set rating has the same
 _RATING_WORD = re.compile(r"(?i)rating|(?<![a-z])elo|wertung")
 _PLAIN_HEADING = re.compile(r"(?i)(?:current )?(?:elo|rating|elo.rating|points|score)")
 _SUMMARY = re.compile(r"(?i)(?:totals?|sum|average|mean):?")
@@ -111,10 +111,10 @@ def _rated(line: int, name: str, cell: str) -> Rated:
         raise Refusal("The name is missing.")
     if found := RATING.fullmatch(cell):
         rating = float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}")
-        if _LOWEST <= rating <= _HIGHEST:
+        if _BOUNDS.lowest <= rating <= _BOUNDS.highest:
             return Rated(line, player, rating)
     raise Refusal(
-        f"“{cell[:40]}” is not a rating from {_LOWEST} to {_HIGHEST}."
+        f"“{cell[:40]}” is not a rating from {_BOUNDS.lowest} to {_BOUNDS.highest}."
         if cell
         else f"{player.name} has no rating."
     )

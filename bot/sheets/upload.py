@@ -16,10 +16,11 @@ from bot.sheets.ratings import Ratings
 from bot.sheets.reading import read_matches, read_ratings, read_tables
 from bot.sheets.rows import Found
 from bot.sheets.sandbox import TOO_MUCH, sandboxed
-from bot.sheets.workbook import is_workbook, memory_for
+from bot.sheets.workbook import unpacked_size
 
 _MOST_ROWS = 50_000
 _MEMORY = 1_000_000_000
+_MOST_UNPACKED_BYTES = 100_000_000  # a larger workbook would want over `_MEMORY`
 _MOST_OPTIONS = 100  # in a menu
 
 
@@ -40,6 +41,7 @@ class Sheet:
 
     name: str = ""
     problem: str = ""  # why it could not be read
+    remedy: str = ""  # what the person can choose so that it can be
     outline: Outline | None = None
     description: Sequence[str] = ()
     found: Sequence[Found] = ()
@@ -50,7 +52,7 @@ class Sheet:
 
 
 def read_apart(content: bytes, order: Order) -> Sheet:
-    if is_workbook(content) and memory_for(content) > _MEMORY:
+    if unpacked_size(content) > _MOST_UNPACKED_BYTES:
         raise Refusal(TOO_MUCH)
     read = _outline if order.wants_outline else _read
     return sandboxed(partial(read, content, order), _MEMORY, order.seconds)
@@ -62,6 +64,8 @@ def _read(content: bytes, order: Order) -> Sheet:
         tables = read_tables(content, order.hints, _MOST_ROWS)
         ratings = read_ratings(tables, order.hints)
         reading = read_matches(tables, order.hints, order.zone, order.now, _MOST_ROWS)
+    except Unclear as unclear:
+        return Sheet(problem=unclear.problem, remedy=unclear.remedy, ratings=ratings)
     except Refusal as refusal:
         return Sheet(problem=refusal.cause, ratings=ratings)
     return Sheet(

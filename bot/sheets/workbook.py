@@ -24,11 +24,15 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
+def unpacked_size(data: bytes) -> int:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return sum(member.file_size for member in archive.infolist())
+    return len(data)
+
+
 def memory_for(data: bytes) -> int:
     """How much a workbook may take to read."""
-    size = len(data)
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
+    size = unpacked_size(data)
     if size > MAX_UNPACKED_BYTES:
         raise Refusal(
             f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "

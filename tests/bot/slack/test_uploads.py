@@ -8,7 +8,6 @@ from io import BytesIO
 import pytest
 
 from bot.admin.uploads import Choice
-from bot.sheets.without_flags import without_flags
 from bot.slack import download
 from tests.fake_slack import CHANNEL
 from tests.fake_slack.transport import Web
@@ -179,7 +178,8 @@ def test_the_year_and_the_order_of_dates(bot, slack):
 
 def test_the_encoding(bot, slack):
     shown = send(slack, PLAIN.decode().replace("Ann", "Paweł").encode("cp1250"))
-    assert "choose its encoding under Columns" in shown.text
+    assert "check these names: Pawe³" in shown.text
+    assert "another encoding than Windows-1252 under Columns" in shown.text
     assert "Paweł beat Bo" in choose(slack, shown, encoding="cp1250").text
 
 
@@ -367,14 +367,16 @@ def test_reading_has_a_time_limit(idle_bot, slack):
 
 
 @pytest.mark.parametrize(
-    ("advice", "reworded"),
+    ("content", "advice"),
     [
-        ("Say which with --dates dmy or --dates mdy.", "Say which under Columns."),
-        ("If it is text, name its --encoding.", "If it is text, name its encoding under Columns."),
-        ("Add it, or use --year.", "Add it, or set it under Columns."),
-        ("--sheet: there is no sheet X.", "There is no sheet X."),
-        ("Add scores:\n  --score-a 10 --score-b 5", "Add scores under Columns."),
+        (b"Date,Red,Blue,Score\n03/04/2026,Ann,Bo,10-7", "Say which under Columns."),
+        (b"Date,Red,Blue,Score\n14/7,Ann,Bo,10-7", "Give the oldest row's under Columns."),
+        (b"Date,Red,Blue,Result\n2026-07-01,Ann,Bo,1", "and the loser's under Columns."),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "name its encoding under Columns."),
     ],
 )
-def test_advice_names_the_form(advice, reworded):
-    assert without_flags(advice) == reworded
+def test_advice_names_the_form(bot, slack, content, advice):
+    refusal = send(slack, content)
+    assert advice in refusal.text
+    assert "--" not in refusal.text
+    assert list(refusal.buttons) == ["Columns"]
