@@ -33,7 +33,8 @@ def test_shapes_of_real_logs(case):
     folder, flags = case["folder"], case.get("flags", [])
     if "first" in case:
         run_import(folder / case["first"], *flags)
-    result = run_import(folder / case["file"], *flags)
+    answer = ["--add-all"] if "first" in case else []
+    result = run_import(folder / case["file"], *flags, *answer)
     if "refuse" in case:
         assert_refused(result, case["refuse"])
         return
@@ -48,64 +49,54 @@ def names(row, side):
     return list(filter(None, [row[f"side_{side}_1"], row[f"side_{side}_2"]]))
 
 
-def undated(letters, day="2026-06-09"):
+def undated(letters, day="2026-06-09", *flags):
     """Each letter is a result of its own, and ? is a bad row."""
     rows = [f"Ann,Bo,{'?' if letter == '?' else ord(letter) - 95}-0" for letter in letters]
-    return run_import("\n".join(["Red,Blue,Score", *rows]), "--date", day, "--skip-bad").stdout
+    content = "\n".join(["Red,Blue,Score", *rows])
+    return run_import(content, "--date", day, "--skip-bad", *flags).output
+
+
+@pytest.mark.parametrize("file", ["abc", "cba"])
+def test_the_same_undated_rows_add_nothing_under_another_date(file):
+    undated("abc")
+    assert "\n0 new, 3 already" in undated(file, "2026-07-01")
+    assert len(exported()) == 3
 
 
 @pytest.mark.parametrize(
     ("earlier", "file", "new"),
     [
-        ("abc", "abc", 0),
         ("a", "ab", 1),
         ("abc", "abcab", 2),
         ("abc", "deabc", 2),
-        ("abc abcd abcde", "abcdef", 1),
-        ("abc dabc", "edabc", 1),
-        ("abc", "mnopqrstuvwxyzabcd", 15),
-        ("abcde", "abc", 0),
-        ("abcdefghijklmnopqrstuvwx", "opqrstuvwx", 0),
-        ("a?c", "abc", 1),
-        ("ab???fg", "abcdefg", 3),
-        ("abc", "cba", 0),
-        ("abcdef", "badcfe", 0),
         ("abcde", "abde", 0),
-        ("abc xyz", "xyzabc", 0),
-        # Another season
-        ("abc", "axyz", 4),
-        ("abc", "a", 1),
-        ("abc", "xaybzc", 6),
-        ("abc abcd", "xdy", 3),
+        ("ab???fg", "abcdefg", 3),
+        ("abc", "abx", 1),
+        ("abc", "xyz", 3),
+        ("abcdefghijkl", "efghijklmn", 2),
     ],
 )
-def test_undated_rows_are_known_only_as_a_run(earlier, file, new):
-    for letters in earlier.split():
-        undated(letters)
-    assert f"\n{new} new, {len(file) - new} already" in undated(file, "2026-07-01")
-    assert "\n0 new" in undated(file, "2026-07-02")
-
-
-@pytest.mark.parametrize(
-    ("earlier", "file"), [("abc", "abx"), ("abcde", "abxde"), ("abcdefghijkl", "efghijklmn")]
-)
-def test_what_may_be_a_mended_undated_file_is_not_added(earlier, file):
+def test_any_other_undated_sheet_asks(earlier, file, new):
     undated(earlier)
-    undated(file)
-    assert len(exported()) == len(earlier)
+    before = len(exported())
+    assert "--add-all" in undated(file, "2026-07-01")
+    assert len(exported()) == before
+    undated(file, "2026-07-01", "--add")
+    assert len(exported()) == before + new
 
 
-def test_two_players_second_season_is_all_new():
+def test_two_players_further_seasons_can_be_added_whole():
     dice = random.Random(1)
     for _ in range(3):
-        assert "\n100 new" in undated(dice.choices("abcd", k=100))
+        undated(dice.choices("abcd", k=100), "2026-06-09", "--add-all")
+    assert len(exported()) == 300
 
 
 def test_an_undated_run_survives_corrections_and_links():
     undated("abc")
     typed = "undo 1\nedit 2 10-9\nlink guest:ann <@UAAA|ann>\n"
     foosking("console", input=typed)
-    assert "1 new, 3 already" in undated("abcd", "2026-07-01")
+    assert "1 new, 3 already" in undated("abcd", "2026-07-01", "--add")
 
 
 def test_a_fixed_date_with_seconds_keeps_rematches():

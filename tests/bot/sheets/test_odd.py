@@ -106,7 +106,7 @@ def test_ones_and_noughts_must_name_a_winner():
 
 def test_the_other_sides_win_on_the_same_day_is_a_new_match():
     run_import(outcomes("Red,Blue,Result", "1"), *FIXED)
-    result = run_import(outcomes("Red,Blue,Result", "0"), *FIXED)
+    result = run_import(outcomes("Red,Blue,Result", "0"), *FIXED, "--add")
     assert "\n1 new, 0 already" in result.stdout
     assert scores() == "10-5 5-10"
 

@@ -369,7 +369,8 @@ def test_a_file_saved_again_in_another_date_format_adds_only_what_is_new():
     run_import(header + "2026-06-13 12:30:45,Ann,Bo,10-7\n2026-06-14,Bo,Ann,10-3")
     again = "6/13/2026 12:30,Ann,Bo,10-7\n6/14/2026 0:00,Bo,Ann,10-3\n6/14/2026 0:00,Bo,Ann,10-3"
     assert "1 new, 2 already" in run_import(header + again).stdout
-    assert "1 new, 0 already" in run_import(header + "2026-06-13 12:30:55,Ann,Bo,10-7").stdout
+    later = header + "2026-06-13 12:30:55,Ann,Bo,10-7"
+    assert "1 new, 0 already" in run_import(later, "--add").stdout
 
 
 def test_corrections_links_and_a_new_zone_survive_importing_again(monkeypatch):
