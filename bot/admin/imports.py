@@ -6,6 +6,7 @@ from itertools import combinations
 
 from sqlite_utils import Database
 
+from bot.admin import ratings
 from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
@@ -15,7 +16,7 @@ from bot.replies import text
 from bot.replies.text import escape, name
 from rating.imports import Import
 from rating.service import imports as import_log
-from rating.store import imports
+from rating.store import imports, set_ratings
 
 _LISTED = 15
 _LONGEST_NAME = 100
@@ -62,6 +63,10 @@ def announcement(imported: Import, context: Context) -> Reply:
 def undo(db: Database, context: Context, words: str) -> Done:
     every = imports.every(db, context.ladder)
     standing = [one for one in every if one.stands]
+    if not words and (table := max(set_ratings.imported(db, context.ladder), default=0)):
+        table_at = set_ratings.batch(db, context.ladder, table)[0].made_at
+        if all(one.made_at < table_at for one in standing):
+            return ratings.set_undone(db, context, str(table), undone=True)
     one = _meant(every, standing[-1:], words, context, "No import stands.")
     if not one.stands:
         raise Refusal(f"Import {one.number} is already undone.")

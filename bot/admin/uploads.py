@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from bot.admin import imports
+from bot.admin import imports, rating_tables
 from bot.base import mrkdwn
 from bot.base.command import Command, check_is_admin, only_admins_can
 from bot.base.context import Context
@@ -22,10 +22,12 @@ from bot.replies import text
 from bot.replies.text import escape
 from bot.sheets import importing, preview
 from bot.sheets.importing import Answer, Plan
+from bot.sheets.ratings import Ratings
 from bot.sheets.summary import summary
 from bot.sheets.upload import Sheet
 
 _DEED = "import a sheet"
+_HOW_TO_CHOOSE = "under Columns"
 _ANSWERS_EXPLAINED = (
     "Replace is for a mended sheet. Add the new rows keeps the missing matches too. Add all is for "
     "another sheet, whose results only happen to be the same."
@@ -59,7 +61,8 @@ def how(db: Database, context: Context, _: str) -> Reply:
         "of me in the ladder's channel. You see a preview first, and an import can be undone.",
         None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
         Note(
-            "CSV or a workbook, with a date, two sides and a score in each row. "
+            "CSV or a workbook, with a date, two sides and a score in each row, or with names and "
+            "ratings. "
             "Up to 10 MB and 50,000 rows. If a mention brings no preview, Slack has left its file "
             "out: use a direct message."
         ),
@@ -87,6 +90,8 @@ def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
 
 def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
     choice = Choice.read(words)
+    if sheet.ratings:
+        return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
     if sheet.problem:
         return _unread(sheet, choice)
     return _previewed(db, context, sheet, _plan(db, context, sheet), choice)
@@ -102,6 +107,11 @@ def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
 
 def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Response:
     choice = Choice.read(words)
+    if sheet.ratings:
+        wanted = rating_tables.plan(db, context, sheet.ratings, _HOW_TO_CHOOSE).wanted
+        if not wanted:
+            return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
+        return rating_tables.carry_out(db, context, wanted)
     if sheet.problem:
         return _unread(sheet, choice)
     plan = _plan(db, context, sheet)
@@ -117,6 +127,20 @@ def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Respons
     is_in_the_channel = context.channel == context.ladder.channel
     needs_own_copy = context.ladder.is_connected and not is_in_the_channel
     return Done(Post(announcement), answer=announcement if needs_own_copy else None)
+
+
+def _table_of_ratings(
+    db: Database, context: Context, sheet: Sheet, table: Ratings, choice: Choice
+) -> Reply:
+    wanted, description = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
+    label = "Set ratings, skipping bad rows" if table.bad else "Set ratings"
+    buttons = [Button(label, f"{_IMPORT.name} {choice.as_text}", "primary")] if wanted else []
+    return say(
+        f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
+        escape(text.lines(description)),
+        escape(preview.bad_rows(table.bad)) if table.bad else None,
+        (*buttons, _columns_button(choice)),
+    )
 
 
 def _plan(db: Database, context: Context, sheet: Sheet) -> Plan:

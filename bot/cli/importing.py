@@ -12,19 +12,23 @@ import click
 from sqlite_utils import Database
 from tqdm import tqdm
 
+from bot.admin import rating_tables
 from bot.admin.imports import size
 from bot.app import announce
 from bot.app.installation import Installation
 from bot.base import settings
 from bot.base.refusal import Refusal
+from bot.base.settings import Settings
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
 from bot.console import THE_CONSOLE
 from bot.replies import text
 from bot.sheets import importing, preview
 from bot.sheets.importing import Answer, Plan
 from bot.sheets.layout import Hints
-from bot.sheets.reading import Reading, read_file
+from bot.sheets.ratings import Ratings
+from bot.sheets.reading import Reading, file_tables, read_matches, read_ratings
 from bot.sheets.summary import summary
+from bot.sheets.table import Table
 from rating.calendar import FIRST_YEAR
 from rating.imports import Import
 from rating.ladder import Ladder
@@ -32,6 +36,7 @@ from rating.service import queries
 from rating.store import files
 
 _TOP = 5
+_HOW_TO_CHOOSE = "with --encoding"
 _LONG_IMPORT = 10_000
 _CHOOSE = """Say what this file is:
   --replace  a mended sheet: make the earlier import agree with it
@@ -79,7 +84,7 @@ def import_(
     ladder_name: str | None,
     **flags: Any,
 ) -> None:
-    """Import matches from a CSV file, a text table or a workbook."""
+    """Import matches, or ratings, from a CSV file, a text table or a workbook."""
     answers: dict[Answer, bool] = {"replace": replace, "add": add, "add-all": add_all}
     if sum(answers.values()) > 1:
         raise click.UsageError("Give only one of --replace, --add and --add-all.")
@@ -93,7 +98,16 @@ def import_(
             ladder = trial.ladder(ladder_name)
             database = "the database" if files.exists(given.database) else "a new database at"
             click.echo(f"Into the ladder {ladder.name}, in {database} {given.database.absolute()}")
-            reading = _read(file, Hints(**flags), ladder, now, skip_bad)
+            hints = Hints(**flags)
+            tables = file_tables(file, hints)
+            if table := read_ratings(tables, hints):
+                _preview_ratings(trial, ladder, table, skip_bad, is_dry_run=dry_run)
+                if not yes and not click.confirm("Set them?"):
+                    raise Refusal("You said no.")
+                _set_ratings(given, ladder_name, table)
+                return
+            reading = _read(tables, hints, ladder, now, skip_bad)
+            del tables  # a long file's cells are as large as its matches
             job = _Job(file.name, reading, ladder_name, now, skip_bad, answer)
             if dry_run or not yes:
                 job = _try_and_ask(trial, job, is_dry_run=dry_run)
@@ -130,8 +144,42 @@ class _NothingToDo(Exception):
     pass
 
 
-def _read(file: Path, hints: Hints, ladder: Ladder, now: datetime, skip_bad: bool) -> Reading:
-    reading = read_file(file, hints, ladder.zone, now)
+def _preview_ratings(
+    trial: Installation, ladder: Ladder, table: Ratings, skip_bad: bool, *, is_dry_run: bool
+) -> None:
+    with trial.store.reading() as db:
+        context = trial.context(db, ladder, datetime.now(UTC))
+        wanted, description = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
+    click.echo("\n".join(description))
+    if table.bad and not skip_bad:
+        listed = preview.bad_rows(table.bad)
+        raise Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
+    if table.bad:
+        click.echo(f"Skipping {preview.bad_rows(table.bad)}")
+    if is_dry_run or not wanted:
+        raise _NothingToDo
+
+
+def _set_ratings(given: Settings, ladder_name: str | None, table: Ratings) -> None:
+    with installation_to_change(given) as installation:
+        ladder = installation.ladder(ladder_name)
+        with installation.store.writing() as db:
+            context = installation.context(db, ladder, datetime.now(UTC))
+            wanted, _ = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
+            if not wanted:
+                raise _NothingToDo
+            rating_tables.carry_out(db, context, wanted)
+            announce.queue(db, context, [])
+    click.echo(
+        f"Set {text.count(len(wanted), 'rating')}. In Slack, `{given.command} link` joins guests "
+        f"to accounts, and `{given.command} undo import` takes this back."
+    )
+
+
+def _read(
+    tables: list[Table], hints: Hints, ladder: Ladder, now: datetime, skip_bad: bool
+) -> Reading:
+    reading = read_matches(tables, hints, ladder.zone, now)
     click.echo("\n".join(preview.describe(reading, ladder.zone)))
     if reading.bad:
         _list_bad_rows(reading.bad, reading, skip_bad)

@@ -52,12 +52,6 @@ class Reading:
         return bool(self.layout.verdict) and len({a > b for a, b in scores if a != b}) < 2
 
 
-def read_file(
-    path: Path, hints: Hints, zone: ZoneInfo, now: datetime, *, most_rows: int = MAX_ROWS
-) -> Reading:
-    return read_matches(file_tables(path, hints, most_rows), hints, zone, now, most_rows)
-
-
 def file_tables(path: Path, hints: Hints, most_rows: int = MAX_ROWS) -> list[Table]:
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)

@@ -8,8 +8,6 @@ import re
 
 from sqlite_utils import Database, Migrations
 
-from rating.store import v5_imports
-
 migrations = Migrations("foosking")
 
 
@@ -545,7 +543,6 @@ def _gather_imports(db: Database) -> None:
 
 @migrations(name="v5")
 def _fifth_schema(db: Database) -> None:
-    v5_imports.upgrade(db)
     db.executescript("""
         -- A league that was finished early keeps the tie-break that crowned its winner.
         ALTER TABLE cups ADD COLUMN partial_tie_break_at INTEGER;
@@ -574,11 +571,29 @@ def _fifth_schema(db: Database) -> None:
             player_id INTEGER NOT NULL REFERENCES people, -- who that is, with links followed
             rating REAL NOT NULL,
             since INTEGER NOT NULL,
-            made_by INTEGER REFERENCES people,
+            made_by INTEGER REFERENCES people, -- none for an imported table
             made_at INTEGER NOT NULL,
             undone INTEGER NOT NULL DEFAULT 0
         ) STRICT;
         CREATE INDEX set_ratings_by_player ON set_ratings (ladder_id, player_id, since);
+
+        -- What each import's file says of a match that one of them has mended in place.
+        -- The row is empty if the file lacks a match that stays, as a person has corrected it.
+        CREATE TABLE amendments (
+            match_id INTEGER NOT NULL REFERENCES matches,
+            import_id INTEGER NOT NULL REFERENCES imports,
+            played_at INTEGER,
+            a1 INTEGER REFERENCES people,
+            a2 INTEGER REFERENCES people,
+            b1 INTEGER REFERENCES people,
+            b2 INTEGER REFERENCES people,
+            goals_a INTEGER,
+            goals_b INTEGER,
+            PRIMARY KEY (match_id, import_id)
+        ) STRICT, WITHOUT ROWID;
+
+        -- The edit follows an amendment, so it is no person's correction.
+        ALTER TABLE corrections ADD COLUMN is_amendment INTEGER NOT NULL DEFAULT 0;
 
         -- Each change of rules that rated matches again, with those rules' values as JSON lists.
         CREATE TABLE rule_changes (

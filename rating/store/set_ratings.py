@@ -82,6 +82,14 @@ def batch(db: Database, ladder: Ladder, number: int) -> list[SetRating]:
     return _read(db, "ladder_id = ? AND batch = ? ORDER BY id", [ladder.id, number])
 
 
+def imported(db: Database, ladder: Ladder) -> dict[int, dict[Player, float]]:
+    """The ratings of each imported table that stands, by its batch's number, oldest first."""
+    tables: dict[int, dict[Player, float]] = defaultdict(dict)
+    for one in _read(db, "ladder_id = ? AND made_by IS NULL AND NOT undone", [ladder.id]):
+        tables[one.batch][one.player] = one.rating
+    return dict(sorted(tables.items()))
+
+
 def latest(db: Database, ladder: Ladder, player: Player, until: datetime) -> SetRating | None:
     """The player's last one that stands, up to and including this instant."""
     found = _read(

@@ -9,12 +9,16 @@ import pytest
 from bot.base.refusal import Refusal
 from bot.sheets import preview
 from bot.sheets.layout import Hints
-from bot.sheets.reading import read_file
+from bot.sheets.reading import file_tables, read_matches
 
 DAY = "2026-01-05"
 NOW = datetime(2026, 8, 1, tzinfo=UTC)
 ZONE = ZoneInfo("UTC")
 BY_LETTER = {"date": "A", "side_a": "B", "side_b": "C", "score_a": "D"}
+
+
+def read_file(path, hints, zone, now, most_rows):
+    return read_matches(file_tables(path, hints, most_rows), hints, zone, now, most_rows)
 
 
 @pytest.fixture

@@ -26,7 +26,8 @@ class Story:
         self.edits = {}
         self.undone = set()
         self.links = {}
-        self.rule_at = model.default_rule
+        self.set_ratings = []
+        self.past_ks = []  # each replaces any that starts later
         self.next_day = date(2026, 9, 1)
         self.grow(18)
 
@@ -103,6 +104,24 @@ class Story:
             self.admin(f'link guest:"{name}" {mention}')
             self.links[name] = id_
 
+    def a_past_day(self):
+        return date(2026, 9, 1) + timedelta(self.dice.randrange(40))
+
+    def set_a_rating(self):
+        name, rating, day = self.dice.choice(NAMES), self.dice.randint(800, 1400), self.a_past_day()
+        self.admin(f'rating set guest:"{name}" {rating} from {day}')
+        self.set_ratings.append((at(f"{day} 00:00"), name, rating))
+
+    def set_a_past_rule(self):
+        k, day = self.dice.randint(8, 60), self.a_past_day()
+        if self.office.ask(f"rules set k={k} from {day}", "UADMIN").only_for:
+            self.admin("yes")
+        self.past_ks.append((at(f"{day} 00:00"), k))
+
+    def rule_at(self, name, when):
+        in_force = [k for since, k in self.past_ks if name == "k" and since <= when]
+        return in_force[-1] if in_force else model.default_rule(name, when)
+
     def expected_log(self):
         log = {}
         for number in sorted(self.sheet.keys() - self.undone):
@@ -112,7 +131,11 @@ class Story:
         return log
 
     def expected_ratings(self):
-        return model.replay(self.expected_log().values(), self.rule_at, OFFICE_ZONE)[0]
+        set_ = [
+            (when, self.links.get(name, f"guest:{name}"), rating)
+            for when, name, rating in self.set_ratings
+        ]
+        return model.replay(self.expected_log().values(), self.rule_at, OFFICE_ZONE, set_)[0]
 
     def check(self):
         log = {}
@@ -129,6 +152,7 @@ STEPS = [
     *(Story.grow, Story.mend, Story.mend, Story.mend, Story.import_again),
     *(Story.undo_import, Story.undo_import, Story.undo_and_restore_import),
     *(Story.undo_match, Story.edit, Story.edit, Story.link),
+    *(Story.set_a_rating, Story.set_a_past_rule),
 ]
 
 

@@ -1,11 +1,13 @@
 """Tables of names and ratings."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 
 from bot.sheets.layout import Hints
 from bot.sheets.reading import file_tables, read_ratings, read_tables
-from tests.harness import DATA
+from tests.harness import DATA, board_json, foosking
 
 BOARD = {"Anna Berg": 1310.5, "Ben Okafor": 980}
 
@@ -76,3 +78,45 @@ def test_bad_rows_are_named():
 )
 def test_a_log_is_no_table_of_ratings(text):
     assert read(text) is None
+
+
+def ratings_on_the_board():
+    return {row["name"]: row["rating"] for row in board_json()}
+
+
+def test_a_table_is_previewed_imported_once_and_undone():
+    table = DATA / "sheets/bare/ratings-only.csv"
+    foosking("import", DATA / "sheets/plain.csv", "--yes")
+    before = ratings_on_the_board()
+    assert "1310.5  Ysolde" in foosking("import", table, "--dry-run").stdout
+    assert "You said no" in foosking("import", table, input="n").stderr
+    assert ratings_on_the_board() == before
+
+    assert "Set 4 ratings" in foosking("import", table, input="y").stdout
+    set_ = {"Ysolde": 1310.5, "Tamsin K": 1263.5, "Borak": 1216.5, "Quilla": 1169.5}
+    assert ratings_on_the_board() == before | set_
+    assert "imported already" in foosking("import", table, "--yes").stdout
+
+    foosking("console", input="undo import")
+    assert ratings_on_the_board() == before
+
+
+def test_a_bad_row_refuses_the_table_unless_it_is_skipped():
+    Path("t.csv").write_text("Name,Rating\nAnna Berg,1310.5\nBen Okafor,980\nCarl Jensen,soon\n")
+    assert "line 4" in foosking("import", "t.csv", "--yes").stderr
+    assert not Path("foosking.db").exists()
+    foosking("import", "t.csv", "--yes", "--skip-bad")
+    assert ratings_on_the_board() == BOARD
+
+
+def test_a_table_follows_links_and_brings_back_no_forgotten_name():
+    lines = [
+        "guest:Anna vs guest:Ben 10-1",
+        "link guest:Anna <@UAAA|Anna Berg>",
+        "forget guest:Ben",
+        "yes",
+    ]
+    foosking("console", input="\n".join(lines))
+    Path("t.csv").write_text("Name,Rating\nAnna,1310.5\nBen,980\n")
+    assert "Left out: 1 player" in foosking("import", "t.csv", "--yes").stdout
+    assert ratings_on_the_board() == {"Anna Berg": 1310.5}

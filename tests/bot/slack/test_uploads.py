@@ -380,3 +380,15 @@ def test_advice_names_the_form(bot, slack, content, advice):
     assert advice in refusal.text
     assert "--" not in refusal.text
     assert list(refusal.buttons) == ["Columns"]
+
+
+def test_a_table_of_ratings_is_previewed_set_and_undone(bot, slack):
+    preview = send(slack, b"Name,Rating\nAnna Berg,1310.5\nBen Okafor,980\n")
+    assert "sets 2 ratings" in preview.text
+    assert bot.ratings() == {}
+    slack.click(preview, "Set ratings", ADMIN)
+    announcement = next(shown for shown in slack.take(2) if shown.channel == CHANNEL)
+    assert bot.ratings() == {"guest:Anna Berg": 1310.5, "guest:Ben Okafor": 980}
+    assert "imported already" in slack.press(preview, "Set ratings", ADMIN).text
+    slack.press(announcement, "Undo", ADMIN)
+    assert bot.ratings() == {}
