@@ -29,8 +29,9 @@ from bot.cups import store as cups
 from bot.matches import news
 from bot.matches.parsing import split_lines
 from bot.parsing.languages import means
+from bot.parsing.lexicon import Kind, Token
 from bot.parsing.players import read_player, read_players
-from bot.parsing.tokens import Kind, Token, tokenize
+from bot.parsing.tokens import tokenize
 from bot.play import steps as game_steps
 from bot.replies import text
 from bot.replies.blockkit import OPTION_VALUE_LIMIT
@@ -135,7 +136,7 @@ def link(db: Database, context: Context, text: str) -> Response:
     """Link guests, given as one pair a line or with semicolons between pairs."""
     as_written = replace(context, known_guest=lambda _: None)
     pairs = []
-    for line in split_lines(tokenize(text, context.directory)):
+    for line in split_lines(tokenize(text, context)):
         named = [read_player(token, as_written) for token in line if not _joins(token)]
         if len(named) != 2 or not any(player.is_guest for player in named):
             raise Refusal(

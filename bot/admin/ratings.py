@@ -14,8 +14,9 @@ from bot.ladder import formula
 from bot.matches import news
 from bot.parsing.arguments import DECIMAL, read_number
 from bot.parsing.languages import means
+from bot.parsing.lexicon import Kind, Token
 from bot.parsing.players import read_player
-from bot.parsing.tokens import Kind, Token, tokenize
+from bot.parsing.tokens import tokenize
 from bot.parsing.when import read_day
 from bot.replies import text
 from bot.replies.text import name
@@ -32,7 +33,7 @@ _EXAMPLE = "rating set @a 1240 @b 1100"
 
 
 def set_rating(db: Database, context: Context, words: str) -> Response:
-    tokens, since = _take_date(tokenize(words, context.directory), context)
+    tokens, since = _take_date(tokenize(words, context), context)
     tokens = [token for token in tokens if not _joins(token)]
     if len(tokens) == 2 and _says("all", tokens[0]) and _is_a_number(tokens[1]):
         rating = float(tokens[1].text)

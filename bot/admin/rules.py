@@ -15,7 +15,8 @@ from bot.ladder import board, formula, races
 from bot.matches import news
 from bot.parsing.arguments import DECIMAL, read_number, undecorated
 from bot.parsing.languages import means, pattern
-from bot.parsing.tokens import Kind, tokenize
+from bot.parsing.lexicon import Kind
+from bot.parsing.tokens import tokenize
 from bot.parsing.when import read_day
 from bot.replies import text
 from bot.store import questions

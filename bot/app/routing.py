@@ -17,10 +17,11 @@ from bot.cups.names import cup_called
 from bot.matches.commands import REPORT
 from bot.matches.parsing import looks_like_a_report
 from bot.parsing.languages import COMMAND_WORDS, means, pattern
+from bot.parsing.lexicon import Kind
 from bot.parsing.markup import MENTION
 from bot.parsing.periods import is_a_period_word
 from bot.parsing.players import names_a_player
-from bot.parsing.tokens import Kind, tokenize
+from bot.parsing.tokens import tokenize
 
 MAX_CHARACTERS = 2000
 # Mentions and entities make Slack's text longer than what was typed, but never by this much.

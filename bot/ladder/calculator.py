@@ -11,8 +11,9 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Note, Reply
 from bot.ladder.why import RESULT_WORDS
 from bot.parsing.arguments import DECIMAL
+from bot.parsing.lexicon import Kind, numbers_in
 from bot.parsing.players import read_player
-from bot.parsing.tokens import Kind, numbers_in, tokenize
+from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.elo import DRAW, LOSS, WIN, expected_score, rating_change
@@ -64,7 +65,7 @@ def read_elo(text: str, context: Context) -> EloQuestion:
     ks = {name.lower(): float(value) for name, value in option.findall(text)}
     ratings: list[float | Player] = []
     results = []
-    for token in tokenize(option.sub(" ", text), context.directory):
+    for token in tokenize(option.sub(" ", text), context):
         if token.kind in _RESULTS:
             results.append(_RESULTS[token.kind])
         elif token.kind is Kind.SCORE:

@@ -22,7 +22,7 @@ _LINEUPS_SHOWN = 3
 
 
 def odds(db: Database, context: Context, words: str) -> Reply:
-    lineup = read_lineup(tokenize(words, context.directory), context)
+    lineup = read_lineup(tokenize(words, context), context)
     odds = queries.odds(db, context.ladder, lineup.side_a, lineup.side_b, context.now)
 
     a_wins = (odds.a_edges_it, odds.a_wins_to_nil)

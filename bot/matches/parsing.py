@@ -19,9 +19,10 @@ from bot.matches.score_parsing import (
     scores_aside,
 )
 from bot.parsing.languages import means
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, numbers_in
 from bot.parsing.players import is_about_time, names_a_player, stray
 from bot.parsing.sides import Lineup, read_lineup, with_subject_first
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, numbers_in, tokenize
+from bot.parsing.tokens import tokenize
 from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
 from rating.errors import Refused
 from rating.match import MAX_GAMES, Match, Side, guest
@@ -58,7 +59,7 @@ class ShortReport:
 def read_report(
     text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
 ) -> Report:
-    lines = split_lines(tokenize(text, context.directory))
+    lines = split_lines(tokenize(text, context))
     matches = []
     doubts = []
     for number, tokens in enumerate(lines, 1):
@@ -85,9 +86,7 @@ def read_report(
 
 def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
     """A whole report, or only a new score or date."""
-    tokens = [
-        token for token in tokenize(text, context.directory) if token.kind is not Kind.LINE_BREAK
-    ]
+    tokens = [token for token in tokenize(text, context) if token.kind is not Kind.LINE_BREAK]
     played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
     if not tokens or any(token.kind not in _SCORE_KINDS for token in rest):
         report = read_report(text, context, typed_at, old.played_at)

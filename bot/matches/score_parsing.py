@@ -5,7 +5,7 @@ from statistics import median_low
 
 from bot.base.refusal import Misspelt, Refusal
 from bot.parsing.languages import pattern
-from bot.parsing.tokens import Kind, Token, numbers_in, separator
+from bot.parsing.lexicon import Kind, Token, numbers_in, separator
 from rating.scores import games_won
 
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row

@@ -9,9 +9,10 @@ from bot.cups.parsing import split_at_cup
 from bot.matches.parsing import split_lines, two_guests
 from bot.matches.score_parsing import scores_aside
 from bot.parsing.languages import means, pattern
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
 from bot.parsing.periods import is_a_period_word
 from bot.parsing.players import is_about_time
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, is_unknown_at_name, tokenize, untokenize
+from bot.parsing.tokens import is_unknown_at_name, tokenize, untokenize
 from rating.match import MAX_GUEST_NAME, Player, guest, tidy
 
 _CHATTER = {
@@ -31,7 +32,7 @@ _PLAIN_WORD = re.compile(r"""<[^<>]*>|[@:] ?(?:["“][^"“”]*["”]|\S+)|(?P<
 
 def with_names(text: str, context: Context, *, exactly: bool = False) -> str | None:
     """The text with its plain or misspelt names as players. None unless each fits just one."""
-    typed = tokenize(text, context.directory)
+    typed = tokenize(text, context)
     tokens = _name_players(typed, context, exactly)
     return untokenize(tokens) if tokens and tokens != typed else None
 
@@ -48,7 +49,7 @@ def with_keyword_as_name(text: str, context: Context) -> Iterator[tuple[str, str
 
 def split_around_names(text: str, refused: str, context: Context) -> tuple[str, str, str]:
     """What was understood before the refused word, the names from it on, and what says when."""
-    tokens = tokenize(text, context.directory)
+    tokens = tokenize(text, context)
     words = [token.text for token in tokens]
     start = words.index(refused) if refused in words else 0
     later = range(start + 1, len(tokens))
@@ -68,7 +69,7 @@ def _ends_in_a_time(tokens: list[Token], context: Context) -> bool:
 
 def first_unclear_name(text: str, context: Context) -> tuple[str, set[Player]]:
     """The first plain name that fits nobody or several, and whom it fits."""
-    tokens = tokenize(text, context.directory)
+    tokens = tokenize(text, context)
     for is_plain, run in groupby(tokens, lambda token: token.kind is Kind.WORD):
         words = [token.text for token in run if is_plain][:_LONGEST_RUN]
         while words:
@@ -87,7 +88,7 @@ def asks_not_to_count(text: str) -> bool:
 
 def split_off_chatter(text: str, context: Context) -> tuple[str, str] | None:
     """The report, and the remark that follows it. None if the remark may change its meaning."""
-    tokens = tokenize(text, context.directory)
+    tokens = tokenize(text, context)
     end = max((i + 1 for i, token in enumerate(tokens) if token.kind not in _CHATTER), default=0)
     report = _name_players(tokens[:end], context, exactly=True)
     chatter = tokens[end:]
@@ -110,7 +111,7 @@ def _may_change_report(word: str, report: list[Token], context: Context) -> bool
 def without_doubtful_parts(text: str, context: Context) -> str:
     """The text with `guest:Ann/Bo` as two guests, and no half-time score or series' tally."""
     tokens: list[Token] = []
-    for line in split_lines(tokenize(text, context.directory)):
+    for line in split_lines(tokenize(text, context)):
         aside = scores_aside(line)
         for index, token in enumerate(line):
             if names := two_guests(token, context):

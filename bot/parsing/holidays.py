@@ -8,7 +8,8 @@ from typing import NamedTuple
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import MONTHS, WEEKDAYS, means, pattern
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.tokens import tokenize, untokenize
 from bot.parsing.when import months_in, read_day
 from rating.calendar import FIRST_YEAR
 
@@ -58,7 +59,7 @@ _End = _Date | Token | None  # a token is a weekday, or a word such as "tomorrow
 
 def split_off_days(text: str, context: Context) -> tuple[str, str]:
     """The words that say who, and those that say when."""
-    tokens = tokenize(text, context.directory)
+    tokens = tokenize(text, context)
     start = next((i for i in range(len(tokens)) if _opens_days(tokens[i:])), len(tokens))
     if tokens and means("all", tokens[0].text):
         start = 1  # no name follows, so an unknown word is a date that can't be read

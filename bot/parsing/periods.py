@@ -7,8 +7,9 @@ from typing import get_args
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
 from bot.parsing.players import is_about_time, read_one_player, read_players, stray
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize, untokenize
+from bot.parsing.tokens import tokenize, untokenize
 from bot.parsing.when import months_in, read_day
 from rating.calendar import FIRST_YEAR, Month
 from rating.match import Player
@@ -55,7 +56,7 @@ def is_a_period_word(word: str) -> bool:
 
 def _tokens(text: str, context: Context) -> list[Token]:
     """The "2." of "2. juni" loses its mark, or it would pass for the number of a line."""
-    return tokenize(_ORDINAL.sub(r"\1", text), context.directory)
+    return tokenize(_ORDINAL.sub(r"\1", text), context)
 
 
 def _read(tokens: list[Token], context: Context, usual: Unit | None) -> Period:

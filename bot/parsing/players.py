@@ -5,7 +5,8 @@ from bot.base.members import Directory, Member
 from bot.base.refusal import Refusal, UnknownWord
 from bot.parsing import markup
 from bot.parsing.languages import MONTHS, WEEKDAYS, means
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token, tokenize
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.tokens import tokenize
 from rating.match import Player, guest
 
 _PICK = "Pick players from the @ menu."
@@ -39,7 +40,7 @@ def read_players(text: str, context: Context) -> list[Player]:
     joiners = Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK
     players = [
         read_player(token, context)
-        for token in tokenize(text, context.directory)
+        for token in tokenize(text, context)
         if token.kind not in joiners
     ]
     for player in players:

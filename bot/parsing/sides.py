@@ -13,8 +13,8 @@ from typing import NamedTuple
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
 from bot.parsing.players import read_player, stray
-from bot.parsing.tokens import PLAYER_KINDS, Kind, Token
 from rating.match import Player, Side, check_sides
 
 _VERBS = {Kind.BEAT, Kind.LOST}

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.base.refusal import Refusal
 from bot.parsing.languages import MONTHS, WEEKDAYS, means
-from bot.parsing.tokens import Kind, Token, numbers_in, separator
+from bot.parsing.lexicon import Kind, Token, numbers_in, separator
 from rating.calendar import played_at
 
 _DAY_KINDS = Kind.DATE, Kind.DAY

@@ -9,8 +9,9 @@ from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Effect, Response
+from bot.parsing.lexicon import PLAYER_KINDS, Kind
 from bot.parsing.sides import read_lineup
-from bot.parsing.tokens import PLAYER_KINDS, Kind, tokenize
+from bot.parsing.tokens import tokenize
 from bot.play import lineups, steps
 from bot.play import store as games
 from bot.play.game import Game, seats_for
@@ -25,7 +26,7 @@ def play(db: Database, context: Context, text: str) -> Response:
     if not text and context.thread_of("game"):
         return join(db, context, text)
     check_asks_for_no_series(text, "play", context)
-    tokens = tokenize(text, context.directory)
+    tokens = tokenize(text, context)
     if Kind.VERSUS in (t.kind for t in tokens) and tokens[0].kind in {Kind.WITH, *PLAYER_KINDS}:
         lineup = read_lineup(tokens, context)
         return steps.line_up(

@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
+from bot.parsing.lexicon import Kind, Token
 from bot.parsing.markup import readable
 from bot.parsing.players import read_players
-from bot.parsing.tokens import Kind, Token, tokenize, untokenize
+from bot.parsing.tokens import tokenize, untokenize
 from bot.parsing.when import EARLIEST_HOUR, LOOKS_LIKE_A_TIME, in_the_afternoon, read_clock
 from rating.calendar import instant
 from rating.match import Side
@@ -53,7 +54,7 @@ def read_call_request(text: str, context: Context) -> CallRequest:
     seats = 4
     rest = []
     times = [_from_now(found, context) for found in _FROM_NOW.finditer(text)]
-    for token in tokenize(_FROM_NOW.sub(" ", text), context.directory):
+    for token in tokenize(_FROM_NOW.sub(" ", text), context):
         word = token.text if token.kind is not Kind.GUEST else ""
         if means("singles", word):
             seats = 2

@@ -30,6 +30,9 @@ DANISH = Language(
         "guest": "gæst|gaest",
         "filler": "lige|så|resultat",
         "not": "ikke|nej|aldrig|forkert|ups",
+        "regret": "ups|hov|hovsa|undskyld|forkert|fejl|rettelse|mente|skulle være|det var",
+        "reversed": "omvendt|byttet",
+        "instead of": "ikke|i stedet for",
         "unrated": r"u(?:rated|ratet|rangeret|officiel\w*)|for (?:sjov|skæg)\w*|hygge\w*|"
         r"venskab\w*|træning\w*|opvarmning\w*|øve\w*|tæl\w* ikke|ikke (?:tæl|rate|registr)\w*|"
         "(?:uden|ingen|ikke om) (?:point|rating|elo)",

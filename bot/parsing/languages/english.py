@@ -30,6 +30,10 @@ ENGLISH = Language(
         "guest": "guest",
         "filler": "on|then|score|just",  # few, because a dropped word might have been a player
         "not": "not|no|never|wrong|oops",
+        "regret": r"w?h?oo+ps\w*|ugh|sorry|wrong|mistake|typo|correction|actually|meant|my bad|"
+        r"should (?:be|have|'ve)|(?:it|that|score) was",
+        "reversed": "(?:other|wrong) way|reversed?|backwards|flip\\w*|swap\\w*|switch\\w*",
+        "instead of": "not|instead of|rather than",
         "unrated": r"(?:un|non.?|not )(?:rated|ranked|official)|friendly|casual|practi[cs]e|"
         r"training|warm.?up|exhibition|for (?:fun|kicks|laughs)|fun (?:game|match|only)|"
         r"off the (?:record|books|ladder)|(?:\w+n'?t|not)(?: \w+)? (?:count|rate|rank)\w*|"
