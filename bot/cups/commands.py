@@ -32,6 +32,7 @@ ORGANISING = Topic(
     [
         Command("cup add", sign_up.add, {"@a": "others, even late"}, "change"),
         Command("cup remove", sign_up.remove, {"@a": "before it starts"}, "change"),
+        Command("cup kind", sign_up.change_kind, {"league singles": "until the draw"}, "change"),
         Command("cup start", sign_up.start, {"": "make the draw"}, "change"),
         Command("cup walkover", ending.walkover, {"@a": "they give up one game"}, "change"),
         Command("cup withdraw", ending.withdraw, {"@a": "they give up the rest"}, "change"),

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
-from bot.base.reply import Button, LineWithButton, Note, Part, Reply, in_small_print, say
+from bot.base.reply import Button, LineWithButton, Menu, Note, Part, Reply, in_small_print, say
 from bot.cups import overview
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
@@ -24,6 +24,13 @@ _PAIRINGS = {
     "singles": "one against one",
     "pairs": "enter with your partner",
     "drawn": "partners are drawn, a stronger with a weaker",
+}
+_KINDS = {
+    "knockout": "Knockout",
+    "league": "League",
+    "singles": "Singles",
+    "pairs": "Chosen pairs",
+    "drawn": "Drawn pairs",
 }
 STATES = {
     "open": "open for entries",
@@ -132,7 +139,7 @@ def every(every_cup: Sequence[Cup], context: Context) -> Reply:
         return say(
             "There has been no cup yet. "
             f"Start one with {text.code(context, 'cup new Summer Cup')}.",
-            Note(_other_kinds(context)),
+            Note("It can be a `knockout` or a `league`, for `singles`, `pairs` or `drawn` pairs."),
         )
     current = [cup for cup in every_cup if cup.is_current]
     past = sorted((c for c in every_cup if c not in current), key=lambda c: c.ended_at or c.made_at)
@@ -156,7 +163,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     if cup.state == "cancelled":
         return in_small_print(f"🏆 {escape(cup.name)} was cancelled.")
     if cup.state == "open":
-        return replace(_sign_up(cup, context), is_open=True)
+        return replace(_sign_up(cup), is_open=True)
     standing = cup_queries.standing(db, context.ladder, cup)
     games_so_far = _table(cup, standing) if standing.table else _bracket(cup, standing)
     small_print = [text.isolated(tie) for tie in overview.ties(cup, standing)]
@@ -180,9 +187,14 @@ def render(db: Database, context: Context, id_: int) -> Reply:
     return replace(reply, is_open=not standing.is_over)
 
 
-def _sign_up(cup: Cup, context: Context) -> Reply:
+def _sign_up(cup: Cup) -> Reply:
     count = text.count(len(cup.entrants), "pair" if cup.is_entered_in_pairs else "player")
     join = Button("Join", f"cup join #{cup.id}", "primary")
+    kinds = [
+        Button(label, f"cup kind #{cup.id} {kind}")
+        for kind, label in _KINDS.items()
+        if kind not in (cup.format, cup.pairing)
+    ]
     fewest = SIDES[cup.format].start * cup.entrants_per_side
     return say(
         f"{title(cup)} · a {cup.format}: {_PAIRINGS[cup.pairing]}",
@@ -190,18 +202,13 @@ def _sign_up(cup: Cup, context: Context) -> Reply:
         if cup.entrants
         else "Nobody has joined yet.",
         Note(f"{name(cup.organiser)} starts it, once {fewest} or more are in"),
-        None if cup.entrants else Note(_other_kinds(context)),
         (
             partner_picker(cup) if cup.is_entered_in_pairs else join,
             Button("Leave", f"cup leave #{cup.id}"),
             Button("Start", f"cup start #{cup.id}"),
+            Menu(kinds, "Change kind"),
         ),
     )
-
-
-def _other_kinds(context: Context) -> str:
-    example = text.code(context, "cup new NAME league singles")
-    return f"A cup can be a `knockout` or a `league`, for `singles`, `pairs` or `drawn`: {example}"
 
 
 def league_line(cup: Cup, standing: Standing) -> str:

@@ -14,7 +14,10 @@ from rating.match import fold, tidy
 Word = TypeVar("Word", bound=str)
 
 _QUOTES = "\"“”'"
+_KINDS = (*get_args(Format), *get_args(Pairing))
 _ANY_KIND = "|".join(map(pattern, ("cup", *get_args(Format))))
+_MORE_NAME = re.compile(rf" (?!(?i:{'|'.join(map(pattern, _KINDS))})\b)\S")
+_ONLY_A_NAME = re.compile(rf"(?:Single|Double) (?!(?i:{_ANY_KIND})\b)\S")  # "Double Trouble"
 # The first two alternatives only step over places where the word would be part of a name.
 _THE_WORD = re.compile(
     rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,;!]))""",
@@ -22,13 +25,25 @@ _THE_WORD = re.compile(
 )
 
 
-def read_new_cup(text: str) -> tuple[str, Format, Pairing]:
-    """A name, with the format and the pairing after it or among its words."""
+def read_kind(text: str) -> tuple[str, Format | None, Pairing | None]:
+    """The words of a cup's name, and the last format and the last pairing that the text has."""
     text = re.sub(r"\b(round) (robin)\b", r"\1-\2", undecorated(text), flags=re.IGNORECASE)
-    words, format_, pairing = _take_settings(text.split())
-    name = read_name(" ".join(words))
-    _check_is_no_other_format(text, name)
-    return name, format_ or "knockout", pairing or "drawn"
+    _check_is_no_other_format(text)
+    name = ""
+    format_: Format | None = None
+    pairing: Pairing | None = None
+    for word in reversed(text.split()):
+        rest = f"{word} {name}"
+        before = format_, pairing
+        format_ = format_ or _meaning(word, get_args(Format))
+        if not _ONLY_A_NAME.match(rest):
+            pairing = pairing or _meaning(word, get_args(Pairing))
+        is_a_kind = (format_, pairing) != before
+        # "Singles Cup" and "the league of fun" are names as well as kinds.
+        fits_the_name = word.istitle() or (name and text.islower())
+        if fits_the_name or not is_a_kind:
+            name = rest
+    return name, format_, pairing
 
 
 def read_name(text: str) -> str:
@@ -41,31 +56,12 @@ def read_name(text: str) -> str:
     return name
 
 
-def _take_settings(words: list[str]) -> tuple[list[str], Format | None, Pairing | None]:
-    """The words of the name, and the last format and the last pairing that were among them."""
-    name: list[str] = []
-    format_: Format | None = None
-    pairing: Pairing | None = None
-    for word in reversed(words):
-        # A word is no part of the name if it follows it, or stands out from it in lower case.
-        is_last = all(_meaning(later, get_args(Format)) for later in name)
-        is_apart = is_last or (word.islower() and not words[0].islower())
-        as_format = _meaning(word, get_args(Format))
-        as_pairing = _meaning(word, get_args(Pairing))
-        if as_format and not format_:
-            format_ = as_format
-            if word.istitle() or not is_apart:  # "Office League" is a name as well
-                name.insert(0, word)
-        elif as_pairing and is_apart and not pairing:
-            pairing = as_pairing
-        else:
-            name.insert(0, word)
-    return name, format_, pairing
-
-
-def _check_is_no_other_format(text: str, name: str) -> None:
+def _check_is_no_other_format(text: str) -> None:
+    if re.search(r"\bdouble[ -]round-?robin", text, re.IGNORECASE):
+        raise Refusal("I can't run a double round robin: in a league, the sides meet once.")
     other = re.search(rf"\b{pattern('other format')}\b", text, re.IGNORECASE)
-    if other and (other[0].islower() or name.endswith(other[0])):  # "Swiss Cheese Cup" is a name
+    # "Swiss Cheese Cup" is a name.
+    if other and (other[0].islower() or not _MORE_NAME.match(text, other.end())):
         raise Refusal(
             f"I can't run “{other[0]}”: a cup is a knockout or a league. For changing partners, "
             "use Rotate, and “today” keeps the table.",

@@ -33,7 +33,7 @@ from rating.match import sides_of
 
 _VERBS = (
     "new, join, leave, play, extend, count, uncount, chart; and for its organiser add, remove, "
-    "start, remind, walkover, withdraw, swap, finish, rename, cancel, reopen"
+    "kind, start, remind, walkover, withdraw, swap, finish, rename, cancel, reopen"
 )
 
 

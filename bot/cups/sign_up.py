@@ -26,7 +26,7 @@ from bot.cups import ending, messages, news, steps
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.cup import SIDES, Cup, seeded_sides
-from bot.cups.parsing import read_name, read_new_cup
+from bot.cups.parsing import read_kind, read_name
 from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
@@ -50,10 +50,34 @@ from rating.store.database import vacuum_after_commit
 
 def new(db: Database, context: Context, text: str) -> Response:
     check_asks_for_no_series(text, "cup new", context)
-    title, format_, pairing = read_new_cup(mrkdwn.encode(readable(text, context.directory)))
-    cup = Cup(title, format_, pairing, context.asker, context.now)
+    title, format_, pairing = read_kind(mrkdwn.encode(readable(text, context.directory)))
+    title = read_name(title or f"{context.today:%B} Cup")
+    cup = Cup(title, format_ or "knockout", pairing or "drawn", context.asker, context.now)
     _check_name_is_free(db, context, cup)
     return Done(_show(db, context, cup))
+
+
+def change_kind(db: Database, context: Context, text: str) -> Response:
+    was, rest = choose(db, context, text, "open", fits=is_organised_by(context))
+    check_is_organiser(context, was)
+    _, format_, pairing = read_kind(rest)
+    if not (format_ or pairing):
+        raise Refusal("Say knockout or league, or singles, pairs or drawn.")
+    cup = replace(was, format=format_ or was.format, pairing=pairing or was.pairing)
+    told = []
+    if cup.entrants and cup.is_entered_in_pairs != was.is_entered_in_pairs:
+        if cup.is_entered_in_pairs:
+            cup = replace(cup, entrants=())
+            effect = "everyone has to join again, with a partner"
+        else:
+            cup = replace(cup, entrants=tuple((player,) for player in cup.players))
+            effect = "the pairs are split up, and everyone stays in"
+        if not context.is_confirmed:
+            id_ = questions.ask(db, context, "cup kind", f"#{cup.id} {rest}")
+            return say(f"Change {messages.title(cup)}? Then {effect}.", yes_or_no("Change it", id_))
+        told = news.tell(context, cup, was.players, f"this cup has changed, so {effect}.")
+    _check_has_room(cup, cup.sides_entered)
+    return Done(_show(db, context, cup), told)
 
 
 def rename(db: Database, context: Context, text: str) -> Response:

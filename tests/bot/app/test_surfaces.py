@@ -95,6 +95,7 @@ COMMAND_LINES = [
         "leave",
     ),
     *("cups", "cup new x&lt;!here&gt; league singles", "cup join", "cup leave"),
+    "cup kind league",
     *(
         f"cup add {' '.join(P)}",
         f"cup remove {P[7]}",

@@ -139,7 +139,7 @@ def test_leaving_after_the_draw_asks_before_it_puts_a_partner_out(office):
     assert "won by charlie & delta" in cup.text
 
 
-@pytest.mark.parametrize("line", ["help cups", "cups", "cup new Jul"])
+@pytest.mark.parametrize("line", ["help cups", "cups"])
 @pytest.mark.parametrize("kind", ["league", "singles", "pairs"])
 def test_the_kinds_of_cup_are_shown(office, line, kind):
     assert kind in office.ask(line).text
