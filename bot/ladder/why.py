@@ -24,6 +24,9 @@ from rating.service import match_log
 from rating.store import corrections, matches, set_ratings
 
 RESULT_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss"}
+_EVEN_WITHIN = 0.05  # of an even chance
+_TO_UNDERDOGS = {"win": "was worth more", "draw": "won points", "loss": "cost less"}
+_TO_FAVOURITES = {"win": "was worth less", "draw": "cost points", "loss": "cost more"}
 _TRAIL_SHOWN = 20
 _VERBS = {"undo": "Undone", "restore": "Restored", "edit": "Edited"}
 
@@ -31,35 +34,36 @@ _VERBS = {"undo": "Undone", "restore": "Restored", "edit": "Edited"}
 def why(db: Database, context: Context, words: str) -> Reply:
     named = read_one_player(words, context) if names_a_player(tokenize(words)) else None
     if not named and (numbers := numbers_meant(db, context, words, "why")):
-        return _explained(db, context, match_log.find(db, context.ladder, numbers))
+        return _explained(db, context, match_log.find(db, context.ladder, numbers), context.asker)
     player = named or context.asker
     given = set_ratings.latest(db, context.ladder, player, context.now)
     if latest := matches.latest(db, context.ladder, 1, player):
         played_at = latest[0].match.played_at
         set_since = formula.set_rating(given, context) if given and given.since > played_at else ""
         opening = text.lines([set_since, _penalty(player, played_at, context)])
-        return _explained(db, context, latest, opening)
+        return _explained(db, context, latest, player, opening)
     if given:
         return say(formula.set_rating(given, context), _penalty(player, given.since, context))
     if named:
         return history.has_not_played(named)
     if reported := matches.last_report(db, context.ladder, context.asker):
-        return _explained(db, context, reported)
+        return _explained(db, context, reported, player)
     raise Refusal("You have no match yet. Give the number of one.", instead="why N")
 
 
 def _explained(
-    db: Database, context: Context, entries: Sequence[Entry], opening: str = ""
+    db: Database, context: Context, entries: Sequence[Entry], player: Player, opening: str = ""
 ) -> Reply:
     parts: list[Part] = [opening]
     for entry in entries:
         number = entry.number
-        parts.append(f"*Match #{number}: {text.result(entry.match)}*")
+        heading = f"*Match #{number}: {text.result(entry.match)}*"
         if entry.undone:
-            parts.append("It is undone, so it moves no points.")
+            parts += [heading, "It is undone, so it moves no points."]
             buttons = [Button("Restore", f"restore {number}")]
         else:
-            parts += _steps(entry, entry.breakdown(context.rulebook))
+            breakdown = entry.breakdown(context.rulebook)
+            parts += [_in_a_sentence(entry, breakdown, player), heading, *_steps(entry, breakdown)]
             parts.append(text.lines(_set_ratings(db, context, entry)))
             buttons = [Button("Edit", f"form edit {number}"), Button("Undo", f"undo {number}")]
         trail = _trail(corrections.trail(db, context.ladder, number), context)
@@ -67,6 +71,33 @@ def _explained(
     shown = " ".join(str(entry.number) for entry in entries)
     summary = f"Match #{entries[0].number} explained: {text.result(entries[0].match)}"
     return Reply(summary, parts, shared_as=f"why {shown}")
+
+
+def _in_a_sentence(entry: Entry, breakdown: Breakdown, player: Player) -> str:
+    """Why the player's side got its points, or the winners if the player was not in the match."""
+    match = entry.match
+    if player not in match.players:
+        player = match.winners_first().side_a[0]
+    side = match.side_a
+    if player not in side:
+        side = match.side_b
+        breakdown = breakdown.turned()
+    were = "was" if len(side) == 1 else "were"
+    result = RESULT_WORDS[breakdown.actual_a]
+    if abs(breakdown.expected_a - DRAW) < _EVEN_WITHIN:
+        reason = f"evenly matched, so this was an ordinary {result}"
+    elif breakdown.expected_a < DRAW:
+        reason = f"expected to lose, so this {result} {_TO_UNDERDOGS[result]}"
+    else:
+        reason = f"expected to win, so this {result} {_TO_FAVOURITES[result]}"
+    bonuses = text.listing([bonus.name for bonus, _ in breakdown.bonuses_a])
+    return (
+        text.spaced(
+            f"{text.side(side)} {were} {reason}: *{points(entry.change_for(player))}*",
+            f"with the {bonuses} bonus" if bonuses else "",
+        )
+        + "."
+    )
 
 
 def _set_ratings(db: Database, context: Context, entry: Entry) -> Iterator[str]:

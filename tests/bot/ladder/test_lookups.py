@@ -109,8 +109,8 @@ def test_history_why_and_unknown_words(office):
         "bravo beat charlie 10-2 · #2",
     ]
     assert "🔴 2-10 vs bravo · -24.0 · #2" in office.ask(f"/foos history {C}").text
-    assert office.ask("/foos why").text.startswith("Match #1")
-    assert office.ask("/foos why #2").text.startswith("Match #2")
+    assert "\nMatch #1" in office.ask("/foos why").text
+    assert "\nMatch #2" in office.ask("/foos why #2").text
     assert "no match #3. The latest is #2" in office.ask("/foos why 3").text
     assert "Did you mean /foos history?" in office.ask("/foos histroy").text
 
@@ -223,7 +223,7 @@ def test_why_leads_with_the_idle_penalty(office):
     first = office.ask("why did I drop 250 points?", "UAAA").text.splitlines()[0]
     assert "250 lower" in first
     assert "One match clears it" in first
-    assert office.ask("why 1", "UAAA").text.startswith("Match #1")
+    assert office.ask("why 1", "UAAA").text.startswith("alpha was evenly matched")
 
 
 @pytest.mark.parametrize(
@@ -264,3 +264,23 @@ def test_the_boards_arrows_follow_a_change_to_the_past(office):
     assert "bravo 🌱 · 1W 1L ▲1" in office.ask("board").text
     office.ask(f"edit 1 {B} vs {A} 10-9")
     assert "▲" not in office.ask("board").text
+
+
+@pytest.mark.parametrize(
+    ("goals", "asker", "sentence"),
+    [  # After a 10-0, alpha has 1030 and bravo 970, so alpha's chance is 0.5855.
+        ((9, 10), "UBBB", "bravo was expected to lose, so this win was worth more: +18.7."),
+        ((9, 10), "UCCC", "bravo was expected to lose, so this win was worth more: +18.7."),
+        ((9, 10), "UAAA", "alpha was expected to win, so this loss cost more: -18.7."),
+        ((10, 9), "UAAA", "alpha was expected to win, so this win was worth less: +13.3."),
+        ((5, 5), "UBBB", "bravo was expected to lose, so this draw won points: +2.7."),
+        ((10, 8), "UBBB", "so this loss cost less: -15.9 with the margin bonus."),
+    ],
+)
+def test_why_opens_with_a_sentence(office, goals, asker, sentence):
+    office.seed(
+        ("UAAA", "UBBB", 10, 0, "2026-07-14 12:00"), ("UAAA", "UBBB", *goals, "2026-07-14 13:00")
+    )
+    first, *rest = office.ask("why 2", asker).text.splitlines()
+    assert first.endswith(sentence)
+    assert any("32 × " in line for line in rest)
