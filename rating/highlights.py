@@ -39,24 +39,6 @@ def games(played: Sequence[Entry]) -> Counter[Player]:
     return Counter(player for entry in played for player in entry.match.players)
 
 
-def eggs(played: Sequence[Entry]) -> tuple[int, Best | None]:
-    """How many there were, and who gave most."""
-    wins = (entry.match.winners_first() for entry in played)
-    given = [match.side_a for match in wins if match.goals_a > match.goals_b == 0]
-    return len(given), best(Counter(player for side in given for player in side))
-
-
-def longest_streak(played: Sequence[Entry]) -> Best | None:
-    running: Counter[Player] = Counter()
-    longest: Counter[Player] = Counter()
-    for match in (entry.match.winners_first() for entry in played):
-        for player in match.players:
-            has_won = player in match.side_a and not match.is_draw
-            running[player] = running[player] + 1 if has_won else 0
-            longest[player] = max(longest[player], running[player])
-    return best(longest)
-
-
 def winners_chance(entry: Entry) -> float | None:
     if entry.match.is_draw:
         return None

@@ -10,8 +10,6 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.reply import Note, Reply, say
 from bot.ladder import races
-from bot.parsing.arguments import undecorated
-from bot.parsing.languages import means
 from bot.parsing.periods import read_period
 from bot.replies import text
 from bot.replies.text import name
@@ -45,15 +43,15 @@ class Board:
 
 
 def board(db: Database, context: Context, words: str) -> Reply:
-    scope = undecorated(words).rstrip("?!.")
-    if scope and not means("all", scope):
-        return races.of_period(db, context, read_period(words, context))
+    top, words = races.take_length(words)
+    if words:
+        return races.of_period(db, context, read_period(words, context), top)
     view = read_board(db, context)
     if not view.places:
         return nothing_yet(db, context)
     leader = view.places[0]
     figure = inactive_since(leader, context) or f"with {text.rating(leader.shown)}"
-    lines, note = rows(view, context, top=None if scope else TOP)
+    lines, note = rows(view, context, top=top or TOP, all_up_to=top or _ALL_UP_TO)
     return Reply(
         f"The board: {name(leader.player)} leads, {figure}", [f"*The board*\n{lines}", note]
     )
@@ -96,22 +94,27 @@ def leading(view: Board, context: Context, count: int) -> list[Place]:
     return list(islice((p for p in view.places if not inactive_since(p, context)), count))
 
 
-def rows(view: Board, context: Context, *, top: int | None) -> tuple[str, Note]:
+def rows(
+    view: Board, context: Context, *, top: int | None, all_up_to: int = _ALL_UP_TO
+) -> tuple[str, Note]:
     """The board's lines and its small print. A long board is cut to `top` and the asker."""
     everyone = view.places
     shown = list(everyone)
     mine = None  # the asker's place, if it is below the top
     left_out = ""
-    if top and len(everyone) > _ALL_UP_TO:
+    if top and len(everyone) > all_up_to:
         shown = leading(view, context, top)
         if not place_of(context.asker, shown):
             mine = place_of(context.asker, everyone)
         if mine:
             shown.append(mine)
-        left_out = f"{len(everyone) - len(shown):,} more: {text.code(context, 'board all')}"
+        if more := len(everyone) - len(shown):
+            left_out = f"{more:,} more: {text.code(context, 'board all')}"
 
     width = len(str(shown[-1].rank))
-    lines = [_row(place, view, context, width, in_full=not top) for place in shown]
+    lines = [
+        _row(place, view, context, width, in_full=top in (None, races.EVERYONE)) for place in shown
+    ]
     if mine:
         lines.insert(-1, "⋮")
     joined = text.lines(lines)

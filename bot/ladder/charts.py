@@ -81,7 +81,7 @@ def _leaders(
 
 def race_chart(db: Database, context: Context, period: Period) -> Reply:
     curves = queries.race_curves(db, context.ladder, period, MOST_LINES)
-    return _race_chart(period, curves, context) if curves else races.race(period, [], context)
+    return _race_chart(period, curves, context) if curves else races.of_period(db, context, period)
 
 
 def _ratings_chart(curves: Curves, period: str, context: Context) -> Reply:

@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Heading, Note, Reply, say
-from bot.ladder.races import names, race
+from bot.ladder.races import names, of_period
 from bot.replies import text
 from bot.replies.text import name, points
 from rating.calendar import Month
@@ -36,7 +36,7 @@ def coronation(db: Database, context: Context, month: Month) -> Reply:
     gains = queries.gains(db, context.ladder, Period.of_month(month))
     crowns = queries.kings(db, context.ladder, context.now)
     if not gains:
-        return race(Period.of_month(month), gains, context)
+        return of_period(db, context, Period.of_month(month))
     kings = crowned(gains)
     is_shared = len(kings) > 1
     verb = "share the crown" if is_shared else "is king"

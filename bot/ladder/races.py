@@ -1,11 +1,15 @@
 """Who has won most in a period. A month's race is for the crown, and nothing resets after any."""
 
+import re
+import sys
 from collections.abc import Sequence
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, LineWithButton, Note, Reply, say
+from bot.parsing.arguments import undecorated
+from bot.parsing.languages import pattern
 from bot.parsing.periods import read_period
 from bot.replies import text
 from bot.replies.text import name, points
@@ -13,24 +17,40 @@ from rating.period import Period
 from rating.rounding import tenths
 from rating.service import queries
 from rating.standings import Gain, crowned, shared_ranks
-from rating.store import matches
 
+EVERYONE = sys.maxsize
 _SHOWN = 10
+_LENGTH = re.compile(rf"\b(?:{pattern('all')}(?:[ -]time)?|top ?([1-9]\d{{0,3}}))\b", re.IGNORECASE)
+
+
+def take_length(words: str) -> tuple[int | None, str]:
+    """How many rows `all` or `top 10` asks for, and the other words."""
+    words = undecorated(words).rstrip("?!.")
+    if found := _LENGTH.search(words):
+        return int(found[1] or EVERYONE), words.replace(found[0], "", 1).strip(" ,")
+    return None, words
 
 
 def king(db: Database, context: Context, words: str) -> Reply:
-    return of_period(db, context, read_period(words, context, "month"))
-
-
-def of_period(db: Database, context: Context, period: Period) -> Reply:
-    return race(period, queries.gains(db, context.ladder, period), context)
+    top, words = take_length(words)
+    return of_period(db, context, read_period(words, context, "month"), top)
 
 
 def today(db: Database, context: Context, _: str) -> Reply:
-    """The day's table by wins, which is how an evening of changing partners is kept."""
-    gains = queries.gains(db, context.ladder, context.this("day"))
+    return of_period(db, context, context.this("day"))
+
+
+def of_period(db: Database, context: Context, period: Period, top: int | None = None) -> Reply:
+    gains = queries.gains(db, context.ladder, period)
     if not gains:
-        return say(f"No matches yet today. Find one with {text.code(context, 'play')}.")
+        return say(_nothing_played(period, context))
+    if period.unit == "day":
+        return _day_table(period, gains, top, context)
+    return _race(period, gains, top or _SHOWN, context)
+
+
+def _day_table(day: Period, gains: list[Gain], top: int | None, context: Context) -> Reply:
+    """A day's table is by wins, which is how an evening of changing partners is kept."""
 
     def merit(gain: Gain) -> tuple[int, float]:
         return gain.won, tenths(gain.points)
@@ -40,15 +60,13 @@ def today(db: Database, context: Context, _: str) -> Reply:
         f"{rank}. {name(gain.player)} · *won {gain.won} of {gain.matches}* · {points(gain.points)}"
         for rank, gain in zip(shared_ranks(map(merit, gains)), gains, strict=True)
     ]
-    played = matches.count(db, context.ladder, context.this("day").span(context.ladder.zone))
-    note = Note(f"By wins, then by points won · {text.matches(played)}")
-    return Reply(f"Today: {lines[0]}", [text.lines(["*Today*", *lines]), note])
+    title = "Today" if day.has(context.today) else text.period_name(day)
+    note = Note(f"By wins, then by points won · {text.count(len(gains), 'player')}")
+    return Reply(f"{title}: {lines[0]}", [text.lines([f"*{title}*", *lines[:top]]), note])
 
 
-def race(period: Period, gains: Sequence[Gain], context: Context) -> Reply:
+def _race(period: Period, gains: Sequence[Gain], top: int, context: Context) -> Reply:
     is_on = period.has(context.today)
-    if not gains:
-        return say(_nothing_played(period, context))
     if period.unit == "month":
         title = f"King of {text.period_name(period)}"
         heading = f"{title}: the race so far" if is_on else title
@@ -60,11 +78,12 @@ def race(period: Period, gains: Sequence[Gain], context: Context) -> Reply:
         time_left(period, context) if is_on else "",
         f"Points won minus points lost in the {period.unit}",
         text.count(len(gains), "player"),
+        "Add `all` to see everyone" if len(gains) > top else "",
     )
     return Reply(
         f"{heading}: {names(crowned(gains))} with {points(gains[0].points)}",
         [
-            f"{sign}*{heading}*\n{rows(gains, _SHOWN, context)}",
+            f"{sign}*{heading}*\n{rows(gains, top, context)}",
             _own_standing(gains, context) if is_on else None,
             Note(small_print),
         ],
@@ -87,6 +106,8 @@ def names(leaders: Sequence[Gain]) -> str:
 
 
 def _nothing_played(period: Period, context: Context) -> str:
+    if period == context.this("day"):
+        return f"No matches yet today. Find one with {text.code(context, 'play')}."
     opening = f"No matches {text.during(period, context)}"
     is_on = period.has(context.today)
     if period.unit == "month":

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.refusal import Refusal
 from bot.base.reply import Reply
 from bot.ladder.board import nothing_yet
+from bot.ladder.races import of_period, take_length
 from bot.ladder.weekly_post import upset_line
+from bot.parsing.periods import read_period
 from bot.replies import text
 from rating.calendar import midnight
 from rating.highlights import Best
@@ -19,11 +20,16 @@ _HOLDERS_NAMED = 2
 
 
 def records(db: Database, context: Context, words: str) -> Reply:
-    if words.strip("?!. "):
-        raise Refusal("Records are of all time, so nothing follows the word.", instead="records")
-    found = bests.of_ladder(db, context.ladder, context.now)
+    _, words = take_length(words)  # "all time"
+    period = read_period(words, context) if words else None
+    if period:
+        title = f"Records {text.during(period, context)}"
+        found = bests.of_period(db, context.ladder, context.now, period)
+    else:
+        title = "All-time records"
+        found = bests.of_ladder(db, context.ladder, context.now)
     if not found.games_in_a_day:
-        return nothing_yet(db, context)
+        return of_period(db, context, period) if period else nothing_yet(db, context)
 
     def peak_day(player: Player) -> str:
         return text.day(context, found.peaked_at[player])
@@ -35,7 +41,7 @@ def records(db: Database, context: Context, words: str) -> Reply:
         return text.day(context, midnight(found.busiest_days[player], context.ladder.zone))
 
     lines = [
-        "*All-time records*",
+        f"*{title}*",
         _line("🏔️ Highest rating", found.rating, text.rating, peak_day),
         _line("🔥 Longest streak", found.streak, lambda wins: text.count(int(wins), "win")),
         _line("📈 Best month", found.month, text.points, best_month),
@@ -43,7 +49,7 @@ def records(db: Database, context: Context, words: str) -> Reply:
         _line("🏃 Most games in a day", found.games_in_a_day, _number, busiest_day),
         upset_line([found.upset] if found.upset else []),
     ]
-    return Reply("All-time records", [text.lines(lines)])
+    return Reply(title, [text.lines(lines)])
 
 
 def _line(

@@ -1,17 +1,18 @@
-"""The weekly post: the week in brief, and who is idle."""
+"""The weekly post: the top of the board, the week in brief, and who is idle."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Heading, Note, Reply, say
+from bot.base.reply import Heading, Note, Part, Reply, say
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.messages import league_line
-from bot.ladder import races, store
+from bot.ladder import board, races, store
 from bot.replies import text
 from bot.replies.text import name, points
 from rating import highlights, idle
@@ -24,6 +25,8 @@ from rating.service import queries
 from rating.standings import Place
 from rating.store import matches, people
 
+_TOP = 5
+_MOST_MENTIONS = 5
 _PLAIN_NAMES_IN_A_ROW = 12
 _MOST_FOR_ONE_ABSENCE = 2
 
@@ -42,8 +45,8 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     if not latest or context.rules.closures.open_time(latest, now) > idle.LONG_IDLE:
         return None
     played = matches.between(db, ladder, now - idle.WEEK, now)
-    board = queries.board(db, ladder, now)
-    found = idle.review(board, context.rules, now)
+    view = board.read_board(db, context)
+    found = idle.review(view.places, context.rules, now)
     # A week without matches was a holiday, and nobody is nagged for that.
     mentioned = _take_mentions(db, ladder, found, now) if mentioning and played else set()
     warnings = _warnings(found, mentioned, context)
@@ -51,7 +54,8 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
         f"The week at the table: {text.matches(len(played))}",
         [
             Heading("The week at the table"),
-            text.lines([*_summary(played, board), *_leagues(db, ladder)]),
+            *_top(view, context),
+            text.lines([*_summary(played), *_leagues(db, ladder)]),
             _race(db, context),
             text.lines(["*Idle penalty:* one match clears it", *warnings]) if warnings else "",
             _small_print(found, mentioned, context),
@@ -59,11 +63,13 @@ def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | 
     )
 
 
-def _summary(played: Sequence[Entry], board: Sequence[Place]) -> list[str]:
+def _top(view: board.Board, context: Context) -> Sequence[Part]:
+    leaders = board.leading(view, context, _TOP)
+    return board.rows(replace(view, places=leaders), context, top=_TOP) if leaders else ()
+
+
+def _summary(played: Sequence[Entry]) -> list[str]:
     lines = [f"⚽ *{text.matches(len(played)).capitalize()}* in the last 7 days"]
-    if leaders := [place for place in board if place.rank == 1]:
-        top = Best([place.player for place in leaders], leaders[0].shown)
-        lines.append(f"🥇 Number one: {holders(top)}, {text.rating(top.figure)}")
     if climb := highlights.best(highlights.gains(played)):
         lines.append(f"📈 Top mover: {holders(climb)}, {points(climb.figure)}")
     return [*lines, upset_line(played)]
@@ -143,15 +149,18 @@ def upset_line(played: Sequence[Entry]) -> str:
 
 
 def _take_mentions(db: Database, ladder: Ladder, found: Idle, now: datetime) -> set[Player]:
-    """Choose the idle players to mention, and note that they have been."""
+    """Choose the idle players to mention, and note that they have been.
+
+    The highest rated come first, as they have most to lose.
+    """
     muted = people.muted_keys(db)
-    chosen = set()
-    for place in found.to_warn:
+    chosen: set[Player] = set()
+    for place in sorted(found.to_warn, key=lambda place: -place.record.rating):
         player = place.player
         if player.is_guest or player.key in muted or place.record.is_away(now):
             continue
         so_far = store.count_mentions(db, ladder, player, since=place.record.last_played)
-        if so_far < _MOST_FOR_ONE_ABSENCE:
+        if so_far < _MOST_FOR_ONE_ABSENCE and len(chosen) < _MOST_MENTIONS:
             chosen.add(player)
     store.add_mentions(db, ladder, chosen, now)
     return chosen

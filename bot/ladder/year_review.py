@@ -16,7 +16,7 @@ from bot.replies.text import points
 from rating import highlights
 from rating.entry import Entry
 from rating.period import Period
-from rating.service import queries
+from rating.service import bests, queries
 from rating.standings import Gain, crowned
 from rating.stats import Partnership
 from rating.store import matches, player_history
@@ -42,6 +42,7 @@ def review(db: Database, context: Context, period: Period) -> Reply:
         for cup in cup_queries.finished(db, ladder)
         if cup.winners and cup.ended_at and span[0] <= cup.ended_at < span[1]
     ]
+    found = bests.of_period(db, ladder, context.now, period)
     name = text.period_name(period)
     title = f"{name[0].upper()}{name[1:]} at the table"
     winner = _winner(period, queries.gains(db, ladder, period), context)
@@ -50,7 +51,7 @@ def review(db: Database, context: Context, period: Period) -> Reply:
         [
             Heading(title),
             f"🏅 {winner}",
-            text.lines(_facts(played, player_history.partnerships(db, ladder, span))),
+            text.lines(_facts(played, found, player_history.partnerships(db, ladder, span))),
             text.lines(["👑 *Kings*", *reigns]) if reigns else "",
             text.lines(f"{cup_messages.title(cup)}: {cup_messages.winners(cup)}" for cup in won),
         ],
@@ -64,7 +65,7 @@ def _winner(period: Period, gains: Sequence[Gain], context: Context) -> str:
     return f"*{races.names(leaders)}* {verb} the {period.unit} with {points(leaders[0].points)}"
 
 
-def _facts(played: Sequence[Entry], pairs: Sequence[Partnership]) -> list[str]:
+def _facts(played: Sequence[Entry], found: bests.Bests, pairs: Sequence[Partnership]) -> list[str]:
     players = {player for entry in played for player in entry.match.players}
     facts = [f"⚽ *{text.matches(len(played))}* between {len(players):,} players"]
     if games := highlights.best(highlights.games(played)):
@@ -75,12 +76,13 @@ def _facts(played: Sequence[Entry], pairs: Sequence[Partnership]) -> list[str]:
         facts.append(
             f"🤝 Best pair: {text.side(pair.players)}, {points(pair.points)} from {balance}"
         )
-    eggs, givers = highlights.eggs(played)
-    if givers:
+    if givers := found.eggs:
+        scores = (entry.match.winners_first() for entry in played)
+        eggs = sum(match.goals_a > match.goals_b == 0 for match in scores)
         given = f"most given by {holders(givers)}: {givers.figure:,.0f}"
         facts.append(f"🥚 {text.count(eggs, 'egg')}, {given}")
     facts.append(upset_line(played))
-    if streak := highlights.longest_streak(played):
+    if streak := found.streak:
         wins = text.count(int(streak.figure), "win")
         facts.append(f"🔥 Longest streak: {holders(streak)}, {wins}")
     return facts

@@ -1,4 +1,4 @@
-"""A ladder's bests of all time.
+"""A ladder's bests, of all time or of a period.
 
 Nothing is kept for them when a match is reported. The distant past is walked once and remembered,
 so that after a new match only the latest weeks are walked again.
@@ -18,12 +18,14 @@ from rating.feats import Feats
 from rating.highlights import Best
 from rating.ladder import Ladder
 from rating.match import Player
+from rating.period import Period
 from rating.rounding import whole
 from rating.rulebook import THE_START
 from rating.service import queries
+from rating.standings import Gain
 from rating.store import matches, people, ratings
 from rating.store.database import let_commits_pass, past_revision, remembered
-from rating.store.feats import slices
+from rating.store.feats import peaks, slices
 
 _past_feats: dict[int, tuple[object, Feats]] = {}  # by ladder: inputs, then feats
 
@@ -47,6 +49,16 @@ def of_ladder(db: Database, ladder: Ladder, now: datetime) -> Bests:
     return remembered(db, key, lambda: _work_out(db, ladder, now))
 
 
+def of_period(db: Database, ladder: Ladder, now: datetime, period: Period) -> Bests:
+    span = period.span(ladder.zone)
+    feats = Feats(ladder.zone)
+    for log in slices(db, ladder, *span):
+        feats.add(log)
+    kings = queries.kings(db, ladder, now, period.first_month) if period.is_whole_months else {}
+    kings = {month: crown for month, crown in kings.items() if period.has(month.first_day)}
+    return _bests(db, ladder, feats, peaks(db, ladder, *span), kings)
+
+
 def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
     month = Month.of(now, ladder.zone)
     # Any change before this revises the past, as it is over a week ago.
@@ -54,13 +66,23 @@ def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
     feats = deepcopy(_feats_until(db, ladder, recent))
     for log in slices(db, ladder, recent, FOR_GOOD):
         feats.add(log)
+    tallies = ratings.resume(db, ladder, month, feats.most_games)
+    highest = {id_: (tally.peak, tally.peak_at) for id_, tally in tallies.items()}
+    return _bests(db, ladder, feats, highest, queries.kings(db, ladder, now))
 
+
+def _bests(
+    db: Database,
+    ladder: Ladder,
+    feats: Feats,
+    highest: Mapping[int, tuple[float, int]],
+    kings: Mapping[Month, list[Gain]],
+) -> Bests:
     players = people.by_row_id(db, feats.most_games)
-    tallies = ratings.resume(db, ladder, month, players)
     upsets = matches.numbered(db, ladder, [feats.upset] if feats.upset else [])
     month_gains: dict[Player, float] = {}
     best_months = {}
-    for ended, crown in queries.kings(db, ladder, now).items():
+    for ended, crown in kings.items():
         for gain in crown:
             if gain.points > month_gains.get(gain.player, 0):
                 month_gains[gain.player] = gain.points
@@ -70,13 +92,13 @@ def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
         return highlights.best({players[id_]: figure for id_, figure in figures.items()})
 
     return Bests(
-        rating=best({id_: whole(tally.peak) for id_, tally in tallies.items()}),
+        rating=best({id_: whole(peak) for id_, (peak, _) in highest.items()}),
         streak=best(feats.longest_streaks),
         upset=next(iter(upsets), None),
         month=highlights.best(month_gains),
         eggs=best(feats.eggs),
         games_in_a_day=best(feats.most_games),
-        peaked_at={players[id_]: from_micros(tally.peak_at) for id_, tally in tallies.items()},
+        peaked_at={players[id_]: from_micros(at) for id_, (_, at) in highest.items()},
         best_months=best_months,
         busiest_days={players[id_]: day for id_, day in feats.busiest_days.items()},
     )

@@ -35,3 +35,21 @@ def slices(db: Database, ladder: Ladder, start: datetime, end: datetime) -> Iter
         ]
         last_id, last_played_at, *_ = rows[-1]
         values |= {"start": last_played_at, "after": last_id}
+
+
+def peaks(
+    db: Database, ladder: Ladder, start: datetime, end: datetime
+) -> dict[int, tuple[float, int]]:
+    """Each player's highest rating after a match of the span, and when they first reached it."""
+    sql = """SELECT player, rating, played_at FROM (
+        SELECT *, row_number() OVER (PARTITION BY player ORDER BY rating DESC, played_at) AS place
+        FROM (SELECT played_at,
+                CASE seat WHEN 1 THEN a1 WHEN 2 THEN a2 WHEN 3 THEN b1 ELSE b2 END AS player,
+                CASE seat WHEN 1 THEN before_a1 WHEN 2 THEN before_a2 WHEN 3 THEN before_b1
+                    ELSE before_b2 END + iif(seat < 3, change_a, change_b) AS rating
+            FROM matches CROSS JOIN ratings ON match_id = id
+            CROSS JOIN (SELECT column1 AS seat FROM (VALUES (1), (2), (3), (4)))
+            WHERE ladder_id = ? AND NOT undone AND played_at >= ? AND played_at < ?))
+        WHERE place = 1 AND player IS NOT NULL"""
+    rows = db.execute(sql, [ladder.id, to_micros(start), to_micros(end)])
+    return {player: (rating, at) for player, rating, at in rows}

@@ -47,13 +47,14 @@ def test_the_weekly_post(idle_bot, slack):
     assert post.channel == CHANNEL
     assert post.pings == {"UAAA", "UBBB", "UCCC"}
     lines = post.text.splitlines()
-    assert lines[1:5] == [
+    assert lines[1].startswith("1. 1016 🥇 charlie")
+    assert lines[2].startswith("1. 1016 🥇 fri")
+    assert lines[7:10] == [
         "⚽ 3 matches in the last 7 days",
-        "🥇 Number one: charlie and fri, 1016",
         "📈 Top mover: charlie and fri, +16.0",
         "The race for July",
     ]
-    assert lines[8:] == [
+    assert lines[13:] == [
         "Idle penalty: one match clears it",
         "💤 -50 for <@UBBB> and mute",
         "💤 -100 for <@UAAA>",

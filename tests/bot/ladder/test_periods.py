@@ -100,14 +100,20 @@ def balance(games):
 def test_each_periods_board_stats_and_rivals_agree_with_the_model(office, log):
     for words in PERIODS:
         expected = appearances(log, words)
-        rows = re.findall(
-            r"([+-]\d+\.\d) (.*) · (\d+) match\w*, (\d+) won", office.ask(f"board {words}").text
-        )
+        shown = office.ask(f"board {words}").text
+        first, last = PERIODS[words]
+        if first == last:
+            found = re.findall(r"\d\. (.*) · won (\d+) of (\d+) · (\S+)", shown)
+            rows = [(gain, name, played, won) for name, won, played, gain in found]
+            order = [(int(won), float(gain)) for gain, _, _, won in rows]
+        else:
+            rows = re.findall(r"([+-]\d+\.\d) (.*) · (\d+) match\w*, (\d+) won", shown)
+            order = [float(row[0]) for row in rows]
         assert sorted(rows) == sorted(
             (points(games), NAMES[player], str(len(games)), str(sum(g[1] > 0 for g in games)))
             for player, games in expected.items()
         ), words
-        assert [float(row[0]) for row in rows] == sorted((float(r[0]) for r in rows), reverse=True)
+        assert order == sorted(order, reverse=True)
 
         player, games = max(expected.items(), key=lambda item: len(item[1]))
         stats = office.ask(f"stats <@{player}> {words}").text
@@ -123,7 +129,8 @@ def test_each_periods_board_stats_and_rivals_agree_with_the_model(office, log):
 
 
 @pytest.mark.parametrize(
-    "look_up", ["board", "king", "history", "pairs", "year", "h2h", "chart", "chart king"]
+    "look_up",
+    ["board", "king", "history", "pairs", "year", "h2h", "chart", "chart king", "records"],
 )
 def test_every_look_up_takes_every_period(office, look_up):
     office.seed(("UMMM UAAA", "UBBB UCCC", 10, 9, "2026-07-14 12:00"))
@@ -181,3 +188,31 @@ def test_the_year_is_reviewed_even_after_an_empty_december(office):
     (review,) = office.tick("2027-01-01 09:00")
     assert review.thread is None
     assert "alpha won the year with +16.0" in review.text
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [
+        ("board q3", 10),
+        ("board q3 all", 18),
+        ("board alle juli", 18),
+        ("king all", 18),
+        ("board top 3 2026", 3),
+        ("board yesterday", 18),
+        ("board yesterday top 4", 4),
+        ("board", 18),
+        ("board top 10", 10),
+        ("board top 50", 18),
+        ("board all time", 18),
+    ],
+)
+def test_a_board_is_as_long_as_was_asked(office, line, rows):
+    office.seed(*(([f"guest{n}"], [f"guest{n}b"], 10, n, "2026-07-14 12:00") for n in range(9)))
+    assert len(re.findall(r"guest\d", office.ask(line).text.split("You have")[0])) == rows
+
+
+def test_a_day_has_one_board_whatever_it_is_called(office):
+    office.ask(f"/match {A} vs {B} 10-9 10-9 0-10")
+    table = office.ask("today").text
+    assert table.splitlines()[1].startswith("1. alpha · won 2 of 3 · -")
+    assert office.ask("board 2026-07-15").text == table

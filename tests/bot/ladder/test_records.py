@@ -74,9 +74,10 @@ def modelled(log):
 
 
 def assert_agrees(office, log):
-    rows = office.ask("records").text.splitlines()[1:]
-    for expected, row in zip(modelled(log), rows, strict=True):
-        assert expected in row
+    for line in ("records", "records 2026"):
+        rows = office.ask(line).text.splitlines()[1:]
+        for expected, row in zip(modelled(log), rows, strict=True):
+            assert expected in row
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -107,7 +108,19 @@ def test_dates_and_ties(office):
         "🥚 Most eggs given: 1 · w0",
         "🏃 Most games in a day: 1 · l0, l1 and 9 others",
     ]
-    assert "all time" in office.ask("records 2026").text
+    assert office.ask("records all time").text == office.ask("records").text
+    assert office.ask("records june").text.splitlines()[:3] == [
+        "Records in June 2026",
+        "🏔️ Highest rating: 1016 · w0, w1 and 3 others",
+        "🔥 Longest streak: 1 win · w0, w1 and 3 others",
+    ]
+    assert office.ask("records q3").text.splitlines()[1:] == [
+        "🏔️ Highest rating: 1045 · w0, 1 Jul",
+        "🔥 Longest streak: 1 win · w0",
+        "🥚 Most eggs given: 1 · w0",
+        "🏃 Most games in a day: 1 · l9 and w0",
+    ]
+    assert office.ask("records 2025").text == "No matches in 2025."
 
 
 def test_a_commit_passes_during_the_first_walk_and_is_seen(office, monkeypatch):
@@ -151,7 +164,7 @@ def test_the_weekly_post_names_number_one_and_today_and_no_slight_upset(office):
         ("UBBB", "UAAA", 10, 0, "2026-07-14 13:00"),  # a chance of 45%
     )
     post = office.ask("week").text
-    assert "🥇 Number one: bravo, 1017" in post
+    assert post.splitlines()[1].startswith("1. 1017 🥇 bravo")
     assert "From today: charlie and delta" in post
     assert "upset" not in post
 

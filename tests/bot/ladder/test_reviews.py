@@ -203,3 +203,21 @@ def test_a_past_months_chart_shows_its_own_leaders(office):
         ),
     )
     assert office.ask("chart march").text.startswith("Ratings in March 2026: alpha, ")
+
+
+def test_the_weekly_post_leads_with_five_and_mentions_the_five_highest_rated(office):
+    for n in range(12):
+        office.add_user(f"UP{n}", f"Annelise Vestergaard {n}")
+    # The wider the margin, the more the winner has to lose.
+    office.seed(
+        *(
+            (f"UP{n}", f"UP{n + 6}", 10, goals, "2026-07-10 12:00")
+            for n, goals in enumerate((9, 8, 7, 6, 5, 0))
+        )
+    )
+    assert weekly_pings(office, "2026-07-20") == {"UP1", "UP2", "UP3", "UP4", "UP5"}
+    post = office.new[-1].text
+    assert [line[:2] for line in post.splitlines()[1:6]] == ["1.", "2.", "3.", "4.", "5."]
+    assert "980 🥉 Annelise Vestergaard 5 🌱 · 1W 0L ▼2" in post
+    idle = post.partition("Idle penalty")[2]
+    assert all(f"Vestergaard {n}" in idle for n in (0, *range(6, 12)))
