@@ -1,5 +1,6 @@
 """Office days and months as UTC instants, and instants as they are stored."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -68,10 +69,25 @@ def played_at(day: date, clock: time | None, zone: ZoneInfo, now: datetime) -> d
     return moment
 
 
+def time_of_day(text: str) -> time:
+    """`14`, `14.30`, `2:30 pm` and the like. Anything else is a ValueError."""
+    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\.?)?", text.lower())
+    if not found or (found[4] and int(found[1]) > 12):
+        raise ValueError(text)
+    hour, minute, second = (int(part or 0) for part in found.group(1, 2, 3))
+    if found[4]:
+        hour = hour % 12 + (12 if found[4] == "p" else 0)
+    return time(hour, minute, second)
+
+
 def zone_named(name: str) -> ZoneInfo | None:
-    """The zone with this IANA name, case aside."""
-    key = _zone_keys().get(name.strip().replace(" ", "_").casefold())
-    return ZoneInfo(key) if key else None
+    """The zone with this IANA name, or the only zone of this city, case aside."""
+    wanted = name.strip().replace(" ", "_").casefold()
+    keys = _zone_keys()
+    if wanted in keys:
+        return ZoneInfo(keys[wanted])
+    cities = [key for folded, key in keys.items() if folded.endswith(f"/{wanted}")]
+    return ZoneInfo(cities[0]) if len(cities) == 1 else None
 
 
 @cache

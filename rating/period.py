@@ -49,6 +49,10 @@ class Period:
     def day_after(self) -> date:
         return self.plus(1).first_day
 
+    @property
+    def last_day(self) -> date:
+        return self.day_after - timedelta(days=1)
+
     def plus(self, periods: int) -> "Period":
         if self.is_whole_months:
             return Period(self.unit, self.first_month.plus(periods * _MONTHS[self.unit]).first_day)

@@ -16,12 +16,11 @@ from bot.parsing.arguments import DECIMAL, read_number
 from bot.parsing.languages import means
 from bot.parsing.lexicon import Kind, Token
 from bot.parsing.players import read_player
-from bot.parsing.tokens import tokenize
-from bot.parsing.when import read_day
+from bot.parsing.tokens import tokenize, untokenize
+from bot.parsing.when import read_start
 from bot.replies import text
 from bot.replies.text import name
 from bot.store import questions
-from rating.calendar import midnight
 from rating.entry import Change, SetRating
 from rating.match import Player
 from rating.service import set_ratings
@@ -94,14 +93,10 @@ def _listed(batch: Sequence[SetRating], context: Context) -> str:
 
 def _take_date(tokens: list[Token], context: Context) -> tuple[list[Token], datetime]:
     """The tokens before any `from DATE`, and when the ratings start."""
-    match tokens:
-        case [*rest, word, last] if _says("from", word):
-            if _says("this", last):
-                return rest, context.now
-            if last.kind in (Kind.DATE, Kind.DAY):
-                return rest, midnight(read_day(last, context.today), context.ladder.zone)
-    if any(_says("from", token) for token in tokens):
-        raise Refusal("After “from” I expect only a date, such as 2026-03-01.")
+    for index, token in enumerate(tokens):
+        if _says("from", token):
+            since = read_start(untokenize(tokens[index + 1 :]), context)
+            return tokens[:index], since or context.now
     return tokens, context.now
 
 

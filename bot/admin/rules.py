@@ -15,12 +15,10 @@ from bot.ladder import board, formula, races
 from bot.matches import news
 from bot.parsing.arguments import DECIMAL, read_number, undecorated
 from bot.parsing.languages import means, pattern
-from bot.parsing.lexicon import Kind
-from bot.parsing.tokens import tokenize
-from bot.parsing.when import read_day
+from bot.parsing.when import read_start
 from bot.replies import text
 from bot.store import questions
-from rating.calendar import FIRST_YEAR, Month, midnight
+from rating.calendar import Month
 from rating.entry import Change
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue
 from rating.service import queries, rules
@@ -31,7 +29,6 @@ from rating.store.database import trial
 
 _TOP_SHOWN = 3
 _CROWNS_SHOWN = 12
-_LAST_RULE_YEAR = 2200
 
 
 def set_rules(db: Database, context: Context, words: str) -> Response:
@@ -177,11 +174,4 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
 def _rule_start(text: str, context: Context) -> datetime | None:
     if means("start", text):
         return THE_START
-    if means("this", text):
-        return None
-    tokens = tokenize(text)
-    if [token.kind for token in tokens] in ([Kind.DATE], [Kind.DAY]):
-        day = read_day(tokens[0], context.today, ahead=True)
-        if FIRST_YEAR <= day.year <= _LAST_RULE_YEAR:
-            return midnight(day, context.ladder.zone)
-    raise Refusal(f"After “from” I expect a date such as 2027-01-01, or start, not “{text}”.")
+    return read_start(text, context, ahead=True)

@@ -18,6 +18,7 @@ from bot.base.reply import Button, Done, Note, Post, Reply, Response, SettingsFo
 from bot.base.settings import SETTINGS, UNSET
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
+from bot.parsing.when import as_post_time
 from bot.replies import text
 from bot.store import admins as admin_store
 from rating.calendar import WEEKDAYS
@@ -138,6 +139,8 @@ def read_value(name: str, words: str) -> Any:
         if value not in map(str, range(1, _MOST_TABLES + 1)):
             raise Refusal(f"A ladder has 1 to {_MOST_TABLES} tables.", instead="settings tables 2")
         return int(value)
+    if name != "zone":
+        value = as_post_time(value)
     setting = SETTINGS[_VARIABLES[name]]
     try:
         return setting.read("off" if means("off", value) else value)

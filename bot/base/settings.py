@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo
 from dotenv.parser import parse_stream
 
 from bot.base.encoding import decode
-from rating.calendar import WEEKDAYS, zone_named
+from rating.calendar import WEEKDAYS, time_of_day, zone_named
 from rating.match import ACCOUNT_ID
 
 ENV_FILE = Path(".env")
@@ -92,8 +92,9 @@ def _admins(text: str) -> frozenset[str]:
 def _clock(text: str) -> time | None:
     if text.lower() == "off":
         return None
-    hour, minute = _matching(r"(\d\d?)[:.](\d\d)(?::00)?", text).groups()
-    return time(int(hour), int(minute))
+    if re.fullmatch("[1-6]", text):  # it may be of the night or of the afternoon
+        raise ValueError
+    return time_of_day(text).replace(second=0)
 
 
 def _weekly(text: str) -> tuple[int, time] | None:
@@ -136,7 +137,9 @@ SETTINGS = {
     "FOOSKING_CHANNEL": Setting(
         "channel", _channel, "a channel's id (C0123ABCD) or a link to the channel, not its name"
     ),
-    "FOOSKING_TIMEZONE": Setting("zone", _zone, "a time zone such as Europe/Copenhagen"),
+    "FOOSKING_TIMEZONE": Setting(
+        "zone", _zone, "a time zone such as Copenhagen or Europe/Copenhagen"
+    ),
     "FOOSKING_DB": Setting(
         "database", _path, "a file's path, with no double quotes if it has backslashes"
     ),

@@ -1,37 +1,34 @@
-"""The days of a holiday: `until friday`, `from 14/2 until 21/2`, `1.-14. juli`."""
+"""The days of a holiday: `until friday`, `next week`, `for 2 weeks`, `1.-14. juli`."""
 
 import re
-from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.parsing.languages import MONTHS, WEEKDAYS, means, pattern
+from bot.parsing.dates import read_count, read_date, unit_named
+from bot.parsing.languages import MONTHS, found_in, means, spelt_out
 from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
 from bot.parsing.tokens import tokenize, untokenize
-from bot.parsing.when import months_in, read_day
-from rating.calendar import FIRST_YEAR
+from rating import calendar
+from rating.period import Period
 
 _LONGEST = timedelta(days=731)
 _JUST_BEGUN = timedelta(days=31)
 _HALF_A_YEAR = timedelta(days=183)
 _SURELY_NEAREST = timedelta(days=122)  # the same days of another year are about twice as far
 _TIME_KINDS = Kind.DATE, Kind.DAY, Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER
+_UNREAD = "I expect a date or two, as in “until friday”, “next week” or “from 14/2 until 21 feb”."
 
-_UNTIL = rf"{pattern('until')}(?: {pattern('inclusive')})?"
-_BETWEEN = re.compile(rf"(?<![a-z]){_UNTIL}(?![a-z])|[-\u2010-\u2015\u2212]")
-_LEAD = rf"(?:(?:{'|'.join(WEEKDAYS)}) )?(?:(?:{pattern('the')}|d) ?)?"
-_DAY = r"(?P<day>\d\d?)(?:\.| ?(?:st|nd|rd|th))?"
-_MONTH = r"(?P<month>[^\W\d]+)"
-_YEAR = r"(?:,? (?P<year>\d{4}))?"
-_IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](\d{{4}}|\d\d))?")
-_UNMISTAKABLE = (
-    re.compile(rf"{_LEAD}(?P<year>\d{{4}})\W(?P<month>\d\d?)\W(?P<day>\d\d?)"),
-    re.compile(rf"{_LEAD}{_DAY}"),
-    re.compile(rf"{_LEAD}{_DAY} ?(?:of )?{_MONTH}{_YEAR}"),
-    re.compile(rf"{_LEAD}{_MONTH} {_DAY}{_YEAR}"),
+_OPENER = spelt_out("<from>|<until>|<the>|<period filler>|<next>|<this>|<week>|<count>")
+_OPENING = re.compile(spelt_out("(?:(?P<from><from> )|(?P<until><until>(?: <inclusive>)? ))?(.*)"))
+_BETWEEN = re.compile(spelt_out(r"(?<![a-z])<until>(?: <inclusive>)?(?![a-z])|[-‐-―−]"))
+_LENGTH = re.compile(
+    spelt_out(r"(?:(?:<from> )?(.+?) <for> |(?:<for> )?(?:<the> )?(?:<next> )?)(<count>) (\w+)")
 )
+_LEAD = spelt_out("(?:<weekday> )?(?:(?:<the>|d) ?)?")
+_BARE_DAY = re.compile(rf"{_LEAD}\d\d?(?:\.| ?(?:st|nd|rd|th))?")
+_IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](?:20)?(\d\d))?")
 
 
 class Days(NamedTuple):
@@ -39,22 +36,6 @@ class Days(NamedTuple):
 
     first: date | None = None
     last: date | None = None
-
-
-class _Date(NamedTuple):
-    """As much of a date as was written."""
-
-    day: int
-    month: int | None
-    year: int | None
-
-    def in_year(self, year: int) -> date | None:
-        with suppress(ValueError):
-            return date(self.year or year, self.month or 0, self.day)
-        return None
-
-
-_End = _Date | Token | None  # a token is a weekday, or a word such as "tomorrow"
 
 
 def split_off_days(text: str, context: Context) -> tuple[str, str]:
@@ -67,87 +48,74 @@ def split_off_days(text: str, context: Context) -> tuple[str, str]:
     when: list[Token] = []
     for token in tokens[start:]:
         is_who = token.kind in PLAYER_KINDS or means("all", token.text)
-        (who if is_who else when).append(token)
+        (who if is_who and token.text != "i" else when).append(token)  # the Danish for "in"
     return untokenize(who), " ".join(token.text for token in when).lower()
 
 
 def _opens_days(tokens: list[Token]) -> bool:
-    word = tokens[0].text
-    if tokens[0].kind is not Kind.WORD:
+    word = tokens[0].text.lower()
+    if tokens[0].kind not in (Kind.WORD, Kind.ME):
         return tokens[0].kind in _TIME_KINDS
-    if word.lower() in MONTHS:  # Jan and May are names too
+    if word in MONTHS:  # Jan and May are names too
         return len(tokens) > 1 and tokens[1].kind is Kind.SCORE
-    return any(means(meaning, word) for meaning in ("from", "until", "the"))
+    return len(tokens) > 1 and bool(re.fullmatch(_OPENER, word))
 
 
 def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:
     """Without a year, these are the next such days; with `may_be_past`, the nearest."""
     if not words:
         return Days()
-    readings = {_ends(words, day_first=True), _ends(words, day_first=False)} - {None}
+    days = _lasting(words, today, may_be_past) or _dated(words, today, may_be_past)
+    if days.last and days.last < today and not (may_be_past and days.first):
+        raise Refusal(f"{days.last} has passed.")
+    if days.last and days.last - (days.first or today) > _LONGEST:
+        raise Refusal("That is over two years. Check the years.")
+    return days
+
+
+def _lasting(words: str, today: date, may_be_past: bool) -> Days | None:
+    """As in "for 2 weeks" or "from monday for 3 days"."""
+    found = _LENGTH.fullmatch(words)
+    if not found or not (unit := unit_named(found[3])):
+        return None
+    first = _dated(f"from {found[1]}", today, may_be_past).first if found[1] else None
+    start = first or today
+    period = Period.around(unit, start)
+    length = period.plus(read_count(found[2])).first_day - period.first_day
+    if not length:
+        raise Refusal(_UNREAD)
+    return Days(first, start + length - timedelta(1))
+
+
+def _dated(words: str, today: date, may_be_past: bool) -> Days:
+    readings = {_ends(words, today, day_first) for day_first in (True, False)} - {("", "")}
     if len(readings) > 1:
         raise Refusal(
             "I can't tell the day from the month there. Name the month, as in 3 april or 4 march."
         )
-    ends = next(iter(readings), None)
-    if ends is None:
-        raise Refusal("I expect a date or two, as in “until friday” or “from 14/2 until 21 feb”.")
-    days = _dated(*ends, today, may_be_past)
-    _check(days, today, may_be_past)
-    return days
+    if not readings:
+        raise Refusal(_UNREAD)
+    first, last = readings.pop()
+    if not first:
+        return Days(None, _read(last, today).first_day)
 
-
-def _ends(words: str, *, day_first: bool) -> tuple[_End, _End] | None:
-    """The first and the last day as written, if the words can be read in this order."""
-    opening = re.match(rf"(?:(?P<from>{pattern('from')})|(?P<until>{_UNTIL})) ", words)
-    rest = words[opening.end() :] if opening else words
-    if only := _end(rest, day_first):
-        if isinstance(only, _Date) and not only.month:
-            return None
-        return (only, None) if opening and opening["from"] else (None, only)
-    if opening and opening["until"]:
-        return None
-    for between in _BETWEEN.finditer(rest):
-        first = _end(rest[: between.start()].strip(), day_first)
-        last = _end(rest[between.end() :].strip(), day_first)
-        if isinstance(first, _Date) and isinstance(last, _Date):  # they may share a month
-            first = first._replace(month=first.month or last.month)
-            last = last._replace(month=last.month or first.month)
-        lacks_month = any(isinstance(end, _Date) and not end.month for end in (first, last))
-        if first and last and not lacks_month:
-            return first, last
-    return None
-
-
-def _end(words: str, day_first: bool) -> _End:
-    if found := _IN_FIGURES.fullmatch(words):
-        day, month = map(int, found.group(1, 2) if day_first else found.group(2, 1))
-        year = found[3] and int(found[3] if len(found[3]) == 4 else f"20{found[3]}")
-        return _Date(day, month, year or None) if 1 <= month <= 12 else None
-    for form in _UNMISTAKABLE:
-        if found := form.fullmatch(words):
-            return _from_parts(found.groupdict())
-    tokens = tokenize(words)
-    return tokens[0] if [token.kind for token in tokens] == [Kind.DAY] else None
-
-
-def _from_parts(parts: dict[str, str]) -> _Date | None:
-    if "month" not in parts:
-        return _Date(int(parts["day"]), None, None)
-    month = parts["month"]
-    numbers = [int(month)] if month.isdecimal() else months_in([month])
-    year = int(parts["year"]) if parts["year"] else None
-    return _Date(int(parts["day"]), numbers[0], year) if numbers else None
-
-
-def _dated(first: _End, last: _End, today: date, may_be_past: bool) -> Days:
-    if first is None:
-        return Days(None, _next(last, today))
-    if last is None:
-        nearest = _nearest(first, today)
+    starts = {_read(first, today).first_day}
+    if not _is_relative(first) and (latest := read_date(first, today)):
+        starts.add(latest.first_day)
+    nearest = min(sorted(starts), key=lambda day: abs(day - today))
+    if not last:
         is_meant = may_be_past or today - nearest <= _JUST_BEGUN
-        return Days(nearest if is_meant else _next(first, today), None)
-    spans = [(start, _last_day(last, start, today)) for start in _possible(first, last, today)]
+        return Days(nearest if is_meant else max(starts), None)
+    if _is_relative(last):
+        starts = {nearest}
+    elif _has_year(last) and len(starts) > 1:
+        starts = {_read(first, today, _read(last, today).last_day, ahead=False).first_day}
+    return _likeliest(sorted(starts), last, today, may_be_past)
+
+
+def _likeliest(starts: list[date], last: str, today: date, may_be_past: bool) -> Days:
+    """The days from one of these starts, which differ in their year, through `last`."""
+    spans = [(start, _read(last, today, start).last_day) for start in starts]
 
     def distance(span: tuple[date, date]) -> timedelta:
         return max(span[0] - today, today - span[1])
@@ -156,62 +124,64 @@ def _dated(first: _End, last: _End, today: date, may_be_past: bool) -> Days:
     start, end = min(spans if may_be_past else to_come or spans, key=distance)
     if may_be_past and len(spans) > 1 and distance((start, end)) > _SURELY_NEAREST:
         raise Refusal(f"Which year? Add it, as in {start.day} {start:%B %Y}.")
-    is_end_year_implied = isinstance(last, _Date) and not last.year
-    has_wrapped = is_end_year_implied and end.year > start.year and end - start > _HALF_A_YEAR
+    has_wrapped = not _has_year(last) and end.year > start.year and end - start > _HALF_A_YEAR
     if end < start or has_wrapped:
         raise Refusal("That ends before it starts. Give the first day first, or add the years.")
     return Days(start, end)
 
 
-def _possible(first: _Date | Token, last: _End, today: date) -> list[date]:
-    """The days that a holiday's first may be: several, if nothing gives its year."""
-    if isinstance(first, Token):
-        return [read_day(first, today, ahead=True)]
-    if not first.year and isinstance(last, _Date) and last.year:
-        end = _next(last, today)
-        return [max(_around(first, end), key=lambda day: (day <= end, day))]
-    if isinstance(last, Token):
-        return [_nearest(first, today)]
-    return _around(first, today)
+def _ends(words: str, today: date, day_first: bool) -> tuple[str, str]:
+    """The words for the first and the last day. Both are empty if this order can't be read."""
+    says_from, says_until, rest = _OPENING.findall(words)[0]
+    only = _with_month_named(rest, day_first)
+    if period := read_date(only, today, ahead=True):
+        if says_from:
+            return only, ""
+        if period.unit == "day":
+            return "", only
+        if not says_until:  # "until august" may end as August begins, or as it ends
+            return only, only
+    for between in [] if says_until else _BETWEEN.finditer(rest):
+        first = _with_month_named(rest[: between.start()].strip(), day_first)
+        last = _with_month_named(rest[between.end() :].strip(), day_first)
+        ends = _with_month_of(last, first, today), _with_month_of(first, last, today)
+        if all(read_date(end, today, ahead=True) for end in ends):
+            return ends
+    return "", ""
 
 
-def _last_day(last: _Date | Token, first: date, today: date) -> date:
-    if isinstance(last, _Date):
-        return _next(last, first)
-    if last.text in WEEKDAYS:
-        return first + timedelta((WEEKDAYS[last.text] - first.weekday()) % 7 or 7)
-    return read_day(last, today, ahead=True)
+def _with_month_named(words: str, day_first: bool) -> str:
+    """`14/2` as `14 february`. It is empty if the month is none."""
+    if not (found := _IN_FIGURES.fullmatch(words)):
+        return words
+    day, month = map(int, found.group(1, 2) if day_first else found.group(2, 1))
+    year = f"20{found[3]}" if found[3] else ""
+    return f"{day} {calendar.MONTHS[month - 1]} {year}" if 1 <= month <= 12 else ""
 
 
-def _next(end: _End, since: date) -> date:
-    assert end  # a holiday that is read has at least one end
-    if isinstance(end, Token):
-        return read_day(end, since, ahead=True)
-    days = _around(end, since)
-    return next((day for day in days if day >= since), days[-1])
+def _with_month_of(other: str, words: str, today: date) -> str:
+    """The two ends of `1 to 14 august` share a month."""
+    if _BARE_DAY.fullmatch(words) and not _is_relative(other):
+        period = read_date(other, today, ahead=True)
+        if period and period.unit == "day":
+            return f"{words} {calendar.MONTHS[period.first_day.month - 1]}"
+    return words
 
 
-def _nearest(end: _Date | Token, today: date) -> date:
-    if isinstance(end, Token):
-        return read_day(end, today, ahead=True)
-    return min(_around(end, today), key=lambda day: abs(day - today))
+def _is_relative(words: str) -> bool:
+    return not found_in(words, "month name") and not re.search(r"\d", words)
 
 
-def _around(written: _Date, near: date) -> list[date]:
-    """What it may mean in the year of `near`, and in those on either side."""
-    days = {written.in_year(near.year + step) for step in (-1, 0, 1)}
-    if found := sorted(day for day in days if day):
-        return found
-    raise Refusal(f"Month {written.month} has no day {written.day}.")
+def _has_year(words: str) -> bool:
+    return bool(re.search(r"\d{4}", words))
 
 
-def _check(days: Days, today: date, may_be_past: bool) -> None:
-    for day in filter(None, days):
-        if day.year < FIRST_YEAR:
-            raise Refusal(f"{day} is before {FIRST_YEAR}.")
-        if day > today + _LONGEST:
-            raise Refusal(f"{day} is not within the next two years.")
-    if days.last and days.last < today and not (may_be_past and days.first):
-        raise Refusal(f"{days.last} has passed.")
-    if days.first and days.last and days.last - days.first > _LONGEST:
-        raise Refusal("That is over two years. Check the years.")
+def _read(words: str, today: date, near: date | None = None, *, ahead: bool = True) -> Period:
+    period = read_date(words, today, ahead=ahead, near=near)
+    if not period:
+        raise Refusal(_UNREAD)
+    if period.first_day.year < calendar.FIRST_YEAR:
+        raise Refusal(f"{period.first_day} is before {calendar.FIRST_YEAR}.")
+    if period.first_day > today + _LONGEST:
+        raise Refusal(f"{period.first_day} is not within the next two years.")
+    return period

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.parsing.languages import MONTHS, WEEKDAYS, pattern
+from bot.parsing.languages import DAYS_AWAY, MONTHS, WEEKDAYS, pattern, spelt_out
 
 
 class Kind(Enum):
@@ -53,6 +53,8 @@ _QUOTED = r"""["“”„][^"“”\n]*["“”]|['‘][^\n]*?['’](?!\w)|«[^�
 _NUMBER = r"\d{1,9}(?!\d)"
 _DASH = "[-\u2010-\u2015\u2212]"
 _MONTH = "(?:{})\\b".format("|".join(f"{name}|{name[:3]}" for name in MONTHS))
+_WEEKDAY = f"(?:(?:<last>|<next>) +)?(?:{'|'.join(WEEKDAYS)})s?"
+_DAY = "|".join([_WEEKDAY, *map(pattern, DAYS_AWAY)])
 _NOT_A_SCORE = r"(?!\s*(?:DASH|[:/x])\s*\d|\.?\d)"
 
 # The first pattern that fits wins.
@@ -66,8 +68,9 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.DATE, r"\d{4}(?:DASH|[/.])\d\d?(?:DASH|[/.])\d\d?(?!\d)(?:T(?=\d))?"),
     (Kind.DATE, rf"(?:{pattern('the')} ?)?\d\d?(?:\.|st|nd|rd|th)? ?{_MONTH}(?: \d{{4}}\b)?"),
     (Kind.DATE, rf"{_MONTH} \d\d?(?:st|nd|rd|th)?\b{_NOT_A_SCORE}(?:,? \d{{4}}\b)?"),
-    (Kind.DAY, rf"(?:{pattern('last')} +)?(?:{'|'.join(WEEKDAYS)})s?\b"),
-    (Kind.DAY, rf"(?:{pattern('today')}|{pattern('yesterday')}|{pattern('tomorrow')})\b"),
+    (Kind.DAY, spelt_out(rf"(?=\w)(?:{_DAY})(?: <part of day>)?\b")),
+    (Kind.DAY, spelt_out(r"(?=\w)(?:for )?<count> <day> <ago>\b")),
+    (Kind.CLOCK, spelt_out(r"<noon>\b")),
     (Kind.WORD, r"[12]v[12]\b"),
     (Kind.CLOCK, r"\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\d\d?:\d\d:\d\d(?!\d)"),
     (

@@ -1,18 +1,87 @@
-"""Dates, times and months."""
+"""When something is: the words that say so, and the moment of a match, a post or a change."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
+from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.parsing.languages import MONTHS, WEEKDAYS, means
-from bot.parsing.lexicon import Kind, Token, numbers_in, separator
-from rating.calendar import played_at
+from bot.parsing.dates import read_date
+from bot.parsing.languages import WEEKDAY_FORMS, found_in, means, spelt_out
+from bot.parsing.lexicon import Kind, Token, separator
+from rating.calendar import FIRST_YEAR, WEEKDAYS, instant, midnight, played_at, time_of_day
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
 EARLIEST_HOUR = 7  # at which anyone plays
 _NOON = 12
+_LAST_YEAR = 2200
+_USUAL_HOURS = {"morning": 9, "afternoon": 15, "evening": 20}
+_HOURS_AROUND = 4  # how far a part of the day reaches from its usual hour
 LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
+
+_VOCABULARY = spelt_out(
+    "<vague time>|<last>|<next>|<this>|<unit>|<part of day>|<weekday>|<month name>|<noon>|"
+    "<today>|<yesterday>|<tomorrow>|(?=...)(?:<hours>|<minutes>)|[qk][1-4]"
+)
+# It is matched against tokens that each end in a space. § is a whole date, day or time.
+_SAYS_WHEN = re.compile(
+    spelt_out(
+        r"(?<!\S)(?:(?:<period filler>|<in>|<the>|<from>|<until>|<inclusive>|<at>) )*(?:"
+        r"§(?: \d\d?[:.]\d\d)?|<half an hour>|20[1-4]\d(?:-\d\d?)?|[qk][1-4]|<week> \d\d?|"
+        r"(?:<last> |<next> )?<count> (?:<unit>|<hours>|<minutes>)(?: <ago>)?|"
+        r"(?:<last>|<next>|<this>|<from>|(?!to )<until>|in|i) (?:<unit>|<month name>|<weekday>)|"
+        r"(?:<from> \d\S* )?(?!may )(?=\w{4})<month name>|<at> \d\d?(?:[:.]\d\d)?|"
+        r"<from> \d\S* <until> (?:§|\d\S*)|(?:<from>|(?!to )<until>) \d+[/.]\d\S*"
+        r") "
+    ),
+    re.IGNORECASE,
+)
+
+
+def is_about_time(word: str) -> bool:
+    return bool(re.fullmatch(_VOCABULARY, word, re.IGNORECASE))
+
+
+def words_of(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """The tokens of any sentence that say when, with their little words, and the others."""
+    words = [f"{_as_one_word(token)} " for token in tokens]
+    phrases = [range(*found.span()) for found in _SAYS_WHEN.finditer("".join(words))]
+    when: list[Token] = []
+    rest: list[Token] = []
+    place = 0
+    for token, word in zip(tokens, words, strict=True):
+        (when if any(place in phrase for phrase in phrases) else rest).append(token)
+        place += len(word)
+    return when, rest
+
+
+def _as_one_word(token: Token) -> str:
+    if token.kind in (*_DAY_KINDS, Kind.CLOCK):
+        return "§"
+    is_a_player = token.kind is Kind.GUEST or token.text == "I"
+    return "@" if is_a_player else token.text.replace(" ", "_")
+
+
+def read_start(text: str, context: Context, *, ahead: bool = False) -> datetime | None:
+    """The moment that the words after "from" name. None is now."""
+    if means("this", text):
+        return None
+    period = read_date(text, context.today, ahead=ahead)
+    # A number alone may be a rating as well as a year.
+    if period and not text.isdecimal() and FIRST_YEAR <= period.first_day.year <= _LAST_YEAR:
+        return midnight(period.first_day, context.ladder.zone)
+    raise Refusal(f"After “from” I expect only a date, such as 2027-01-01, not “{text}”.")
+
+
+def as_post_time(text: str) -> str:
+    """`fredag kl. 14` or `fridays at noon`, in the words that a setting has."""
+    words: list[str] = []
+    for word in text.lower().replace(",", " ").split():
+        if word in WEEKDAY_FORMS:
+            words.insert(0, WEEKDAYS[WEEKDAY_FORMS[word]])
+        elif not means("at", word) and not means("period filler", word):
+            words.append(_in_figures(word))
+    return " ".join(words)
 
 
 def take_when(
@@ -22,12 +91,19 @@ def take_when(
     day_token, clock_token, rest = _take_day_and_clock(tokens)
     if not day_token and not clock_token:
         return default, rest
-    if day_token and not clock_token and means("today", day_token.text):
-        return typed_at, rest
     now = typed_at.astimezone(zone)
-    day = read_day(day_token, now.date()) if day_token else default.astimezone(zone).date()
-    clock = _likely_clock(clock_token, day, now) if clock_token else None
-    return played_at(day, clock, zone, typed_at), rest
+    words = day_token.text if day_token else str(default.astimezone(zone).date())
+    period = read_date(words, now.date())
+    if not period:
+        raise Refusal(f"{words} is not a date. Write it as in 2026-12-20.", part="date")
+    day = period.first_day
+    if clock_token:
+        clock = _likely_clock(read_clocks(clock_token, words), day, now)
+        return played_at(day, clock, zone, typed_at), rest
+    moment = played_at(day, None, zone, typed_at)
+    if hour := usual_hour(words):
+        return min(instant(day, time(hour), zone), typed_at), rest
+    return typed_at if means("today", words) else moment, rest
 
 
 def _take_day_and_clock(tokens: list[Token]) -> tuple[Token | None, Token | None, list[Token]]:
@@ -47,12 +123,9 @@ def _take_day_and_clock(tokens: list[Token]) -> tuple[Token | None, Token | None
     return day, clock, rest
 
 
-def _likely_clock(token: Token, day: date, now: datetime) -> time:
+def _likely_clock(clocks: list[time], day: date, now: datetime) -> time:
     """The time that is meant on that day: `2:30` is more often 14:30 than 02:30."""
-    written = read_clock(token)
-    afternoon = in_the_afternoon(token)
-    if afternoon is None:
-        return written
+    written, afternoon = clocks[0], clocks[-1]
     is_too_early = written.hour < EARLIEST_HOUR
     if day != now.date():
         return afternoon if is_too_early else written
@@ -82,73 +155,27 @@ def _is_clock(tokens: list[Token], index: int) -> bool:
     return after in _DAY_KINDS and is_unlike_a_score
 
 
-def read_clock(token: Token) -> time:
-    hour, minute, second = [*numbers_in(token), 0, 0][:3]
-    am_or_pm = re.search("[ap]", token.text.lower())
-    last_hour = 12 if am_or_pm else 23
-    if hour > last_hour or minute > 59 or second > 59:
-        raise Refusal(f"{token.text} is not a time of day.", part="date")
-    if am_or_pm:
-        hour %= 12
-        if am_or_pm[0] == "p":
-            hour += 12
-    return time(hour, minute, second)
-
-
-def in_the_afternoon(token: Token) -> time | None:
-    """What `2:30` may also mean. `02:30` and `2:30am` mean only themselves."""
-    clock = read_clock(token)
-    is_explicit = token.text.startswith("0") or "m" in token.text.lower()
-    if is_explicit or not 0 < clock.hour < _NOON:
-        return None
-    return clock.replace(hour=clock.hour + 12)
-
-
-def read_day(token: Token, today: date, *, ahead: bool = False) -> date:
-    """A weekday, or a date without a year, is the latest such day; with `ahead`, the next."""
-    if token.kind is Kind.DATE:
-        return _read_date(token, today, ahead)
-    for meaning, days in (("yesterday", -1), ("today", 0), ("tomorrow", 1)):
-        if means(meaning, token.text):
-            return today + timedelta(days)
-    *qualifier, weekday = token.text.casefold().split()
-    says_last = bool(qualifier)
-    days_ago = (today.weekday() - WEEKDAYS[weekday.removesuffix("s")]) % 7
-    if ahead and not says_last:
-        return today + timedelta(7 - days_ago)
-    if says_last and days_ago == 0:
-        days_ago = 7
-    return today - timedelta(days_ago)
-
-
-def _read_date(token: Token, today: date, ahead: bool) -> date:
-    numbers = numbers_in(token)
-    months = months_in(re.findall(r"[^\W\d]+", token.text.lower()))
+def read_clocks(token: Token, day_words: str) -> list[time]:
+    """What a time may mean, the earlier first. `02:30`, `2am` and `tonight at 8` mean one each."""
     try:
-        if not months:
-            return date(*numbers)
-        month = months[0]
-        day = numbers[0]
-        year = numbers[1] if len(numbers) > 1 else _implied_year(month, day, today, ahead)
-        return date(year, month, day)
+        clocks = [time_of_day(_in_figures(token.text))]
     except ValueError:
-        cause = f"{token.text} is not a date. Write year-month-day, as in 2026-12-20."
-        raise Refusal(cause, part="date") from None
+        raise Refusal(f"{token.text} is not a time of day.", part="date") from None
+    is_explicit = token.text.startswith("0") or "m" in token.text.lower()
+    if not is_explicit and clocks[0].hour < _NOON:
+        clocks.append(clocks[0].replace(hour=clocks[0].hour + 12))
+    if hour := usual_hour(day_words):
+        clocks = [clock for clock in clocks if abs(clock.hour - hour) <= _HOURS_AROUND]
+    if not clocks:
+        cause = f"{token.text} does not fit “{day_words}”. Give the date and the time."
+        raise Refusal(cause, part="date")
+    return clocks
 
 
-def _implied_year(month: int, day: int, today: date, ahead: bool) -> int:
-    if ahead and (month, day) < (today.month, today.day):
-        return today.year + 1
-    if not ahead and (month, day) > (today.month, today.day):
-        return today.year - 1
-    return today.year
+def usual_hour(words: str) -> int | None:
+    """The hour that stands for the part of the day that the words name, if they name one."""
+    return next((hour for part, hour in _USUAL_HOURS.items() if found_in(words, part)), None)
 
 
-def months_in(words: list[str]) -> list[int]:
-    """The numbers of those that are a month's name, or its first three letters or more."""
-    months = []
-    for word in words:
-        fitting = {number for name, number in MONTHS.items() if name.startswith(word)}
-        if fitting and len(word) >= 3:
-            months.append(fitting.pop())
-    return months
+def _in_figures(word: str) -> str:
+    return "12:00" if means("noon", word) else word

@@ -39,6 +39,23 @@ def played(office):
         ("from 20 dec until 3 jan 2028", "from 20 December 2027 through 3 January 2028"),
         ("from 10 july until 20 july", "warnings through 20 July 2026"),
         ("from 1 feb", "from 1 February 2027 until the next match"),
+        ("next week", "from 20 July through 26 July 2026"),
+        ("i næste uge", "from 20 July through 26 July 2026"),
+        ("this week", "warnings through 19 July 2026"),
+        ("for 2 weeks", "warnings through 28 July 2026"),
+        ("i to uger", "warnings through 28 July 2026"),
+        ("for a week", "warnings through 21 July 2026"),
+        ("for a month", "warnings through 14 August 2026"),
+        ("from monday for 3 days", "from 20 July through 22 July 2026"),
+        ("till monday", "warnings through 20 July 2026"),
+        ("until next monday", "warnings through 20 July 2026"),
+        ("in august", "from 1 August through 31 August 2026"),
+        ("fra uge 30 til uge 31", "from 20 July through 2 August 2026"),
+        ("until next friday", "this week or the next"),
+        ("until august", "expect a date"),
+        ("in 2 weeks", "expect a date"),
+        ("uge 30-31", "expect a date"),
+        ("for 999 weeks", "over two years"),
         ("until 3/4", "can't tell the day from the month"),
         ("until 31/2", "has no day 31"),
         ("until 14", "expect a date"),
@@ -94,7 +111,7 @@ def test_a_closure_is_set_afterwards_explained_and_taken_back(played):
     played.clock.set("2026-08-05 12:30")
     assert "💤-150" in played.ask("board").text
     assert "Only admins" in played.ask("away all from 16 july until 2 aug").text
-    assert "expect a date" in played.ask("away all in july", "UADMIN").text
+    assert "expect a date" in played.ask("away all in summer", "UADMIN").text
     assert "last day too" in played.ask("away all from 16 july", "UADMIN").text
     closed = played.ask("away all from 16 july until 2 aug", "UADMIN")
     assert "💤" not in played.ask("board").text

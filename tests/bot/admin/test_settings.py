@@ -70,7 +70,7 @@ def test_the_environment_wins(office):
 
 
 @pytest.mark.parametrize(
-    "words", ["weekly", "weekly fri 25:00", "king noon", "tables 0", "x", "set"]
+    "words", ["weekly", "weekly fri 25:00", "king soon", "king 2", "tables 0", "x", "set"]
 )
 def test_a_bad_value_is_refused(office, words):
     office.ask(f"settings {words}", BOSS)

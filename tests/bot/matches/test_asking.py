@@ -46,7 +46,7 @@ def test_a_likely_reading_takes_one_tap(office, text, a, b):
     [
         "Tom vs Freja 10-3",
         f"{A} {B} vs {C} 10-3 delta",
-        f"{A} vs {B} 10-3 last night",
+        f"{A} vs {B} 10-3 last week",
         f"{A} vs {B} 10-3 not really",
         f"{A} vs guest:Mary Freja 10-3",
         "Freja vs Freja Holm 10-3",

@@ -159,7 +159,7 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("A vs <!subteam^S1|@devs> 10-7", "@devs is not a player"),
         ("A vs B 10-7 20/12/2025", "2026-12-20"),
         ("A vs B 10-7 July", "Write a date as"),
-        ("A vs B 10-7 last night", "Write a date as"),
+        ("A vs B 10-7 last week", "Write a date as"),
         ("2v2 A B vs C 10-7", "“2v2”"),
         ("A vs B 10-7 2026-02-30", "not a date"),
         ("A vs B 10-7 0001-01-01", "before 1970"),
