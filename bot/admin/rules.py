@@ -156,7 +156,9 @@ def read_rule_changes(text: str, context: Context) -> tuple[Assignments, datetim
     changes = [_rule_change(name, values) for name, values in assignment.findall(text)]
     if len(dict(changes)) < len(changes):
         raise Refusal("One rule is set twice.")
-    return changes, _rule_start(when[0], context) if when else None
+    if when and means("start", when[0]):
+        return changes, THE_START
+    return changes, read_start(when[0], context, ahead=True) if when else None
 
 
 def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
@@ -169,9 +171,3 @@ def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:
     if name in ("start", "k", "idle-days"):
         raise Refusal(f"{name} can't be off.")
     return name, (RULE_KINDS[name].lowest,)
-
-
-def _rule_start(text: str, context: Context) -> datetime | None:
-    if means("start", text):
-        return THE_START
-    return read_start(text, context, ahead=True)

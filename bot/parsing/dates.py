@@ -57,8 +57,11 @@ def read_date(
             days_ago = days_ago or 7
         return Period("day", near + timedelta(7 * ahead - days_ago))
 
-    if years := re.findall(r"\d{4}", phrase):
-        return next(iter(_in_years(phrase, [int(years[0])])), None) if len(years) == 1 else None
+    years = [int(year) for year in re.findall(r"\d{4}", phrase)]
+    if found_in(phrase, "year") and not years:
+        years = [today.year + step]
+    if years:
+        return next(iter(_in_years(phrase, years)), None) if len(years) == 1 else None
     periods = _in_years(phrase, [near.year - 1, near.year, near.year + 1])
     if step:
         periods = [period for period in periods if not period.has(today)]

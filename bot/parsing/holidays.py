@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.dates import read_count, read_date, unit_named
-from bot.parsing.languages import MONTHS, found_in, means, spelt_out
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.languages import found_in, means, spelt_out
+from bot.parsing.lexicon import PLAYER_KINDS, Token
 from bot.parsing.tokens import tokenize, untokenize
 from rating import calendar
 from rating.period import Period
@@ -17,18 +17,26 @@ _LONGEST = timedelta(days=731)
 _JUST_BEGUN = timedelta(days=31)
 _HALF_A_YEAR = timedelta(days=183)
 _SURELY_NEAREST = timedelta(days=122)  # the same days of another year are about twice as far
-_TIME_KINDS = Kind.DATE, Kind.DAY, Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER
 _UNREAD = "I expect a date or two, as in “until friday”, “next week” or “from 14/2 until 21 feb”."
 
-_OPENER = spelt_out("<from>|<until>|<the>|<period filler>|<next>|<this>|<week>|<count>")
+# Jan and May are names too, so a month opens the days only before a number.
+_OPENS_DAYS = re.compile(
+    spelt_out(
+        r"\d|<month name> \d|(?:(?=\w{6})<weekday>|<today>|<tomorrow>|<yesterday>)\b|<the> ?\d|"
+        r"(?:<from>|<until>|<period filler>|<last>|<next>|<this>|<week>|<count>) "
+    ),
+    re.IGNORECASE,
+)
 _OPENING = re.compile(spelt_out("(?:(?P<from><from> )|(?P<until><until>(?: <inclusive>)? ))?(.*)"))
 _BETWEEN = re.compile(spelt_out(r"(?<![a-z])<until>(?: <inclusive>)?(?![a-z])|[-‐-―−]"))
 _LENGTH = re.compile(
-    spelt_out(r"(?:(?:<from> )?(.+?) <for> |(?:<for> )?(?:<the> )?(?:<next> )?)(<count>) (\w+)")
+    spelt_out(
+        r"(?:(?:<from> )?(.+?) <for> |(?:<for> )?(?:<the> )?(?:<next> )?)(?!0)(<count>) (\w+)"
+    )
 )
 _LEAD = spelt_out("(?:<weekday> )?(?:(?:<the>|d) ?)?")
 _BARE_DAY = re.compile(rf"{_LEAD}\d\d?(?:\.| ?(?:st|nd|rd|th))?")
-_IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](?:20)?(\d\d))?")
+_IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](\d{{4}}|\d\d))?")
 
 
 class Days(NamedTuple):
@@ -41,7 +49,8 @@ class Days(NamedTuple):
 def split_off_days(text: str, context: Context) -> tuple[str, str]:
     """The words that say who, and those that say when."""
     tokens = tokenize(text, context)
-    start = next((i for i in range(len(tokens)) if _opens_days(tokens[i:])), len(tokens))
+    places = range(len(tokens))
+    start = next((i for i in places if _OPENS_DAYS.match(untokenize(tokens[i:]))), len(tokens))
     if tokens and means("all", tokens[0].text):
         start = 1  # no name follows, so an unknown word is a date that can't be read
     who = tokens[:start]
@@ -50,15 +59,6 @@ def split_off_days(text: str, context: Context) -> tuple[str, str]:
         is_who = token.kind in PLAYER_KINDS or means("all", token.text)
         (who if is_who and token.text != "i" else when).append(token)  # the Danish for "in"
     return untokenize(who), " ".join(token.text for token in when).lower()
-
-
-def _opens_days(tokens: list[Token]) -> bool:
-    word = tokens[0].text.lower()
-    if tokens[0].kind not in (Kind.WORD, Kind.ME):
-        return tokens[0].kind in _TIME_KINDS
-    if word in MONTHS:  # Jan and May are names too
-        return len(tokens) > 1 and tokens[1].kind is Kind.SCORE
-    return len(tokens) > 1 and bool(re.fullmatch(_OPENER, word))
 
 
 def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:
@@ -82,8 +82,6 @@ def _lasting(words: str, today: date, may_be_past: bool) -> Days | None:
     start = first or today
     period = Period.around(unit, start)
     length = period.plus(read_count(found[2])).first_day - period.first_day
-    if not length:
-        raise Refusal(_UNREAD)
     return Days(first, start + length - timedelta(1))
 
 
@@ -155,7 +153,7 @@ def _with_month_named(words: str, day_first: bool) -> str:
     if not (found := _IN_FIGURES.fullmatch(words)):
         return words
     day, month = map(int, found.group(1, 2) if day_first else found.group(2, 1))
-    year = f"20{found[3]}" if found[3] else ""
+    year = f"20{found[3]}"[-4:] if found[3] else ""
     return f"{day} {calendar.MONTHS[month - 1]} {year}" if 1 <= month <= 12 else ""
 
 

@@ -144,9 +144,7 @@ def _is_clock(tokens: list[Token], index: int) -> bool:
         return True
     if token.kind is Kind.NUMBER:
         return before is Kind.AT
-    if token.kind not in (Kind.SCORE, Kind.ODD_NUMBER):
-        return False
-    if not LOOKS_LIKE_A_TIME.fullmatch(token.text):
+    if token.kind is Kind.GUEST or not LOOKS_LIKE_A_TIME.fullmatch(token.text):
         return False
     if before in (Kind.AT, *_DAY_KINDS):
         return True

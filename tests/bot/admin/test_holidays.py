@@ -49,6 +49,7 @@ def played(office):
         ("from monday for 3 days", "from 20 July through 22 July 2026"),
         ("till monday", "warnings through 20 July 2026"),
         ("until next monday", "warnings through 20 July 2026"),
+        ("in august next year", "from 1 August through 31 August 2027"),
         ("in august", "from 1 August through 31 August 2026"),
         ("fra uge 30 til uge 31", "from 20 July through 2 August 2026"),
         ("until next friday", "this week or the next"),
