@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.dates import read_count, read_date, unit_named
-from bot.parsing.languages import found_in, means, spelt_out
+from bot.parsing.languages import means, spelt_out
 from bot.parsing.lexicon import PLAYER_KINDS, Token
 from bot.parsing.tokens import tokenize, untokenize
 from rating import calendar
@@ -27,13 +27,15 @@ _OPENS_DAYS = re.compile(
     ),
     re.IGNORECASE,
 )
-_OPENING = re.compile(spelt_out("(?:(?P<from><from> )|(?P<until><until>(?: <inclusive>)? ))?(.*)"))
+_OPENING = re.compile(spelt_out("(?:(?:i )?(?:(<from> )|(<until>(?: <inclusive>)? )))?(.*)"))
 _BETWEEN = re.compile(spelt_out(r"(?<![a-z])<until>(?: <inclusive>)?(?![a-z])|[-‐-―−]"))
 _LENGTH = re.compile(
     spelt_out(
         r"(?:(?:<from> )?(.+?) <for> |(?:<for> )?(?:<the> )?(?:<next> )?)(?!0)(<count>) (\w+)"
     )
 )
+_YEAR = re.compile(r"\d{4}")
+_DATED = re.compile(spelt_out(r"\d|\b<month name>\b"))  # unlike "friday" and "next week"
 _LEAD = spelt_out("(?:<weekday> )?(?:(?:<the>|d) ?)?")
 _BARE_DAY = re.compile(rf"{_LEAD}\d\d?(?:\.| ?(?:st|nd|rd|th))?")
 _IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](\d{{4}}|\d\d))?")
@@ -98,15 +100,15 @@ def _dated(words: str, today: date, may_be_past: bool) -> Days:
         return Days(None, _read(last, today).first_day)
 
     starts = {_read(first, today).first_day}
-    if not _is_relative(first) and (latest := read_date(first, today)):
+    if _DATED.search(first) and (latest := read_date(first, today)):
         starts.add(latest.first_day)
     nearest = min(sorted(starts), key=lambda day: abs(day - today))
     if not last:
         is_meant = may_be_past or today - nearest <= _JUST_BEGUN
         return Days(nearest if is_meant else max(starts), None)
-    if _is_relative(last):
+    if not _DATED.search(last):
         starts = {nearest}
-    elif _has_year(last) and len(starts) > 1:
+    elif _YEAR.search(last) and len(starts) > 1:
         starts = {_read(first, today, _read(last, today).last_day, ahead=False).first_day}
     return _likeliest(sorted(starts), last, today, may_be_past)
 
@@ -122,7 +124,7 @@ def _likeliest(starts: list[date], last: str, today: date, may_be_past: bool) ->
     start, end = min(spans if may_be_past else to_come or spans, key=distance)
     if may_be_past and len(spans) > 1 and distance((start, end)) > _SURELY_NEAREST:
         raise Refusal(f"Which year? Add it, as in {start.day} {start:%B %Y}.")
-    has_wrapped = not _has_year(last) and end.year > start.year and end - start > _HALF_A_YEAR
+    has_wrapped = not _YEAR.search(last) and end.year > start.year and end - start > _HALF_A_YEAR
     if end < start or has_wrapped:
         raise Refusal("That ends before it starts. Give the first day first, or add the years.")
     return Days(start, end)
@@ -159,19 +161,11 @@ def _with_month_named(words: str, day_first: bool) -> str:
 
 def _with_month_of(other: str, words: str, today: date) -> str:
     """The two ends of `1 to 14 august` share a month."""
-    if _BARE_DAY.fullmatch(words) and not _is_relative(other):
+    if _BARE_DAY.fullmatch(words) and _DATED.search(other):
         period = read_date(other, today, ahead=True)
         if period and period.unit == "day":
             return f"{words} {calendar.MONTHS[period.first_day.month - 1]}"
     return words
-
-
-def _is_relative(words: str) -> bool:
-    return not found_in(words, "month name") and not re.search(r"\d", words)
-
-
-def _has_year(words: str) -> bool:
-    return bool(re.search(r"\d{4}", words))
 
 
 def _read(words: str, today: date, near: date | None = None, *, ahead: bool = True) -> Period:

@@ -19,6 +19,7 @@ _USUAL_HOURS = {"morning": 9, "afternoon": 15, "evening": 20}
 _HOURS_AROUND = 4  # how far a part of the day reaches from its usual hour
 LOOKS_LIKE_A_TIME = re.compile(r"\d\d?[:.]\d\d")
 
+_LITTLE_WORDS = re.compile(spelt_out(r",|\b(?:<at>|<period filler>)\b\.?"))
 _VOCABULARY = spelt_out(
     "<vague time>|<last>|<next>|<this>|<unit>|<part of day>|<weekday>|<month name>|<noon>|"
     "<today>|<yesterday>|<tomorrow>|(?=...)(?:<hours>|<minutes>)|[qk][1-4]"
@@ -70,57 +71,41 @@ def read_start(text: str, context: Context, *, ahead: bool = False) -> datetime 
     # A number alone may be a rating as well as a year.
     if period and not text.isdecimal() and FIRST_YEAR <= period.first_day.year <= _LAST_YEAR:
         return midnight(period.first_day, context.ladder.zone)
-    raise Refusal(f"After “from” I expect only a date, such as 2027-01-01, not “{text}”.")
+    raise Refusal(f"After “from” I expect a date such as 2027-01-01, not “{text}”.")
 
 
 def as_post_time(text: str) -> str:
     """`fredag kl. 14` or `fridays at noon`, in the words that a setting has."""
-    words: list[str] = []
-    for word in text.lower().replace(",", " ").split():
-        if word in WEEKDAY_FORMS:
-            words.insert(0, WEEKDAYS[WEEKDAY_FORMS[word]])
-        elif not means("at", word) and not means("period filler", word):
-            words.append(_in_figures(word))
-    return " ".join(words)
+    words = _LITTLE_WORDS.sub(" ", text.lower()).split()
+    names = {form: WEEKDAYS[number] for form, number in WEEKDAY_FORMS.items()}
+    return " ".join(names.get(word) or _in_figures(word) for word in words)
 
 
 def take_when(
     tokens: list[Token], zone: ZoneInfo, typed_at: datetime, default: datetime
 ) -> tuple[datetime, list[Token]]:
     """When the match was played, and the tokens that say something else."""
-    day_token, clock_token, rest = _take_day_and_clock(tokens)
-    if not day_token and not clock_token:
+    tokens = [_with_clock_settled(tokens, index) for index in range(len(tokens))]
+    days = [token.text for token in tokens if token.kind in _DAY_KINDS]
+    clocks = [token for token in tokens if token.kind is Kind.CLOCK]
+    rest = [token for token in tokens if token.kind not in (*_DAY_KINDS, Kind.CLOCK, Kind.AT)]
+    if len(days) > 1 or len(clocks) > 1:
+        raise Refusal("I see two dates or times. Put each on a line of its own.", part="date")
+    if not days and not clocks:
         return default, rest
     now = typed_at.astimezone(zone)
-    words = day_token.text if day_token else str(default.astimezone(zone).date())
+    words = days[0] if days else str(default.astimezone(zone).date())
     period = read_date(words, now.date())
     if not period:
         raise Refusal(f"{words} is not a date. Write it as in 2026-12-20.", part="date")
     day = period.first_day
-    if clock_token:
-        clock = _likely_clock(read_clocks(clock_token, words), day, now)
-        return played_at(day, clock, zone, typed_at), rest
-    moment = played_at(day, None, zone, typed_at)
+    clock = _likely_clock(read_clocks(clocks[0], words), day, now) if clocks else None
+    moment = played_at(day, clock, zone, typed_at)
+    if clocks:
+        return moment, rest
     if hour := usual_hour(words):
         return min(instant(day, time(hour), zone), typed_at), rest
     return typed_at if means("today", words) else moment, rest
-
-
-def _take_day_and_clock(tokens: list[Token]) -> tuple[Token | None, Token | None, list[Token]]:
-    """The token that gives the day, the one that gives the time, and the others."""
-    clock_places = [index for index in range(len(tokens)) if _is_clock(tokens, index)]
-    days = [token for token in tokens if token.kind in _DAY_KINDS]
-    if len(days) > 1 or len(clock_places) > 1:
-        raise Refusal("I see two dates or times. Put each on a line of its own.", part="date")
-    rest = []
-    for index, token in enumerate(tokens):
-        if token.kind is Kind.AT and index + 1 not in clock_places:
-            raise Refusal("After “at” I expect a time, such as 14:30.", part="date")
-        if token.kind not in (Kind.AT, *_DAY_KINDS) and index not in clock_places:
-            rest.append(token)
-    day = days[0] if days else None
-    clock = tokens[clock_places[0]] if clock_places else None
-    return day, clock, rest
 
 
 def _likely_clock(clocks: list[time], day: date, now: datetime) -> time:
@@ -135,22 +120,21 @@ def _likely_clock(clocks: list[time], day: date, now: datetime) -> time:
     return written
 
 
-def _is_clock(tokens: list[Token], index: int) -> bool:
+def _with_clock_settled(tokens: list[Token], index: int) -> Token:
     """`14:30` is a score unless its neighbours make it a time."""
     token = tokens[index]
     before = tokens[index - 1].kind if index > 0 else None
     after = tokens[index + 1].kind if index + 1 < len(tokens) else None
-    if token.kind is Kind.CLOCK:
-        return True
-    if token.kind is Kind.NUMBER:
-        return before is Kind.AT
-    if token.kind is Kind.GUEST or not LOOKS_LIKE_A_TIME.fullmatch(token.text):
-        return False
-    if before in (Kind.AT, *_DAY_KINDS):
-        return True
-    scores = (other for other in tokens if other.kind is Kind.SCORE)
-    is_unlike_a_score = any(separator(score) != separator(token) for score in scores)
-    return after in _DAY_KINDS and is_unlike_a_score
+    is_clock = token.kind is Kind.NUMBER and before is Kind.AT
+    if token.kind is not Kind.GUEST and LOOKS_LIKE_A_TIME.fullmatch(token.text):
+        scores = (other for other in tokens if other.kind is Kind.SCORE)
+        is_unlike_a_score = any(separator(score) != separator(token) for score in scores)
+        is_clock = before in (Kind.AT, *_DAY_KINDS) or (after in _DAY_KINDS and is_unlike_a_score)
+    if is_clock or token.kind is Kind.CLOCK:
+        return Token(Kind.CLOCK, token.text)
+    if before is Kind.AT or (token.kind is Kind.AT and not after):
+        raise Refusal("After “at” I expect a time, such as 14:30.", part="date")
+    return token
 
 
 def read_clocks(token: Token, day_words: str) -> list[time]:
