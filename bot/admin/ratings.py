@@ -95,7 +95,8 @@ def _take_date(tokens: list[Token], context: Context) -> tuple[list[Token], date
     """The tokens before any `from DATE`, and when the ratings start."""
     for index, token in enumerate(tokens):
         if _says("from", token):
-            since = read_start(untokenize(tokens[index + 1 :]), context)
+            words = untokenize(tokens[index + 1 :])
+            since = read_start(words, context, "only a date, such as 2026-03-01")
             return tokens[:index], since or context.now
     return tokens, context.now
 

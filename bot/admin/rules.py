@@ -158,7 +158,8 @@ def read_rule_changes(text: str, context: Context) -> tuple[Assignments, datetim
         raise Refusal("One rule is set twice.")
     if when and means("start", when[0]):
         return changes, THE_START
-    return changes, read_start(when[0], context, ahead=True) if when else None
+    expected = "a date such as 2027-01-01, or start"
+    return changes, read_start(when[0], context, expected, ahead=True) if when else None
 
 
 def _rule_change(name: str, values: str) -> tuple[str, tuple[float, ...]]:

@@ -63,7 +63,9 @@ def _as_one_word(token: Token) -> str:
     return "@" if is_a_player else token.text.replace(" ", "_")
 
 
-def read_start(text: str, context: Context, *, ahead: bool = False) -> datetime | None:
+def read_start(
+    text: str, context: Context, expected: str, *, ahead: bool = False
+) -> datetime | None:
     """The moment that the words after "from" name. None is now."""
     if means("this", text):
         return None
@@ -71,7 +73,7 @@ def read_start(text: str, context: Context, *, ahead: bool = False) -> datetime 
     # A number alone may be a rating as well as a year.
     if period and not text.isdecimal() and FIRST_YEAR <= period.first_day.year <= _LAST_YEAR:
         return midnight(period.first_day, context.ladder.zone)
-    raise Refusal(f"After “from” I expect a date such as 2027-01-01, not “{text}”.")
+    raise Refusal(f"After “from” I expect {expected}, not “{text}”.")
 
 
 def as_post_time(text: str) -> str:

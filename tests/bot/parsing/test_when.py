@@ -99,11 +99,11 @@ def test_a_period_is_counted_back():
 
 
 def test_a_change_starts_in_the_direction_that_is_meant():
-    assert read_start("next week", CONTEXT, ahead=True) == at("2026-07-20 00:00")
-    assert read_start("friday", CONTEXT, ahead=True) == at("2026-07-17 00:00")
-    assert read_start("friday", CONTEXT) == at("2026-07-10 00:00")
+    assert read_start("next week", CONTEXT, "a date", ahead=True) == at("2026-07-20 00:00")
+    assert read_start("friday", CONTEXT, "a date", ahead=True) == at("2026-07-17 00:00")
+    assert read_start("friday", CONTEXT, "a date") == at("2026-07-10 00:00")
     with pytest.raises(Refusal):
-        read_start("2000", CONTEXT)
+        read_start("2000", CONTEXT, "a date")
 
 
 @pytest.mark.parametrize(
