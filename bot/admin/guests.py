@@ -120,7 +120,8 @@ def _guess(guest: Player, context: Context) -> Player | None:
     directory = context.directory
     if directory.former_names.fitting(guest.name) and not directory.names.fitting(guest.name):
         return None
-    near = directory.names.nearest(guest.name)
+    candidates = directory.names.near(guest.name)
+    near = candidates.pop() if len(candidates) == 1 else None
     return near.player if near else None
 
 

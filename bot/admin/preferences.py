@@ -1,5 +1,6 @@
 """What people choose for themselves, or an admin for them."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -22,6 +23,8 @@ from rating.match import Player
 from rating.service import queries
 from rating.standings import Record, place_of
 from rating.store import ladders, people
+
+_MAY_BE_ALL_OF = re.compile(r"all (?:of|next|this|week|month|day)\b", re.IGNORECASE)
 
 
 def mute(db: Database, context: Context, words: str, *, muted: bool) -> Reply:
@@ -47,6 +50,11 @@ def retire(db: Database, context: Context, words: str) -> Response:
 
 def away(db: Database, context: Context, words: str) -> Response:
     who, when = split_off_days(words, context)
+    if means("all", who) and context.is_typed and _MAY_BE_ALL_OF.match(words):
+        return say(
+            "*Nothing is changed yet.* Are you away for all of it, or is everyone?",
+            (Button("Only me", f"away {when}"), Button("Close the office", f"away all {when}")),
+        )
     if means("all", who):
         check_is_admin(context)
         days = read_days(when, context.today, may_be_past=True)

@@ -4,26 +4,26 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
 
 from sqlite_utils import Database
 
 from bot.app import announce, refusals, which_ladder
 from bot.app.announce import Announcement, Tap
-from bot.app.installation import Installation
-from bot.app.routing import Invocation
+from bot.app.installation import Installation, with_players_of
+from bot.app.routing import Invocation, route
 from bot.app.store import mark_handled, was_handled
 from bot.base.context import About, Context, Via
 from bot.base.members import Directory, Member
-from bot.base.refusal import UnknownWord
 from bot.base.reply import Note, Reply
 from bot.ladder.board import read_board
 from bot.replies import text
 from bot.store import outbox
 from rating.errors import Refused, StoreError
 from rating.ladder import Ladder
-from rating.store import ladders, people
+from rating.store import ladders
 from rating.store.database import BRIEF_WAIT_SECONDS, LOCK_WAIT_SECONDS
+
+_MOST_GUESSES = 5  # in a row: the command, and each of four names
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Request:
     tap: Tap | None = None
     via: Via = "typed"
     about: About = field(default_factory=About)
+    guesses_made: int = 0  # on the way to this invocation
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Outcome:
     announcement: Announcement | None = None  # of what the command did
     others: Sequence[Announcement] = ()  # of what followed from that
     failed: bool = False
+    taken_for: Invocation | None = None  # the look-up that was answered on a guess
 
     @property
     def replies(self) -> list[Reply]:
@@ -93,12 +95,36 @@ def run(
         if outcome.answer and is_elsewhere and is_settled:
             outcome = replace(outcome, answer=_on_ladder(outcome.answer, context.ladder))
     except Exception as error:
-        refusal = refusals.explain(error, request.invocation, context, store)
-        outcome = Outcome(context, refusal, failed=True)
+        outcome = _after_failure(installation, request, context, error)
+
     if context and request.tap and (is_stray or _came_to_nothing(request, outcome)):
         with suppress(StoreError, Refused), store.writing(BRIEF_WAIT_SECONDS) as db:
             announce.after_tap(db, context, request.tap, is_stray)
     return outcome
+
+
+def _after_failure(
+    installation: Installation, request: Request, context: Context | None, error: Exception
+) -> Outcome:
+    """Answer a look-up that was clearly meant, or else explain what went wrong."""
+    store = installation.store
+    invocation = request.invocation
+    guesses = []
+    if context and isinstance(error, Refused) and request.guesses_made < _MOST_GUESSES:
+        with suppress(StoreError), store.reading() as db:
+            knowing = with_players_of(db, context)
+            invocation = refusals.as_refused(invocation, knowing)
+            guesses = refusals.guesses(error, invocation, knowing)
+    if context and guesses and guesses[0].remark:
+        meant = route(guesses[0].line)
+        again = replace(request, invocation=meant, key=None, guesses_made=request.guesses_made + 1)
+        outcome = run(installation, again, context.member, context.directory, lambda: context.now)
+        if outcome and outcome.answer and not outcome.failed:
+            others = refusals.offered(guesses[1:], context)[-1:]
+            answer = outcome.answer.plus(Note(guesses[0].remark), *others)
+            return replace(outcome, answer=answer, taken_for=outcome.taken_for or meant)
+    refusal = refusals.explain(error, invocation, context, store, guesses)
+    return Outcome(context, refusal, failed=True)
 
 
 def _as_asked(
@@ -109,10 +135,9 @@ def _as_asked(
     if request.thread:
         thread = outbox.subject_at(db, context.ladder, request.channel, request.thread)
     return replace(
-        context,
+        with_players_of(db, context),
         member=member.with_role(context.named_admins),
         directory=directory,
-        known_guest=partial(people.find, db, context.ladder),
         channel=request.channel,
         sent_at=request.sent_at,
         shown_at=request.shown_at,
@@ -150,11 +175,7 @@ def _in_question(every: list[Ladder], request: Request) -> list[Ladder]:
 def _run(
     db: Database, installation: Installation, context: Context, invocation: Invocation
 ) -> Outcome:
-    try:
-        response = invocation.run(db, context)
-    except UnknownWord as refusal:
-        refusals.clarify(refusal, invocation, context)
-        raise
+    response = invocation.run(db, context)
     if isinstance(response, Reply):
         for id_, following in response.effects.items():
             there = installation.context(db, ladders.with_id(db, id_), context.now)

@@ -1,17 +1,14 @@
 """How to use the bot."""
 
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 
 from sqlite_utils import Database
 
-from bot.app.plain_questions import is_a_sentence
 from bot.base.command import Command, Topic
 from bot.base.context import Context
 from bot.base.reply import Button, Note, Reply, say
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import COMMAND_WORDS, means
-from bot.parsing.markup import readable
 from bot.replies import text
 
 _ESSENTIALS = {
@@ -21,7 +18,6 @@ _ESSENTIALS = {
     "board": "the ladder",
     "stats": "your game",
 }
-_SLIP = 0.75  # two letters swapped in a word of four
 
 
 def welcome(context: Context) -> Reply:
@@ -93,32 +89,3 @@ def how_to_join(context: Context) -> Reply:
         f"{text.code(context, 'match beat @b 10-7')}. To find a game, or join the open call, type "
         f"{text.code(context, 'play')}."
     )
-
-
-def unknown(topics: Sequence[Topic], db: Database, context: Context, words: str) -> Reply:
-    typed = undecorated(readable(words, context.directory))
-    pointer = text.code(context, "help")
-    if "?" in typed or is_a_sentence(typed) or len(typed.split()) > 3:
-        return say(f"I can't answer that one. {pointer} lists what I can.")
-    likely = _likely_command(typed.lower().partition(" ")[0], topics)
-    guess = f" Did you mean {text.code(context, likely)}?" if likely else ""
-    return say(
-        f"I don't know “{text.escape(text.shortened(typed, 60))}”.{guess}",
-        Note(f"{pointer} lists everything I can do."),
-    )
-
-
-def _likely_command(word: str, topics: Sequence[Topic]) -> str | None:
-    """The command meant by a slight misspelling, or by one word of its name."""
-    names = [command.name for topic in topics for command in topic.commands if command.examples]
-    meanings = {topic.word: f"help {topic.word}" for topic in topics}
-    meanings |= {alias: name for alias, name in COMMAND_WORDS.items() if name in names}
-    meanings |= {name: name for name in ("help", *names)}
-    for name in names:
-        if word in name.split():
-            return meanings[name]
-    alike = [
-        known for known in meanings if known[0] == word[:1] and abs(len(known) - len(word)) < 2
-    ]
-    closest = get_close_matches(word, alike, 1, _SLIP)
-    return meanings[closest[0]] if closest else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import tzlocal
@@ -17,8 +18,8 @@ from bot.replies.errors import cause
 from bot.store import admins
 from rating.errors import ChannelTaken
 from rating.ladder import Ladder
-from rating.service import ladder_admin
-from rating.store import backups, files, ladders, matches
+from rating.service import ladder_admin, queries
+from rating.store import backups, files, ladders, matches, people
 from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
@@ -48,6 +49,17 @@ class Installation:
         """With nobody asking."""
         named_admins = admins.named(db, self.settings)
         return Context(self.settings, ladder, ladders.rulebook(db, ladder), now, named_admins)
+
+
+def with_players_of(db: Database, context: Context) -> Context:
+    """The context, able to look up the ladder's players for as long as this transaction lasts."""
+    ladder = context.ladder
+    return replace(
+        context,
+        known_guest=partial(people.find, db, ladder),
+        guests_starting=partial(people.guests_starting, db, ladder),
+        on_the_board=lambda: [place.player for place in queries.board(db, ladder, context.now)],
+    )
 
 
 @contextmanager

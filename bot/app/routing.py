@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlite_utils import Database
 
-from bot.app.plain_questions import answering_command, is_a_sentence
-from bot.app.registry import COMMANDS, EDITED, UNKNOWN, WITHOUT_ARGUMENTS
+from bot.app.registry import COMMANDS, EDITED, SAYINGS, UNKNOWN, WITHOUT_ARGUMENTS
 from bot.base import mrkdwn
 from bot.base.command import Command
 from bot.base.context import Context
@@ -14,12 +13,11 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Response
 from bot.base.settings import Settings
 from bot.cups.names import cup_called
-from bot.matches.commands import REPORT
+from bot.matches import regret
+from bot.matches.commands import REGRET, REPORT
 from bot.matches.parsing import looks_like_a_report
 from bot.parsing.languages import COMMAND_WORDS, means, pattern
-from bot.parsing.lexicon import Kind
 from bot.parsing.markup import MENTION
-from bot.parsing.periods import is_a_period_word
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import tokenize
 
@@ -40,7 +38,7 @@ _IN_A_CUPS_THREAD = {
 class Invocation:
     command: Command
     text: str  # what follows the command's name
-    name_as_typed: str = ""
+    typed: str = ""  # all the words, if they opened with the command's name
 
     @property
     def line(self) -> str:
@@ -53,12 +51,17 @@ class Invocation:
         return meant.command.perform(db, context, meant.text)
 
     def _as_meant(self, db: Database, context: Context) -> "Invocation":
-        """Another command, where the thread or a cup's name gives the words another meaning."""
+        """Another command, where the log, the thread or a name gives the words another meaning."""
         name = self.command.name
+        may_be_regret = self.command in (REPORT, UNKNOWN) and context.is_typed
+        if may_be_regret and regret.is_meant(db, context, self.text):
+            return Invocation(REGRET, self.text)
+        if name == "board" and _is_a_player(self.text, context):  # as in `rank @a`
+            return Invocation(COMMANDS["stats"], self.text)
         if context.thread_of("cup") and not self.text and name in _IN_A_CUPS_THREAD:
             return Invocation(COMMANDS[_IN_A_CUPS_THREAD[name]], "")
         if name.startswith("cup ") and context.is_typed:
-            words = [*self.name_as_typed.split()[1:], *self.text.split()]
+            words = self.typed.split()[1:]
             if cup := cup_called(db, context, words):
                 return Invocation(COMMANDS["cup"], f"#{cup.id}")
         return self
@@ -84,13 +87,28 @@ def route(text: str) -> Invocation:
         return Invocation(REPORT, text)  # to be refused, without being read
     if answer := _yes_or_no(text):
         return answer
-    named = _by_name(text)
-    if named and not is_a_sentence(text):
+    named = _by_name(_AS_GOOD_AS_NAMES.get(_plain(text), text))
+    if named and not (named.command.examples and _is_a_sentence(named.typed)):
         return named
-    is_a_question = _asks(text) and is_a_sentence(text)
-    if not named and looks_like_a_report(text) and not is_a_question:
-        return Invocation(REPORT, text)
-    return _by_name(answering_command(text) or "") or Invocation(UNKNOWN, text)
+    is_a_question = _asks(text) and _is_a_sentence(text)
+    return Invocation(REPORT if looks_like_a_report(text) and not is_a_question else UNKNOWN, text)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", re.sub("['’]", "", text.lower())))
+
+
+_AS_GOOD_AS_NAMES = {
+    _plain(saying): line.partition(" [")[0]
+    for line, sayings in SAYINGS.items()
+    for saying in sayings.split("|")
+    if saying.strip().endswith("!")
+}
+
+
+def _is_a_sentence(text: str) -> bool:
+    """True for `why did I lose points?`, and False for `why 12` or `elo 1200 1400 win`."""
+    return bool(re.match(rf"\W*\w+,? +{pattern('question verb')}\b", text, re.IGNORECASE))
 
 
 def route_message(text: str, settings: Settings) -> Invocation:
@@ -128,25 +146,23 @@ def _by_name(text: str) -> Invocation | None:
         command = COMMANDS.get(" ".join(COMMAND_WORDS.get(word, word) for word in words))
         if command:
             invocation = _invocation(command, text[found.end() :])
-            return _unless_asking(replace(invocation, name_as_typed=" ".join(found.groups())), text)
+            return _unless_asking(replace(invocation, typed=text), text)
     return None
 
 
 def _unless_asking(invocation: Invocation, text: str) -> Invocation:
-    """Help instead, for a change that ends in a question mark: “undo?” must not undo."""
+    """Only an offer, for a change that ends in a question mark: “undo?” must not undo."""
     is_a_change = invocation.command.writes and invocation.command is not REPORT
-    return Invocation(COMMANDS["help"], "") if is_a_change and _asks(text) else invocation
+    return Invocation(UNKNOWN, text) if is_a_change and _asks(text) else invocation
 
 
 def _invocation(command: Command, text: str) -> Invocation:
     """The command with its text, or the one that the text shows to be meant."""
     text = text.strip()
-    if not text:
+    if not text or means("please", text):
         return Invocation(WITHOUT_ARGUMENTS.get(command.name, command), "")
-    if command.name == "board" and means("today", text):
-        return Invocation(COMMANDS["today"], "")
-    if command.name == "board" and _is_a_player(text):  # as in `rank @a`
-        return Invocation(COMMANDS["stats"], text)
+    if command.name == "home":  # it takes no words, as in “home early”
+        return Invocation(UNKNOWN, f"home {text}")
     if command.name == "today":  # a report may open with its date
         return Invocation(REPORT, f"today {text}")
     if command.name == "cup" and not is_too_long(text) and looks_like_a_report(text):
@@ -154,11 +170,6 @@ def _invocation(command: Command, text: str) -> Invocation:
     return Invocation(command, text)
 
 
-def _is_a_player(text: str) -> bool:
-    if means("all", text):
-        return False
-    is_a_plain_name = text.istitle() and not is_a_period_word(text.split()[0])
-    tokens = [token for token in tokenize(text[:100]) if not means("period filler", token.text)]
-    return (
-        is_a_plain_name and all(token.kind is not Kind.DAY for token in tokens)
-    ) or names_a_player(tokens)
+def _is_a_player(text: str, context: Context) -> bool:
+    tokens = tokenize(text[:100], context)
+    return names_a_player([token for token in tokens if not means("period filler", token.text)])

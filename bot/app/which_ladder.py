@@ -13,8 +13,8 @@ from bot.base.reply import Button, Reply, say
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
 from bot.cups.parsing import split_at_cup, take_cup
+from bot.matches import readings
 from bot.matches.commands import REPORT
-from bot.matches.parsing import read_report
 from bot.play import store as games
 from bot.play.game import Game
 from bot.store import questions
@@ -83,7 +83,7 @@ def _first_match(db: Database, context: Context, text: str) -> Match | None:
         if around := split_at_cup(text):
             _, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
             text = f"{around[0]} {after}"
-        return read_report(text, context, context.typed_at).matches[0]
+        return readings.read(text, context, context.typed_at).reports[0].matches[0]
     except Refused:
         return None
 

@@ -45,6 +45,8 @@ class Topic(NamedTuple):
     word: str  # after `help`
     title: str
     commands: Sequence[Command]
+    # For each command line, what people say for it, with bars between. See `bot/app/nearest.py`.
+    sayings: Mapping[str, str]
 
 
 def check_button_is_current(context: Context, made_at: datetime, thing: str) -> None:

@@ -43,6 +43,8 @@ class Context:
     member: Member = _NOBODY
     directory: Directory = field(default_factory=Directory)
     known_guest: Callable[[Player], Player | None] = lambda _: None
+    guests_starting: Callable[[str], list[Player]] = lambda _: []  # as this name does
+    on_the_board: Callable[[], list[Player]] = list
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
     via: Via = "typed"

@@ -4,12 +4,11 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from rating.match import Account, Player, fold
 
-_CLOSE = 0.8  # one slip in five letters
-_CLOSE_SURNAME = 0.75  # after a first name that is right
+_CLOSE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +120,7 @@ class Directory:
 
 
 class NameIndex:
-    """Whom a plain name may mean. It is never acted on without a person's word."""
+    """Whom a plain name may mean."""
 
     def __init__(self, members: Iterable[Member]) -> None:
         self._by_first_word: dict[str, list[tuple[list[str], Member]]] = defaultdict(list)
@@ -141,16 +140,12 @@ class NameIndex:
         first, *rest = _words(name) or [""]
         return self._with(first, rest, lambda word, typed: typed in (word, word[0]))
 
-    def nearest(self, name: str) -> Member | None:
-        """The one person whom the name fits, or else nearly fits."""
+    def near(self, name: str) -> set[Member]:
+        """Those whom the name fits, or else nearly fits."""
         first, *rest = _words(name) or [""]
-        found = self.fitting(name) or self._with(first, rest, _is_close)
-        if not found:
-            # A slip seldom changes both ends, and comparing with every name is slow.
-            alike = [w for w in self._by_first_word if w[0] == first[:1] or w[-1] == first[-1:]]
-            close = get_close_matches(first, alike, cutoff=_CLOSE) if len(first) > 3 else []
-            found = {member for word in close for member in self._with(word, rest, str.startswith)}
-        return next(iter(found)) if len(found) == 1 else None
+        found = self.fitting(name) or self._with(first, rest, is_a_slip)
+        close = (word for word in self._by_first_word if not found and is_a_slip(first, word))
+        return found or {one for word in close for one in self._with(word, rest, str.startswith)}
 
     def _with(self, first: str, rest: list[str], fits: Callable[[str, str], bool]) -> set[Member]:
         return {
@@ -170,5 +165,10 @@ def _words(name: str) -> list[str]:
     return fold(name).replace(".", " ").split()
 
 
-def _is_close(one: str, other: str) -> bool:
-    return bool(get_close_matches(one, [other], cutoff=_CLOSE_SURNAME))
+def is_a_slip(typed: str, word: str) -> bool:
+    """Whether what was typed is the word with its letters swapped, or about one in five wrong."""
+    # A slip seldom changes both ends, and comparing with every name is slow.
+    if len(typed) < 3 or not (typed[0] == word[0] or typed[-1] == word[-1]):
+        return False
+    is_shuffled = sorted(typed) == sorted(word)
+    return is_shuffled or SequenceMatcher(None, typed, word).ratio() >= _CLOSE

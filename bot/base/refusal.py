@@ -1,7 +1,5 @@
 """A refusal that is worded where it arises, because it is about what somebody wrote."""
 
-import re
-
 from rating.errors import Part, Refused
 
 
@@ -29,20 +27,6 @@ class Unclear(Refusal):
         self.remedy = remedy
         self.flags = flags
         self.columns = columns
-
-
-class Misspelt(Refusal):
-    """A refusal with a mend: `wrong` and `right` are a pattern and its replacement."""
-
-    def __init__(self, cause: str, *, wrong: str, right: str) -> None:
-        super().__init__(cause)
-        self.wrong = wrong
-        self.right = right
-
-    def mend(self, typed: str) -> str:
-        """The corrected command; empty unless there is exactly one place to mend."""
-        mended, places = re.subn(self.wrong, self.right, typed)
-        return mended if places == 1 else ""
 
 
 class UnknownWord(Refusal):

@@ -70,6 +70,7 @@ class Form:
 
     side_a: Side = ()
     side_b: Side = ()
+    goals: tuple[int, int] | None = None
     editing: Entry | None = None
     game: tuple[int, int] | None = None  # the id and version of the game that it scores
 

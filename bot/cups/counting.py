@@ -16,7 +16,6 @@ from bot.cups.which_cup import choose, may_run
 from bot.play import results
 from bot.replies.text import name
 from bot.which_match import numbers_meant
-from rating.calendar import midnight
 from rating.entry import Entry
 from rating.service import match_log
 from rating.store import matches
@@ -110,6 +109,9 @@ def _rematches_of_a_cup_game(
     db: Database, context: Context, last: Entry
 ) -> tuple[Cup, list[int]] | None:
     """The cup, and the one or two matches that followed its game that day with none between."""
+    day_begins, _ = context.day_of(last.match.played_at)
+    if not cups.has_results_since(db, day_begins):  # as on most days
+        return None
     run = [last]
     while len(run) < 3 and (before := _game_before(db, context, run[0])):
         for cup, result in queries.played_for(db, context.ladder, [before.number]):
@@ -126,8 +128,7 @@ def _rematches_of_a_cup_game(
 def _game_before(db: Database, context: Context, entry: Entry) -> Entry | None:
     """The match that this one is a rematch of."""
     match = entry.match
-    zone = context.ladder.zone
-    day = midnight(match.played_at.astimezone(zone).date(), zone)
+    day, _ = context.day_of(match.played_at)
     previous = [
         earlier
         for player in match.players

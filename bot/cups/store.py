@@ -128,6 +128,11 @@ def of_title(db: Database, ladder: Ladder, title_id: int) -> Cup:
     return with_id(db, ladder, db.table("cup_titles").get(title_id)["cup_id"])
 
 
+def has_results_since(db: Database, moment: datetime) -> bool:
+    sql = "SELECT 1 FROM cup_results WHERE made_at >= ?"
+    return bool(db.execute(sql, [to_micros(moment)]).fetchone())
+
+
 def has_results(db: Database, cup: Cup, seed: int) -> bool:
     """Whether a side has any result, even an undone one, which a restore would bring back."""
     return db.table("cup_results").count_where("cup_id = ? AND ? IN (a, b)", [cup.id, seed]) > 0

@@ -32,7 +32,7 @@ _VERBS = {"undo": "Undone", "restore": "Restored", "edit": "Edited"}
 
 
 def why(db: Database, context: Context, words: str) -> Reply:
-    named = read_one_player(words, context) if names_a_player(tokenize(words)) else None
+    named = read_one_player(words, context) if names_a_player(tokenize(words, context)) else None
     if not named and (numbers := numbers_meant(db, context, words, "why")):
         return _explained(db, context, match_log.find(db, context.ladder, numbers), context.asker)
     player = named or context.asker

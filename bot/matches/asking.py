@@ -1,7 +1,6 @@
 """Asking before a report is recorded: about a probable slip, or a likely reading."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,22 +8,20 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import Button, Part, Reply, say, yes_or_no
-from bot.matches import repeats, suggestions
-from bot.matches.proposals import PlayedFor, Proposal, cup_for, take
+from bot.matches import repeats
+from bot.matches.proposals import Proposal
+from bot.matches.readings import NOT_YET
 from bot.parsing.markup import readable
 from bot.replies import text
 from bot.replies.text import escape
 from bot.store import questions
 from rating.entry import Entry
-from rating.errors import Refused
 from rating.match import Match, Side
 from rating.scores import is_far_from_usual
 from rating.service import queries
 from rating.store import matches, people
 
 _LONG_AGO = timedelta(days=300)
-_NOT_YET = "*Not recorded yet.*"
-_LONGEST_QUOTE = 200
 _ABOUT_THE_TEXT = {
     "level": "{} is level. Was it a draw? Add the word `draw` next time, and I won't ask.",
     "time": "Is {} a game's score? If you meant a time or a date, try again with `at 14:30` or "
@@ -44,65 +41,20 @@ def ask_first(
     is_answered = reasons.keys() <= (context.confirmed or set())
     if is_answered and (editing or not repeats.already_recorded(db, context, proposal)):
         return None
-    proposals = [proposal]
-    if not editing and not is_answered and reasons.keys() & {"bracket", "guest"}:
-        with suppress(Refused):
-            likelier = suggestions.without_doubtful_parts(proposal.text, context)
-            proposals.insert(0, Proposal.read(likelier, proposal.played_for, context))
-    return _ask(db, context, proposals, _NOT_YET, editing=editing)
-
-
-def offer_likely_reading(
-    db: Database, context: Context, typed: str, played_for: PlayedFor
-) -> Reply | None:
-    """For a report that can't be read as typed: a question that offers the likeliest reading."""
-    if suggestions.asks_not_to_count(typed):
-        return None
-    report, chatter = suggestions.split_off_chatter(typed, context) or (None, "")
-    left_out = escape(text.shortened(chatter, _LONGEST_QUOTE))
-    readings = [
-        (
-            suggestions.with_names(typed, context, exactly=True),
-            f"{_NOT_YET} Is this what you meant?",
-        ),
-        (report, f"{_NOT_YET} Shall I leave out “{left_out}”, and rate this?"),
-        (suggestions.with_names(typed, context), "*Nothing was recorded.* Is a name misspelt?"),
-    ]
-    for line, opening in readings:
-        if not line:
-            continue
-        with suppress(Refused):
-            proposal = Proposal.read(line, played_for, context)
-            return _ask(db, context, [proposal], opening)
-    return None
-
-
-def about_a_keyword(db: Database, context: Context, typed: str) -> Reply | None:
-    """A question, if a keyword may be a player, as in `win vs @bo` where someone is called Win."""
-
-    def read(line: str) -> list[Proposal]:
-        with suppress(Refused):
-            proposal = Proposal.read(*take(db, context, line), context)
-            cup_for(db, context, proposal.report.matches[0], proposal.played_for)
-            return [proposal]
-        return []
-
-    for word, line in suggestions.with_keyword_as_name(typed, context):
-        if as_a_name := read(line):
-            return which(db, context, as_a_name + read(typed), f"Is “{escape(word)}” a player?")
-    return None
+    return _ask(db, context, [proposal], NOT_YET, editing=editing)
 
 
 def which(
     db: Database,
     context: Context,
     proposals: list[Proposal],
-    question: str,
+    opening: str,
     editing: Entry | None = None,
 ) -> Reply:
     """Have the asker choose between reports, or confirm the only one."""
-    kinds = [questions.CHOICE] if len(proposals) > 1 else []
-    return _ask(db, context, proposals[-_MOST_SHOWN:], f"{_NOT_YET} {question}", kinds, editing)
+    is_first_likelier = opening == NOT_YET  # so that a bare `yes` may take it
+    kinds = [questions.CHOICE] if len(proposals) > 1 and not is_first_likelier else []
+    return _ask(db, context, proposals[-_MOST_SHOWN:], opening, kinds, editing)
 
 
 def about_restoring(
@@ -165,7 +117,7 @@ def _ask(
     if not recorded and not kinds:
         buttons[0] = replace(buttons[0], style="primary")
     unanswered = (why for kind, why in reasons.items() if kind not in (context.confirmed or ()))
-    joint = " " if opening == _NOT_YET else "\n"
+    joint = " " if opening == NOT_YET else "\n"
     return say(
         f"{opening}{joint}{text.lines(unanswered)}".strip(),
         "\nor\n".join(_quoted(one, context) for one in proposals),

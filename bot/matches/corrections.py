@@ -19,13 +19,11 @@ from bot.base.reply import (
     one_line,
     say,
 )
-from bot.matches import asking, news, repeats, suggestions
+from bot.matches import asking, news, repeats
 from bot.matches.parsing import Report, read_edit
 from bot.matches.proposals import PlayedFor, Proposal
+from bot.matches.readings import NOT_YET
 from bot.parsing.arguments import take_match_number
-from bot.parsing.markup import readable
-from bot.parsing.players import names_a_player
-from bot.parsing.tokens import tokenize
 from bot.replies import text
 from bot.replies.text import name, plain, points, result
 from bot.which_match import correctable, numbers_meant
@@ -70,7 +68,7 @@ def _ask_who_won(db: Database, context: Context, match: Match, entry: Entry) -> 
         Proposal.of(Report([one.winners_first()], []), PlayedFor(), context, entry.match.played_at)
         for one in (match, turned)
     ]
-    return asking.which(db, context, readings, "Who won?", entry)
+    return asking.which(db, context, readings, f"{NOT_YET} Who won?", entry)
 
 
 def _check_is_as_seen(db: Database, context: Context, entry: Entry) -> None:
@@ -112,7 +110,7 @@ def _meant(
     report = _last_report(db, context)
     latest = matches.latest(db, context.ladder, 1, context.asker)
     can_ask = context.via != "pipe"
-    if report and (not can_ask or _is_surely_meant(report, latest, context)):
+    if report and (not can_ask or fresh_report(db, context)):
         return [entry.number for entry in report]
     if not report and not (can_ask and latest):
         raise Refusal(
@@ -123,12 +121,15 @@ def _meant(
     return asking.which_match(db, context, command, rest, offers)
 
 
-def _is_surely_meant(report: list[Entry], latest: list[Entry], context: Context) -> bool:
-    """Whether the asker's last report is fresh, and they have not played since."""
+def fresh_report(db: Database, context: Context) -> list[Entry]:
+    """The asker's last report, if they made it within the hour and have not played since."""
+    report = matches.last_report(db, context.ladder, context.asker)
+    if not report or context.thread_of("cup"):
+        return []
     made_at = report[0].reported_at
+    latest = matches.latest(db, context.ladder, 1, context.asker)
     has_played_since = any(entry.reported_at > made_at for entry in latest)
-    is_fresh = context.typed_at - made_at <= _FRESH
-    return is_fresh and not has_played_since and not context.thread_of("cup")
+    return report if context.typed_at - made_at <= _FRESH and not has_played_since else []
 
 
 def _last_report(db: Database, context: Context) -> list[Entry]:
@@ -152,18 +153,6 @@ def _undo_or_restore(
     change = correct(db, context.ladder, numbers, context.asker, context.now)
     announcement = _undone_or_restored(action, change, context)
     return Done(Post(announcement))
-
-
-def remove(db: Database, context: Context, text: str) -> Reply:
-    """Point to `retire` or `undo`, as people type `remove` for either."""
-    named = suggestions.with_names(text, context) or text
-    if names_a_player(tokenize(named)):
-        who = readable(named, context.directory)
-        raise Refusal("To take a player off the board, retire them.", instead=f"retire {who}")
-    number, _ = take_match_number(text)
-    raise Refusal(
-        "To take a match back, undo it.", instead=f"undo {'N' if number is None else number}"
-    )
 
 
 def _undone_or_restored(

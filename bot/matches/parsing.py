@@ -7,6 +7,7 @@ line   = line-up, scores, ["draw"], [date] [["at"] time]      in any order
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Literal
 
 from bot.base.context import Context
@@ -18,12 +19,13 @@ from bot.matches.score_parsing import (
     refuse_odd_numbers,
     scores_aside,
 )
+from bot.parsing import names
 from bot.parsing.languages import means
 from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, numbers_in
-from bot.parsing.players import is_about_time, names_a_player, stray
+from bot.parsing.players import read_player, stray
 from bot.parsing.sides import Lineup, read_lineup, with_subject_first
 from bot.parsing.tokens import tokenize
-from bot.parsing.when import LOOKS_LIKE_A_TIME, take_when
+from bot.parsing.when import LOOKS_LIKE_A_TIME, is_about_time, take_when
 from rating.errors import Refused
 from rating.match import MAX_GAMES, Match, Side, guest
 
@@ -41,12 +43,11 @@ class Report:
     matches: list[Match]
     doubts: list[Doubt]
     opponents: Side | None = None  # those whom a short report names; None for a full one
+    lacks_partner: bool = False  # it says "we", and does not say who the other is
 
 
 _VERBS = Kind.BEAT, Kind.LOST, Kind.DRAW
 _SCORE_KINDS = Kind.SCORE, Kind.NUMBER, Kind.DRAW
-_DIVIDERS = {Kind.VERSUS, Kind.BEAT, Kind.LOST}
-_OPENERS = (PLAYER_KINDS - {Kind.ME}) | _DIVIDERS  # a question may open with "I" too
 
 
 @dataclass(frozen=True)
@@ -56,23 +57,22 @@ class ShortReport:
     doubts: list[Doubt]
 
 
-def read_report(
-    text: str, context: Context, typed_at: datetime, default_time: datetime | None = None
-) -> Report:
-    lines = split_lines(tokenize(text, context))
+def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -> Report:
+    lines = split_lines(tokens)
+    says_we = any(token.kind is Kind.WORD and means("we", token.text) for token in tokens)
     matches = []
     doubts = []
     for number, tokens in enumerate(lines, 1):
         try:
             tokens = with_subject_first(tokens)
             played_at, tokens = take_when(
-                tokens, context.ladder.zone, typed_at, default_time or typed_at
+                tokens, context.ladder.zone, context.typed_at, default_time
             )
             refuse_odd_numbers(tokens)
-            line = _games(tokens, read_lineup(tokens, context), played_at)
+            line = _line(tokens, context, played_at)
         except Refused as refusal:
             if isinstance(refusal, UnknownWord):
-                refusal.cause += _advice(refusal.word)
+                refusal.cause += _advice(refusal.word, context)
             if len(lines) > 1:
                 refusal.add_note(f"Line {number}:")
             raise
@@ -81,7 +81,52 @@ def read_report(
         doubts += line.doubts
     if len(matches) > MAX_GAMES:
         raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
-    return Report(matches, doubts, line.opponents if len(lines) == 1 else None)
+    opponents = line.opponents if len(lines) == 1 else None
+    return Report(matches, doubts, opponents, lacks_partner=says_we and opponents is not None)
+
+
+def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
+    """A line's games. It may end by saying who won: `anna vs ben, ben won 10-4`."""
+    me = Token(Kind.ME, "me")
+    tokens = [me if one.kind is Kind.WORD and means("we", one.text) else one for one in tokens]
+    match tokens:
+        case [*before, Token(Kind.SCORE) as score, Token(Kind.WORD, word), winner] if (
+            means("to", word) or means("for", word)
+        ) and winner.kind in PLAYER_KINDS:  # as in `10-4 to ben`
+            tokens = [*before, score, winner, Token(Kind.BEAT, word)]
+    verb_at = _closing_verb(tokens)
+    if verb_at is None:
+        return _games(tokens, read_lineup(tokens, context), played_at)
+
+    verb = tokens.pop(verb_at)
+    said_of = context.asker
+    has_won = verb.kind is Kind.BEAT
+    if tokens[verb_at - 1].kind is Kind.WORD and means("they", tokens[verb_at - 1].text):
+        has_won = not has_won
+        del tokens[verb_at - 1]
+    elif tokens[verb_at - 1].kind in PLAYER_KINDS:
+        subject = read_player(tokens[verb_at - 1], context)
+        named = (one for one in tokens[: verb_at - 1] if one.kind in PLAYER_KINDS)
+        if subject == context.asker or subject in (read_player(one, context) for one in named):
+            said_of = subject
+            del tokens[verb_at - 1]
+    report = _games(tokens, read_lineup(tokens, context), played_at)
+    (match, *more) = report.matches
+    if more or match.is_draw or said_of not in match.players:
+        raise Refusal(f"I can't tell who played whom, or who “{verb.text}” is said of.")
+    if (said_of in match.winners_first().side_a) != has_won:
+        match = replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
+    return replace(report, matches=[match])
+
+
+def _closing_verb(tokens: list[Token]) -> int | None:
+    """The place of a “won” or “lost” that follows all the players, after their “vs”."""
+    kinds = [token.kind for token in tokens]
+    for at, kind in enumerate(kinds):
+        has_sides = not {Kind.VERSUS, Kind.PLAYED}.isdisjoint(kinds[:at])
+        if kind in (Kind.BEAT, Kind.LOST) and has_sides and PLAYER_KINDS.isdisjoint(kinds[at:]):
+            return at
+    return None
 
 
 def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
@@ -89,7 +134,7 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
     tokens = [token for token in tokenize(text, context) if token.kind is not Kind.LINE_BREAK]
     played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
     if not tokens or any(token.kind not in _SCORE_KINDS for token in rest):
-        report = read_report(text, context, typed_at, old.played_at)
+        report = read_tokens(tokenize(text, context), context, old.played_at)
     elif rest:
         shown = old.winners_first()
         report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
@@ -114,18 +159,14 @@ def read_score(text: str, side_a: Side, side_b: Side, played_at: datetime) -> Re
     return _games(tokens, Lineup(side_a, side_b, None), played_at)
 
 
+def has_a_score(text: str) -> bool:
+    kinds = [token.kind for token in tokenize(text)]
+    return Kind.SCORE in kinds or Kind.ODD_NUMBER in kinds or kinds.count(Kind.NUMBER) == 2
+
+
 def looks_like_a_report(text: str) -> bool:
-    tokens = tokenize(text)
-    if not tokens:
-        return False
-    kinds = [token.kind for token in tokens]
-    if kinds in ([Kind.SCORE], [Kind.SCORE, Kind.DRAW], [Kind.DRAW, Kind.SCORE]):
-        return True
-    has_score = Kind.SCORE in kinds or Kind.ODD_NUMBER in kinds
-    has_divider = not _DIVIDERS.isdisjoint(kinds)
-    if has_score and (has_divider or names_a_player(tokens)):
-        return True
-    return kinds[0] in _OPENERS
+    opens_with_a_verb = any(token.kind in _VERBS for token in tokenize(text)[:1])
+    return opens_with_a_verb or has_a_score(text)
 
 
 def split_lines(tokens: list[Token]) -> list[list[Token]]:
@@ -145,11 +186,11 @@ def split_lines(tokens: list[Token]) -> list[list[Token]]:
     return lines or [[]]
 
 
-def _advice(word: str) -> str:
+def _advice(word: str, context: Context) -> str:
     if is_about_time(word):
         return " Write a date as yesterday, monday or 2026-12-20."
-    if means("we", word):
-        return " Name your partner: with @partner."
+    if len(names.called(word, context)) > 1:
+        return ""
     return ' Someone without an account is guest:Name, and a space needs quotes: guest:"Mary Ann".'
 
 
@@ -157,17 +198,18 @@ def two_guests(token: Token, context: Context) -> list[str]:
     """The names in `guest:Ann/Bo`, unless it is quoted or is a guest who has played."""
     if token.kind is not Kind.GUEST or token.enclosed:
         return []
-    names = re.split("[/&+]", token.text)
-    if len(names) < 2 or not all(names):
+    parts = re.split("[/&+]", token.text)
+    if len(parts) < 2 or not all(parts):
         return []
-    return [] if context.known_guest(guest(token.text)) else names
+    return [] if context.known_guest(guest(token.text)) else parts
 
 
 def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
     """A match for each score on one line, and any doubts about those scores."""
     scores = read_scores(tokens)
     if lineup.verb:
-        is_pair = any(token.kind is Kind.SCORE for token in tokens)
+        kinds = [token.kind for token in tokens]
+        is_pair = Kind.SCORE in kinds or (Kind.NUMBER, Kind.NUMBER) in pairwise(kinds)
         scores = agree_with_verb(scores, lineup.verb, may_flip=is_pair)
     matches = [Match(lineup.side_a, lineup.side_b, *score, played_at) for score in scores]
 

@@ -16,7 +16,8 @@ from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.parsing import split_at_cup, take_cup
 from bot.matches import which_game
-from bot.matches.parsing import Report, read_report
+from bot.matches.parsing import Report
+from bot.parsing import names
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_version, game_with_id
@@ -69,11 +70,6 @@ class Proposal(NamedTuple):
     text: str  # as it would be typed, in case a question has to hold it
 
     @classmethod
-    def read(cls, text: str, played_for: PlayedFor, context: Context) -> "Proposal":
-        report = read_report(text, context, context.typed_at, played_for.played_at(context))
-        return cls(report, played_for, text)
-
-    @classmethod
     def of(
         cls,
         report: Report,
@@ -81,16 +77,20 @@ class Proposal(NamedTuple):
         context: Context,
         undated_at: datetime | None = None,
     ) -> "Proposal":
-        """Write a report out. `undated_at` is when an edit's match was played."""
-        lines = []
-        for match in report.matches:
-            line = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
-            if match.is_draw and not report.doubts:
-                line += " draw"
-            if match.played_at != (undated_at or played_for.played_at(context)):
-                line += f" {match.played_at.astimezone(context.ladder.zone):%Y-%m-%d at %H:%M}"
-            lines.append(line)
+        """Write a report out in full. `undated_at` is when an edit's match was played."""
+        undated_at = undated_at or played_for.played_at(context)
+        lines = (typed_match(match, context, undated_at) for match in report.matches)
         return cls(report, played_for, "\n".join(lines))
+
+
+def typed_match(match: Match, context: Context, undated_at: datetime) -> str:
+    """A match as it would be typed, with its date unless that goes without saying."""
+    line = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
+    if match.is_draw:
+        line += " draw"
+    if match.played_at != undated_at:
+        line += f" {match.played_at.astimezone(context.ladder.zone):%Y-%m-%d at %I:%M%p}"
+    return line
 
 
 def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
@@ -102,7 +102,8 @@ def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
         return text, PlayedFor.of(game, is_named=True)
     if context.about.is_no_game:
         return text, PlayedFor.of(None)
-    if around := split_at_cup(text):
+    around = split_at_cup(text)
+    if around and not names.called(text.removeprefix(around[0]).split()[0], context):
         cup, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
         cup_id = cup.id if cup else context.about.cup_id or context.thread_of("cup")
         return f"{around[0]} {after}", PlayedFor(is_for_a_cup=True, cup_id=cup_id)

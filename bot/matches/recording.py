@@ -46,7 +46,7 @@ def record(
         count_for(db, context, cup, change.entries)
         return Done(card, effects)
     offer = counting.offer(db, context, change.entries)
-    if not offer and not games:
+    if not offer and not games and game_store.any_waiting(db, context.ladder):
         offer = _offer_to_close(db, context, change.entries[0])
     return Done(card, effects, offer)
 

@@ -1,28 +1,25 @@
 """Reporting a match: typed, picked from a menu, or entered in the form."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from sqlite_utils import Database
 
-from bot.base import mrkdwn
 from bot.base.context import Context
-from bot.base.refusal import Misspelt, UnknownWord
 from bot.base.reply import Form, Reply, Response, say
 from bot.cups.which_cup import check_may_score
-from bot.matches import asking, proposals, recording, short_reports
+from bot.matches import asking, proposals, readings, recording, short_reports
+from bot.matches.gist import gist_of
 from bot.matches.parsing import read_score, read_short_report
 from bot.matches.proposals import PlayedFor, Proposal
-from bot.matches.short_reports import Readings
+from bot.matches.readings import NOT_YET
 from bot.parsing.arguments import take_match_number
-from bot.parsing.markup import readable
+from bot.parsing.tokens import tokenize
 from bot.play.game import Game
 from bot.play.lineups import check_is_as_shown, find_game
 from bot.replies import text
-from bot.replies.text import name, numbered
+from bot.replies.text import name, numbered, spaced
 from bot.which_match import correctable
 from rating.entry import Entry
-from rating.errors import Refused
 from rating.service import match_log
 
 EXAMPLES = {
@@ -35,36 +32,21 @@ EXAMPLES = {
 
 
 def report(db: Database, context: Context, text: str) -> Response:
-    if not context.is_confirmed and (asked := asking.about_a_keyword(db, context, text)):
-        return asked
     text, played_for = proposals.take(db, context, text)
     if played_for.game and played_for.game.match:
         return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
     if short := read_short_report(text):
-        return _choose(db, context, short_reports.of_a_bare_result(db, context, short, played_for))
-    try:
-        proposal = Proposal.read(text, played_for, context)
-    except UnknownWord:
-        if offer := asking.offer_likely_reading(db, context, text, played_for):
-            return offer
-        raise
-    except Misspelt as refusal:
-        mended = refusal.mend(readable(text, context.directory))
-        with suppress(Refused):  # a line is suggested only if it would be accepted
-            Proposal.read(mrkdwn.encode(mended), played_for, context)
-            refusal.instead = f"match {mended}{played_for.cup_word}"
-        raise
-    # The words are settled before the players, as borrowing writes the report anew.
-    are_words_clear = context.is_confirmed or all(d.kind == "level" for d in proposal.report.doubts)
-    if proposal.report.opponents and are_words_clear:
-        return _choose(db, context, short_reports.of_a_report(db, context, proposal))
-    return _record_or_ask(db, context, proposal)
-
-
-def _choose(db: Database, context: Context, readings: Readings) -> Response:
-    if readings.question:
-        return asking.which(db, context, *readings)
-    return _record_or_ask(db, context, readings.proposals[0])
+        found, question = short_reports.of_a_bare_result(db, context, short, played_for)
+        opening = ""
+    else:
+        reports, opening = readings.read(text, context, played_for.played_at(context))
+        completed = [short_reports.completed(db, context, one, played_for) for one in reports]
+        found = [proposal for one in completed for proposal in one.proposals]
+        question = completed[0].question
+    if opening or question:
+        opening = spaced(opening or NOT_YET, question)
+        return asking.which(db, context, found, opening)
+    return _record_or_ask(db, context, found[0])
 
 
 def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Response:
@@ -79,8 +61,8 @@ def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Respon
     for series in every_series:
         found = proposals.games_for(db, context, series[0], played_for)
         if is_one_lineup and len(found) > 1:
-            readings = [proposal._replace(played_for=one) for one in found]
-            return asking.which(db, context, readings, "Which game was that?")
+            options = [proposal._replace(played_for=one) for one in found]
+            return asking.which(db, context, options, f"{NOT_YET} Which game was that?")
         if is_one_lineup and found:
             played_for = found[0]
         game = found[0].game if len(found) == 1 else None
@@ -93,14 +75,16 @@ def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Respon
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
-    """The report form; or, after `edit N`, the form for that match."""
+    """The report form, filled from the text; or, after `edit N`, the form for that match."""
     purpose, _, rest = text.partition(" ")
     number, _ = take_match_number(rest)
     if purpose == "edit" and number is not None:
         (entry,) = correctable(db, context, [number])
-        wanted = Form(entry.match.side_a, entry.match.side_b, entry)
+        match = entry.match
+        wanted = Form(match.side_a, match.side_b, (match.goals_a, match.goals_b), entry)
     else:
-        wanted = Form(() if context.member.is_bot else (context.asker,))
+        side_a, side_b, goals = gist_of(tokenize(text, context), context)
+        wanted = Form(side_a[:2], side_b[:2], goals)
     return replace(how_to_report(context), form=wanted)
 
 

@@ -3,8 +3,7 @@
 import re
 from statistics import median_low
 
-from bot.base.refusal import Misspelt, Refusal
-from bot.parsing.languages import pattern
+from bot.base.refusal import Refusal
 from bot.parsing.lexicon import Kind, Token, numbers_in, separator
 from rating.scores import games_won
 
@@ -47,16 +46,8 @@ def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list
     if verb.kind is Kind.LOST and may_flip and won == len(scores):
         return [(b, a) for a, b in scores]  # people say "lost 10-7" as often as "lost 7-10"
 
-    # A corrected line is offered only if it keeps the winner that the verb names.
     which = "the score says" if len(scores) == 1 else "the scores say"
-    cause = f"It says “{verb.text}”, but {which} otherwise. With “vs”, scores read left to right."
-    if won == lost:
-        after = "|".join(pattern(meaning) for meaning in ("to", "versus", "beat"))
-        raise Misspelt(cause, wrong=rf"\b{re.escape(verb.text)}(?: +(?:{after}))?\b", right="vs")
-    if len(scores) > 1:
-        raise Refusal(cause)
-    a, b = scores[0]
-    raise Misspelt(cause, wrong=rf"\b({a})(\D+)({b})\b", right=r"\3\2\1")
+    raise Refusal(f"It says “{verb.text}”, but {which} otherwise.")
 
 
 def scores_aside(tokens: list[Token]) -> list[int]:

@@ -18,14 +18,14 @@ from rating.match import Match, Side
 from rating.store import matches
 
 
-class Readings(NamedTuple):
+class Options(NamedTuple):
     proposals: list[Proposal]
     question: str = ""  # empty if the only reading is certain
 
 
 def of_a_bare_result(
     db: Database, context: Context, short: ShortReport, played_for: PlayedFor
-) -> Readings:
+) -> Options:
     """The matches that `won 10-4`, or a score alone, may mean."""
     if context.thread_of("cup") and not played_for.cup_id:
         played_for = PlayedFor(is_for_a_cup=True, cup_id=context.thread_of("cup"))
@@ -47,18 +47,20 @@ def of_a_bare_result(
     if not found:
         raise Refusal("No game of yours is waiting for its score, so I need the players too.")
     if not short.says_who_won:
-        return Readings(found, "Who won?")
+        return Options(found, "Who won?")
     if not lenders:
-        return Readings(found, "No game of yours is waiting. Was it these sides again?")
+        return Options(found, "No game of yours is waiting. Was it these sides again?")
     if is_certain:
-        return Readings(found)
-    return Readings(found, "Which game was that?" if len(found) > 1 else "Was it this game?")
+        return Options(found)
+    return Options(found, "Which game was that?" if len(found) > 1 else "Was it this game?")
 
 
-def of_a_report(db: Database, context: Context, typed: Proposal) -> Readings:
-    """The matches that `beat @c @d 10-2` may mean, where the reporter may have had a partner."""
-    report = typed.report
-    opponents = report.matches[0].side_b
+def completed(db: Database, context: Context, report: Report, played_for: PlayedFor) -> Options:
+    """The matches that a report may mean. In `beat @c @d 10-2`, a partner may be left out."""
+    as_typed = [] if report.lacks_partner else [Proposal.of(report, played_for, context)]
+    opponents = report.opponents
+    if opponents is None:
+        return Options(as_typed)
     played_at = report.matches[0].played_at
 
     def reading(sides: tuple[Side, Side], its: PlayedFor) -> Proposal:
@@ -66,19 +68,20 @@ def of_a_report(db: Database, context: Context, typed: Proposal) -> Readings:
         played = [Match(*sides, match.goals_a, match.goals_b, at) for match in report.matches]
         return Proposal.of(replace(report, matches=played), its, context)
 
-    alone = Proposal.of(report, typed.played_for, context)  # in full, so that it is asked once
-    lenders, is_certain = _lenders(db, context, typed.played_for, opponents, played_at)
+    lenders, is_certain = _lenders(db, context, played_for, opponents, played_at)
     found = [reading(_sides(its, context), its) for its in lenders]
     if not found:
         last = _last_sides(db, context, played_at)
-        if not last or len(last[0]) == 1 or {*last[1]} != {*opponents}:
-            return Readings([typed])
-        readings = [reading(last, typed.played_for), alone]
-        return Readings(readings, "Did you have the same partner as last time, or play alone?")
+        if last and len(last[0]) > 1 and {*last[1]} == {*opponents}:
+            same = [reading(last, played_for), *as_typed]
+            return Options(same, "Did you have the same partner as last time?")
+        if not as_typed:
+            raise Refusal("It says “we”. Name your partner: with @partner.")
+        return Options(as_typed)
     names_the_whole_side = len(found[0].report.matches[0].side_b) == len(opponents)
-    if is_certain and names_the_whole_side and not context.is_confirmed:
-        return Readings(found)
-    return Readings([*found, alone], "Which game was that?")
+    if is_certain and names_the_whole_side:
+        return Options(found)
+    return Options(found + as_typed, "Which game was that?")
 
 
 def _lenders(

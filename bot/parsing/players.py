@@ -3,8 +3,7 @@
 from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.refusal import Refusal, UnknownWord
-from bot.parsing import markup
-from bot.parsing.languages import MONTHS, WEEKDAYS, means
+from bot.parsing import markup, names
 from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
 from bot.parsing.tokens import tokenize
 from rating.match import Player, guest
@@ -20,8 +19,8 @@ def read_player(token: Token, context: Context) -> Player:
             member = context.member
         case Kind.MENTION:
             member = _mentioned(token, context.directory)
-        case Kind.AT_NAME:
-            member = _named(token.text, context.directory)
+        case Kind.AT_NAME | Kind.WORD:
+            return _named(token, context)
         case Kind.NOT_A_PERSON:
             raise Refusal(f"{markup.label(token.text)} is not a player. {_PICK}")
         case _:
@@ -65,12 +64,6 @@ def stray(token: Token) -> Refusal:
     return UnknownWord(f"I don't know what “{token.text}” means here.", word=token.text)
 
 
-def is_about_time(word: str) -> bool:
-    if any(means(meaning, word) for meaning in ("vague time", "last", "this")):
-        return True
-    return len(word) >= 3 and any(name.startswith(word.lower()) for name in (*MONTHS, *WEEKDAYS))
-
-
 def _mentioned(token: Token, directory: Directory) -> Member:
     account_id, _label = markup.MENTION.findall(token.text)[0]
     if member := directory.member(account_id):
@@ -78,16 +71,19 @@ def _mentioned(token: Token, directory: Directory) -> Member:
     raise Refusal(f"I can't find the account {markup.label(token.text)}. {_PICK}")
 
 
-def _named(at_name: str, directory: Directory) -> Member:
-    if not directory.complete:
-        raise Refusal(
-            f"I'm still reading the member list, so I can't be sure who {at_name} is. {_PICK}"
-        )
-    members = directory.called(at_name[1:])
-    if len(members) == 1:
-        return members[0]
-    if members:
-        raise Refusal(f"{len(members)} people are called {at_name}. Pick one from the @ menu.")
-    near = directory.names.nearest(at_name[1:])
-    guess = f"Did you mean {near.at_name}?" if near else _PICK
-    raise UnknownWord(f"I don't know anyone called {at_name}. {guess}")
+def _named(token: Token, context: Context) -> Player:
+    name = token.text
+    if player := names.certainly(name, context):
+        member = context.directory.member(player.key)
+        return as_player(member) if member else player
+    whom = sorted(" with ".join(one.name for one in side) for side in names.guesses(name, context))
+    if not context.directory.complete:
+        cause = f"I'm still reading the member list, so I can't be sure who {name} is. {_PICK}"
+    elif people := names.called(name, context):
+        alike = f"{len(people)} people are called {name}. Pick one from the @ menu."
+        cause = f"“{name}” could be {' or '.join(whom)}." if len(whom) > 1 else alike
+    elif token.kind is Kind.AT_NAME:
+        cause = f"I don't know anyone called {name}."
+    else:
+        raise stray(token)
+    raise UnknownWord(cause, word=name)

@@ -2,15 +2,16 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice, takewhile
 
 from bot.base import mrkdwn
 from bot.base.context import Context
-from bot.base.members import Directory
-from bot.parsing import markup
-from bot.parsing.languages import means, pattern
+from bot.parsing import markup, names
+from bot.parsing.languages import LANGUAGES, means, pattern
 from bot.parsing.lexicon import Kind, Token, scan
+from bot.parsing.when import is_about_time
+from rating.match import Player
 
 _KEYWORDS = {
     kind: re.compile(pattern(kind.name.lower()), re.IGNORECASE)
@@ -19,19 +20,19 @@ _KEYWORDS = {
         *(Kind.WITH, Kind.AND, Kind.AT, Kind.FILLER),
     )
 }
+_ANY_WORD = re.compile("|".join(map(pattern, LANGUAGES[0].words)), re.IGNORECASE)
 _LONGEST_NAME = 5  # words
 
 
 def tokenize(text: str, context: Context | None = None) -> list[Token]:
-    """With a context, a member's name is not taken for the keyword that it looks like."""
-    tokens: list[Token] = []
-    for index, piece in enumerate(markup.pieces(text)):
-        if index % 2:
-            kind = Kind.MENTION if markup.MENTION.fullmatch(piece) else Kind.NOT_A_PERSON
-            tokens.append(Token(kind, piece))
-        else:
-            tokens.extend(scan(piece, follows_token=index > 0))
-    return _in_context(tokens, context.directory if context else Directory())
+    """With a context, the words of someone's name are one token, with or without an @."""
+    return settle(with_names(text, context) if context else _scanned(text))
+
+
+def token_for(player: Player) -> Token:
+    if player.is_guest:
+        return Token(Kind.GUEST, player.name, enclosed=True)
+    return Token(Kind.MENTION, f"<@{player.key}>")
 
 
 def untokenize(tokens: Iterable[Token]) -> str:
@@ -49,51 +50,68 @@ def untokenize(tokens: Iterable[Token]) -> str:
     return " ".join(map(written, tokens))
 
 
-def _in_context(tokens: list[Token], directory: Directory) -> list[Token]:
-    """Settle what each word means, which may depend on its neighbours."""
+def _scanned(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for index, piece in enumerate(markup.pieces(text)):
+        if index % 2:
+            kind = Kind.MENTION if markup.MENTION.fullmatch(piece) else Kind.NOT_A_PERSON
+            tokens.append(Token(kind, piece))
+        else:
+            tokens.extend(scan(piece, follows_token=index > 0))
+    return tokens
+
+
+def with_names(text: str, context: Context) -> list[Token]:
+    """The text's tokens, with each name as one. Keywords are still plain words."""
+    tokens: list[Token] = []
+    rest = deque(_scanned(text))
+    while rest:
+        token = rest.popleft()
+        is_a_surname = token.kind is Kind.WORD and tokens and tokens[-1].kind is Kind.GUEST
+        if token.kind in (Kind.AT_NAME, Kind.WORD) and not is_a_surname:
+            following = islice(rest, _LONGEST_NAME)
+            words = [token, *takewhile(lambda after: after.kind is Kind.WORD, following)]
+            if name := _opening_name([word.text for word in words], context):
+                token = Token(Kind.AT_NAME, " ".join(name))
+                rest = deque(islice(rest, len(name) - 1, None))
+        tokens.append(token)
+    return tokens
+
+
+def _opening_name(words: list[str], context: Context) -> list[str]:
+    """The longest run of these words that is someone's name, or an @name with a slip in it."""
+    first = words[0]
+    for count in range(len(words), 0, -1):
+        *_, last = name = words[:count]
+        may_be_meant = (count > 1 and len(last) > 1) or not has_a_meaning(last)
+        if may_be_meant and names.called(" ".join(name), context):
+            return name
+    if first.startswith("@"):  # `@Ana Berg` is one name, though misspelt
+        return [first, *takewhile(lambda word: not has_a_meaning(word), words[1:])]
+    return []
+
+
+def has_a_meaning(word: str) -> bool:
+    return bool(_ANY_WORD.fullmatch(word)) or is_about_time(word)
+
+
+def settle(words: list[Token]) -> list[Token]:
+    """Give each keyword its kind, which may depend on its neighbours, and drop the fillers."""
     settled: list[Token] = []
-    for token in _with_whole_names(tokens, directory):
+    for token in words:
         kind = token.kind
         if kind is Kind.WORD:
-            kinds_before = [earlier.kind for earlier in settled[-3:]]
-            kind = _keyword(token.text, kinds_before, directory)
-        if kind is Kind.WORD and settled and is_unknown_at_name(settled[-1], directory):
-            # `@Ana Berg` is one name, though misspelt. Left alone, `Berg` would be refused anyway.
-            settled[-1] = Token(Kind.AT_NAME, f"{settled[-1].text} {token.text}")
-        elif kind is not Kind.FILLER:
+            kind = _keyword(token.text, [earlier.kind for earlier in settled[-_LONGEST_NAME:]])
+        if kind is not Kind.FILLER:
             settled.append(token._replace(kind=kind))
     return settled
 
 
-def is_unknown_at_name(token: Token, directory: Directory) -> bool:
-    return token.kind is Kind.AT_NAME and not directory.called(token.text.removeprefix("@"))
-
-
-def _with_whole_names(tokens: list[Token], directory: Directory) -> Iterator[Token]:
-    """Join `@Anna` and `Berg` into one token, where a member is called that."""
-    rest = deque(tokens)
-    while rest:
-        token = rest.popleft()
-        if token.kind is Kind.AT_NAME:
-            following = islice(rest, _LONGEST_NAME)
-            words = list(takewhile(lambda after: after.kind is Kind.WORD, following))
-            for count in range(len(words), 0, -1):
-                name = " ".join(part.text for part in (token, *words[:count]))
-                if directory.called(name.removeprefix("@")):
-                    token = Token(Kind.AT_NAME, name)
-                    rest = deque(islice(rest, count, None))
-                    break
-        yield token
-
-
-def _keyword(word: str, kinds_before: list[Kind], directory: Directory) -> Kind:
+def _keyword(word: str, kinds_before: list[Kind]) -> Kind:
     """The kind of keyword that a word is here, or WORD if it is none."""
-    kind = next((kind for kind, words in _KEYWORDS.items() if words.fullmatch(word)), Kind.WORD)
     # Only after "lost": on its own, "10-7 to @a" says that @a won.
-    if Kind.LOST in kinds_before and means("to", word):
-        kind = Kind.VERSUS
-    if kind is Kind.WORD:
-        return kind
-    is_an_initial = word == "I" and kinds_before[-1:] == [Kind.GUEST]  # `guest:Tom I`, or me?
-    is_a_name = len(word) > 1 and word.istitle() and directory.names.fitting(word)
-    return Kind.WORD if is_an_initial or is_a_name else kind
+    if Kind.LOST in kinds_before and Kind.VERSUS not in kinds_before and means("to", word):
+        return Kind.VERSUS
+    if word == "I" and kinds_before[-1:] == [Kind.GUEST]:  # `guest:Tom I`, or me?
+        return Kind.WORD
+    return next((kind for kind, words in _KEYWORDS.items() if words.fullmatch(word)), Kind.WORD)

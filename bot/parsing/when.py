@@ -28,6 +28,7 @@ _VOCABULARY = spelt_out(
 _SAYS_WHEN = re.compile(
     spelt_out(
         r"(?<!\S)(?:(?:<period filler>|<in>|<the>|<from>|<until>|<inclusive>|<at>) )*(?:"
+        r"\d\d?(?:_?[-–]_?|_to_)\d\d? <month name>|<month name> \d\d?_?[-–]_?\d\d?|"
         r"§(?: \d\d?[:.]\d\d)?|<half an hour>|20[1-4]\d(?:-\d\d?)?|[qk][1-4]|<week> \d\d?|"
         r"(?:<last> |<next> )?<count> (?:<unit>|<hours>|<minutes>)(?: <ago>)?|"
         r"(?:<last>|<next>|<this>|<from>|(?!to )<until>|in|i) (?:<unit>|<month name>|<weekday>)|"

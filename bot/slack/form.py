@@ -75,16 +75,15 @@ _TICKS_IN_A_BLOCK = 10
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     entry = form.editing
     if entry:
-        old = entry.match
-        old_date = old.played_at.astimezone(context.ladder.zone).date().isoformat()
+        old_date = entry.match.played_at.astimezone(context.ladder.zone).date().isoformat()
         command = f"edit {entry.number}"
         title = f"Edit match #{entry.number}"
     else:
-        old = None
         old_date = None
         command = "match"
         title = "Report a match"
     memo = replace(Memo.of(origin, context, command), old_date=old_date, game=form.game)
+    goals_a, goals_b = form.goals or (None, None)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
@@ -95,13 +94,13 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
         "type": "modal",
         "callback_id": CALLBACK_ID,
         "title": plain_text(title, 24),
-        "submit": plain_text("Save" if old else "Record"),
+        "submit": plain_text("Save" if entry else "Record"),
         "close": plain_text("Cancel"),
         "private_metadata": memo.as_text,
         "blocks": [
             *notes,
-            *_side_fields("a", form.side_a, old.goals_a if old else None),
-            *_side_fields("b", form.side_b, old.goals_b if old else None),
+            *_side_fields("a", form.side_a, goals_a),
+            *_side_fields("b", form.side_b, goals_b),
             input_block("date", "Played on", date_picker, optional=True),
         ],
     }

@@ -185,7 +185,8 @@ class Worker:
     def _respond(self, job: _Job, outcome: Outcome | None, problem: SlackError | None) -> None:
         try:
             if outcome:  # a repeat has none
-                show(self._client, job.request.invocation, job.origin, outcome, problem)
+                invocation = outcome.taken_for or job.request.invocation
+                show(self._client, invocation, job.origin, outcome, problem)
                 self._follow_up(job, outcome)
         except Exception:
             logger.exception("A request was left unfinished")

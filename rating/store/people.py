@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from rating.calendar import to_micros
 from rating.ladder import Ladder
-from rating.match import MAX_GUEST_NAME, Account, Player, guest
+from rating.match import GUEST, MAX_GUEST_NAME, Account, Player, fold, guest
 
 
 def row_id(
@@ -67,6 +67,16 @@ def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
     """A guest in their first spelling, or whoever they were linked to."""
     id_ = row_id(db, ladder, player)
     return by_row_id(db, [id_])[id_] if id_ else None
+
+
+def guests_starting(db: Database, ladder: Ladder, name: str) -> list[Player]:
+    """The ladder's guests, linked or not, whose names start with this one's first word."""
+    rows = db.execute(
+        """SELECT key, name FROM people WHERE key >= ?1 AND key < ?1 || char(0x10ffff)
+        AND ifnull(guest_of, ?2) = ?2 AND active""",
+        [GUEST + fold(name).partition(" ")[0].partition(".")[0], ladder.id],
+    )
+    return [Player(key, name) for key, name in rows]
 
 
 def as_known(db: Database, ladder: Ladder, player: Player) -> Player:

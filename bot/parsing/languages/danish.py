@@ -4,6 +4,7 @@ DANISH = Language(
     words={
         "me": "jeg|mig",
         "we": "vi",
+        "they": "han|hun|de",
         "singles": "single",
         "cup": "turnering",
         "knockout": "udslagning",
@@ -95,7 +96,6 @@ DANISH = Language(
         "undo": "fortryd",
         "restore": "gendan",
         "edit": "ret rediger redigér",
-        "remove": "slet fjern",
         "mute": "tavs",
         "unmute": "lyd",
         "export": "eksport eksporter eksportér",
@@ -138,41 +138,5 @@ DANISH = Language(
         "move": "flyt",
         "rename": "omdøb",
         "close": "luk",
-    },
-    topics={
-        "call": r"^(?:er der )?(?:nogen|hvem) (?:der )?(?:er )?(?:frisk på|med på|klar til|vil) "
-        r"(?:e[nt] )?(?:spille?|kamp|bordfodbold)\W*$",
-        "in": r"^jeg (?:er (?:også )?(?:med|på|frisk)|vil (?:gerne )?(?:være )?med)\W*$",
-        "out": r"^jeg (?:er ude|springer fra|er ikke med)\W*$",
-        "queue": r"bordet (?:ledigt|frit|optaget)|ledigt bord|køen|hvis tur|"
-        r"hvem (?:spiller(?: nu)?\W*$|venter|er (?:de |den )?næste)",
-        "today": r"^i dag\W*$|dagens (?:stilling|tabel)",
-        "thanks": "tak",
-        "join": r"(?:kommer|er|være) (?:jeg |man )?med|tilmeld\w*|melder (?:jeg|man)|deltage\w*",
-        "mistake": r"fortryd\w*|slet\w*|fjern\w*|fejl|forkert|retter?|indberet\w*|registrer\w*",
-        "own figure": r"(?:min|mine|SOMEONEs?) (?:længste|bedste|værste)",
-        "records": r"rekorder\w*|(?:længste|bedste) (?:sejrs)?stime|(?<!fået )flest æg|"
-        r"største overraskelse|bedste måned|flest kampe på [eé]n dag|højeste rating nogensinde",
-        "unanswerable": r"flest\w*|færrest|dårligst\w*|længste?|største?|mål|nogensinde",
-        "idle": r"hvem\b.*\b(?:inaktive?|straffet)",
-        "rule": r"(?<!flest )æg|ægget|straf\w*|inaktiv\w*|foreløbig|formel|formlen|regel|regler\w*",
-        "odds": r"chance\w*",
-        "teams": r"hold|holdene|opstilling\w*",
-        "h2h": "indbyrdes",
-        "pairs": "par|makkerpar",
-        "why": r"hvorfor\b.*(?:point|rating|mist\w+|fik|fald\w+|kamp|#\d+)",
-        "arithmetic": r"(?:be|ud)?regn\w+|virker|fungerer|forklar\w*",
-        "rivals": r"rival\w*|hvem (?:slår|taber|møder) (?:jeg|mig|SOMEONE)",
-        "kings": r"konger\w*|vindere\w*",
-        "king": r"kongen?|dronning\w*|kronen?|mester\w*|"
-        r"hvem\b.*\b(?:vandt|vinder|fører|førte|bedst)\b.*PERIOD",
-        "history": r"historik\w*|(?:sidste|seneste) (?:kamp|resultat)\w*",
-        "stats": r"statistik\w*|makker|stime|(?:klarer|ligger) jeg|point har jeg|"
-        "(?:min|mine|SOMEONEs?) (?:rating|placering|point)|(?:rating|point) har SOMEONE",
-        "week": "(?:denne|sidste) uge|ugen",
-        "board": r"stilling\w*|tabel\w*|rangliste\w*|nummer (?:et|1)|"
-        r"hvem (?:er |ligger )?(?:den )?(?:fører|bedste?|øverst|først)"
-        r"(?: spiller| lige| nu| i dag| på kontoret| stigen)*\W*$",
-        "help": r"hjælp|hej|kommando\w*|kan du",
     },
 )

@@ -5,6 +5,7 @@ ENGLISH = Language(
     words={
         "me": "i|me|myself",
         "we": "we",
+        "they": "he|she|they",
         "singles": "1v1|singles?",
         "cup": "cup",
         "knockout": "knock-?out",
@@ -16,24 +17,27 @@ ENGLISH = Language(
         "doubles": "2v2|doubles?",
         "versus": "vs|v|versus|against|x",
         "played": "played",
-        "beat": "beats?|defeated|defeats|def|won|wins?|over|crushed|destroyed|egged|edged",
+        "beat": "beats?|defeated|defeats|def|won|wins?|over|crushed|destroyed|egged|edged|"
+        "smashed|trashed|thrashed|demolished|hammered|owned|wrecked",
         "lost": "lost|loses?|loss",
         "verb before subject": "(?!)",  # English has none
         "verb without object": "(?!)",
-        "please": "please|thanks|thank you",
+        "please": "please|pls|plz|thanks|thank you",
         "the": "the",
-        "beaten by": "(?:(?:was|were|got) )?(?:beaten|defeated|beat) by",
+        "beaten by": "(?:(?:was|were|got) )?(?:beaten|defeated|beat|smashed|crushed|destroyed) by",
         "to": "to",
         "draw": "(?:a )?draw|drew|drawn|tied?",
         "with": "with",
         "and": "and",
         "guest": "guest",
-        "filler": "on|then|score|just",  # few, because a dropped word might have been a player
-        "not": "not|no|never|wrong|oops",
-        "regret": r"w?h?oo+ps\w*|ugh|sorry|wrong|mistake|typo|correction|actually|meant|my bad|"
-        r"should (?:be|have|'ve)|(?:it|that|score) was",
+        # These are few, because a dropped word might have been a player.
+        "filler": "on|then|score|just|btw",
+        "not": "not|no|wrong|oops",
+        "regret": r"w?h?oo+ps\w*|ugh|sorry|wrong|mistake|typo|correction|actual+y|meant|my bad|"
+        "change|fix|instead|make (?:it|that)|(?:remove|delete|scratch) (?:it|that|mine)|"
+        "hm+|wait|no|sry|nvm|i mean|forgot the|should (?:be|have|'ve)|(?:it|that|score) was",
         "reversed": "(?:other|wrong) way|reversed?|backwards|flip\\w*|swap\\w*|switch\\w*",
-        "instead of": "not|instead of|rather than",
+        "instead of": "not|wasn.?t|instead of|rather than",
         "unrated": r"(?:un|non.?|not )(?:rated|ranked|official)|friendly|casual|practi[cs]e|"
         r"training|warm.?up|exhibition|for (?:fun|kicks|laughs)|fun (?:game|match|only)|"
         r"off the (?:record|books|ladder)|(?:\w+n'?t|not)(?: \w+)? (?:count|rate|rank)\w*|"
@@ -58,7 +62,7 @@ ENGLISH = Language(
         "afternoon": "afternoon",
         "evening": "evening|night|tonight",
         "today": "today|tonight|this <part of day>",
-        "yesterday": "yesterday|last night",
+        "yesterday": "yesterday|yday|last night",
         "two days ago": "(?:the )?day before yesterday",
         "next": "next",
         "tomorrow": "tomorrow",
@@ -96,50 +100,5 @@ ENGLISH = Language(
         "away": "holiday vacation",
         "match": "report",
         "confirm": "yes",
-        "remove": "delete",
-    },
-    topics={
-        "call": r"^(?:is |does )?(?:any ?one|anybody|who(?:['’]s| is)?) "
-        r"(?:(?:up |keen |in |down )?for|fancy|wanna|wants?(?: to)?) (?:an? )?(?:quick )?"
-        r"(?:game|match|play|round|foos\w*)(?: now)?\W*$",
-        "in": r"^(?:i['’]?m in|i am in|count me in|me too)(?: too)?\W*$",
-        "out": r"^(?:i['’]?m out|i am out|count me out)\W*$",
-        "queue": r"table (?:is )?(?:free|busy|taken|available)|queue|whose turn|my turn|"
-        r"who\W*(?:s |is )?(?:next|up next|playing|waiting|(?:on|at) the table)",
-        "today": r"today['’]s (?:table|board|standings?)",
-        "thanks": "thanks?|thx|cheers",
-        "join": "join|sign up|get started|take part|register",
-        "mistake": "undo|delete|remove|mistake|wrong|fix|(?:i|to|we) (?:report|record|add|enter)",
-        "own figure": "(?:my|SOMEONE) (?:longest|best|worst)",
-        "records": r"(?:the|all.time|ladder['’]s) records(?! of| for)|(?:longest|best) "
-        r"(?:win\w* )?streaks?|(?:given|gave|gives|has|made) (?:the )?most eggs|^most eggs|"
-        r"biggest upset|best month|most (?:games|matches) in (?:a|one) day|"
-        r"(?:highest|best) (?:(?:rating|elo) (?:ever|of all time)|ever (?:rating|elo))",
-        "unanswerable": r"(?:most|fewest|least|worst|longest|biggest)(?! bonus| penalty| margin)|"
-        "goals(?! for an? )|ever|average|last place",
-        "idle": r"who\b.*\b(?:inactive|idle|penali[sz]ed)",
-        "rule": r"eggs?|k|margin|bonus\w*|solo|penal\w+|inactiv\w+|provisional|formula|rules?",
-        "odds": "odds|chances?",
-        "teams": "teams|line.?ups?",
-        "h2h": "h2h|head.to.head",
-        "pairs": "pairs?|duos?|partnerships?",
-        "why": r"why\b.*(?:points?|rating|lose|lost|get|got|gain\w*|drop\w*|match|#\d+)",
-        "arithmetic": r"calculat\w+|comput\w+|works?|worked|explain|(?<!my )elo",
-        "rivals": r"rival\w*|"
-        r"whom? (?:do|does|did|can) (?:i|SOMEONE) (?:\w+ )?(?:beat|lose|play|meet)|"
-        "who (?:beats|keeps beating) (?:me|SOMEONE)",
-        "kings": "kings|winners",
-        "king": r"king|queen|crown\w*|champion|the race|"
-        r"who\b.*\b(?:won|winning|lead\w*|best|top|ahead)\b.*PERIOD",
-        "history": r"history|(?:last|latest|recent) (?:match|game|result)\w*",
-        "stats": "stats|nemesis|partner|streak|(?:how|where|rank) am i|do i have|my elo|"
-        "(?:my|SOMEONE) (?:rating|rank|record|points)|"
-        "(?:rating|rank|record|points) (?:of|for|is|does) SOMEONE",
-        "week": "(?:this|the|last) week",
-        "board": r"\w*board|rank\w*|standings?|number one|ratings?|"
-        r"who\W*(?:s |is )?(?:the |on |in (?:the )?)?(?:lead\w*|top|best|first|winning)"
-        r"(?: (?:player|place|right|now|today|at|in|on|the|moment|office|ladder|here))*"
-        r"\W*$|top \d+",
-        "help": "help|hi|hello|hey|commands?|can you do",
     },
 )

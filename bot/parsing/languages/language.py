@@ -7,4 +7,3 @@ class Language:
     weekdays: str
     months: str
     commands: dict[str, str]  # other words for each word of a command's name
-    topics: dict[str, str]  # what marks a plain question as about each, as regular expressions

@@ -34,13 +34,3 @@ def test_help_for_a_command_includes_those_under_it(office):
 def test_help_takes_danish_and_the_slash(office):
     assert office.ask("hjælp fortryd").text == office.ask("help /foos undo").text
     assert "/foos undo 12" in office.ask("help undo").text
-
-
-@pytest.mark.parametrize(
-    ("typed", "guess"),
-    [("baord", "board"), ("udno", "undo"), ("leaderbord", "board"), ("admins", "help admin"),
-     ("walkover", "cup walkover"), ("lunch", None), ("banking", None), ("starving", None)],
-)  # fmt: skip
-def test_only_a_likely_slip_gets_a_guess(office, typed, guess):
-    _, _, guessed = office.ask(typed).text.splitlines()[0].partition("Did you mean /foos ")
-    assert guessed == (f"{guess}?" if guess else "")

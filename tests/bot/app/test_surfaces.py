@@ -42,7 +42,7 @@ COMMAND_LINES = [
         "link choose",
         "undo twins",
         "restore twins",
-        "remove 1",
+        "oops",
         "match me vs guest:x 3-3",
         "decline",
         "retire",
@@ -131,9 +131,10 @@ COMMAND_LINES = [
     f"rating set {P[1]} {P[6]} 1240 guest:&lt;!channel&gt; 900",
 ]
 MAY_PING = "takes the place|has started|games to play"
-REFUSED = [line for line in COMMAND_LINES if line.startswith(("remove", f"match {P[0]} {P[1]} vs"))]
+REFUSED = [line for line in COMMAND_LINES if line.startswith(f"match {P[0]} {P[1]} vs")]
 REFUSED += ["settings zone Europe/Oslo"]  # the environment has one
 REFUSED += ["undo twins", "restore twins"]  # these ladders have none
+REFUSED += ["&lt;!here&gt; @channel"]
 REFUSED += ["game close 2 v0 1"]  # that match has other players
 
 

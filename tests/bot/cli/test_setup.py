@@ -90,8 +90,9 @@ def test_from_two_scopes_and_no_invitation_to_a_card(slack, every_scope):
     assert said.endswith("All is ready: start the bot with `foosking`.\n")
     assert admins() == [("UAAA",)]
 
+    probes = slack.socket.hellos
     with serving(settings.load(for_slack=True), QUICK):
-        slack.wait_until(lambda: slack.socket.hellos)
+        slack.wait_until(lambda: slack.socket.hellos > probes)
         assert "I keep the ladder" in slack.next().text
         card = slack.ask(f"/match {A} vs {B} 10-7")
     assert (card.channel, card.only_for) == (CHANNEL, None)

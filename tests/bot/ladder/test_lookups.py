@@ -112,7 +112,7 @@ def test_history_why_and_unknown_words(office):
     assert "\nMatch #1" in office.ask("/foos why").text
     assert "\nMatch #2" in office.ask("/foos why #2").text
     assert "no match #3. The latest is #2" in office.ask("/foos why 3").text
-    assert "Did you mean /foos history?" in office.ask("/foos histroy").text
+    assert "I took that to mean /foos history." in office.ask("/foos histroy").text
 
 
 def test_stats_and_head_to_head_follow_corrections(office):

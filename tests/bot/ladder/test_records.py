@@ -8,7 +8,6 @@ from datetime import timedelta
 
 import pytest
 
-from bot.app.routing import route
 from rating.feats import Feats
 from rating.store import feats
 from tests import model
@@ -153,8 +152,9 @@ def test_a_commit_passes_during_the_first_walk_and_is_seen(office, monkeypatch):
         ("what's my longest streak?", "stats"),
     ],
 )
-def test_what_leads_there(words, command):
-    assert route(words).command.name == command
+def test_what_leads_there(office, words, command):
+    office.ask("/match beat @alpha 10-0")
+    assert office.ask(words).text.startswith(office.ask(command).text)
 
 
 def test_the_weekly_post_names_number_one_and_today_and_no_slight_upset(office):

@@ -156,7 +156,7 @@ def test_undo_acts_only_on_what_was_clearly_meant(office):
     office.ask(f"/match {C} vs {D} 10-4", channel="CLONDON")
 
     assert "on the ladder London" in office.ask("/foos undo", channel="CRANDOM").text
-    assert "Report a match" in office.ask("/match undo?").text
+    assert "not sure what you meant" in office.ask("/match undo?").text
     assert "like this: /foos undo N" in office.ask("/foos undo 1-2").text
     assert "no such question" in office.ask("/foos no").text
     assert len(office.log()) == 3

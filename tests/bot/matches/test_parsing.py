@@ -9,8 +9,9 @@ from bot.app.routing import route
 from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.settings import Settings
-from bot.matches.parsing import read_report
+from bot.matches.parsing import read_tokens
 from bot.parsing.periods import read_period
+from bot.parsing.tokens import tokenize
 from bot.replies.errors import cause as worded
 from rating.errors import Refused
 from rating.ladder import Ladder
@@ -30,7 +31,12 @@ CONTEXT = Context(
 
 def read(text):
     """A capital letter stands for a mention."""
-    return read_report(re.sub(r"(?<![\w@])([A-D])\b", r"<@U\1\1\1>", text), CONTEXT, NOW)
+    return read_report(re.sub(r"(?<![\w@])([A-D])\b", r"<@U\1\1\1>", text), NOW)
+
+
+def read_report(text, now):
+    context = replace(CONTEXT, now=now)
+    return read_tokens(tokenize(text, context), context, now)
 
 
 def brief(match):
@@ -126,7 +132,7 @@ def test_dates(when, expected):
 
 def test_a_bare_date_is_now_if_noon_has_not_come():
     early = at("2026-07-15 00:30")
-    assert read_report("vs @a 1-0 2026-07-15", CONTEXT, early).matches[0].played_at == early
+    assert read_report("vs @a 1-0 2026-07-15", early).matches[0].played_at == early
 
 
 @pytest.mark.parametrize(
@@ -144,12 +150,10 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("A vs C with D 10-7", "whose partner"),
         ("A 10 lost to B 7", "score says otherwise"),
         ("A beat B 5-5", "score says otherwise"),
-        ("10-7 to B", "“to”"),
+        ("10-7 to B", "only one player"),
         ("A vs B ~10-6~ 10-8", "“~10-6~”"),
         ("guest:Mary V vs B 10-7", "who played whom"),
-        ("we beat C D 10-7", "“we”"),
         ("@sam vs B 10-7", "2 people are called @sam"),
-        ("@anna vs B 10-7", "Did you mean @Anna Berg?"),
         ("@a bob vs C 10-7", "“bob”"),
         ("A vs guest:Mary Ann 10-7", "needs quotes"),
         ("A vs guest:Tom I 10-7", "needs quotes"),
@@ -168,7 +172,6 @@ def test_a_bare_date_is_now_if_noon_has_not_come():
         ("i går slog A B 10-3", "who “slog” is said of"),
         ("vinder: A 10-3", "who “vinder” is said of"),
         ("gæst: mod B 10-3", "needs a name"),
-        ("A Mod C D 10-7", "“Mod”"),
         ("A vs B 10-7 at 25:00", "not a time"),
         ("A vs B yesterday 14:30", "need the score"),
         ("A vs B " + "10-7 " * 21, "20 games"),
@@ -262,60 +265,22 @@ def test_no_player_and_no_unknown_word_is_ever_dropped(extras, random):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("how is the rating calculated?", "formula"),
-        ("what’s an egg?", "formula"),
-        ("who is king?", "king"),
-        ("who was king in June?", "king June"),
-        ("why did I lose points?", "why"),
-        ("why is there a penalty", "formula"),
-        ("who's on top?", "board"),
-        ("how am I doing", "stats"),
-        ("how do I undo a match?", "help"),
-        ("undo is how I fix it?", "help"),
-        ("undo 1?", "help"),
         ("I was beaten by <@UBBB> 10-7", "match I was beaten by <@UBBB> 10-7"),
-        ("what are the odds of <@UAAA> vs <@UBBB>?", "odds <@UAAA> vs <@UBBB>"),
-        ("why am I penalised?", "formula"),
-        ("what are the stats of @alpha?", "stats @alpha"),
-        ("what is <@UAAA>’s rating?", "stats <@UAAA>"),
-        ("what is the rating of @king?", "stats @king"),
-        ("how many points do I have?", "stats"),
-        ("why did <@UAAA> lose points?", "why <@UAAA>"),
-        ("why did <@UAAA> lose points in match 7?", "why match 7"),
-        ("who won last month?", "king last month"),
-        ("who won this month?", "king this month"),
-        ("who won in june?", "king june"),
-        ("may I see who is king?", "king"),
-        ("who is inactive?", "week"),
-        ("what is K?", "formula"),
-        ("make teams with me, @a and @b", "teams me @a @b"),
         ("No.", "decline"),
         ("nej tak", "decline"),
         ("Yes, please!", "confirm"),
-        ("who is on top at the moment?", "board"),
-        ("hvem fører lige nu?", "board"),
-        ("top 10", "board"),
-        ("what's my longest streak?", "stats"),
-        ("how many goals for an egg?", "formula"),
-        ("hvordan beregnes rating?", "formula"),
-        ("hvem er konge?", "king"),
-        ("hvem vandt i maj?", "king maj"),
-        ("hvem fører?", "board"),
-        ("hvad er min rating?", "stats"),
-        ("hvorfor mistede jeg point?", "why"),
-        ("hvordan fortryder jeg?", "help"),
         ("stilling alle", "board alle"),
         ("fortryd 12", "undo 12"),
         ("regler sæt k=24", "rules set k=24"),
-        ("rank <@UAAA>", "stats <@UAAA>"),
         ("*Board* all", "board all"),
         ("leaderboard", "board"),
         ("why #12?", "why #12?"),
+        ("I’m in!", "game join"),
         ("I beat <@UBBB> 10-7", "match I beat <@UBBB> 10-7"),
         ("", "help"),
     ],
 )
-def test_plain_questions_find_their_command(text, command):
+def test_words_find_their_command(text, command):
     assert route(text).line == command
 
 

@@ -43,17 +43,12 @@ def test_a_report_from_elsewhere_goes_to_the_ladders_channel(bot, slack):
 
 
 def test_a_refusal_teaches_and_invents_nothing(office):
-    assert office.ask(f"/match {A} beat {B} 7-10").text.splitlines()[1:] == [
-        "> /match @alpha beat @bravo 7-10",
-        "Try /match @alpha beat @bravo 10-7",
-    ]
-    level = "10-7 8-10"
-    assert (
-        f"Try /match @alpha vs @bravo {level}"
-        in office.ask(f"/match {A} won against {B} {level}").text
-    )
+    answer = office.ask(f"/match {A} beat {B} 7-10")
+    assert answer.text.startswith("Nothing was recorded. It says “beat”, but the score says")
+    assert list(answer.buttons) == ["alpha won", "bravo won", "No"]
     for text in (
         f"{A} lost to {B} 10-7 8-10 10-5",
+        f"{A} beat {B} 10-7 8-10",
         f"{A} beat {B} 7-10\n{C} vs {C} 10-1",
         *(f"{A} vs {B} 107", f"{A} {B} {D} 9-3", f"beat {B}", f"beat {B} 5"),
     ):

@@ -93,8 +93,8 @@ def test_a_question_quotes_the_chatter_that_it_would_leave_out(office):
 def test_the_unclear_name_is_the_one_that_is_named(office):
     for id_, name in {"UMJ": "Mads Jensen", "UMH": "Mads Holm", "UTB": "Tom Baker"}.items():
         office.add_user(id_, name)
-    for line in ("/match Mads vs Tom 10-3", "/match Tom vs Mads 10-3", "h2h Tom Mads"):
-        assert "“Mads” could be any of Mads Holm and Mads Jensen" in office.ask(line).text
+    for line in ("/match Mads vs Tom 10-3", "/match Tom vs Mads 10-3", "retire Mads"):
+        assert "“Mads” could be Mads Holm or Mads Jensen" in office.ask(line).text
     assert "what “Zork” means" in office.ask("/match Tom vs Zork 10-3").text
 
 
@@ -102,7 +102,6 @@ def test_the_unclear_name_is_the_one_that_is_named(office):
     ("name", "line", "readings"),
     [
         ("Win", "win vs {B} 10-3", 2),
-        ("Liga", "Liga vs bravo 10-3", 1),
         ("Just", "just beat {B} 10-3", 2),
     ],
 )
@@ -125,6 +124,13 @@ def test_advice_that_would_not_work_is_not_given(office, line):
 
 def test_trying_advice_changes_nothing(office):
     office.ask(f"/match så {A} vs {B} 10-1")
-    assert "Try /foos undo 1" in office.ask("remove 1").text
+    assert "Try /foos play" in office.ask("start").text
     assert scores(office) == [[10, 1]]
     assert office.new == []
+
+
+@pytest.mark.parametrize("name", ["Liga", "Jan"])
+def test_a_keyword_that_can_only_be_a_name_there_is_one(office, name):
+    office.add_user("UNAME", name)
+    office.ask(f"/match {name} vs bravo 10-3")
+    assert office.log() == [{"a": ["UNAME"], "b": ["UBBB"], "score": [10, 3]}]

@@ -328,7 +328,8 @@ def test_a_call_for_later(office, words, time):
 def test_today_is_the_days_table_but_a_report_may_open_with_it(office):
     office.seed(("UBBB", "UCCC", 10, 0, "2026-07-14 23:59"))
     office.ask(f"/match today {A} vs {D} 10-9 10-9 9-10")
-    assert office.ask("today").text == office.ask("board today").text == office.ask("i dag").text
+    assert office.ask("today").text == office.ask("board today").text
+    assert office.ask("i dag").text.startswith(office.ask("today").text)
     assert [row.rpartition(" · ")[0] for row in office.ask("today").text.splitlines()[1:3]] == [
         "1. alpha · won 2 of 3",
         "2. delta · won 1 of 3",

@@ -1,0 +1,170 @@
+"""A report's text, read once into what it may mean and what is unsure about that."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import dropwhile, islice, product
+from typing import NamedTuple
+
+from bot.base.context import Context
+from bot.base.members import is_a_slip
+from bot.base.refusal import Refusal
+from bot.matches.gist import gist_of
+from bot.matches.parsing import Report, read_tokens, split_lines, two_guests
+from bot.matches.score_parsing import scores_aside
+from bot.parsing import names
+from bot.parsing.languages import means, pattern
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.tokens import has_a_meaning, settle, token_for, with_names
+from bot.parsing.when import is_about_time, words_of
+from bot.replies.errors import cause
+from bot.replies.text import escape, shortened
+from rating.errors import Refused
+
+NOT_YET = "*Not recorded yet.*"
+_REFUSED = "*Nothing was recorded.*"
+_MOST_TRIES = 32
+_LONGEST_QUOTE = 200
+_OFTEN_MISTYPED = "beat", "lost", "against", "versus", "with", "and", "won", "played", "yesterday"
+_SMALL_TALK = Kind.WORD, Kind.ME, Kind.AND, Kind.WITH, Kind.PLAYED, Kind.AT, Kind.LINE_BREAK
+_VERSUS = Token(Kind.VERSUS, "vs")
+
+Tokens = list[Token]
+
+
+class Readings(NamedTuple):
+    reports: list[Report]  # the likeliest first
+    opening: str = ""  # of the question to put; empty if the words are clear
+
+
+def read(text: str, context: Context, default_time: datetime) -> Readings:
+    """Raises the refusal of the text as it was typed, if there is not even a guess."""
+
+    def parsed(tries: Iterator[Tokens]) -> list[Report]:
+        found = {}
+        for one in islice(tries, _MOST_TRIES):
+            with suppress(Refused):
+                report = read_tokens(one, context, default_time)
+                found[tuple(report.matches)] = report
+        return list(found.values())[: names.MOST_GUESSES]
+
+    words = with_names(text, context)
+    tokens = settle(words)
+    word, as_a_name = next(
+        ((w, found) for w, one in _word_as_a_name(words, context) if (found := parsed(one))),
+        ("", []),
+    )
+    try:
+        as_typed = read_tokens(tokens, context, default_time)
+    except Refused as refusal:
+        if len(as_a_name) == 1:
+            return Readings(as_a_name)
+        if asks_not_to_count(tokens):
+            raise Refusal(
+                "Every recorded match is rated. If it should not count, don't report it."
+            ) from refusal
+        for opening, tries in _guesses(tokens, refusal, context):
+            if reports := parsed(tries):
+                return Readings(reports, opening)
+        raise
+    if as_a_name:
+        return Readings([*as_a_name, as_typed], f"{NOT_YET} Is “{escape(word)}” a player?")
+    if {"bracket", "guest"} & {doubt.kind for doubt in as_typed.doubts}:
+        return Readings([*parsed(_without_asides(tokens, context)), as_typed], NOT_YET)
+    return Readings([as_typed])
+
+
+def _word_as_a_name(words: Tokens, context: Context) -> Iterator[tuple[str, Iterator[Tokens]]]:
+    """Each word with a meaning of its own that is also someone's name, such as Win or Jan."""
+    for at, token in enumerate(words):
+        if token.kind is Kind.WORD and len(token.text) > 1 and has_a_meaning(token.text):
+            people = map(token_for, names.called(token.text, context))
+            yield token.text, (settle([*words[:at], one, *words[at + 1 :]]) for one in people)
+
+
+def _guesses(
+    tokens: Tokens, refusal: Refused, context: Context
+) -> Iterator[tuple[str, Iterator[Tokens]]]:
+    """Other ways to read the words, the least changed first, each with its question."""
+    mends = [_mends(token, context) for token in tokens]
+    for at, token in enumerate(tokens[:-1]):
+        if token.kind is Kind.AT and not mends[at + 1]:
+            mends[at] = []  # as in “at lunch”
+    unsure = f"{_REFUSED} {escape(cause(refusal))}\nIs this what you meant?"
+    if all(mends):
+        yield unsure, _each_way(mends)
+
+    end = max((at + 1 for at, one in enumerate(tokens) if one.kind not in _SMALL_TALK), default=0)
+    unknown = [at for at, options in enumerate(mends) if not options]
+    is_uneven = sum(token.kind in PLAYER_KINDS for token in tokens[:end]) == 3
+    is_uneven &= not any(token.kind is Kind.WITH or means("we", token.text) for token in tokens)
+    for left_out in (range(end, len(tokens)), unknown, {*unknown, *range(end, len(tokens))}):
+        dropped = [tokens[at] for at in sorted(left_out)]
+        may_be_a_player = is_uneven and any(at < end for at in left_out)
+        if dropped and not may_be_a_player and not any(map(_may_change_the_result, dropped)):
+            quote = escape(shortened(" ".join(token.text for token in dropped), _LONGEST_QUOTE))
+            kept = [options for at, options in enumerate(mends) if at not in left_out]
+            yield f"{NOT_YET} Shall I leave out “{quote}”, and rate this?", _each_way(kept)
+
+    by_gist = f"{_REFUSED} I could read only part of that. Is this what you meant?"
+    yield by_gist if unknown else unsure, _by_its_gist(tokens, unknown, context)
+
+
+def _by_its_gist(tokens: Tokens, unknown: list[int], context: Context) -> Iterator[Tokens]:
+    """Even sides and one score, whichever way round, where nothing that is passed over matters."""
+    side_a, side_b, goals = gist_of(tokens, context)
+    when, rest = words_of(tokens)
+    scores = [token for token in rest if token.kind in (Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER)]
+    passed_over = [tokens[at] for at in unknown if tokens[at] in rest]
+    is_safe = len(scores) == 1 and not any(map(_may_change_the_result, passed_over))
+    from_vs_on = [one.kind for one in dropwhile(lambda one: one.kind is not Kind.VERSUS, tokens)]
+    lacks_a_side = from_vs_on and PLAYER_KINDS.isdisjoint(from_vs_on)
+    if goals and len(side_a) == len(side_b) and is_safe and not lacks_a_side:
+        lineup = [*map(token_for, side_a), _VERSUS, *map(token_for, side_b)]
+        for a, b in (goals, goals[::-1]):
+            yield [*lineup, Token(Kind.SCORE, f"{a}-{b}"), *when]
+
+
+def _mends(token: Token, context: Context) -> list[Tokens]:
+    """What may stand in a token's place. Nothing, for a word that resembles nothing known."""
+    is_a_name = token.kind is Kind.AT_NAME
+    if token.kind is not Kind.WORD and not is_a_name:
+        return [[token]]
+    is_a_pronoun = means("we", token.text) or means("they", token.text)
+    if is_a_pronoun or (is_a_name and names.certainly(token.text, context)):
+        return [[token]]
+    people = [list(map(token_for, side)) for side in names.guesses(token.text, context)]
+    keywords = [word for word in _OFTEN_MISTYPED if is_a_slip(token.text.lower(), word)]
+    return people + [settle(with_names(word, context)) for word in keywords if not is_a_name]
+
+
+def _each_way(mends: list[list[Tokens]]) -> Iterator[Tokens]:
+    return ([token for mend in way for token in mend] for way in product(*mends))
+
+
+def _may_change_the_result(token: Token) -> bool:
+    is_struck_through = token.text.startswith("~")
+    is_a_denial = means("not", token.text)
+    return token.kind in PLAYER_KINDS - {Kind.ME} or (
+        token.kind is Kind.WORD and (is_struck_through or is_a_denial or is_about_time(token.text))
+    )
+
+
+def asks_not_to_count(tokens: Tokens) -> bool:
+    words = " ".join(token.text for token in tokens if token.kind is not Kind.GUEST)
+    return bool(re.search(rf"\b{pattern('unrated')}\b", words.replace("’", "'"), re.IGNORECASE))
+
+
+def _without_asides(tokens: Tokens, context: Context) -> Iterator[Tokens]:
+    """The tokens with `guest:Ann/Bo` as two guests, and no half-time score or series' tally."""
+    kept: Tokens = []
+    for line in split_lines(tokens):
+        aside = scores_aside(line)
+        for at, token in enumerate(line):
+            if guests := two_guests(token, context):
+                kept += (Token(Kind.GUEST, name) for name in guests)
+            elif at not in aside:
+                kept.append(token._replace(enclosed=token.kind is Kind.GUEST))
+        kept.append(Token(Kind.LINE_BREAK, "\n"))
+    yield kept
