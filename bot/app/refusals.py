@@ -158,7 +158,10 @@ def explain(
         return errors.refusal(cause, outcome, context, typed, instead)
     is_misread = isinstance(error, UnknownWord) or command is REPORT
     example = command.example if is_misread else instead
-    refusal = errors.refusal(cause, outcome, context, typed, example=example)
+    if guesses and command is not REPORT:
+        refusal = errors.refusal(cause, outcome, context, typed).plus("Did you mean this?")
+    else:
+        refusal = errors.refusal(cause, outcome, context, typed, example=example)
     return refusal.plus(*offered(guesses, context))
 
 

@@ -13,7 +13,7 @@ from bot.play import messages, steps, turns
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.parsing import take_version
-from bot.replies.text import name, ordinal
+from bot.replies.text import name, ordinal, shortened
 from bot.which_match import numbers_meant
 from rating import matchmaking
 from rating.entry import Entry
@@ -187,6 +187,8 @@ def find_game(db: Database, context: Context, text: str) -> tuple[Game, str]:
     number, rest = take_match_number(text)
     if number is None:
         number = context.thread_of("game")
+    if number is None and text:
+        raise Refusal(f"I don't know what “{shortened(text, 60)}” means here.")
     return game_with_id(db, context, number), rest
 
 

@@ -123,8 +123,8 @@ def test_an_edit_without_a_number_means_my_last_report(office):
         ("retire Freja", "Freja Holm was retired"),
         ("rank Freja", "Freja Holm\nRank 2"),
         ("what was the board in june?", "June 2026"),
-        ("mute off", "like this: /foos mute"),
-        ("history pizza", "like this: /foos history"),
+        ("mute off", "Did you mean this?\n/foos mute"),
+        ("history pizza", "Did you mean this?\n/foos history"),
         ("what is the best pizza?", "not sure what you meant"),
     ],
 )
