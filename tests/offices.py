@@ -4,9 +4,9 @@ import itertools
 import random
 from datetime import timedelta
 
-from rating.imports import Changes, Source
+from bot.importing import steps as imports
+from bot.importing.model import Changes, Source
 from rating.match import Match, Player, guest
-from rating.service import imports
 
 ORDINARY_NAMES = [
     "Amara",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.app import dispatch
 from bot.app.routing import route
-from bot.slack import form
+from bot.slack.forms import report as form
 from bot.slack.listeners import _submitted, read_action
 from bot.slack.origin import Origin
 from rating.calendar import from_micros

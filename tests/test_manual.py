@@ -44,7 +44,7 @@ def test_every_rule_and_setting_is_explained():
 
 
 def test_the_manifest_asks_for_exactly_the_scopes_in_use():
-    source = "".join(path.read_text("utf-8") for path in ROOT.glob("bot/slack/*.py"))
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("bot/slack/**/*.py"))
     called = {
         scope
         for method, scope in SCOPE_OF_METHOD.items()

@@ -1,21 +1,9 @@
 from functools import partial
 
-from bot.admin import (
-    backup,
-    closures,
-    export,
-    guests,
-    imports,
-    ladders,
-    preferences,
-    ratings,
-    rules,
-    settings,
-    twins,
-    uploads,
-)
+from bot.admin import closures, export, ladders, preferences, ratings, rules, settings
 from bot.admin.forgetting import forget
 from bot.admin.tv import tv
+from bot.backups import sending as backup
 from bot.base.command import Command, Topic
 from bot.ladder import live_board
 
@@ -25,7 +13,6 @@ def _setting(name: str, examples: dict[str, str]) -> Command:
     return Command(name, change, examples, "admin")
 
 
-_LINK = {"guest:Sam @a": "a guest's matches to an account", "": "list the guests"}
 _RULES_SET = {"k=24": "from now on", "k=24 from start": "for past matches too"}
 _RATING_SET = {"@a 1240": "without a match", "all 1000": "a new season"}
 _SET_TABLES = partial(settings.change_one, "tables")
@@ -175,28 +162,3 @@ OWNING = Topic(
     ],
     _OWNERS_SAYINGS,
 )
-_IMPORTERS_SAYINGS = {
-    "import": """bring in a spreadsheet | import old results | upload a csv |
-        we have scores in an excel sheet | load our old games | importer gamle resultater |
-        can I upload last year's scores | add results from a file | migrate our old sheet |
-        read in a spreadsheet""",
-    "link": "link guests to accounts | merge two players | connect a guest to a slack user",
-}
-MOVING_IN = Topic(
-    "importing",
-    "Imports and guests",
-    [
-        Command("link", guests.link, _LINK, "admin"),
-        Command("unlink", guests.unlink, {"guest:Sam": "take a link back"}, "admin"),
-        *uploads.COMMANDS,
-        Command("imports", imports.listing, {"": "what has been imported"}, shareable=False),
-        Command("undo import", imports.undo, {"": "all of the latest", "2": "or another"}, "admin"),
-        Command("restore import", imports.restore, {"2": "bring it back"}, "admin"),
-        Command("import rename", imports.rename, {"2 to NAME": "its file's name"}, "admin"),
-        Command("link choose", guests.choose, shareable=False),
-        Command("undo twins", twins.undo, access="admin"),
-        Command("restore twins", twins.restore, access="admin"),
-    ],
-    _IMPORTERS_SAYINGS,
-)
-LIST_GUESTS = Command("link", guests.offer, shareable=False)

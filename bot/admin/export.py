@@ -5,11 +5,11 @@ from functools import cache
 
 from sqlite_utils import Database
 
+from bot.admin.csv_export import as_csv
 from bot.base.command import check_is_of_the_workspace
 from bot.base.context import Context
 from bot.base.reply import File, Reply, say
 from bot.replies import text
-from bot.sheets.export import as_csv
 from rating.store import matches
 
 

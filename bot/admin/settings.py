@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from bot.admin import admins, post_times
 from bot.admin.admins import Alteration
 from bot.admin.post_times import Series
+from bot.backups import folder as backups
 from bot.base.command import check_is_admin
 from bot.base.context import Context
 from bot.base.refusal import Refusal
@@ -23,7 +24,7 @@ from bot.replies import text
 from bot.store import admins as admin_store
 from rating.calendar import WEEKDAYS
 from rating.service import ladder_admin
-from rating.store import backups, ladders
+from rating.store import ladders
 
 _MOST_TABLES = 20
 _VARIABLES = {

@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
+from bot.alerts import Trouble, Troubles
 from bot.app import announce, store
 from bot.app.installation import Installation
-from bot.app.troubles import Trouble, Troubles
 from bot.base.context import Context
 from bot.base.reply import Effect, Refresh, Subject
 from bot.play import store as games

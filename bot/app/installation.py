@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import tzlocal
 from sqlite_utils import Database
 
+from bot.backups import folder as backups
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.settings import SettingError, Settings
@@ -19,7 +20,7 @@ from bot.store import admins
 from rating.errors import ChannelTaken
 from rating.ladder import Ladder
 from rating.service import ladder_admin, queries
-from rating.store import backups, files, ladders, matches, people
+from rating.store import files, ladders, matches, people
 from rating.store.database import Store
 
 logger = logging.getLogger(__name__)

@@ -6,8 +6,6 @@ from sqlite_utils import Database
 
 from bot.admin.commands import (
     ADMIN,
-    LIST_GUESTS,
-    MOVING_IN,
     OWNING,
     PREFERENCE_SAYINGS,
     PREFERENCES,
@@ -18,6 +16,7 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Reply, say
 from bot.cups.commands import CUPS, ORGANISING
+from bot.importing.commands import LIST_GUESTS, MOVING_IN
 from bot.ladder.commands import LADDER, PLAYER_SAYINGS, PLAYERS
 from bot.matches.commands import REPORTING
 from bot.parsing.markup import readable

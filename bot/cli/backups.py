@@ -12,15 +12,18 @@ import click
 
 from bot.admin.forgetting import forget_again
 from bot.app import store as engine_store
-from bot.app.backups import describe_surplus, fuller_backup_key
+from bot.backups import contents
+from bot.backups import folder as backups
+from bot.backups.contents import Summary
+from bot.backups.keeper import describe_surplus, fuller_backup_key
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import check_destination, check_has_database, confirm, yes_option
 from bot.replies import text
-from bot.store import screens, troubles
+from bot.store import alerts as troubles
+from bot.store import screens
 from rating.errors import StoreError
-from rating.store import backups, contents, files, forgetting
-from rating.store.contents import Summary
+from rating.store import files, forgetting
 from rating.store.database import side_files
 from rating.store.lock import Claim
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from bot.app.installation import Installation, open_installation
+from bot.backups import folder as backups
 from bot.base.refusal import Refusal
 from bot.base.settings import Settings
-from rating.store import backups, files
+from rating.store import files
 from rating.store.database import side_files
 from rating.store.lock import lock_file
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
+from bot.admin.csv_export import as_csv
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import check_destination, installation_to_read, ladder_option
 from bot.ladder import board as the_board
 from bot.replies import terminal, text
-from bot.sheets.export import as_csv
 from rating.service import queries
 from rating.store import files, matches
 

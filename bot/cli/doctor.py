@@ -8,15 +8,16 @@ from pathlib import Path
 
 import click
 
-from bot.app.backups import describe_surplus
 from bot.app.installation import open_installation
+from bot.backups import folder as backups
+from bot.backups.keeper import describe_surplus
 from bot.base import settings
 from bot.base.settings import SettingError, Settings
 from bot.cli.common import scratch_installation
 from bot.replies.errors import cause
 from rating.errors import StoreError
 from rating.service import replay
-from rating.store import backups, files, ladders, matches, ratings
+from rating.store import files, ladders, matches, ratings
 
 Finding = tuple[bool | None, str]  # whether it is fine, or None if that is unknown
 

@@ -12,8 +12,6 @@ import click
 from sqlite_utils import Database
 from tqdm import tqdm
 
-from bot.admin import rating_tables
-from bot.admin.imports import size
 from bot.app import announce
 from bot.app.installation import Installation
 from bot.base import settings
@@ -21,16 +19,18 @@ from bot.base.refusal import Refusal
 from bot.base.settings import Settings
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
 from bot.console import THE_CONSOLE
+from bot.importing import planning as importing
+from bot.importing import preview, rating_tables
+from bot.importing.model import Import
+from bot.importing.planning import Answer, Plan
+from bot.importing.sheets.layout import Hints
+from bot.importing.sheets.ratings import Ratings
+from bot.importing.sheets.reading import Reading, file_tables, read_matches, read_ratings
+from bot.importing.sheets.table import Table
+from bot.importing.summary import summary
+from bot.importing.undoing import size
 from bot.replies import text
-from bot.sheets import importing, preview
-from bot.sheets.importing import Answer, Plan
-from bot.sheets.layout import Hints
-from bot.sheets.ratings import Ratings
-from bot.sheets.reading import Reading, file_tables, read_matches, read_ratings
-from bot.sheets.summary import summary
-from bot.sheets.table import Table
 from rating.calendar import FIRST_YEAR
-from rating.imports import Import
 from rating.ladder import Ladder
 from rating.service import queries
 from rating.store import files

@@ -13,13 +13,14 @@ import click
 
 from bot.app import practice
 from bot.app.installation import Installation, open_installation
+from bot.backups import folder as backups
 from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import installation_to_change, ladder_option
 from bot.console import run_line
 from bot.store import screens
 from rating.ladder import Ladder
-from rating.store import backups, files
+from rating.store import files
 
 logger = logging.getLogger(__name__)
 _WEB_ALONE = "127.0.0.1", 8080

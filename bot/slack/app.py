@@ -9,11 +9,12 @@ from datetime import UTC, datetime
 
 from slack_bolt import App
 
+from bot.alerts import Trouble, Troubles, post_given_up
 from bot.app import schedule
-from bot.app.backups import BackupKeeper
 from bot.app.clock import report_matches_ahead
 from bot.app.installation import Installation, connect, open_installation
-from bot.app.troubles import Trouble, Troubles, post_given_up
+from bot.backups import folder as backups
+from bot.backups.keeper import BackupKeeper
 from bot.base.settings import SettingError, Settings
 from bot.replies.text import escape
 from bot.slack import checks, home_workspace, jobs, office_zone
@@ -22,12 +23,12 @@ from bot.slack.client import Client
 from bot.slack.contact import Contact
 from bot.slack.directory import SlackDirectory
 from bot.slack.listeners import listen
-from bot.slack.notices import Notices
-from bot.slack.outbox import Outbox
+from bot.slack.sending.notices import Notices
+from bot.slack.sending.outbox import Outbox
 from bot.slack.socket import Socket
 from bot.slack.timing import Timing
 from bot.slack.worker import Worker
-from rating.store import backups, ladders
+from rating.store import ladders
 from rating.store.lock import Claim
 
 logger = logging.getLogger(__name__)
@@ -92,7 +93,7 @@ def serving(
                 logger.warning("A post for %s is given up, after 7 days.", channel)
                 troubles.report(post_given_up(channel, "It had waited for 7 days."))
 
-        keeper = BackupKeeper(installation, troubles)
+        keeper = BackupKeeper(installation.store, installation.ladder().zone, troubles)
         stack.callback(notices.send)
         stack.callback(lambda: keeper.catch_up(clock()))
         outbox.start()

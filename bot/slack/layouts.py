@@ -13,9 +13,9 @@ from bot.app.routing import route
 from bot.base.members import Directory, Member
 from bot.base.settings import Settings
 from bot.replies import blockkit
-from bot.slack import views
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
+from bot.slack.forms import views
 from bot.slack.origin import Origin
 
 # Between them, their replies use every kind of block and element that the bot has.

@@ -9,7 +9,6 @@ from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
-from bot.admin import uploads
 from bot.app.announce import Tap
 from bot.app.dispatch import Request
 from bot.app.registry import EXPIRED, UNKNOWN
@@ -17,9 +16,12 @@ from bot.app.routing import Invocation, route, route_edited, route_message, rout
 from bot.base.context import About
 from bot.base.reply import Subject
 from bot.base.settings import Settings
-from bot.slack import columns_form, download, form, settings_form
+from bot.importing import uploads
 from bot.slack.checks import Workspace
 from bot.slack.directory import SYSTEM_USERS, SlackDirectory
+from bot.slack.forms import report as form
+from bot.slack.forms import settings as settings_form
+from bot.slack.importing import columns_form, download
 from bot.slack.origin import Origin
 from bot.slack.worker import Worker
 from rating.calendar import from_micros

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from bot.slack.channel_members import ChannelMembers
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import as_member
 from bot.slack.errors import SlackError
+from bot.slack.sending.channel_members import ChannelMembers
 from rating.calendar import zone_named
 
 logger = logging.getLogger(__name__)

@@ -13,9 +13,9 @@ from bot.base.reply import Button, File, Note, Reply, say
 from bot.replies import blockkit, errors, text
 from bot.replies.blockkit import Message, Stamp
 from bot.replies.text import escape
-from bot.slack import views
 from bot.slack.client import NO_PREVIEWS, Client
 from bot.slack.errors import SlackError
+from bot.slack.forms import views
 from bot.slack.origin import Origin
 from rating.errors import StoreError
 

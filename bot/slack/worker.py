@@ -10,23 +10,23 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
-from bot.admin import uploads
 from bot.app import dispatch
 from bot.app.dispatch import Outcome, Request
 from bot.app.installation import Installation
 from bot.app.routing import LONGEST_DELIVERY, route
 from bot.app.store import mark_handled
 from bot.base.members import Member
+from bot.importing import uploads
 from bot.parsing.markup import MENTION
 from bot.replies import errors
 from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import SlackDirectory
 from bot.slack.errors import SlackError
+from bot.slack.importing.fetching import SheetFetcher
 from bot.slack.origin import Origin
-from bot.slack.outbox import Outbox
 from bot.slack.respond import show
-from bot.slack.uploads import SheetFetcher
+from bot.slack.sending.outbox import Outbox
 from bot.store import admins
 from rating.errors import StoreError
 from rating.store.database import BRIEF_WAIT_SECONDS

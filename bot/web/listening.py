@@ -16,7 +16,7 @@ from cheroot import server as http
 from cheroot import wsgi
 
 from bot.base.settings import EVERY_INTERFACE, SettingError
-from bot.web.seldom import SeldomWarning
+from bot.web.throttled_warning import SeldomWarning
 
 logger = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from bot.replies.errors import cause
 from bot.store import screens
 from bot.web import page, unattended
 from bot.web.listening import listening
-from bot.web.seldom import SeldomWarning
+from bot.web.throttled_warning import SeldomWarning
 from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.store import ladders

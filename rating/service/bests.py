@@ -14,18 +14,18 @@ from sqlite_utils import Database
 from rating import highlights
 from rating.calendar import FOR_GOOD, Month, from_micros
 from rating.entry import Entry
-from rating.feats import Feats
 from rating.highlights import Best
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.period import Period
 from rating.rounding import whole
 from rating.rulebook import THE_START
+from rating.running_bests import Feats
 from rating.service import queries
 from rating.standings import Gain
 from rating.store import matches, people, ratings
 from rating.store.database import let_commits_pass, past_revision, remembered
-from rating.store.feats import peaks, slices
+from rating.store.log_scan import peaks, slices
 
 _past_feats: dict[int, tuple[object, Feats]] = {}  # by ladder: inputs, then feats
 

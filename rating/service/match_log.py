@@ -13,7 +13,7 @@ from rating.ladder import Ladder
 from rating.match import Match, Player, Side
 from rating.service import queries, replay
 from rating.standings import Gain
-from rating.store import corrections, imports, matches, people, ratings
+from rating.store import corrections, matches, people, ratings
 from rating.store.database import note_change, revise_past
 
 
@@ -38,7 +38,7 @@ def restore(
     targets = [entry for entry in find(db, ladder, numbers) if entry.undone]
     if not targets:
         raise NothingToCorrect("not undone", numbers)
-    if kept_out := imports.keeping_out(db, ladder, numbers):
+    if kept_out := corrections.kept_out_by_import(db, ladder, numbers):
         raise KeptOutByImport(*kept_out)
     # A guest in an undone match may have been linked since.
     versions = {entry.number: as_known(db, ladder, entry.match) for entry in targets}

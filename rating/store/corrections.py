@@ -1,7 +1,7 @@
 """Changing matches in the log. Nothing is deleted: a correction keeps what the match said."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from sqlite_utils import Database
@@ -108,3 +108,18 @@ def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
         Correction(action, names[by], from_micros(at), decode(was, names))
         for *was, by, at, action in rows
     ]
+
+
+def kept_out_by_import(
+    db: Database, ladder: Ladder, numbers: Collection[int]
+) -> tuple[int, int] | None:
+    """The first of these matches that an import keeps out of the log, and that import's number."""
+    found: tuple[int, int] | None = db.execute(
+        """SELECT m.number, i.number FROM matches m JOIN imports i ON
+            (i.id = m.import_id AND undone_with IS NOT NULL)
+            OR (undone_with IS NULL
+                AND i.id IN (SELECT import_id FROM replacements WHERE match_id = m.id))
+        WHERE m.ladder_id = ? AND m.number IN (SELECT value FROM json_each(?))""",
+        [ladder.id, json.dumps(list(numbers))],
+    ).fetchone()
+    return found

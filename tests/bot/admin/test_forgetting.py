@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rating.store import backups, files
+from bot.backups import folder as backups
+from rating.store import files
 from tests.harness import A, B, at, board_json, foosking, sql
 
 SIGRID = "<@USIGRID>"

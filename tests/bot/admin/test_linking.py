@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.importing.twins.same_game import is_same_game
 from rating.match import Match, Player, guest
-from rating.twins import is_same_game
 from tests import offices
 from tests.harness import A
 

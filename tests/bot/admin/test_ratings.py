@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rating.store import contents
+from bot.backups import contents
 
 A, B = "<@UAAA>", "<@UBBB>"
 

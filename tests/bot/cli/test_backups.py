@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from bot.backups import folder as backups
 from rating.errors import StoreError
-from rating.store import backups, files
+from rating.store import files
 from tests.harness import (
     DATA,
     A,

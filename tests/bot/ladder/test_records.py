@@ -8,8 +8,8 @@ from datetime import timedelta
 
 import pytest
 
-from rating.feats import Feats
-from rating.store import feats
+from rating.running_bests import Feats
+from rating.store import log_scan as feats
 from tests import model
 from tests.harness import OFFICE_ZONE, A, B, at
 

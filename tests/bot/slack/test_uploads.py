@@ -7,8 +7,8 @@ from io import BytesIO
 
 import pytest
 
-from bot.admin.uploads import Choice
-from bot.slack import download
+from bot.importing.uploads import Choice
+from bot.slack.importing import download
 from tests.fake_slack import CHANNEL
 from tests.fake_slack.transport import Web
 from tests.harness import DATA, A, B, foosking, slack_environment

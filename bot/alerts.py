@@ -1,0 +1,74 @@
+"""What is wrong with the bot itself, and which of that the admins have yet to hear.
+
+It is kept in memory, as the database may be the trouble, and is saved when that can be done.
+"""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.store import alerts as troubles
+from rating.errors import StoreError
+from rating.store.database import BRIEF_WAIT_SECONDS, Store
+
+
+@dataclass(frozen=True)
+class Trouble:
+    key: str  # the same for as long as it is the same trouble
+    notice: str  # Slack's markup
+    is_the_channel: bool = False  # so it can't be told there
+    has_lost_something: bool = False  # so it is told even if it has ended by then
+
+
+class Troubles:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        with store.reading() as db:
+            self._saved = troubles.told(db)
+        self._told = set(self._saved)
+        self._untold: dict[str, Trouble] = {}
+        self._lock = threading.Lock()
+
+    def report(self, trouble: Trouble) -> None:
+        """Have it told, unless it has been since it last ended."""
+        with self._lock:
+            if trouble.key not in self._told:
+                self._untold.setdefault(trouble.key, trouble)
+
+    def end(self, key: str) -> None:
+        with self._lock:
+            self._told.discard(key)
+            if key in self._untold and not self._untold[key].has_lost_something:
+                del self._untold[key]
+
+    def untold(self) -> list[Trouble]:
+        with self._lock:
+            return list(self._untold.values())
+
+    def mark_told(self, key: str) -> None:
+        with self._lock:
+            if self._untold.pop(key, None):  # or else it ended while it was being told
+                self._told.add(key)
+
+    def save(self) -> None:
+        with self._lock:
+            told = set(self._told)
+        if told == self._saved:
+            return
+        with suppress(StoreError):
+            with self._store.writing(BRIEF_WAIT_SECONDS) as db:
+                troubles.set_told(db, told)
+            self._saved = told
+
+
+def post_key(channel: str) -> str:
+    return f"post {channel}"
+
+
+def channel_key(channel: str) -> str:
+    return f"channel {channel}"
+
+
+def post_given_up(channel: str, why: str) -> Trouble:
+    notice = f"*I gave up on a post in <#{channel}>.* {why} Every recorded match still counts."
+    return Trouble(post_key(channel), notice, has_lost_something=True)

@@ -1,0 +1,1 @@
+"""Moving in: importing matches and ratings, and linking their guests to accounts."""

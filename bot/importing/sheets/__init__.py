@@ -1,0 +1,1 @@
+"""Reading a spreadsheet or a text table into matches or ratings."""

@@ -1,0 +1,224 @@
+"""Importing a sheet that was sent in Slack: its preview, its Columns form, and the import.
+
+Nothing is kept between the steps. Each button carries the file's id and the chosen columns, and
+the file is fetched and read again before its step runs.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from sqlite_utils import Database
+
+from bot.base import mrkdwn
+from bot.base.command import Command, check_is_admin, only_admins_can
+from bot.base.context import Context
+from bot.base.refusal import Refusal
+from bot.base.reply import Button, ColumnsForm, Done, Note, Post, Reply, Response, say
+from bot.importing import planning as importing
+from bot.importing import preview, rating_tables
+from bot.importing import undoing as imports
+from bot.importing.planning import Answer, Plan
+from bot.importing.sheets.ratings import Ratings
+from bot.importing.summary import summary
+from bot.importing.uploaded_file import Sheet
+from bot.replies import text
+from bot.replies.text import escape
+
+_DEED = "import a sheet"
+_HOW_TO_CHOOSE = "under Columns"
+_ANSWERS_EXPLAINED = (
+    "Replace is for a mended sheet. Add the new rows keeps the missing matches too. Add all is for "
+    "another sheet, whose results only happen to be the same."
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A file in Slack, and what has been decided about it."""
+
+    file: str
+    hints: Mapping[str, Any] = field(default_factory=dict)
+    skips_bad: bool = False
+    answer: Answer | None = None
+    previewed: int | None = None  # the fingerprint of the plan that was shown
+
+    @classmethod
+    def read(cls, words: str) -> "Choice":
+        fields = json.loads(mrkdwn.decode(words))
+        fields.pop("replaces", None)  # a button that has this gets a new preview
+        return cls(**fields)
+
+    @property
+    def as_text(self) -> str:
+        return mrkdwn.encode(json.dumps(asdict(self), ensure_ascii=False))
+
+
+def how(db: Database, context: Context, _: str) -> Reply:
+    return say(
+        "*To import old matches, send me the spreadsheet:* in a direct message, or with a mention "
+        "of me in the ladder's channel. You see a preview first, and an import can be undone.",
+        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
+        Note(
+            "CSV or a workbook, with a date, two sides and a score in each row, or with names and "
+            "ratings. "
+            "Up to 10 MB and 50,000 rows. If a mention brings no preview, Slack has left its file "
+            "out: use a direct message."
+        ),
+    )
+
+
+def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
+    """A step for which no file was fetched: it was typed, or not by an admin."""
+    check_is_admin(context, _DEED)
+    return how(db, context, words)
+
+
+def _no_file(db: Database, context: Context, _: str) -> Reply:
+    return say(
+        "*No file reached me.* To import matches, send me the CSV or Excel file itself in a direct "
+        "message. I can't read pasted cells, and Slack may leave a file out of a mention.",
+        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
+    )
+
+
+def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
+    check_is_admin(context, _DEED)
+    raise Refusal("Please send one file at a time, so that each gets its own preview.")
+
+
+def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
+    choice = Choice.read(words)
+    if sheet.ratings:
+        return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
+    if sheet.problem:
+        return _unread(sheet, choice)
+    return _previewed(db, context, sheet, _plan(db, context, sheet), choice)
+
+
+def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
+    choice = Choice.read(words)
+    if not sheet.outline:
+        return _unread(sheet, choice)
+    otherwise = say("The form did not open. Please try again.", (_columns_button(choice),))
+    return replace(otherwise, form=ColumnsForm(choice.file, choice.hints, sheet.outline))
+
+
+def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Response:
+    choice = Choice.read(words)
+    if sheet.ratings:
+        wanted = rating_tables.plan(db, context, sheet.ratings, _HOW_TO_CHOOSE).wanted
+        if not wanted:
+            return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
+        return rating_tables.carry_out(db, context, wanted)
+    if sheet.problem:
+        return _unread(sheet, choice)
+    plan = _plan(db, context, sheet)
+    imported = None
+    if choice.previewed == plan.fingerprint:
+        imported = importing.carry_out(db, context, plan, sheet.name, choice.answer)
+    elif plan.new or plan.found.missing:
+        again = _previewed(db, context, sheet, plan, choice)
+        return again.plus(Note("That button was out of date, so here is the preview again."))
+    if not imported:
+        return say(f"Nothing was imported: the ladder already has all of {_title(sheet)}.")
+    announcement = imports.announcement(imported, context)
+    is_in_the_channel = context.channel == context.ladder.channel
+    needs_own_copy = context.ladder.is_connected and not is_in_the_channel
+    return Done(Post(announcement), answer=announcement if needs_own_copy else None)
+
+
+def _table_of_ratings(
+    db: Database, context: Context, sheet: Sheet, table: Ratings, choice: Choice
+) -> Reply:
+    wanted, description = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
+    label = "Set ratings, skipping bad rows" if table.bad else "Set ratings"
+    buttons = [Button(label, f"{_IMPORT.name} {choice.as_text}", "primary")] if wanted else []
+    return say(
+        f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
+        escape(text.lines(description)),
+        escape(preview.bad_rows(table.bad)) if table.bad else None,
+        (*buttons, _columns_button(choice)),
+    )
+
+
+def _plan(db: Database, context: Context, sheet: Sheet) -> Plan:
+    return importing.plan(db, context.ladder, sheet.found, is_undated=sheet.is_undated)
+
+
+def _title(sheet: Sheet) -> str:
+    return escape(text.shortened(sheet.name, 80))
+
+
+def _unread(sheet: Sheet, choice: Choice) -> Reply:
+    advice = f"{sheet.problem} {sheet.remedy} under Columns." if sheet.remedy else sheet.problem
+    has_a_remedy = sheet.remedy or (sheet.name and choice.hints)
+    buttons = (_columns_button(choice),) if has_a_remedy else None
+    return say(f"*Nothing was imported.* {escape(advice)}", buttons)
+
+
+def _previewed(db: Database, context: Context, sheet: Sheet, plan: Plan, choice: Choice) -> Reply:
+    bad = [*sheet.bad, *plan.bad]
+    buttons: list[Button] = []
+    if not sheet.found:
+        verdict = ["I found no matches that I can read. Check the columns."]
+    elif bad and sheet.is_one_sided:
+        verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
+    else:
+        verdict = summary(db, context.ladder, plan)
+        buttons = _import_buttons(
+            plan, replace(choice, skips_bad=bool(bad), previewed=plan.fingerprint)
+        )
+    return say(
+        f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
+        escape(text.lines(sheet.description)),
+        escape(preview.bad_rows(bad)) if bad else None,
+        escape(text.lines(verdict)),
+        Note(_ANSWERS_EXPLAINED) if buttons and plan.needs_answer else None,
+        (*buttons, _columns_button(choice)),
+    )
+
+
+def _import_buttons(plan: Plan, choice: Choice) -> list[Button]:
+    def button(label: str, answer: Answer | None) -> Button:
+        if choice.skips_bad:
+            label += ", skipping bad rows"
+        command = f"{_IMPORT.name} {replace(choice, answer=answer).as_text}"
+        return Button(label, command, None if answer else "primary")
+
+    buttons = [button("Replace", "replace")] if plan.found.missing else []
+    if not plan.needs_answer:
+        return [button("Import", None)] if plan.new else buttons
+    if plan.new:
+        buttons.append(button("Add the new rows", "add"))
+    return [*buttons, button("Add all", "add-all")]
+
+
+def _columns_button(choice: Choice) -> Button:
+    return Button("Columns", f"{COLUMNS.name} {Choice(choice.file, choice.hints).as_text}")
+
+
+HOW = Command("import", how, {"": "how to bring in a spreadsheet"})
+PREVIEW = Command("import preview", _without_a_sheet, shareable=False)
+COLUMNS = Command("import columns", _without_a_sheet, shareable=False)
+_IMPORT = Command("import sheet", _without_a_sheet, access="change")
+SEVERAL_FILES = Command("", _one_at_a_time, shareable=False)
+NO_FILE = Command("", _no_file, shareable=False)
+COMMANDS = HOW, PREVIEW, COLUMNS, _IMPORT
+
+_STEPS: dict[str, Callable[[Sheet, Database, Context, str], Response]] = {
+    PREVIEW.name: _preview,
+    COLUMNS.name: _columns,
+    _IMPORT.name: _import,
+}
+
+
+def needs_a_sheet(command: Command) -> bool:
+    return command.name in _STEPS
+
+
+def with_sheet(command: Command, sheet: Sheet) -> Command:
+    """The step, ready to run on the file that an admin's request has had fetched."""
+    return replace(command, run=partial(_STEPS[command.name], sheet))

@@ -1,0 +1,1 @@
+"""Slack's modal forms and the Home tab."""

@@ -1,0 +1,1 @@
+"""Slack's side of importing: fetching a file that was sent, and the Columns form."""

@@ -1,0 +1,1 @@
+"""Sending what the bot announces, and its alerts to the admins."""
