@@ -7,33 +7,33 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.store import alerts as troubles
+from bot.store import alerts
 from rating.errors import StoreError
 from rating.store.database import BRIEF_WAIT_SECONDS, Store
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Alert:
     key: str  # the same for as long as it is the same trouble
     notice: str  # Slack's markup
     is_the_channel: bool = False  # so it can't be told there
     has_lost_something: bool = False  # so it is told even if it has ended by then
 
 
-class Troubles:
+class Alerts:
     def __init__(self, store: Store) -> None:
         self._store = store
         with store.reading() as db:
-            self._saved = troubles.told(db)
+            self._saved = alerts.told(db)
         self._told = set(self._saved)
-        self._untold: dict[str, Trouble] = {}
+        self._untold: dict[str, Alert] = {}
         self._lock = threading.Lock()
 
-    def report(self, trouble: Trouble) -> None:
+    def report(self, alert: Alert) -> None:
         """Have it told, unless it has been since it last ended."""
         with self._lock:
-            if trouble.key not in self._told:
-                self._untold.setdefault(trouble.key, trouble)
+            if alert.key not in self._told:
+                self._untold.setdefault(alert.key, alert)
 
     def end(self, key: str) -> None:
         with self._lock:
@@ -41,7 +41,7 @@ class Troubles:
             if key in self._untold and not self._untold[key].has_lost_something:
                 del self._untold[key]
 
-    def untold(self) -> list[Trouble]:
+    def untold(self) -> list[Alert]:
         with self._lock:
             return list(self._untold.values())
 
@@ -57,7 +57,7 @@ class Troubles:
             return
         with suppress(StoreError):
             with self._store.writing(BRIEF_WAIT_SECONDS) as db:
-                troubles.set_told(db, told)
+                alerts.set_told(db, told)
             self._saved = told
 
 
@@ -69,6 +69,6 @@ def channel_key(channel: str) -> str:
     return f"channel {channel}"
 
 
-def post_given_up(channel: str, why: str) -> Trouble:
+def post_given_up(channel: str, why: str) -> Alert:
     notice = f"*I gave up on a post in <#{channel}>.* {why} Every recorded match still counts."
-    return Trouble(post_key(channel), notice, has_lost_something=True)
+    return Alert(post_key(channel), notice, has_lost_something=True)

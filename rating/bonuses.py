@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 
-class Outing(NamedTuple):
+class PlayerResult(NamedTuple):
     """A match as one side had it."""
 
     scored: int
@@ -25,9 +25,9 @@ class Bonus:
 
     name: str
     multipliers: tuple[float, ...]  # a new ladder's, a step each; the last holds for any above it
-    step: Callable[[Outing], int]  # the one that a side earns, from 1; 0 or less is none
+    step: Callable[[PlayerResult], int]  # the one that a side earns, from 1; 0 or less is none
     applies: str  # in words, for `formula`
-    example: Outing
+    example: PlayerResult
     emoji: str = ""
     began: date | None = None  # a new ladder has it off until then
 
@@ -38,7 +38,7 @@ BONUSES = [
         (1.25,),
         step=lambda side: side.margin > 0 and 0 in (side.scored, side.conceded),
         applies="For every player, when the losers score no goal",
-        example=Outing(10, 0),
+        example=PlayerResult(10, 0),
         emoji="🥚",
     ),
     Bonus(
@@ -46,7 +46,7 @@ BONUSES = [
         (1.2, 1.3, 1.4, 1.5),
         step=lambda side: side.margin - 1,
         applies="For every player, for a win by 2, 3, 4, and 5 or more",
-        example=Outing(10, 7),
+        example=PlayerResult(10, 7),
         began=date(2026, 6, 12),
     ),
     Bonus(
@@ -54,6 +54,6 @@ BONUSES = [
         (1.5,),
         step=lambda side: side.players < side.opponents,  # so a 1v2 is not zero-sum
         applies="For the lone player in a 1v2, win or lose; the pair moves as usual",
-        example=Outing(10, 9, opponents=2),
+        example=PlayerResult(10, 9, opponents=2),
     ),
 ]

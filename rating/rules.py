@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from rating.bonuses import Bonus, Outing
+from rating.bonuses import Bonus, PlayerResult
 from rating.closures import Closures
 from rating.elo import DRAW, LOSS, WIN, expected_score, rating_change
 
@@ -40,16 +40,16 @@ class Rules:
     def _earned(self) -> dict[tuple[int, ...], Earned]:
         return {}  # a replay meets the same few scores again and again
 
-    def earned(self, *outing: int) -> Earned:
+    def earned(self, *result: int) -> Earned:
         """The bonuses of a side, given as the fields of an `Outing`."""
-        if outing not in self._earned:
-            self._earned[outing] = self._bonuses_for(Outing(*outing))
-        return self._earned[outing]
+        if result not in self._earned:
+            self._earned[result] = self._bonuses_for(PlayerResult(*result))
+        return self._earned[result]
 
-    def _bonuses_for(self, outing: Outing) -> Earned:
+    def _bonuses_for(self, result: PlayerResult) -> Earned:
         earned = []
         for bonus, multipliers in self.multipliers.items():
-            step = min(bonus.step(outing), len(multipliers))
+            step = min(bonus.step(result), len(multipliers))
             if step > 0 and multipliers[step - 1] != 1:
                 earned.append((bonus, multipliers[step - 1]))
         return tuple(earned)

@@ -23,7 +23,7 @@ class Played(NamedTuple):
 
 
 @dataclass
-class Feats:
+class RunningBests:
     """What each player has done so far. Of a player's equal bests, the first is kept."""
 
     zone: ZoneInfo

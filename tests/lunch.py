@@ -101,8 +101,8 @@ class Lunch:
         answer = self.phones.fill_in(message, label, person, result)
         return self.note(person, f"enters {result.in_full} in {label} on [{message.ts}]", answer)
 
-    def note(self, person, deed, answer):
-        self.tell(f"{person} {deed} → [{answer.ts}] {_gist(answer)}")
+    def note(self, person, action, answer):
+        self.tell(f"{person} {action} → [{answer.ts}] {_gist(answer)}")
         notice = not answer.only_for and self.phones.notice(answer)
         if notice and person in notice.players:
             self.joined_at[person] = self.now

@@ -16,7 +16,7 @@ from rating.match import Player
 class Alteration(NamedTuple):
     """A change to the settings that has been made, to be announced."""
 
-    deed: str  # follows the name of who did it
+    action: str  # follows the name of who did it
     undo: str  # the setting and its old value, as they are typed
     remark: str = ""
 

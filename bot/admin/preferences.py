@@ -166,12 +166,12 @@ def _self_or_by_admin(context: Context, words: str) -> list[Player]:
 def _retired(players: Sequence[Player], context: Context) -> Reply:
     admin = name(context.asker)
     if len(players) > 1:
-        deed = f"were retired by {admin}, and are"
+        action = f"were retired by {admin}, and are"
     elif players[0] == context.asker:
-        deed = "has retired, and is"
+        action = "has retired, and is"
     else:
-        deed = f"was retired by {admin}, and is"
-    news = f"🛋️ *{text.names(players)}* {deed} off the board until their next match."
+        action = f"was retired by {admin}, and is"
+    news = f"🛋️ *{text.names(players)}* {action} off the board until their next match."
     return one_line(news, Button("Undo", typed_for("back", players)))
 
 

@@ -51,10 +51,10 @@ def undo(db: Database, context: Context, words: str) -> Done:
 
 
 def _put(
-    db: Database, context: Context, values: Sequence[RuleValue], deed: str, replaced: str = ""
+    db: Database, context: Context, values: Sequence[RuleValue], action: str, replaced: str = ""
 ) -> Done:
     rerating = rules.put(db, context.ladder, values, context.now)
-    line = f"📐 *{text.name(context.asker)} {deed}* {formula.listed(values, context)}"
+    line = f"📐 *{text.name(context.asker)} {action}* {formula.listed(values, context)}"
     details = f"{text.code(context, 'formula')} has the details."
     if not rerating:
         return Done(Post(say(line, replaced, Note(f"No recorded match moves. {details}"))))
@@ -84,12 +84,12 @@ def _question(
         top_after = _top(db, context)
     warning = _newcomers(db, context, values)
     # A yes is to this many matches. If there are more by then, it is asked for again.
-    doubt = str(rerating.matches if rerating else 0)
-    if not (rerating or warning) or doubt in (context.confirmed or ()):
+    ambiguity = str(rerating.matches if rerating else 0)
+    if not (rerating or warning) or ambiguity in (context.confirmed or ()):
         return None
 
     question = f"*Set {formula.listed(values, context)}?*"
-    id_ = questions.ask(db, context, "rules set", words, [doubt])
+    id_ = questions.ask(db, context, "rules set", words, [ambiguity])
     yes, no = yes_or_no("Rate them again" if rerating else "Only for newcomers", id_)
     from_the_start = Button("Apply from the start", f"rules set {_typed(values)} from start")
     buttons = (yes, from_the_start, no) if warning else (yes, no)

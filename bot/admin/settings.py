@@ -126,9 +126,9 @@ def _announced(db: Database, context: Context, alterations: list[Alteration | No
     made = [alteration for alteration in alterations if alteration]
     if not made:
         return say("That is how it is already.")
-    deeds = text.listing([alteration.deed for alteration in made])
+    actions = text.listing([alteration.action for alteration in made])
     remarks = [alteration.remark for alteration in made]
-    news = text.spaced(f"🪜 *{text.name(context.asker)} {deeds}.*", *remarks)
+    news = text.spaced(f"🪜 *{text.name(context.asker)} {actions}.*", *remarks)
     after = replace(context, ladder=ladders.with_id(db, context.ladder.id))
     undo = (_read_clause(alteration.undo) for alteration in reversed(made))
     return Done(Post(one_line(news, _undo_button("Undo", after, undo))))
@@ -205,8 +205,8 @@ def _set_tables(db: Database, context: Context, words: str) -> Alteration | None
     if tables == context.ladder.tables:
         return None
     ladders.save(db, replace(context.ladder, tables=tables))
-    deed = f"set this ladder to {text.count(tables, 'table')}"
-    return Alteration(deed, f"tables {context.ladder.tables}")
+    action = f"set this ladder to {text.count(tables, 'table')}"
+    return Alteration(action, f"tables {context.ladder.tables}")
 
 
 _CHANGES: dict[str, Callable[[Database, Context, str], Alteration | None]] = {

@@ -107,7 +107,7 @@ def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
     ladder = context.ladder
     channel = context.channel
     if tap.subject and channel:
-        outbox.resolve_doubt(db, ladder, tap.subject, channel, tap.ts)
+        outbox.confirm_posted(db, ladder, tap.subject, channel, tap.ts)
     if subject := outbox.subject_at(db, ladder, channel, tap.ts):
         outbox.mark_stale(db, ladder, subject, context.now)
     elif is_stray and tap.subject and channel:

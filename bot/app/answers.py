@@ -28,11 +28,11 @@ def confirm(
     question, is_numbered = _find(db, context, words)
     if not is_numbered and not _is_recent(question, context):
         raise Refusal(_NO_SUCH_QUESTION)
-    if not is_numbered and questions.CHOICE in question.doubts:
+    if not is_numbered and questions.CHOICE in question.reasons:
         raise Refusal("Yes does not say which. Press one of the question's buttons.")
     _close(db, question, Answer.YES)
     as_typed = replace(
-        context, sent_at=question.typed_at, about=question.about, confirmed=question.doubts
+        context, sent_at=question.typed_at, about=question.about, confirmed=question.reasons
     )
     return commands[question.command].perform(db, as_typed, question.text)
 

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from sqlite_utils import Database
 
-from bot.alerts import Trouble, Troubles
+from bot.alerts import Alert, Alerts
 from bot.app import announce, store
 from bot.app.installation import Installation
 from bot.base.context import Context
@@ -47,14 +47,14 @@ def _bring_back(db: Database, context: Context) -> list[Effect]:
     return [Refresh(Subject("game", game_id)) for game_id in moved]
 
 
-def report_matches_ahead(installation: Installation, troubles: Troubles, now: datetime) -> None:
+def report_matches_ahead(installation: Installation, alerts: Alerts, now: datetime) -> None:
     with installation.store.reading() as db:
         for ladder in ladders.every(db):
             key = f"clock {ladder.id}"
             if numbers := store.matches_after(db, ladder, now + WELL_AHEAD):
-                troubles.report(Trouble(key, _notice(ladder, numbers, now, installation)))
+                alerts.report(Alert(key, _notice(ladder, numbers, now, installation)))
             else:
-                troubles.end(key)
+                alerts.end(key)
 
 
 def _notice(ladder: Ladder, numbers: list[int], now: datetime, installation: Installation) -> str:

@@ -7,8 +7,7 @@ import threading
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from bot.app.installation import Installation
-from bot.alerts import Trouble, Troubles
+from bot.alerts import Alert, Alerts
 from bot.replies import text
 from bot.replies.errors import cause
 from bot.replies.text import escape
@@ -29,8 +28,8 @@ _GONE = "database gone"
 class BackupKeeper:
     """Keeps the day's backup close behind the database."""
 
-    def __init__(self, store: Store, zone: ZoneInfo, troubles: Troubles) -> None:
-        self._troubles = troubles
+    def __init__(self, store: Store, zone: ZoneInfo, alerts: Alerts) -> None:
+        self._alerts = alerts
         self._store = store
         self._zone = zone  # kept, as a rescue can't look it up
         self._tried_at: datetime | None = None
@@ -39,7 +38,7 @@ class BackupKeeper:
         backups.clear_drafts(self._store.path)
         # Another file can take the database's place only between two runs.
         if fuller := backups.holding_more(self._store.path, than=self._store.path):
-            troubles.report(_database_is_behind(fuller))
+            alerts.report(_database_is_behind(fuller))
 
     def keep_up(self, now: datetime) -> None:
         if self._tried_at is None or abs(now - self._tried_at) >= _PAUSE:
@@ -49,12 +48,12 @@ class BackupKeeper:
         try:
             if self._store.is_in_place() and self._has_news(now):
                 self._add(now)
-                self._troubles.end(_FAILED)
+                self._alerts.end(_FAILED)
         except (StoreError, OSError) as error:
             self._tried_at = now
             logger.error("No backup was made. %s", cause(error))
             notice = f"*I couldn't make a backup.* {escape(cause(error))} I'll keep trying."
-            self._troubles.report(Trouble(_FAILED, notice))
+            self._alerts.report(Alert(_FAILED, notice))
         self.rescue_if_gone(now)
 
     def rescue_if_gone(self, now: datetime) -> None:
@@ -62,7 +61,7 @@ class BackupKeeper:
         was_in_place = self._is_in_place
         self._is_in_place = self._store.is_in_place()
         if self._is_in_place:
-            self._troubles.end(_GONE)
+            self._alerts.end(_GONE)
         elif was_in_place:
             self._rescue(now)
 
@@ -77,7 +76,7 @@ class BackupKeeper:
             f"*My database is gone from its place, so I can't record matches.* {escape(outcome)} "
             "Whoever hosts me can put it back, or stop me and run `foosking restore`."
         )
-        self._troubles.report(Trouble(_GONE, notice))
+        self._alerts.report(Alert(_GONE, notice))
 
     def _add(self, now: datetime) -> None:
         self._tried_at = now
@@ -100,7 +99,7 @@ def fuller_backup_key(backup: Path) -> str:
     return f"backup {backup.name}"
 
 
-def _database_is_behind(fuller: dict[Path, Surplus]) -> Trouble:
+def _database_is_behind(fuller: dict[Path, Surplus]) -> Alert:
     newest = max(fuller)
     names = text.listing([path.name for path in fuller], most=len(fuller))
     notice = (
@@ -109,7 +108,7 @@ def _database_is_behind(fuller: dict[Path, Surplus]) -> Trouble:
         f"`foosking restore {escape(str(newest))}`. "
         f"If this was meant, they can delete {escape(names)}, which I will keep until then."
     )
-    return Trouble(fuller_backup_key(newest), notice)
+    return Alert(fuller_backup_key(newest), notice)
 
 
 def describe_surplus(surplus: Surplus) -> str:

@@ -58,29 +58,29 @@ def check_button_is_current(context: Context, made_at: datetime, thing: str) -> 
         )
 
 
-def only_admins_can(context: Context, deed: str) -> str:
+def only_admins_can(context: Context, action: str) -> str:
     """As plain text, with people to ask."""
     names = [player.name for player in context.every_admin()[:_ADMINS_NAMED]]
     whom = " or ".join(names) or "one of the workspace's"
-    return f"Only admins can {deed}. Ask {whom}."
+    return f"Only admins can {action}. Ask {whom}."
 
 
-def check_is_admin(context: Context, deed: str = "do that") -> None:
+def check_is_admin(context: Context, action: str = "do that") -> None:
     if not context.member.is_known:
         raise Refusal("Slack has not told me whether you are an admin. Please try again.")
     if not context.member.is_admin:
-        raise Refusal(only_admins_can(context, deed))
+        raise Refusal(only_admins_can(context, action))
 
 
-def check_is_of_the_workspace(context: Context, deed: str) -> None:
+def check_is_of_the_workspace(context: Context, action: str) -> None:
     if not context.member.is_known:
         raise Refusal(
             "Slack has not told me yet whether you are of this workspace. Please try again."
         )
     if context.member.is_outsider:
-        raise Refusal(f"Only members of this workspace can {deed}.")
+        raise Refusal(f"Only members of this workspace can {action}.")
 
 
-def check_plays_in(context: Context, players: Side, deed: str) -> None:
+def check_plays_in(context: Context, players: Side, action: str) -> None:
     if context.asker not in players and not context.member.is_admin:
-        raise Refusal(f"Only its players and admins can {deed}.")
+        raise Refusal(f"Only its players and admins can {action}.")

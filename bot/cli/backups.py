@@ -20,12 +20,11 @@ from bot.base import settings
 from bot.base.refusal import Refusal
 from bot.cli.common import check_destination, check_has_database, confirm, yes_option
 from bot.replies import text
-from bot.store import alerts as troubles
-from bot.store import screens
+from bot.store import alerts, screens
 from rating.errors import StoreError
 from rating.store import files, forgetting
 from rating.store.database import side_files
-from rating.store.lock import Claim
+from rating.store.lock import DatabaseLock
 
 _UNSOUND = "damaged", "foreign"
 
@@ -63,7 +62,7 @@ def restore(file: Path | None, yes: bool) -> None:
     """Put the latest backup, or FILE, in the database's place."""
     given = settings.load()
     database = given.database
-    with closing(Claim(database)):
+    with closing(DatabaseLock(database)):
         source = file or _latest_sound_backup(database)
         with _checked_copy(source, database) as draft:
             has_current = _is_sound(database)
@@ -174,7 +173,7 @@ def _prepare(draft: Path, database: Path, has_current: bool) -> bool:
         dropped = screens.every_secret(db).keys() - secrets.keys()
         screens.replace_secrets(db, secrets)
         engine_store.add_settled_posts(db, settled_posts)
-        troubles.set_told(db, troubles.told(db) | declined)  # whoever restores has chosen
+        alerts.set_told(db, alerts.told(db) | declined)  # whoever restores has chosen
         forget_again(db, traces, datetime.now(UTC))
     return bool(dropped)
 

@@ -21,7 +21,7 @@ from rating.errors import StoreError
 Check = Callable[[Settings], str | None]
 
 _PAGE_PORT = 8080
-_TROUBLES = SettingError, SlackError, StoreError
+_FAILURES = SettingError, SlackError, StoreError
 
 
 def finish(values: dict[str, str]) -> None:
@@ -58,7 +58,7 @@ def _faults_left(values: dict[str, str]) -> list[str]:
     for check in (_token_fault, _channel_fault):
         try:
             faults.append(check(settings.parse(values, for_slack=True)))
-        except _TROUBLES as error:
+        except _FAILURES as error:
             faults.append(_in_words(error))
     in_effect = settings.given_values()
     for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"):
@@ -73,7 +73,7 @@ def _wait_until_mended(check: Check, values: dict[str, str], name: str, other: s
     while answer.lower() != "skip":
         try:
             fault = check(settings.parse(values | {name: answer}, for_slack=True))
-        except _TROUBLES as error:
+        except _FAILURES as error:
             fault = _in_words(error)
         else:
             values[name] = settings.read_setting(name, answer)
@@ -109,7 +109,7 @@ def _name_an_admin(given: Settings) -> None:
             ladder = installation.ladder()
             with installation.store.writing() as db:
                 admins.add(db, ladder, member.player)
-    except _TROUBLES as error:
+    except _FAILURES as error:
         click.echo(f"No admin was added. {_in_words(error)}")
         return
     click.echo(f"{_described(member)} is an admin. The rest is in `{given.command} settings`.")

@@ -108,7 +108,7 @@ def import_(
                 return
             reading = _read(tables, hints, ladder, now, skip_bad)
             del tables  # a long file's cells are as large as its matches
-            job = _Job(file.name, reading, ladder_name, now, skip_bad, answer)
+            job = _ImportJob(file.name, reading, ladder_name, now, skip_bad, answer)
             if dry_run or not yes:
                 job = _try_and_ask(trial, job, is_dry_run=dry_run)
         with installation_to_change(given) as installation:
@@ -126,7 +126,7 @@ def import_(
 
 
 @dataclass(frozen=True)
-class _Job:
+class _ImportJob:
     name: str
     reading: Reading
     ladder_name: str | None
@@ -194,7 +194,7 @@ def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: b
     click.echo(f"Skipping {preview.bad_rows(bad)}")
 
 
-def _try_and_ask(trial: Installation, job: _Job, *, is_dry_run: bool) -> _Job:
+def _try_and_ask(trial: Installation, job: _ImportJob, *, is_dry_run: bool) -> _ImportJob:
     """Show what the job does to a copy of the database, and return it as the person agrees to."""
     ladder = trial.ladder(job.ladder_name)
     with trial.store.writing() as db:
@@ -215,7 +215,7 @@ def _try_and_ask(trial: Installation, job: _Job, *, is_dry_run: bool) -> _Job:
     return dataclasses.replace(job, previewed=plan.fingerprint)
 
 
-def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Import | None:
+def _carry_out(installation: Installation, job: _ImportJob, *, is_quiet: bool) -> Import | None:
     """Nothing is printed while the database is locked, as a full pipe would keep it so."""
     ladder = installation.ladder(job.ladder_name)
     with installation.store.writing() as db:
@@ -232,7 +232,7 @@ def _carry_out(installation: Installation, job: _Job, *, is_quiet: bool) -> Impo
     return imported
 
 
-def _comparison(db: Database, plan: Plan, job: _Job, ladder: Ladder) -> str:
+def _comparison(db: Database, plan: Plan, job: _ImportJob, ladder: Ladder) -> str:
     if plan.bad and not job.skips_bad:
         raise preview.refusal_of(plan.bad, job.reading)
     lines = [f"Skipping {preview.bad_rows(plan.bad)}"] if plan.bad else []
@@ -240,7 +240,7 @@ def _comparison(db: Database, plan: Plan, job: _Job, ladder: Ladder) -> str:
 
 
 def _enter(
-    db: Database, installation: Installation, ladder: Ladder, plan: Plan, job: _Job
+    db: Database, installation: Installation, ladder: Ladder, plan: Plan, job: _ImportJob
 ) -> Import | None:
     context = dataclasses.replace(installation.context(db, ladder, job.now), member=THE_CONSOLE)
     count = len(plan.changes(job.answer).added)

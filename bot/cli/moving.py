@@ -9,7 +9,7 @@ from bot.base import settings
 from bot.cli.common import check_has_database, confirm, yes_option
 from bot.replies import text
 from rating.store import files, people
-from rating.store.lock import Claim
+from rating.store.lock import DatabaseLock
 
 
 @click.command("move-workspace")
@@ -30,7 +30,7 @@ def move_workspace(yes: bool) -> None:
     except SlackError as error:
         raise click.ClickException(error.remedy) from error
 
-    with closing(Claim(database)):
+    with closing(DatabaseLock(database)):
         old_home = home_workspace.other_home(client, workspace, database)
         if not old_home:
             click.echo(f"{database} can already be used in the workspace {workspace.name}.")

@@ -98,7 +98,7 @@ def _bracket(cup: Cup, standing: Standing) -> str:
     return text.lines(rows)
 
 
-def _game_line(line: overview.Line) -> str:
+def _game_line(line: overview.StandingRow) -> str:
     first = text.isolated(line.first)
     second = text.isolated(line.second)
     if line.is_won:

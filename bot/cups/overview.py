@@ -12,7 +12,7 @@ _LONGEST_IN_A_BRACKET = 24  # letters of a side's names, as two sides share a li
 _TIES_EXPLAINED = 4
 
 
-class Line(NamedTuple):
+class StandingRow(NamedTuple):
     figure: str  # a score, a game's label, or a rank
     first: str  # the winners, once there are any
     second: str  # their opponents, or in a table their record
@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 class Round(NamedTuple):
     title: str
-    lines: list[Line]
+    lines: list[StandingRow]
 
 
 def round_name(fixtures: int) -> str:
@@ -60,7 +60,7 @@ def _round_lines(
     labels: Iterator[str],
     *,
     is_first: bool,
-) -> tuple[list[Line], list[str]]:
+) -> tuple[list[StandingRow], list[str]]:
     """One round's lines, and what the next round calls each winner that is not yet known."""
     lines = []
     onward = []
@@ -70,14 +70,14 @@ def _round_lines(
         winner = ""
         if fixture.is_to_come:
             label = next(labels)
-            lines.append(Line(label, a, b, is_due=fixture.is_due))
+            lines.append(StandingRow(label, a, b, is_due=fixture.is_due))
             winner = f"winner {label}"
         elif not fixture.is_bye:
             lines += _decided(fixture, names)
         elif fixture.a is None:  # the bye goes to the winner of a game to come
             winner = source_a or source_b
         elif not is_first:  # a bye after the first round follows a void game
-            lines.append(Line("w/o", a, "nobody", is_won=True))
+            lines.append(StandingRow("w/o", a, "nobody", is_won=True))
         onward.append(winner)
     return lines, onward
 
@@ -96,27 +96,27 @@ def without_early_rounds(rounds: list[Round], most_lines: int) -> list[Round]:
     return rounds
 
 
-def _decided(fixture: Fixture, names: list[str]) -> list[Line]:
+def _decided(fixture: Fixture, names: list[str]) -> list[StandingRow]:
     a, b, result, *_ = fixture
     if a is None or b is None:
         return []
     if result is None:
-        return [Line("void", names[a], names[b])]
+        return [StandingRow("void", names[a], names[b])]
     winner, loser = (a, b) if result.winner == a else (b, a)
     score = f"{result.score_of(winner)}-{result.score_of(loser)}" if result.match else "w/o"
-    return [Line(score, names[winner], names[loser], is_won=True)]
+    return [StandingRow(score, names[winner], names[loser], is_won=True)]
 
 
-def table(cup: Cup, standing: Standing) -> list[Line]:
+def table(cup: Cup, standing: Standing) -> list[StandingRow]:
     names = side_names(cup)
     lines = []
     for row in standing.table:
         if row.merit.is_in:
             record = text.won_lost(row.won, row.lost, row.drawn)
             is_won = row.seed in standing.winners
-            lines.append(Line(f"{row.rank}.", names[row.seed], record, is_won=is_won))
+            lines.append(StandingRow(f"{row.rank}.", names[row.seed], record, is_won=is_won))
         else:
-            lines.append(Line("–", names[row.seed], "withdrew"))
+            lines.append(StandingRow("–", names[row.seed], "withdrew"))
     return lines
 
 

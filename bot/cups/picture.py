@@ -10,7 +10,7 @@ from bot.base.reply import File, Reply
 from bot.cups import overview
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
-from bot.cups.overview import Line, Round
+from bot.cups.overview import Round, StandingRow
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
 
@@ -75,13 +75,13 @@ def _latest_first(rounds: list[Round]) -> list[Round]:
     return overview.without_early_rounds(shown, _MOST_LINES)[::-1]
 
 
-def _game_line(axes: "Axes", line: Line, y: float) -> None:
+def _game_line(axes: "Axes", line: StandingRow, y: float) -> None:
     _write(axes, 0.42, y, line.first, _WHITE, align="right", room=0.4, bold=line.is_won)
     _write(axes, 0.5, y, line.figure, _GOLD if line.is_won else _FAINT, bold=line.is_won)
     _write(axes, 0.58, y, line.second, _FAINT if line.is_won else _WHITE, align="left", room=0.4)
 
 
-def _table_line(axes: "Axes", line: Line, y: float) -> None:
+def _table_line(axes: "Axes", line: StandingRow, y: float) -> None:
     colour = _GOLD if line.is_won else _WHITE
     _write(axes, 0.12, y, line.figure, _FAINT, align="right")
     _write(axes, 0.15, y, line.first, colour, align="left", room=0.52, bold=line.is_won)

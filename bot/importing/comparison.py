@@ -18,7 +18,7 @@ from bot.importing.twins.same_game import is_same_game
 WALL_CLOCK = ZoneInfo("UTC")  # lines share one zone, so that equal clock times are equal
 
 
-class Line(NamedTuple):
+class ComparableRow(NamedTuple):
     """A row or a stored match, in a form that does not depend on how it was written."""
 
     minute: datetime | None  # on the wall clock; noon for a bare date, and None for a fixed one
@@ -31,14 +31,14 @@ class Line(NamedTuple):
         return self.minute and self.minute.date()
 
     @property
-    def undated(self) -> "Line":
-        return Line(None, self.sides, self.goals)
+    def undated(self) -> "ComparableRow":
+        return ComparableRow(None, self.sides, self.goals)
 
 
 class Stored(NamedTuple):
     match: StoredMatch
     origin: Import | None  # None if it was reported
-    versions: list[Line]  # every row that stands for it; the last is what it says now
+    versions: list[ComparableRow]  # every row that stands for it; the last is what it says now
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Comparison:
 _ROW = attrgetter("minute", "sides", "goals")
 _RESULT = attrgetter("sides", "goals")
 # What a mended row may still share with its match. The first that fits decides.
-_UNCHANGED: Sequence[Callable[[Line], Hashable]] = (
+_UNCHANGED: Sequence[Callable[[ComparableRow], Hashable]] = (
     attrgetter("minute", "sides"),
     lambda line: (line.minute, *sorted(line.goals)),
     _RESULT,
@@ -62,7 +62,9 @@ _UNCHANGED: Sequence[Callable[[Line], Hashable]] = (
 )
 
 
-def compare(rows: Sequence[Line], stored: Iterable[Stored], *, is_undated: bool) -> Comparison:
+def compare(
+    rows: Sequence[ComparableRow], stored: Iterable[Stored], *, is_undated: bool
+) -> Comparison:
     by_sheet: dict[int, list[Stored]] = defaultdict(list)
     reported = {}
     # Of two identical matches, the corrected one is the one whose row has been mended or deleted.
@@ -95,7 +97,7 @@ def compare(rows: Sequence[Line], stored: Iterable[Stored], *, is_undated: bool)
 
 
 def _sharing_rows(
-    rows: Sequence[Line], by_sheet: dict[int, list[Stored]], *, is_undated: bool
+    rows: Sequence[ComparableRow], by_sheet: dict[int, list[Stored]], *, is_undated: bool
 ) -> list[int]:
     """The sheets that have rows of the file, those with most first."""
     in_file = set(map(_ROW, rows))
@@ -111,7 +113,7 @@ def _sharing_rows(
     return ranked
 
 
-def _akin(rows: Sequence[Line], by_sheet: dict[int, list[Stored]]) -> list[int]:
+def _akin(rows: Sequence[ComparableRow], by_sheet: dict[int, list[Stored]]) -> list[int]:
     """The sheets that share a day with the file, or differ from it in their dates alone."""
     days = {row.day for row in rows}
     results = Counter(map(_RESULT, rows))
@@ -124,13 +126,13 @@ def _akin(rows: Sequence[Line], by_sheet: dict[int, list[Stored]]) -> list[int]:
 
 
 def _pair(
-    rows: dict[int, Line],
+    rows: dict[int, ComparableRow],
     stored: dict[int, Stored],
-    key: Callable[[Line], Hashable],
-    fits: Callable[[Line, Line], bool] = lambda *_: True,
+    key: Callable[[ComparableRow], Hashable],
+    fits: Callable[[ComparableRow, ComparableRow], bool] = lambda *_: True,
 ) -> dict[int, Stored]:
     """Give each row the first match with a version of the same key, and take both out."""
-    by_key: dict[Hashable, deque[tuple[int, Line]]] = defaultdict(deque)
+    by_key: dict[Hashable, deque[tuple[int, ComparableRow]]] = defaultdict(deque)
     for number, one in stored.items():
         for version in one.versions:
             by_key[key(version)].append((number, version))
@@ -147,12 +149,12 @@ def _pair(
     return pairs
 
 
-def _lacks_seconds(row: Line, version: Line) -> bool:
+def _lacks_seconds(row: ComparableRow, version: ComparableRow) -> bool:
     """Saving a sheet again can drop them."""
     return not (row.second and version.second)
 
 
-def _is_twin(row: Line, report: Line) -> bool:
+def _is_twin(row: ComparableRow, report: ComparableRow) -> bool:
     return bool(
         row.minute and report.minute and is_same_game(row.minute, report.minute, WALL_CLOCK)
     )

@@ -50,7 +50,7 @@ _OTHER_GUESTS_NAMED = 100
 _MOST_RETIRED_AT_ONCE = 30  # a button has room for no more
 
 
-class Offer(NamedTuple):
+class LinkOffer(NamedTuple):
     guest: Record
     account: Player
     argument: str  # for `link`
@@ -58,8 +58,8 @@ class Offer(NamedTuple):
 
 class Offers(NamedTuple):
     guests: list[Record]  # all of them, busiest first
-    sure: list[Offer]
-    guesses: list[Offer]
+    sure: list[LinkOffer]
+    guesses: list[LinkOffer]
 
     @property
     def is_full(self) -> bool:
@@ -84,8 +84,8 @@ def _offers(db: Database, context: Context) -> Offers:
         return Offers(every, [], [])
     refused = taken_back(db, context.ladder)
     surely = _sure_accounts([record.player for record in every], context)
-    sure: list[Offer] = []
-    guesses: list[Offer] = []
+    sure: list[LinkOffer] = []
+    guesses: list[LinkOffer] = []
     for record in every:
         guest = record.player
         offered, most = (sure, MOST_OFFERS) if guest in surely else (guesses, _MOST_GUESSES)
@@ -96,7 +96,7 @@ def _offers(db: Database, context: Context) -> Offers:
             continue
         argument = _as_typed([(guest, account)])
         if len(argument) < OPTION_VALUE_LIMIT:
-            offered.append(Offer(record, account, argument))
+            offered.append(LinkOffer(record, account, argument))
     return Offers(every, sure, guesses)
 
 
@@ -230,16 +230,16 @@ def _offer_to_retire(
     return LineWithButton(line, Button("Retire", typed_for("retire", batch)))
 
 
-def _row(offer: Offer) -> str:
+def _row(offer: LinkOffer) -> str:
     guest = offer.guest
     return f"{name(guest.player)} → *{name(offer.account)}* · {text.matches(guest.matches)}"
 
 
-def _row_with_button(offer: Offer) -> LineWithButton:
+def _row_with_button(offer: LinkOffer) -> LineWithButton:
     return LineWithButton(_row(offer), Button("Link", f"link {offer.argument}"))
 
 
-def _checklist(offered: Sequence[Offer], otherwise: Reply) -> Reply:
+def _checklist(offered: Sequence[LinkOffer], otherwise: Reply) -> Reply:
     labels = {
         argument: f"{text.shortened(guest.player.name, 28)} → {text.shortened(account.name, 28)}, "
         f"{text.matches(guest.matches)}"

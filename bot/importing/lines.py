@@ -7,24 +7,24 @@ from itertools import count
 from sqlite_utils import Database
 
 from bot.importing import store as imports
-from bot.importing.comparison import WALL_CLOCK, Line, Stored
+from bot.importing.comparison import WALL_CLOCK, ComparableRow, Stored
 from rating.calendar import NOON, from_micros
 from rating.ladder import Ladder
 from rating.match import Match
 from rating.store import people
 
 
-def _line(moment: datetime, a: Iterable[int], b: Iterable[int], *goals: int) -> Line:
+def _line(moment: datetime, a: Iterable[int], b: Iterable[int], *goals: int) -> ComparableRow:
     # A bare date that was saved again is at midnight.
     clock = NOON if moment.time() == time() else time(moment.hour, moment.minute)
     minute = datetime.combine(moment.date(), clock, WALL_CLOCK)
     first, second = tuple(sorted(a)), tuple(sorted(b))
     if first <= second:
-        return Line(minute, (first, second), goals, moment.second)
-    return Line(minute, (second, first), goals[::-1], moment.second)
+        return ComparableRow(minute, (first, second), goals, moment.second)
+    return ComparableRow(minute, (second, first), goals[::-1], moment.second)
 
 
-def lines_of(db: Database, ladder: Ladder, games: Sequence[Match]) -> Iterator[Line]:
+def lines_of(db: Database, ladder: Ladder, games: Sequence[Match]) -> Iterator[ComparableRow]:
     newcomers = count(-1, -1)
     players = {player for match in games for player in match.players}
     ids = {player.key: people.row_id(db, ladder, player) or next(newcomers) for player in players}

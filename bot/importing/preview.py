@@ -21,8 +21,8 @@ _ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year f
 
 def describe(reading: Reading, zone: ZoneInfo, how: str = "with --encoding") -> list[str]:
     """`how` says where the person can choose an encoding."""
-    doubt = encoding_note(reading.guessed_encoding, reading.players, how)
-    return [*column_lines(reading, zone), *doubt, *notes(reading), *match_lines(reading, zone)]
+    ambiguity = encoding_note(reading.guessed_encoding, reading.players, how)
+    return [*column_lines(reading, zone), *ambiguity, *notes(reading), *match_lines(reading, zone)]
 
 
 def encoding_note(guessed: str, players: Iterable[Player], how: str) -> list[str]:

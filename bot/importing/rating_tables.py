@@ -20,12 +20,12 @@ from rating.store import set_ratings as stored
 _SHOWN = 20
 
 
-class Plan(NamedTuple):
+class RatingsPlan(NamedTuple):
     wanted: dict[Player, float]  # empty if there is nothing to do
     description: list[str]  # plain text
 
 
-def plan(db: Database, context: Context, table: Ratings, how_to_choose: str) -> Plan:
+def plan(db: Database, context: Context, table: Ratings, how_to_choose: str) -> RatingsPlan:
     ladder = context.ladder
     forgotten = forgetting.who_was(db, ladder, (rated.player for rated in table.found))
     wanted: dict[Player, float] = {}
@@ -44,7 +44,7 @@ def plan(db: Database, context: Context, table: Ratings, how_to_choose: str) -> 
     if forgotten:
         lines.append(f"Left out: {text.count(len(forgotten), 'player')} who asked to be forgotten.")
     if wanted in stored.imported(db, ladder).values():  # again, it would wipe out what came since
-        return Plan({}, [*lines, "These very ratings have been imported already."])
+        return RatingsPlan({}, [*lines, "These very ratings have been imported already."])
     now = {record.player: record.rating for record in stored_ratings.records(db, ladder)}
     lines.append(f"It has no matches, and sets {text.count(len(wanted), 'rating')} from now on:")
     for player, rating in list(wanted.items())[:_SHOWN]:
@@ -52,7 +52,7 @@ def plan(db: Database, context: Context, table: Ratings, how_to_choose: str) -> 
         lines.append(f"  {rating:>6g}  {player.name}{was}")
     if len(wanted) > _SHOWN:
         lines.append(f"  and {len(wanted) - _SHOWN:,} more")
-    return Plan(wanted, lines)
+    return RatingsPlan(wanted, lines)
 
 
 def carry_out(db: Database, context: Context, wanted: dict[Player, float]) -> Done:

@@ -25,7 +25,7 @@ _MOST_OPTIONS = 100  # in a menu
 
 
 @dataclass(frozen=True)
-class Order:
+class ReadRequest:
     """What the process is asked to do."""
 
     hints: Hints
@@ -51,14 +51,14 @@ class Sheet:
     ratings: Ratings | None = None  # of a file that holds those, and no matches
 
 
-def read_apart(content: bytes, order: Order) -> Sheet:
+def read_apart(content: bytes, order: ReadRequest) -> Sheet:
     if unpacked_size(content) > _MOST_UNPACKED_BYTES:
         raise Refusal(TOO_MUCH)
     read = _outline if order.wants_outline else _read
     return sandboxed(partial(read, content, order), _MEMORY, order.seconds)
 
 
-def _read(content: bytes, order: Order) -> Sheet:
+def _read(content: bytes, order: ReadRequest) -> Sheet:
     ratings = None
     try:
         tables = read_tables(content, order.hints, _MOST_ROWS)
@@ -77,7 +77,7 @@ def _read(content: bytes, order: Order) -> Sheet:
     )
 
 
-def _outline(content: bytes, order: Order) -> Sheet:
+def _outline(content: bytes, order: ReadRequest) -> Sheet:
     """The file's sheets and columns, with the best guess at what each holds."""
     try:
         tables = read_tables(content, replace(order.hints, sheet=None), _MOST_ROWS)

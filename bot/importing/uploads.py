@@ -27,7 +27,7 @@ from bot.importing.uploaded_file import Sheet
 from bot.replies import text
 from bot.replies.text import escape
 
-_DEED = "import a sheet"
+_ACTION = "import a sheet"
 _HOW_TO_CHOOSE = "under Columns"
 _ANSWERS_EXPLAINED = (
     "Replace is for a mended sheet. Add the new rows keeps the missing matches too. Add all is for "
@@ -60,7 +60,7 @@ def how(db: Database, context: Context, _: str) -> Reply:
     return say(
         "*To import old matches, send me the spreadsheet:* in a direct message, or with a mention "
         "of me in the ladder's channel. You see a preview first, and an import can be undone.",
-        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
+        None if context.member.is_admin else escape(only_admins_can(context, _ACTION)),
         Note(
             "CSV or a workbook, with a date, two sides and a score in each row, or with names and "
             "ratings. "
@@ -72,7 +72,7 @@ def how(db: Database, context: Context, _: str) -> Reply:
 
 def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
     """A step for which no file was fetched: it was typed, or not by an admin."""
-    check_is_admin(context, _DEED)
+    check_is_admin(context, _ACTION)
     return how(db, context, words)
 
 
@@ -80,12 +80,12 @@ def _no_file(db: Database, context: Context, _: str) -> Reply:
     return say(
         "*No file reached me.* To import matches, send me the CSV or Excel file itself in a direct "
         "message. I can't read pasted cells, and Slack may leave a file out of a mention.",
-        None if context.member.is_admin else escape(only_admins_can(context, _DEED)),
+        None if context.member.is_admin else escape(only_admins_can(context, _ACTION)),
     )
 
 
 def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
-    check_is_admin(context, _DEED)
+    check_is_admin(context, _ACTION)
     raise Refusal("Please send one file at a time, so that each gets its own preview.")
 
 

@@ -10,13 +10,13 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Note, Reply
 from bot.replies import text
 from bot.replies.text import points
-from rating.bonuses import Bonus, Outing
+from rating.bonuses import Bonus, PlayerResult
 from rating.calendar import midnight
 from rating.entry import SetRating
 from rating.rulebook import RULE_KINDS, THE_START, RuleValue
 from rating.rules import Rules, idle_penalty, rate
 
-_CLOSE_WIN = Outing(10, 9)
+_CLOSE_WIN = PlayerResult(10, 9)
 
 
 def formula(db: Database, context: Context, _: str) -> Reply:
@@ -31,7 +31,7 @@ def formula(db: Database, context: Context, _: str) -> Reply:
         ]
         return "; ".join([since(current.since, context), *coming])
 
-    def moves(side: Outing, gap: float = 0) -> str:
+    def moves(side: PlayerResult, gap: float = 0) -> str:
         own = [rules.start] * side.players
         other = [rules.start + gap] * side.opponents
         return points(rate(rules, own, other, side.scored, side.conceded).change_a)

@@ -143,8 +143,8 @@ def _reasons(
     db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
 ) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
-    for doubt in proposal.report.doubts:
-        yield doubt.kind, _about_the_text(doubt.kind, doubt.about)
+    for ambiguity in proposal.report.ambiguities:
+        yield ambiguity.kind, _about_the_text(ambiguity.kind, ambiguity.about)
     ladder = context.ladder
     usual = queries.usual_winning_score(db, ladder)
     latest = matches.latest_played_at(db, ladder)

@@ -50,7 +50,7 @@ def edit(db: Database, context: Context, text: str) -> Response:
     _check_is_as_seen(db, context, entry)
     read = read_edit(new_text, context, context.typed_at, entry.match)
     proposal = Proposal(read, PlayedFor(), new_text)
-    if any(doubt.kind == "order" for doubt in read.doubts):
+    if any(ambiguity.kind == "order" for ambiguity in read.ambiguities):
         return _ask_who_won(db, context, read.matches[0], entry)
     if question := asking.ask_first(db, context, proposal, editing=entry):
         return question

@@ -31,7 +31,7 @@ from rating.match import MAX_GAMES, Match, Side, guest
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Ambiguity:
     """A reason to ask before recording, and the score or name that it is about."""
 
     kind: Literal["level", "time", "bracket", "guest", "order"]
@@ -41,7 +41,7 @@ class Doubt:
 @dataclass(frozen=True)
 class Report:
     matches: list[Match]
-    doubts: list[Doubt]
+    ambiguities: list[Ambiguity]
     opponents: Side | None = None  # those whom a short report names; None for a full one
     lacks_partner: bool = False  # it says "we", and does not say who the other is
 
@@ -54,14 +54,14 @@ _SCORE_KINDS = Kind.SCORE, Kind.NUMBER, Kind.DRAW
 class ShortReport:
     goals: tuple[int, int]  # mine first; or the winners' first, if it doesn't say who won
     says_who_won: bool
-    doubts: list[Doubt]
+    ambiguities: list[Ambiguity]
 
 
 def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -> Report:
     lines = split_lines(tokens)
     says_we = any(token.kind is Kind.WORD and means("we", token.text) for token in tokens)
     matches = []
-    doubts = []
+    ambiguities = []
     for number, tokens in enumerate(lines, 1):
         try:
             tokens = with_subject_first(tokens)
@@ -77,12 +77,14 @@ def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -
                 refusal.add_note(f"Line {number}:")
             raise
         matches += line.matches
-        doubts += [Doubt("guest", token.text) for token in tokens if two_guests(token, context)]
-        doubts += line.doubts
+        ambiguities += [
+            Ambiguity("guest", token.text) for token in tokens if two_guests(token, context)
+        ]
+        ambiguities += line.ambiguities
     if len(matches) > MAX_GAMES:
         raise Refusal(f"A report can have {MAX_GAMES} games, and this one has {len(matches)}.")
     opponents = line.opponents if len(lines) == 1 else None
-    return Report(matches, doubts, opponents, lacks_partner=says_we and opponents is not None)
+    return Report(matches, ambiguities, opponents, lacks_partner=says_we and opponents is not None)
 
 
 def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
@@ -139,9 +141,9 @@ def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Re
         shown = old.winners_first()
         report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
         if shown != old and not report.matches[0].is_draw:
-            report.doubts.append(Doubt("order", rest[0].text))
+            report.ambiguities.append(Ambiguity("order", rest[0].text))
         if LOOKS_LIKE_A_TIME.fullmatch(rest[0].text):
-            report.doubts.append(Doubt("time", rest[0].text))
+            report.ambiguities.append(Ambiguity("time", rest[0].text))
     else:
         report = Report([replace(old, played_at=played_at)], [])
     if len(report.matches) > 1:
@@ -217,12 +219,12 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
     says_draw = any(token.kind is Kind.DRAW for token in tokens)
     if says_draw and not level:
         raise Refusal("It says draw, but the score is not level.")
-    doubts = [Doubt("level", level[0])] if level and not says_draw else []
+    ambiguities = [Ambiguity("level", level[0])] if level and not says_draw else []
     if aside := scores_aside(tokens):
-        doubts.append(Doubt("bracket", tokens[aside[0]].text))
+        ambiguities.append(Ambiguity("bracket", tokens[aside[0]].text))
     elif odd := odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
-        doubts.append(Doubt("time", odd.text))
-    return Report(matches, doubts, lineup.side_b if lineup.is_short else None)
+        ambiguities.append(Ambiguity("time", odd.text))
+    return Report(matches, ambiguities, lineup.side_b if lineup.is_short else None)
 
 
 def read_short_report(text: str) -> ShortReport | None:
@@ -240,11 +242,11 @@ def read_short_report(text: str) -> ShortReport | None:
     low, high = sorted(numbers_in(scores[0]))
     is_level = low == high
     if not verbs:
-        doubts = [Doubt("level", f"{low}-{high}")] if is_level else []
-        return ShortReport((high, low), says_who_won=is_level, doubts=doubts)
+        ambiguities = [Ambiguity("level", f"{low}-{high}")] if is_level else []
+        return ShortReport((high, low), says_who_won=is_level, ambiguities=ambiguities)
     (verb,) = verbs
     says_draw = verb.kind is Kind.DRAW
     if says_draw != is_level:
         raise Refusal(f"It says “{verb.text}”, but the score says otherwise.")
     goals = (low, high) if verb.kind is Kind.LOST else (high, low)
-    return ShortReport(goals, says_who_won=True, doubts=[])
+    return ShortReport(goals, says_who_won=True, ambiguities=[])

@@ -70,7 +70,7 @@ def read(text: str, context: Context, default_time: datetime) -> Readings:
         raise
     if as_a_name:
         return Readings([*as_a_name, as_typed], f"{NOT_YET} Is “{escape(word)}” a player?")
-    if {"bracket", "guest"} & {doubt.kind for doubt in as_typed.doubts}:
+    if {"bracket", "guest"} & {ambiguity.kind for ambiguity in as_typed.ambiguities}:
         return Readings([*parsed(_without_asides(tokens, context)), as_typed], NOT_YET)
     return Readings([as_typed])
 

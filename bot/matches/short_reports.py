@@ -37,7 +37,9 @@ def of_a_bare_result(
     def readings(sides: tuple[Side, Side], its: PlayedFor) -> list[Proposal]:
         ways = [short.goals] if short.says_who_won else [short.goals, short.goals[::-1]]
         played = (Match(*sides, *goals, its.played_at(context)) for goals in ways)
-        return [Proposal.of(Report([match], short.doubts, ()), its, context) for match in played]
+        return [
+            Proposal.of(Report([match], short.ambiguities, ()), its, context) for match in played
+        ]
 
     lenders, is_certain = _lenders(db, context, played_for, (), context.typed_at)
     found = [one for its in lenders for one in readings(_sides(its, context), its)]

@@ -129,8 +129,8 @@ def cancel(db: Database, context: Context, text: str) -> Response:
     game = waiting_game(db, context, text, "cancel it")
     if game.state == "due":
         raise Refusal("A knockout's game is played, or given up.", instead="cup walkover @a")
-    deed = "took your game out of line" if game.must_be_played else "called your game off"
-    told = steps.tell_others(context, game, game.players, f"{name(context.asker)} {deed}.")
+    action = "took your game out of line" if game.must_be_played else "called your game off"
+    told = steps.tell_others(context, game, game.players, f"{name(context.asker)} {action}.")
     return steps.show(db, context, steps.given_up(game, "cancelled"), *told)
 
 
@@ -145,14 +145,14 @@ def _ask_which_to_cancel(context: Context, mine: list[Game]) -> Reply:
     return say("Which of your games is off?", *choices)
 
 
-def waiting_game(db: Database, context: Context, text: str, deed: str) -> Game:
+def waiting_game(db: Database, context: Context, text: str, action: str) -> Game:
     """The one with this number, or else the asker's latest."""
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
     else:
         game = _askers_latest(db, context)
         rest = ""
-    check_plays_in(context, (*game.players, game.opened_by), deed)
+    check_plays_in(context, (*game.players, game.opened_by), action)
     check_is_as_shown(context, game, rest)
     return game
 

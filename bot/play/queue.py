@@ -14,7 +14,7 @@ class Turn(NamedTuple):
     place: int = 0  # in line, as its message last said
 
 
-class Order(NamedTuple):
+class QueueOrder(NamedTuple):
     expired: list[Turn]  # these give their table up
     starting: list[Turn]  # these get one
     waiting: list[Turn]  # next first
@@ -25,9 +25,9 @@ class Order(NamedTuple):
         return bool(self.playing)
 
 
-def order(turns: Iterable[Turn], tables: int, now: datetime) -> Order:
+def order(turns: Iterable[Turn], tables: int, now: datetime) -> QueueOrder:
     """First come, first served, but a game waits for a player who is at another table."""
-    found = Order([], [], [], [])
+    found = QueueOrder([], [], [], [])
     playing = found.playing
     for turn in sorted(turns, key=lambda turn: not turn.table_at):
         has_busy_player = any(turn.players & other.players for other in playing)

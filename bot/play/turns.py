@@ -66,7 +66,7 @@ def _lapse(db: Database, context: Context, game: Game) -> list[Effect]:
     return effects
 
 
-def _with_new_deadlines(db: Database, context: Context, order: queue.Order) -> list[Game]:
+def _with_new_deadlines(db: Database, context: Context, order: queue.QueueOrder) -> list[Game]:
     """The calls that must be held open as the table is taken, or let go as it is free again."""
     now = context.now
     calls = steps.calls_for_now(db, context)
@@ -128,7 +128,7 @@ def _renumber(db: Database, waiting: list[queue.Turn]) -> list[Effect]:
     return effects
 
 
-def _order(db: Database, context: Context) -> queue.Order:
+def _order(db: Database, context: Context) -> queue.QueueOrder:
     tables = context.ladder.tables
     return queue.order(games.turns(db, context.ladder, tables + _LOOK_AHEAD), tables, context.now)
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from slack_bolt import App
 
-from bot.alerts import Trouble, Troubles, post_given_up
+from bot.alerts import Alert, Alerts, post_given_up
 from bot.app import schedule
 from bot.app.clock import report_matches_ahead
 from bot.app.installation import Installation, connect, open_installation
@@ -29,7 +29,7 @@ from bot.slack.socket import Socket
 from bot.slack.timing import Timing
 from bot.slack.worker import Worker
 from rating.store import ladders
-from rating.store.lock import Claim
+from rating.store.lock import DatabaseLock
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def serving(
     """The bot runs for as long as this is open."""
     with ExitStack() as stack:
         # Nothing is written until the database and the tokens have passed their checks.
-        claim = stack.enter_context(closing(Claim(settings.database)))
+        lock = stack.enter_context(closing(DatabaseLock(settings.database)))
         backups.check_is_not_lost(settings.database)
         client = Client(settings, timing)
         workspace = _check_slack(client, settings)
@@ -54,15 +54,15 @@ def serving(
             logger.warning("%s", installation.creation_notice)
         home_workspace.remember(installation, workspace)
         contact = Contact(timing, clock)
-        troubles = Troubles(installation.store)
+        alerts = Alerts(installation.store)
         if settings.web:
             from bot.web import server  # which costs memory
 
             try:
                 stack.enter_context(server.serving(installation, clock, contact.lost_at))
-                troubles.end(_PAGE)
+                alerts.end(_PAGE)
             except SettingError as error:
-                installation = _without_the_page(installation, troubles, error)
+                installation = _without_the_page(installation, alerts, error)
         _note_connection(client, workspace, installation, clock())
 
         # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
@@ -75,8 +75,8 @@ def serving(
             process_before_response=True,  # the listeners only hand work over, so they run inline
         )
         directory = SlackDirectory(client, workspace, installation.store)
-        notices = Notices(client, installation, directory, troubles, clock)
-        outbox = Outbox(client, installation, troubles, clock)
+        notices = Notices(client, installation, directory, alerts, clock)
+        outbox = Outbox(client, installation, alerts, clock)
         worker = Worker(installation, client, workspace, directory, outbox, clock)
         socket = Socket(app, client, settings.app_token, contact, notices.count_connections)
         listen(app, worker, directory, settings, workspace, clock)
@@ -91,9 +91,9 @@ def serving(
         def forget_old() -> None:
             for channel in schedule.forget_old(installation, clock()):
                 logger.warning("A post for %s is given up, after 7 days.", channel)
-                troubles.report(post_given_up(channel, "It had waited for 7 days."))
+                alerts.report(post_given_up(channel, "It had waited for 7 days."))
 
-        keeper = BackupKeeper(installation.store, installation.ladder().zone, troubles)
+        keeper = BackupKeeper(installation.store, installation.ladder().zone, alerts)
         stack.callback(notices.send)
         stack.callback(lambda: keeper.catch_up(clock()))
         outbox.start()
@@ -101,10 +101,10 @@ def serving(
             [
                 (directory.load_if_due, timing.poll),
                 (outbox.wake, timing.poll),
-                (claim.renew, timing.poll),
+                (lock.renew, timing.poll),
                 (lambda: keeper.rescue_if_gone(clock()), timing.poll),
                 (tick, timing.tick),
-                (lambda: report_matches_ahead(installation, troubles, clock()), timing.tick),
+                (lambda: report_matches_ahead(installation, alerts, clock()), timing.tick),
                 (lambda: keeper.keep_up(clock()), timing.tick),
                 (notices.send, timing.tick),
                 (forget_old, _HOUR),
@@ -128,12 +128,12 @@ def serving(
 
 
 def _without_the_page(
-    installation: Installation, troubles: Troubles, error: SettingError
+    installation: Installation, alerts: Alerts, error: SettingError
 ) -> Installation:
     """With the page off, so that no secret link leads to whatever holds its port."""
     advice = f"{error} Whoever hosts me should free it or choose another, and restart me."
     logger.warning("I am running without the page for a screen. %s", advice)
-    troubles.report(Trouble(_PAGE, f"*The page for a screen is off.* {escape(advice)}"))
+    alerts.report(Alert(_PAGE, f"*The page for a screen is off.* {escape(advice)}"))
     return replace(installation, settings=replace(installation.settings, web=None))
 
 

@@ -41,7 +41,7 @@ _BUSY_CODES = (
     "external_channel_migrating",
 )
 # Slack says that part of the call may have succeeded, and a gateway does not know.
-_DOUBTFUL = "internal_error", "fatal_error", 502, 504
+_MAYBE_CARRIED_OUT = "internal_error", "fatal_error", 502, 504
 _REMEDIES = {
     "not_in_channel": "Invite me there with /invite @Foosking.",
     "channel_not_found": "Invite me there with /invite @Foosking, and check FOOSKING_CHANNEL.",
@@ -88,10 +88,12 @@ def from_response(status: int, code: str, headers: Mapping[str, Any]) -> SlackEr
     if status == 429 or code in ("ratelimited", "rate_limited"):
         wait = str(header(headers, "retry-after"))
         return SlackError("busy", "ratelimited", int(wait) if wait.isdecimal() else 1)
-    if code in _DOUBTFUL:
+    if code in _MAYBE_CARRIED_OUT:
         return SlackError("unanswered", code)
     if status >= 500:
-        return SlackError("unanswered" if status in _DOUBTFUL else "busy", f"HTTP {status}")
+        return SlackError(
+            "unanswered" if status in _MAYBE_CARRIED_OUT else "busy", f"HTTP {status}"
+        )
     if not re.fullmatch(r"\w+", code):
         return SlackError("unreachable", "not Slack")
     return SlackError("busy" if code in _BUSY_CODES else "refused", code)

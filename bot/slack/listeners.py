@@ -171,24 +171,24 @@ def _click(body: Payload) -> tuple[Request, Origin]:
 
 
 def _submitted(body: Payload, submission: form.Submission) -> tuple[Request, Origin]:
-    memo = submission.memo
+    metadata = submission.metadata
     user = body["user"]
     origin = Origin(
         "form",
         user["id"],
         team=user.get("team_id"),
-        channel=memo.channel,
-        thread=memo.thread,
-        refreshes_home=memo.from_home,
+        channel=metadata.channel,
+        thread=metadata.thread,
+        refreshes_home=metadata.from_home,
     )
     request = Request(
         route(submission.command),
         f"form:{body['view']['id']}",
-        memo.channel,
-        memo.ladder_id,
-        shown_at=from_micros(memo.opened_at),
+        metadata.channel,
+        metadata.ladder_id,
+        shown_at=from_micros(metadata.opened_at),
         via="form",
-        about=About(*memo.game or ()),
+        about=About(*metadata.game or ()),
     )
     return request, origin
 

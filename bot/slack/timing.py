@@ -24,7 +24,7 @@ class Timing:
     poll: float = 0.5  # between looks for retries, and for what a console has queued
     head_start: float = 0.1  # for a post before the next sets off, so that they arrive in order
     update: float = 1  # between two updates of one message
-    doubt: float = 15 * 60  # before a post's last try, unless Slack takes another message first
+    ambiguity: float = 15 * 60  # before a post's last try, unless Slack takes another message first
     stop: float = 10  # until the last call may start; with `answer`, a stop takes under 30
     first_retry: float = 0.25
     longest_retry: float = 30

@@ -9,12 +9,12 @@ from rating.calendar import from_micros, to_micros
 
 
 def told(db: Database) -> set[str]:
-    return {key for (key,) in db.execute("SELECT key FROM told_troubles")}
+    return {key for (key,) in db.execute("SELECT key FROM told_alerts")}
 
 
 def set_told(db: Database, keys: Iterable[str]) -> None:
-    db.execute("DELETE FROM told_troubles")
-    db.conn.executemany("INSERT INTO told_troubles VALUES (?)", [[key] for key in keys])
+    db.execute("DELETE FROM told_alerts")
+    db.conn.executemany("INSERT INTO told_alerts VALUES (?)", [[key] for key in keys])
 
 
 def crashed_at(db: Database) -> datetime | None:

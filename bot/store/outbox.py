@@ -25,7 +25,7 @@ class Waiting(NamedTuple):
     version: int
     shown: int
     unanswered: int  # the tries that Slack may have posted
-    is_in_doubt: bool  # Slack left it open whether the latest try was posted
+    is_unconfirmed: bool  # Slack left it open whether the latest try was posted
     is_repost: bool
     unless_in: str | None  # the channel whose members have no need of this direct message
 
@@ -98,7 +98,7 @@ def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
         f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
             iif(parent.channel = ladders.channel, parent.ts, NULL),
             o.content, o.kind, o.number, o.news, o.version, o.shown,
-            o.unanswered, o.is_in_doubt, o.is_repost, o.unless_in
+            o.unanswered, o.is_unconfirmed, o.is_repost, o.unless_in
         FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
         WHERE o.shown < o.version AND place IS NOT NULL
@@ -124,15 +124,15 @@ def channel_of(db: Database, ladder: Ladder, subject: Subject) -> str | None:
 def is_posting(db: Database, since: datetime) -> bool:
     """Whether Slack may have a new live message whose `ts` we are about to learn."""
     sql = """SELECT 1 FROM outbox WHERE shown < version AND can_wait = 0 AND made_at > ?
-        AND +ts IS NULL AND +kind IS NOT NULL AND NOT is_in_doubt"""
+        AND +ts IS NULL AND +kind IS NOT NULL AND NOT is_unconfirmed"""
     return bool(db.execute(sql, [to_micros(since)]).fetchone())
 
 
-def resolve_doubt(db: Database, ladder: Ladder, subject: Subject, channel: str, ts: str) -> None:
+def confirm_posted(db: Database, ladder: Ladder, subject: Subject, channel: str, ts: str) -> None:
     """If Slack left it open whether the subject was posted, this is its message."""
     db.execute(
-        f"""UPDATE outbox SET channel = ?, ts = ?, is_in_doubt = 0
-        WHERE {_ABOUT} AND is_in_doubt""",
+        f"""UPDATE outbox SET channel = ?, ts = ?, is_unconfirmed = 0
+        WHERE {_ABOUT} AND is_unconfirmed""",
         [channel, ts, ladder.id, *subject],
     )
 
@@ -149,7 +149,7 @@ def hand_over(db: Database, ladder: Ladder, old: Subject, new: Subject, news: st
     """Give the old subject's message to a new subject, which nobody has seen yet."""
     db.execute(
         f"""UPDATE outbox SET kind = ?, number = ?, news = ?, shown = 0,
-            unanswered = 0, is_in_doubt = 0
+            unanswered = 0, is_unconfirmed = 0
         WHERE {_ABOUT}""",
         [*new, news, ladder.id, *old],
     )
@@ -165,9 +165,9 @@ def remove(db: Database, id_: int) -> None:
     db.execute("DELETE FROM outbox WHERE id = ?", [id_])
 
 
-def set_unanswered(db: Database, id_: int, tries: int, *, is_in_doubt: bool) -> None:
-    sql = "UPDATE outbox SET unanswered = ?, is_in_doubt = ? WHERE id = ?"
-    db.execute(sql, [tries, is_in_doubt, id_])
+def set_unanswered(db: Database, id_: int, tries: int, *, is_unconfirmed: bool) -> None:
+    sql = "UPDATE outbox SET unanswered = ?, is_unconfirmed = ? WHERE id = ?"
+    db.execute(sql, [tries, is_unconfirmed, id_])
 
 
 def count_interrupted_tries(db: Database) -> None:
@@ -180,7 +180,7 @@ def mark_shown(db: Database, message: Waiting, ts: str | None) -> None:
     """Note that Slack has this version. A subject that took it over meanwhile is still unseen."""
     db.execute(
         """UPDATE outbox SET shown = iif(kind IS :kind, :version, 0), channel = :channel, ts = :ts,
-            content = NULL, is_in_doubt = 0, is_repost = is_repost AND ts IS NULL
+            content = NULL, is_unconfirmed = 0, is_repost = is_repost AND ts IS NULL
         WHERE id = :id""",
         message._asdict() | {"ts": ts},
     )

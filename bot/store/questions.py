@@ -27,7 +27,7 @@ class Question:
     command: str  # its name
     text: str  # what follows that
     about: About
-    doubts: frozenset[str]
+    reasons: frozenset[str]
     typed_at: datetime
     answer: Answer
 
@@ -37,7 +37,7 @@ def ask(
     context: Context,
     command: str,
     text: str,
-    doubts: Iterable[str] = (),
+    reasons: Iterable[str] = (),
     about: About | None = None,
 ) -> int:
     """Hold a command, and return the question's id."""
@@ -47,7 +47,7 @@ def ask(
         "command": command,
         "text": text,
         "about": json.dumps((about or About())._asdict()),
-        "doubts": " ".join(sorted(doubts)),
+        "reasons": " ".join(sorted(reasons)),
         "made_at": to_micros(context.typed_at),
     }
     return int(db.table("questions").insert(row).last_rowid or 0)
@@ -63,7 +63,7 @@ def find(db: Database, ladder: Ladder, asker: str, id_: int | None) -> Question 
             command=row["command"],
             text=row["text"],
             about=About(**json.loads(row["about"])),
-            doubts=frozenset(row["doubts"].split()),
+            reasons=frozenset(row["reasons"].split()),
             typed_at=from_micros(row["made_at"]),
             answer=Answer(row["answered"]),
         )

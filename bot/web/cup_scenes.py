@@ -69,7 +69,7 @@ def _sign_up(cup: Cup) -> Iterator[Scene]:
 
 def _champions(cup: Cup, standing: Standing) -> Scene:
     winners = [cup.sides[seed] for seed in standing.winners]
-    values = {"sign": "trophy", "winners": winners, "deed": overview.how_it_was_won(standing)}
+    values = {"sign": "trophy", "winners": winners, "action": overview.how_it_was_won(standing)}
     is_one_player = sum(map(len, winners)) == 1
     title = f"{'Champion' if is_one_player else 'Champions'} of {cup.name}"
     return Scene("honour", f"champions-{cup.id}", title, "", values)

@@ -54,7 +54,7 @@ def new_king(db: Database, context: Context) -> Iterator[Scene]:
         values = {
             "sign": "crown",
             "winners": [(king.player,) for king in kings],
-            "deed": f"with {text.points(kings[0].points)} in the month",
+            "action": f"with {text.points(kings[0].points)} in the month",
         }
         title = f"{'King' if len(kings) == 1 else 'Kings'} of {month.first_day:%B}"
         yield Scene("honour", "king", title, "", values)

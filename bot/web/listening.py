@@ -16,7 +16,7 @@ from cheroot import server as http
 from cheroot import wsgi
 
 from bot.base.settings import EVERY_INTERFACE, SettingError
-from bot.web.throttled_warning import SeldomWarning
+from bot.web.throttled_warning import ThrottledWarning
 
 logger = logging.getLogger(__name__)
 
@@ -128,7 +128,7 @@ class _Listener(socket.socket):
         timeout = bound.gettimeout()
         super().__init__(fileno=bound.detach())
         self.settimeout(timeout)
-        self._not_accepting = SeldomWarning("The page can't take connections, and will retry.")
+        self._not_accepting = ThrottledWarning("The page can't take connections, and will retry.")
 
     def accept(self) -> tuple[socket.socket, Any]:
         """With no descriptor left, cheroot would retry at once for ever, and never close any."""

@@ -19,7 +19,7 @@ from bot.replies.errors import cause
 from bot.store import screens
 from bot.web import page, unattended
 from bot.web.listening import listening
-from bot.web.throttled_warning import SeldomWarning
+from bot.web.throttled_warning import ThrottledWarning
 from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.store import ladders
@@ -77,7 +77,7 @@ class _Pages:
         self._slack_lost_at = slack_lost_at
         self._latest: dict[int, _Page] = {}  # by ladder
         self._rendering = threading.Lock()
-        self._not_shown = SeldomWarning("The page was not shown.")
+        self._not_shown = ThrottledWarning("The page was not shown.")
 
     def __call__(self, request: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         try:

@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 _QUIET_SECONDS = 600
 
 
-class SeldomWarning:
+class ThrottledWarning:
     """It is logged at once, and then not again for ten minutes."""
 
     def __init__(self, message: str) -> None:

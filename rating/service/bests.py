@@ -20,14 +20,14 @@ from rating.match import Player
 from rating.period import Period
 from rating.rounding import whole
 from rating.rulebook import THE_START
-from rating.running_bests import Feats
+from rating.running_bests import RunningBests
 from rating.service import queries
 from rating.standings import Gain
 from rating.store import matches, people, ratings
 from rating.store.database import let_commits_pass, past_revision, remembered
 from rating.store.log_scan import peaks, slices
 
-_past_feats: dict[int, tuple[object, Feats]] = {}  # by ladder: inputs, then feats
+_past_bests: dict[int, tuple[object, RunningBests]] = {}  # by ladder: inputs, then feats
 
 
 @dataclass(frozen=True)
@@ -51,35 +51,35 @@ def of_ladder(db: Database, ladder: Ladder, now: datetime) -> Bests:
 
 def of_period(db: Database, ladder: Ladder, now: datetime, period: Period) -> Bests:
     span = period.span(ladder.zone)
-    feats = Feats(ladder.zone)
+    running = RunningBests(ladder.zone)
     for log in slices(db, ladder, *span):
-        feats.add(log)
+        running.add(log)
     kings = queries.kings(db, ladder, now, period.first_month) if period.is_whole_months else {}
     kings = {month: crown for month, crown in kings.items() if period.has(month.first_day)}
-    return _bests(db, ladder, feats, peaks(db, ladder, *span), kings)
+    return _bests(db, ladder, running, peaks(db, ladder, *span), kings)
 
 
 def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
     month = Month.of(now, ladder.zone)
     # Any change before this revises the past, as it is over a week ago.
     recent, _ = month.plus(-1).span(ladder.zone)
-    feats = deepcopy(_feats_until(db, ladder, recent))
+    running = deepcopy(_bests_until(db, ladder, recent))
     for log in slices(db, ladder, recent, FOR_GOOD):
-        feats.add(log)
-    tallies = ratings.resume(db, ladder, month, feats.most_games)
+        running.add(log)
+    tallies = ratings.resume(db, ladder, month, running.most_games)
     highest = {id_: (tally.peak, tally.peak_at) for id_, tally in tallies.items()}
-    return _bests(db, ladder, feats, highest, queries.kings(db, ladder, now))
+    return _bests(db, ladder, running, highest, queries.kings(db, ladder, now))
 
 
 def _bests(
     db: Database,
     ladder: Ladder,
-    feats: Feats,
+    running: RunningBests,
     highest: Mapping[int, tuple[float, int]],
     kings: Mapping[Month, list[Gain]],
 ) -> Bests:
-    players = people.by_row_id(db, feats.most_games)
-    upsets = matches.numbered(db, ladder, [feats.upset] if feats.upset else [])
+    players = people.by_row_id(db, running.most_games)
+    upsets = matches.numbered(db, ladder, [running.upset] if running.upset else [])
     month_gains: dict[Player, float] = {}
     best_months = {}
     for ended, crown in kings.items():
@@ -93,26 +93,26 @@ def _bests(
 
     return Bests(
         rating=best({id_: whole(peak) for id_, (peak, _) in highest.items()}),
-        streak=best(feats.longest_streaks),
+        streak=best(running.longest_streaks),
         upset=next(iter(upsets), None),
         month=highlights.best(month_gains),
-        eggs=best(feats.eggs),
-        games_in_a_day=best(feats.most_games),
+        eggs=best(running.eggs),
+        games_in_a_day=best(running.most_games),
         peaked_at={players[id_]: from_micros(at) for id_, (_, at) in highest.items()},
         best_months=best_months,
-        busiest_days={players[id_]: day for id_, day in feats.busiest_days.items()},
+        busiest_days={players[id_]: day for id_, day in running.busiest_days.items()},
     )
 
 
-def _feats_until(db: Database, ladder: Ladder, end: datetime) -> Feats:
+def _bests_until(db: Database, ladder: Ladder, end: datetime) -> RunningBests:
     """Commits pass during the walk, so it starts again if one of them has revised the past."""
     while True:
         inputs = past_revision(db), ladder.zone, end
-        known = _past_feats.get(ladder.id)
+        known = _past_bests.get(ladder.id)
         if known and known[0] == inputs:
             return known[1]
-        feats = Feats(ladder.zone)
+        running = RunningBests(ladder.zone)
         for log in slices(db, ladder, THE_START, end):
             let_commits_pass(db)
-            feats.add(log)
-        _past_feats[ladder.id] = inputs, feats
+            running.add(log)
+        _past_bests[ladder.id] = inputs, running

@@ -14,7 +14,7 @@ def lock_file(database: Path) -> Path:
     return Path(f"{database.resolve()}.lock")
 
 
-class Claim:
+class DatabaseLock:
     def __init__(self, database: Path) -> None:
         self._database = database
         self._file = lock_file(database)

@@ -559,6 +559,9 @@ def _fifth_schema(db: Database) -> None:
             PRIMARY KEY (ladder_id, player_id)
         ) STRICT, WITHOUT ROWID;
 
+        ALTER TABLE told_troubles RENAME TO told_alerts;
+        ALTER TABLE questions RENAME COLUMN doubts TO reasons;
+        ALTER TABLE outbox RENAME COLUMN is_in_doubt TO is_unconfirmed;
         DROP TABLE days_run;
         DROP INDEX people_by_name;
 

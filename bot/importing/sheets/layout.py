@@ -8,7 +8,7 @@ from bot.admin.csv_export import EXACT_TIME, SEATS
 from bot.base.refusal import Refusal
 from bot.importing.sheets.dates import Order, is_a_date, with_any_year
 from bot.importing.sheets.table import GOALS, SAMPLE_ROWS, Row, column_letter, is_scores
-from bot.importing.sheets.vocabulary import Heading, read_heading
+from bot.importing.sheets.vocabulary import ColumnHeading, read_heading
 from bot.replies.text import listing, shortened
 from rating.match import fold
 
@@ -118,7 +118,7 @@ class Layout:
         """A sample of the column's filled cells."""
         return [cell for row in self.body[:SAMPLE_ROWS] if (cell := row.cell(column))]
 
-    def heading(self, column: int) -> Heading:
+    def heading(self, column: int) -> ColumnHeading:
         return read_heading(self.header.cell(column))
 
     def headed(self, name: str) -> list[int]:

@@ -9,7 +9,7 @@ from bot.admin.csv_export import EXACT_TIME
 from bot.importing.sheets.dates import CLOCK, is_a_date, with_any_year
 from bot.importing.sheets.layout import Columns, Layout
 from bot.importing.sheets.table import GOALS, SHARE, Row, holds_scores, is_nobody
-from bot.importing.sheets.vocabulary import Heading, says_won
+from bot.importing.sheets.vocabulary import ColumnHeading, says_won
 from rating.match import fold
 
 _SCORE_ROLES = "goals", "score", "points"  # best first: points may be a league's
@@ -25,7 +25,7 @@ _LEAGUE_POINTS = {"0", "1", "2", "3"}
 @dataclass(frozen=True)
 class _Column:
     number: int
-    heading: Heading
+    heading: ColumnHeading
     values: list[str]
 
     def mostly(self, fits: Callable[[str], object], part: float = 0.5) -> bool:
@@ -154,7 +154,7 @@ def _without_team_names(group: list[_Column]) -> Columns:
     return tuple(column.number for column in seats or group)
 
 
-def _is_the_only_player(heading: Heading) -> bool:
+def _is_the_only_player(heading: ColumnHeading) -> bool:
     return "player" in heading.roles and not (heading.index or _PARTNERS.search(heading.title))
 
 

@@ -18,7 +18,7 @@ _SURE_JOINER = re.compile(
 )
 _COMMA = re.compile("[,;]")
 # These stand inside names too: Aal - Meer, Ortega y Gasset.
-_DOUBTFUL_JOINERS = [re.compile(rf"\s+{joiner}\s+") for joiner in ("[-–]", "y", "et", "en")]
+_AMBIGUOUS_JOINERS = [re.compile(rf"\s+{joiner}\s+") for joiner in ("[-–]", "y", "et", "en")]
 _SQUARE_SEED = re.compile(r"\[#?\d{1,3}\.?\]")
 _SEED = re.compile(rf"{_SQUARE_SEED.pattern}|\(#?\d{{1,2}}\.?\)")
 
@@ -51,7 +51,7 @@ def read_naming(layout: Layout) -> Naming:
     joiners = [_SURE_JOINER]
     if _may_join_with_commas(layout) and not any(map(_has_surnames_first, whole_sides)):
         joiners.insert(0, _COMMA)
-    joiners += _doubtful_joiner(whole_sides, joiners)
+    joiners += _ambiguous_joiner(whole_sides, joiners)
 
     seeded = [cell for column in cells.values() for cell in column if _SEED.search(cell)]
     seed = _SQUARE_SEED if seeded and _has_namesakes(layout, joiners) else _SEED
@@ -65,7 +65,7 @@ def possible_names(cell: str) -> set[str]:
     return {
         fold(name)
         for text in {cell, _SEED.sub(" ", cell)}
-        for way in [*ways, *([_COMMA, _SURE_JOINER, joiner] for joiner in _DOUBTFUL_JOINERS)]
+        for way in [*ways, *([_COMMA, _SURE_JOINER, joiner] for joiner in _AMBIGUOUS_JOINERS)]
         for name in _split(text, way)
     }
 
@@ -88,9 +88,9 @@ def _has_surnames_first(side: str) -> bool:
     return [name.count(",") for name in _SURE_JOINER.split(side)] == [1, 1]
 
 
-def _doubtful_joiner(sides: set[str], sure: list[re.Pattern[str]]) -> list[re.Pattern[str]]:
+def _ambiguous_joiner(sides: set[str], sure: list[re.Pattern[str]]) -> list[re.Pattern[str]]:
     """The dash or small word that joins partners in this sheet, if one does."""
-    joiner = max(_DOUBTFUL_JOINERS, key=lambda each: len(set(filter(each.search, sides))))
+    joiner = max(_AMBIGUOUS_JOINERS, key=lambda each: len(set(filter(each.search, sides))))
     joined = set(filter(joiner.search, sides))
     surely_joined = {side for each in sure for side in filter(each.search, sides)}
     if len(joined) <= len(surely_joined) or joined & surely_joined:

@@ -69,7 +69,7 @@ _KNOWN = _ROLE_OF.keys() | _SIDE_OF.keys() | _INDEX_OF.keys()
 
 
 @dataclass(frozen=True)
-class Heading:
+class ColumnHeading:
     roles: frozenset[str] = frozenset()
     side: str | None = None  # "winner", "red", or the "1" of "team 1"
     index: str | None = None  # the "3" of "player 3"
@@ -82,7 +82,7 @@ class Heading:
 
 
 @lru_cache(maxsize=4096)
-def read_heading(text: str) -> Heading:
+def read_heading(text: str) -> ColumnHeading:
     """What a heading says. Empty if any word is unknown: "red elo" is not a player."""
     words = _words(_ORDINAL.sub(r"\2 \1", text[:100]))
     for at, (word, number) in enumerate(pairwise(words)):
@@ -92,16 +92,16 @@ def read_heading(text: str) -> Heading:
     return _heading(words)
 
 
-def _heading(words: list[str]) -> Heading:
+def _heading(words: list[str]) -> ColumnHeading:
     roles = frozenset(_meanings(words, _ROLE_OF)) - {"noise"}
     if "aside" in roles:
-        return Heading(frozenset({"aside"}))
+        return ColumnHeading(frozenset({"aside"}))
     sides = _meanings(words, _SIDE_OF)
     if len(sides) == 2 and sides[1] == "winner":  # "Red won"
         roles |= {"outcome"}
         sides.pop()
     if len(sides) > 1 or not _KNOWN.issuperset(words):
-        return Heading()
+        return ColumnHeading()
 
     indexes = _meanings(words, _INDEX_OF)
     title = " ".join(word for word in words if word not in _INDEX_OF)
@@ -111,10 +111,10 @@ def _heading(words: list[str]) -> Heading:
         indexes.remove(team)
     if side is None and len(indexes) == 2:  # "A1" is the first player of side A
         first_index = next(word for word in words if word in _INDEX_OF)
-        return Heading(
+        return ColumnHeading(
             roles, indexes[0], indexes[1], title, may_be_reversed=first_index.isdecimal()
         )
-    return Heading(roles, side, indexes[0] if indexes else None, title)
+    return ColumnHeading(roles, side, indexes[0] if indexes else None, title)
 
 
 def _meanings(words: list[str], meaning_of: dict[str, str]) -> list[str]:

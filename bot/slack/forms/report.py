@@ -27,7 +27,7 @@ _FIELD = "value"
 
 
 @dataclass(frozen=True)
-class Memo:
+class FormMetadata:
     """What a submission needs and Slack does not send: it rides in `private_metadata`."""
 
     ladder_id: int
@@ -41,7 +41,7 @@ class Memo:
     game: tuple[int, int] | None = None  # the id and version of the game that is scored
 
     @classmethod
-    def of(cls, origin: Origin, context: Context, command: str) -> "Memo":
+    def of(cls, origin: Origin, context: Context, command: str) -> "FormMetadata":
         return cls(
             ladder_id=context.ladder.id,
             zone=context.ladder.zone.key,
@@ -53,7 +53,7 @@ class Memo:
         )
 
     @classmethod
-    def read(cls, submitted: Mapping[str, Any]) -> "Memo":
+    def read(cls, submitted: Mapping[str, Any]) -> "FormMetadata":
         return cls(**json.loads(submitted["private_metadata"]))
 
     @property
@@ -63,7 +63,7 @@ class Memo:
 
 @dataclass(frozen=True)
 class Submission:
-    memo: Memo
+    metadata: FormMetadata
     command: str
     errors: dict[str, str]  # by field
 
@@ -82,7 +82,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
         old_date = None
         command = "match"
         title = "Report a match"
-    memo = replace(Memo.of(origin, context, command), old_date=old_date, game=form.game)
+    metadata = replace(FormMetadata.of(origin, context, command), old_date=old_date, game=form.game)
     goals_a, goals_b = form.goals or (None, None)
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
@@ -96,7 +96,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
         "title": plain_text(title, 24),
         "submit": plain_text("Save" if entry else "Record"),
         "close": plain_text("Cancel"),
-        "private_metadata": memo.as_text,
+        "private_metadata": metadata.as_text,
         "blocks": [
             *notes,
             *_side_fields("a", form.side_a, goals_a),
@@ -155,7 +155,7 @@ def read(submitted: Mapping[str, Any], directory: Directory, now: datetime) -> S
 
     It runs before the ack, so it checks only what needs neither the database nor Slack.
     """
-    memo = Memo.read(submitted)
+    metadata = FormMetadata.read(submitted)
     fields = {name: block[_FIELD] for name, block in submitted["state"]["values"].items()}
     errors = {}
     sides = []
@@ -170,17 +170,17 @@ def read(submitted: Mapping[str, Any], directory: Directory, now: datetime) -> S
         except Refused as refusal:
             errors[f"goals_{letter}"] = cause(refusal)
     if errors:
-        return Submission(memo, "", errors)
+        return Submission(metadata, "", errors)
 
-    zone = ZoneInfo(memo.zone)
-    day = _read_day(fields, implied=memo.old_date or now.astimezone(zone).date().isoformat())
+    zone = ZoneInfo(metadata.zone)
+    day = _read_day(fields, implied=metadata.old_date or now.astimezone(zone).date().isoformat())
     try:
         moment = played_at(day, None, zone, now) if day else now
         match = Match(sides[0], sides[1], goals[0], goals[1], moment)
     except Refused as refusal:
-        return Submission(memo, "", {refusal.part or "side_a": cause(refusal)})
+        return Submission(metadata, "", {refusal.part or "side_a": cause(refusal)})
     report = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
-    return Submission(memo, f"{memo.command} {report} {day or ''}", {})
+    return Submission(metadata, f"{metadata.command} {report} {day or ''}", {})
 
 
 def _read_side(fields: Mapping[str, Block], letter: str, directory: Directory) -> Side:
@@ -224,13 +224,13 @@ def checklist_view(checklist: Checklist, origin: Origin, context: Context) -> Bl
         "callback_id": CHECKLIST_ID,
         "title": plain_text(checklist.title, 24),
         "submit": plain_text(checklist.command.title()),
-        "private_metadata": Memo.of(origin, context, checklist.command).as_text,
+        "private_metadata": FormMetadata.of(origin, context, checklist.command).as_text,
         "blocks": blocks,
     }
 
 
 def read_checklist(submitted: Mapping[str, Any]) -> Submission:
-    memo = Memo.read(submitted)
+    metadata = FormMetadata.read(submitted)
     ticked = [
         option["value"]
         for block in submitted["state"]["values"].values()
@@ -238,4 +238,4 @@ def read_checklist(submitted: Mapping[str, Any]) -> Submission:
         for option in field.get("selected_options") or ()
     ]
     errors = {} if ticked else {"ticks_0": "Tick at least one."}
-    return Submission(memo, f"{memo.command} {'; '.join(ticked)}", errors)
+    return Submission(metadata, f"{metadata.command} {'; '.join(ticked)}", errors)

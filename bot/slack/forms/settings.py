@@ -10,7 +10,7 @@ from bot.base.refusal import Refusal
 from bot.base.reply import Reply, SettingsForm
 from bot.replies import blockkit
 from bot.replies.blockkit import Block, plain_text
-from bot.slack.forms.report import Memo, Submission, input_block
+from bot.slack.forms.report import FormMetadata, Submission, input_block
 from bot.slack.origin import Origin
 
 CALLBACK_ID = "settings_form"
@@ -39,14 +39,14 @@ def view(form: SettingsForm, reply: Reply, origin: Origin, context: Context) -> 
         "title": plain_text("Settings"),
         "submit": plain_text("Save"),
         "close": plain_text("Cancel"),
-        "private_metadata": Memo.of(origin, context, "settings set").as_text,
+        "private_metadata": FormMetadata.of(origin, context, "settings set").as_text,
         "blocks": [*blocks, *notes],
     }
 
 
 def read(submitted: Mapping[str, Any]) -> Submission:
     """Untouched fields are left out, so that they don't take back a colleague's newer change."""
-    memo = Memo.read(submitted)
+    metadata = FormMetadata.read(submitted)
     opened = {b["block_id"]: b["element"] for b in submitted["blocks"] if b["type"] == "input"}
     clauses = []
     errors = {}
@@ -62,8 +62,8 @@ def read(submitted: Mapping[str, Any]) -> Submission:
             except Refusal as refusal:
                 errors[name] = refusal.cause
             clauses.append(f"{name} {words}")
-    command = f"{memo.command} {'; '.join(clauses)}" if clauses else "settings"
-    return Submission(memo, command, errors)
+    command = f"{metadata.command} {'; '.join(clauses)}" if clauses else "settings"
+    return Submission(metadata, command, errors)
 
 
 def _admin_clauses(before: list[str], after: list[str]) -> list[str]:

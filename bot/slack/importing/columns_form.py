@@ -9,7 +9,7 @@ from bot.base.reply import ColumnsForm, Outline
 from bot.importing import uploads
 from bot.importing.uploads import Choice
 from bot.replies.blockkit import Block, plain_text
-from bot.slack.forms.report import Memo, Submission, input_block
+from bot.slack.forms.report import FormMetadata, Submission, input_block
 from bot.slack.origin import Origin
 from rating.calendar import FIRST_YEAR
 from rating.match import MAX_GOALS
@@ -52,14 +52,14 @@ def view(form: ColumnsForm, origin: Origin, context: Context) -> Block:
         label = "Encoding, if letters come out wrong"
         blocks.append(_menu("encoding", label, _ENCODINGS, [form.hints.get("encoding", "")]))
     shown = {"sheet": outline.sheet or None, "encoding": form.hints.get("encoding")}
-    memo = Memo.of(origin, context, Choice(form.file, shown).as_text)
+    metadata = FormMetadata.of(origin, context, Choice(form.file, shown).as_text)
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
         "title": plain_text("Columns"),
         "submit": plain_text("Preview"),
         "close": plain_text("Cancel"),
-        "private_metadata": memo.as_text,
+        "private_metadata": metadata.as_text,
         "blocks": blocks,
     }
 
@@ -122,8 +122,8 @@ def _number(name: str, label: str, value: object, least: int = 0, most: int = MA
 
 
 def read(submitted: Mapping[str, Any]) -> Submission:
-    memo = Memo.read(submitted)
-    shown = Choice.read(memo.command)
+    metadata = FormMetadata.read(submitted)
+    shown = Choice.read(metadata.command)
     entered = {
         name: values
         for name, block in submitted["state"]["values"].items()
@@ -151,7 +151,7 @@ def read(submitted: Mapping[str, Any]) -> Submission:
         hints |= dict.fromkeys(_COLUMN_HINTS)
         errors = {}
     choice = replace(shown, hints={name: value for name, value in hints.items() if value})
-    return Submission(memo, f"{uploads.PREVIEW.name} {choice.as_text}", errors)
+    return Submission(metadata, f"{uploads.PREVIEW.name} {choice.as_text}", errors)
 
 
 def _values(field: Block) -> list[str]:

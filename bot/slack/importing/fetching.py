@@ -10,7 +10,7 @@ from bot.app.dispatch import Request
 from bot.app.installation import Installation
 from bot.importing import uploads
 from bot.importing.sheets.layout import Hints
-from bot.importing.uploaded_file import Order, Sheet, read_apart
+from bot.importing.uploaded_file import ReadRequest, Sheet, read_apart
 from bot.importing.uploads import Choice
 from bot.replies.errors import cause
 from bot.slack.client import Client
@@ -45,7 +45,7 @@ class SheetFetcher:
 
     def _read(self, request: Request, now: datetime) -> Sheet:
         choice = Choice.read(request.invocation.text)
-        order = Order(
+        order = ReadRequest(
             Hints(**choice.hints),
             dispatch.ladder_of(self._installation, request).zone,
             now,

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from bot.alerts import Trouble, Troubles, channel_key, post_given_up, post_key
+from bot.alerts import Alert, Alerts, channel_key, post_given_up, post_key
 from bot.app import live
 from bot.app import store as engine_store
 from bot.app.installation import Installation
@@ -42,15 +42,15 @@ _SHUT_OUT_CODES = *CHANNEL_CODES, "restricted_action", "restricted_action_read_o
 _LAYOUT_CODES = "invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"
 
 
-class Courier:
+class Sender:
     """Sends messages, and notes in the outbox what became of them.
 
     A post's first try is not noted beforehand, which spares every report a commit. Instead, a
     start after a crash counts one try for each post that waits.
     """
 
-    def __init__(self, client: Client, installation: Installation, troubles: Troubles) -> None:
-        self._troubles = troubles
+    def __init__(self, client: Client, installation: Installation, alerts: Alerts) -> None:
+        self._alerts = alerts
         self._client = client
         self._installation = installation
         self._store = installation.store
@@ -106,22 +106,22 @@ class Courier:
             logger.warning("Slack never answered a post in %s. It may be missing.", message.channel)
             if not message.is_direct:
                 why = "Slack never answered, so it may be missing."
-                self._troubles.report(post_given_up(message.channel, why))
+                self._alerts.report(post_given_up(message.channel, why))
             self._note(message.id, partial(outbox.mark_shown, message=message, ts=None))
             return
         is_last_try = message.unanswered == _MOST_UNANSWERED - 1
         if is_last_try:
             self._client.auth_test()  # it is not spent on a Slack that answers nothing
             with self._store.writing() as db:  # beforehand, so that a crash is counted too
-                outbox.set_unanswered(db, message.id, _MOST_UNANSWERED, is_in_doubt=False)
+                outbox.set_unanswered(db, message.id, _MOST_UNANSWERED, is_unconfirmed=False)
 
         def uncount(db: Database) -> None:
             outbox.set_unanswered(
-                db, message.id, message.unanswered, is_in_doubt=message.is_in_doubt
+                db, message.id, message.unanswered, is_unconfirmed=message.is_unconfirmed
             )
 
         def count(db: Database) -> None:
-            outbox.set_unanswered(db, message.id, message.unanswered + 1, is_in_doubt=True)
+            outbox.set_unanswered(db, message.id, message.unanswered + 1, is_unconfirmed=True)
 
         def mark_shown(db: Database) -> None:
             uncount(db)  # a file can't be updated, so its next version needs tries of its own
@@ -135,15 +135,15 @@ class Courier:
             elif error.kind != "unanswered" and is_last_try:
                 self._note(message.id, uncount)
             if error.code in _SHUT_OUT_CODES and not message.is_direct:
-                self._troubles.report(_shut_out(message.channel, error))
+                self._alerts.report(_shut_out(message.channel, error))
             if error.code == FILE_HOST:
                 notice = f"*I can't post pictures.* {escape(error.remedy)} Results still go out."
-                self._troubles.report(Trouble(FILE_HOST, notice))
+                self._alerts.report(Alert(FILE_HOST, notice))
             raise
         if file:
-            self._troubles.end(FILE_HOST)
-        self._troubles.end(channel_key(message.channel))
-        self._troubles.end(post_key(message.channel))
+            self._alerts.end(FILE_HOST)
+        self._alerts.end(channel_key(message.channel))
+        self._alerts.end(post_key(message.channel))
         self._note(message.id, mark_shown)
 
     def _note(self, id_: int, note: _Note) -> None:
@@ -153,9 +153,9 @@ class Courier:
         del self._unnoted[id_]
 
 
-def _shut_out(channel: str, error: SlackError) -> Trouble:
+def _shut_out(channel: str, error: SlackError) -> Alert:
     notice = f"*I can't post in <#{channel}>.* {escape(error.remedy)} Its posts wait for 7 days."
-    return Trouble(channel_key(channel), notice, is_the_channel=True)
+    return Alert(channel_key(channel), notice, is_the_channel=True)
 
 
 def _after_update(message: Waiting, reply: Reply | None, final_code: str | None) -> _Note:

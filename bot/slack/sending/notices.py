@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from bot.alerts import Trouble, Troubles
+from bot.alerts import Alert, Alerts
 from bot.app import store as engine_store
 from bot.app.installation import Installation
 from bot.base.members import Directory
@@ -22,7 +22,7 @@ from bot.replies.text import escape
 from bot.slack.client import Client
 from bot.slack.errors import TOKEN_CODES, SlackError
 from bot.store import admins
-from bot.store import alerts as trouble_store
+from bot.store import alerts as alert_store
 from rating.errors import StoreError
 from rating.store import ladders
 from rating.store.database import BRIEF_WAIT_SECONDS
@@ -34,7 +34,7 @@ _DISK_CALM = timedelta(minutes=10)  # a nearly full disk takes some writes and n
 _ROOM_BYTES = 10 * 2**20
 _TIME_TO_INVITE = timedelta(minutes=5)  # a new bot is often started before it is invited
 _ONCE = Note("I say this once, and again only if it ends and comes back.")
-_SECOND_COPY = Trouble(
+_SECOND_COPY = Alert(
     "second copy",
     "*A second Foosking seems to be running.* Slack splits the reports between us, so each has "
     "only some of the matches. Whoever hosts me should stop the other copy.",
@@ -57,16 +57,16 @@ class Notices:
         client: Client,
         installation: Installation,
         directory: Directory,
-        troubles: Troubles,
+        alerts: Alerts,
         clock: Callable[[], datetime],
     ) -> None:
         self._client = client
         self._settings = installation.settings
         self._store = installation.store
         self._directory = directory
-        self._troubles = troubles
+        self._alerts = alerts
         self._clock = clock
-        self._tellings: dict[Trouble, _Telling] = {}
+        self._tellings: dict[Alert, _Telling] = {}
         self._retry_at = 0.0
         self._disk_failed_at = clock()
         self._crashed_at = self._note_crash()
@@ -79,30 +79,29 @@ class Notices:
         counted = timedelta(seconds=self._client.timing.counted)
         may_be_our_last = self._crashed_at and abs(self._clock() - self._crashed_at) < counted
         if not has_another:
-            self._troubles.end(_SECOND_COPY.key)
+            self._alerts.end(_SECOND_COPY.key)
         elif not may_be_our_last:
-            self._troubles.report(_SECOND_COPY)
+            self._alerts.report(_SECOND_COPY)
 
     def send(self) -> None:
         self._look_up_readers()
         self._check_disk()
         now = self._clock()
         self._tellings = {
-            trouble: self._tellings.get(trouble, _Telling(now))
-            for trouble in self._troubles.untold()
+            alert: self._tellings.get(alert, _Telling(now)) for alert in self._alerts.untold()
         }
-        for trouble, telling in self._tellings.items():
-            if time.monotonic() >= self._retry_at and self._try_to_tell(trouble, telling):
-                self._troubles.mark_told(trouble.key)
-        self._troubles.save()
+        for alert, telling in self._tellings.items():
+            if time.monotonic() >= self._retry_at and self._try_to_tell(alert, telling):
+                self._alerts.mark_told(alert.key)
+        self._alerts.save()
 
     def _note_crash(self) -> datetime | None:
         with self._store.reading() as db:
             if not engine_store.is_running(db):
-                return trouble_store.crashed_at(db)
+                return alert_store.crashed_at(db)
         now = self._clock()
         with suppress(StoreError), self._store.writing(BRIEF_WAIT_SECONDS) as db:
-            trouble_store.set_crashed_at(db, now)
+            alert_store.set_crashed_at(db, now)
         return now
 
     def _look_up_readers(self) -> None:
@@ -116,41 +115,41 @@ class Notices:
         if fault := self._store.take_disk_fault():
             self._disk_failed_at = now
             notice = f"*I can't record matches.* {escape(cause(fault))}"
-            self._troubles.report(Trouble(_DISK, notice))
+            self._alerts.report(Alert(_DISK, notice))
         elif abs(now - self._disk_failed_at) >= _DISK_CALM:
             with suppress(OSError):
                 if shutil.disk_usage(self._store.path).free >= _ROOM_BYTES:
-                    self._troubles.end(_DISK)
+                    self._alerts.end(_DISK)
 
-    def _try_to_tell(self, trouble: Trouble, telling: _Telling) -> bool:
+    def _try_to_tell(self, alert: Alert, telling: _Telling) -> bool:
         """Returns whether there is nothing more to try."""
         try:
-            return self._tell(trouble, telling)
+            return self._tell(alert, telling)
         except SlackError as error:
             logger.info("A notice has to wait: %s", error.code)
             self._retry_at = time.monotonic() + error.retry_after
             return False
 
-    def _tell(self, trouble: Trouble, telling: _Telling) -> bool:
-        if self._post(trouble, telling, filter(self._is_here, self._named)):
+    def _tell(self, alert: Alert, telling: _Telling) -> bool:
+        if self._post(alert, telling, filter(self._is_here, self._named)):
             return True
-        may_use_channel = not trouble.is_the_channel
-        if self._channel and may_use_channel and self._post(trouble, telling, [self._channel]):
+        may_use_channel = not alert.is_the_channel
+        if self._channel and may_use_channel and self._post(alert, telling, [self._channel]):
             return True
         if abs(self._clock() - telling.since) < _TIME_TO_INVITE or not self._directory.complete:
             return False
         theirs = [member.id for member in self._directory.members() if member.is_admin]
-        if not self._post(trouble, telling, filter(self._is_here, theirs)):
-            logger.warning("I found nobody to tell of this trouble: %s", trouble.key)
+        if not self._post(alert, telling, filter(self._is_here, theirs)):
+            logger.warning("I found nobody to tell of this trouble: %s", alert.key)
         return True
 
     def _is_here(self, id_: str) -> bool:
         member = self._directory.member(id_)
         return member is None or member.may_be_admin
 
-    def _post(self, trouble: Trouble, telling: _Telling, places: Iterable[str]) -> bool:
+    def _post(self, alert: Alert, telling: _Telling, places: Iterable[str]) -> bool:
         """Post it wherever it has not been tried. Returns whether anyone has it."""
-        message = blockkit.message(say(f"⚠️ {trouble.notice}", _ONCE), blockkit.Stamp())
+        message = blockkit.message(say(f"⚠️ {alert.notice}", _ONCE), blockkit.Stamp())
         for place in places:
             if place in telling.has_arrived:
                 continue

@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime
 from typing import NamedTuple
 
-from bot.alerts import Troubles
+from bot.alerts import Alerts
 from bot.app.installation import Installation
 from bot.replies.errors import cause
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
-from bot.slack.sending.delivery import Courier
+from bot.slack.sending.delivery import Sender
 from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.errors import StoreError
@@ -36,7 +36,7 @@ class _Hold(NamedTuple):
     error: SlackError | None = None
 
 
-def _lane(message: Waiting) -> str:
+def _channel_queue(message: Waiting) -> str:
     """The name of the group of messages that share this one's rate limit."""
     return _UPDATES if message.ts else message.channel
 
@@ -46,13 +46,13 @@ class Outbox:
         self,
         client: Client,
         installation: Installation,
-        troubles: Troubles,
+        alerts: Alerts,
         clock: Callable[[], datetime],
     ) -> None:
         self._client = client
         self._clock = clock
-        self._courier = Courier(client, installation, troubles)
-        self._in_doubt_since: dict[int, float] = {}
+        self._sender = Sender(client, installation, alerts)
+        self._unconfirmed_since: dict[int, float] = {}
         self._store = installation.store
         self._timing = client.timing
         self._thread = threading.Thread(target=self._run, name="outbox", daemon=True)
@@ -65,7 +65,7 @@ class Outbox:
         self._updated_at = deque([-60.0], _UPDATES_A_MINUTE)
 
     def start(self) -> None:
-        self._courier.start()
+        self._sender.start()
         self._thread.start()
 
     def stop(self) -> None:
@@ -74,7 +74,7 @@ class Outbox:
         self.wake()
         self._thread.join()
         self._senders.shutdown()
-        self._courier.stop()
+        self._sender.stop()
 
     def wake(self) -> None:
         self._woken.set()
@@ -132,7 +132,7 @@ class Outbox:
         is_free = message.id not in self._sending and self._client.is_open()
         if not is_free or self._hold_for(message).until > time.monotonic():
             return False
-        if message.is_in_doubt and not self._has_slack_recovered(message):
+        if message.is_unconfirmed and not self._has_slack_recovered(message):
             return False
         self._sending.add(message.id)
         if message.ts:
@@ -142,12 +142,12 @@ class Outbox:
 
     def _has_slack_recovered(self, message: Waiting) -> bool:
         """A post in doubt has one try left, which must not be spent on the same outage."""
-        since = self._in_doubt_since.setdefault(message.id, time.monotonic())
+        since = self._unconfirmed_since.setdefault(message.id, time.monotonic())
         has_taken_another = self._client.last_post_sent_at > since
-        return has_taken_another or time.monotonic() > since + self._timing.doubt
+        return has_taken_another or time.monotonic() > since + self._timing.ambiguity
 
     def _hold_for(self, message: Waiting) -> _Hold:
-        holds = (self._holds.get(key, _Hold()) for key in (message.id, _lane(message)))
+        holds = (self._holds.get(key, _Hold()) for key in (message.id, _channel_queue(message)))
         return max(holds, key=lambda hold: hold.until)
 
     def _count_update(self) -> None:
@@ -157,7 +157,7 @@ class Outbox:
 
     def _attempt(self, message: Waiting) -> None:
         try:
-            self._courier.deliver(message.id, self._clock())
+            self._sender.deliver(message.id, self._clock())
         except Exception as failure:
             self._after_failure(message, _as_slack_error(failure))
         else:
@@ -167,28 +167,28 @@ class Outbox:
             self.wake()
 
     def _after_failure(self, message: Waiting, error: SlackError) -> None:
-        key = _lane(message) if _blocks_whole_lane(message, error) else message.id
+        key = _channel_queue(message) if _blocks_whole_queue(message, error) else message.id
         failures = self._holds.get(key, _Hold()).failures + 1
         if error.kind == "unanswered" and not message.ts:
-            self._in_doubt_since[message.id] = time.monotonic()
+            self._unconfirmed_since[message.id] = time.monotonic()
         until = time.monotonic() + self._timing.backoff(failures, error.retry_after)
         self._holds[key] = _Hold(until, failures, error)
         if failures == 1:
             logger.warning("A message for %s has to wait. %s", message.channel, error.remedy)
 
     def _after_success(self, message: Waiting) -> None:
-        self._in_doubt_since.pop(message.id, None)
+        self._unconfirmed_since.pop(message.id, None)
         for key, hold in self._holds.copy().items():
             is_over = hold.until <= time.monotonic()
             # Another's failure is remembered, so that its next pause is longer.
-            is_anothers_failure = hold.error and key not in (message.id, _lane(message))
+            is_anothers_failure = hold.error and key not in (message.id, _channel_queue(message))
             if is_over and not is_anothers_failure:
                 self._holds.pop(key, None)
         if message.ts:  # whatever changes meanwhile is folded into one update
             self._holds[message.id] = _Hold(time.monotonic() + self._timing.update)
 
 
-def _blocks_whole_lane(message: Waiting, error: SlackError) -> bool:
+def _blocks_whole_queue(message: Waiting, error: SlackError) -> bool:
     """Whether the messages behind this one would surely fail in the same way."""
     if error.code in CHANNEL_CODES:
         return not message.ts

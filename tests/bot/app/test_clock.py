@@ -63,7 +63,7 @@ def test_matches_ahead_of_the_clock_are_told_once_and_mended_as_told(idle_bot, s
 
     slack.ask("/foos edit 2 today", "UEEE")
     slack.ask("/foos undo 3", "UEEE")
-    slack.wait_until(lambda: not sql("SELECT * FROM told_troubles"))
+    slack.wait_until(lambda: not sql("SELECT * FROM told_alerts"))
 
 
 def test_a_clock_that_is_behind_moves_no_match_and_repeats_no_post(office):

@@ -112,7 +112,7 @@ def test_a_tap_shows_that_a_post_in_doubt_arrived(bot, slack):
 
 def test_a_tap_on_a_second_copy_brings_it_up_to_date(idle_bot, slack):
     bot = idle_bot
-    bot.set_timing(doubt=0)
+    bot.set_timing(ambiguity=0)
     bot.start()
     slack.fail("chat.postMessage", "lost", times=1)
     slack.type(f"/foos play {A} vs {B}")

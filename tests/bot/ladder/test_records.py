@@ -8,8 +8,8 @@ from datetime import timedelta
 
 import pytest
 
-from rating.running_bests import Feats
-from rating.store import log_scan as feats
+from rating.running_bests import RunningBests
+from rating.store import log_scan
 from tests import model
 from tests.harness import OFFICE_ZONE, A, B, at
 
@@ -81,7 +81,7 @@ def assert_agrees(office, log):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_it_agrees_with_the_model_through_corrections(office, monkeypatch, seed):
-    monkeypatch.setattr(feats, "SLICE", 3)  # so that slices end among matches of one instant
+    monkeypatch.setattr(log_scan, "SLICE", 3)  # so that slices end among matches of one instant
     log = seeded_log(seed)
     office.seed(
         *((*match, f"{when.astimezone(OFFICE_ZONE):%Y-%m-%d %H:%M}") for when, *match in log)
@@ -124,16 +124,16 @@ def test_dates_and_ties(office):
 
 def test_a_commit_passes_during_the_first_walk_and_is_seen(office, monkeypatch):
     office.seed(*[("UAAA", "UBBB", 10, 0, "2026-03-10 12:00")] * 3)
-    add = Feats.add
+    add = RunningBests.add
 
     def add_after_a_correction(self, log):
-        monkeypatch.setattr(Feats, "add", add)
+        monkeypatch.setattr(RunningBests, "add", add)
         with closing(sqlite3.connect(office.settings.database, timeout=0)) as other, other:
             other.execute("UPDATE matches SET goals_b = 1 WHERE number = 1")
             other.execute("UPDATE revision SET past = random(), value = random()")
         add(self, log)
 
-    monkeypatch.setattr(Feats, "add", add_after_a_correction)
+    monkeypatch.setattr(RunningBests, "add", add_after_a_correction)
     assert "Most eggs given: 2 · alpha" in office.ask("records").text
 
 

@@ -46,7 +46,7 @@ def test_a_likely_reading_takes_one_tap(office, text, a, b):
         "Freja vs Freja Holm 10-3",
     ],
 )
-def test_nothing_is_offered_where_the_reading_is_in_doubt(office, text):
+def test_nothing_is_offered_where_the_reading_is_unconfirmed(office, text):
     answer = office.ask(f"/match {text}")
     assert answer.text.startswith("Nothing was recorded")
     assert list(answer.buttons) == ["Open the form"]

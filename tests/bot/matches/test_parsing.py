@@ -96,7 +96,7 @@ def brief(match):
 def test_spellings_that_people_use(text, meaning):
     report = read(text)
     assert ", ".join(map(brief, report.matches)) == meaning
-    assert report.doubts == []
+    assert report.ambiguities == []
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_what_is_unclear_is_refused(text, cause):
     ],
 )
 def test_a_score_that_may_be_something_else_is_asked_about(scores, odd):
-    assert [doubt.about for doubt in read(f"A vs B {scores}").doubts] == [odd]
+    assert [ambiguity.about for ambiguity in read(f"A vs B {scores}").ambiguities] == [odd]
 
 
 fragments = st.sampled_from(

@@ -121,7 +121,7 @@ def test_an_announcement_outlasts_a_restart_and_waits_for_an_invitation(bot, sla
 @pytest.mark.parametrize("fault", ["lost", "fatal_error"])
 def test_a_post_that_is_left_in_doubt_appears_twice_at_most(idle_bot, slack, fault):
     bot = idle_bot
-    bot.set_timing(doubt=0)
+    bot.set_timing(ambiguity=0)
     bot.start()
     slack.fail("chat.postMessage", fault)
     slack.type(report(1))
@@ -135,7 +135,7 @@ def test_a_post_that_is_left_in_doubt_appears_twice_at_most(idle_bot, slack, fau
 
 
 def test_the_last_copy_is_kept_until_slack_answers_again(idle_bot, slack):
-    idle_bot.set_timing(doubt=0)
+    idle_bot.set_timing(ambiguity=0)
     idle_bot.start()
     slack.fail("chat.postMessage", "lost", times=1)
     slack.fail("auth.test", "lost")
@@ -202,7 +202,7 @@ def test_a_clean_stop_hears_a_late_answer_and_doubles_nothing(bot, slack):
 
 
 def test_a_stop_ends_although_slack_hangs(idle_bot, slack):
-    idle_bot.set_timing(answer=1, stop=0.1, doubt=0)
+    idle_bot.set_timing(answer=1, stop=0.1, ambiguity=0)
     idle_bot.start()
     for method in ("chat.postMessage", "respond", "chat.postEphemeral"):
         slack.fail(method, "hang")

@@ -85,7 +85,7 @@ def test_a_post_that_is_dropped_after_a_week_is_told(owned, slack):
 
 
 def test_a_post_that_slack_never_answers_is_told(owned, slack):
-    owned.set_timing(doubt=0)
+    owned.set_timing(ambiguity=0)
     owned.restart()
     slack.fail("chat.postMessage", "lost", about="alpha")
     slack.type(f"/match {A} vs {B} 10-1")

@@ -41,7 +41,7 @@ def test_a_chart_that_is_blocked_holds_up_only_itself(owned, slack, fault):
     assert chart.kind == "file"
     assert chart.channel == CHANNEL
     owned.stop()
-    assert sql("SELECT * FROM told_troubles") == []
+    assert sql("SELECT * FROM told_alerts") == []
 
 
 def test_a_chart_that_is_rate_limited_holds_up_only_itself(owned, slack, caplog):
