@@ -1,6 +1,7 @@
 """Serving the page: one secret path for each ladder, and the same 404 for everything else."""
 
 import hashlib
+import logging
 import re
 import threading
 import time
@@ -24,6 +25,8 @@ from rating.errors import StoreError
 from rating.ladder import Ladder
 from rating.store import ladders
 from rating.store.database import revision
+
+logger = logging.getLogger(__name__)
 
 _LINK = re.compile(rf"{PAGE_PATH}(\w+)/?\Z", re.IGNORECASE)  # a proxy may put more before it
 _FRESH_SECONDS = 1  # so that a burst of results is rendered once, however many screens there are
@@ -87,6 +90,11 @@ class _Pages:
             status = "503 Service Unavailable"
             headers = {}
             body = b"Back soon"
+        except Exception:  # waitress's own report of it is dropped, as that quotes the link
+            logger.exception("The page could not be made")
+            status = "500 Internal Server Error"
+            headers = {}
+            body = b"Something went wrong"
         start_response(status, [*(_HEADERS | headers).items(), ("Content-Length", str(len(body)))])
         return [] if request["REQUEST_METHOD"] == "HEAD" else [body]
 

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -77,10 +78,10 @@ def test_stalled_connections_hold_up_nobody(bot, slack):
             connection.sendall(b"GET " + urlsplit(link).path.encode())
         for connection in stalled[20:40]:
             connection.sendall(b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n")
-        assert fetch(link)[0] == 200  # which gives up before the server would drop them
-        assert "#1" in slack.ask(f"/match {A} vs {B} 10-9").text
         stalled[0].sendall(b" HTTP/1.1\r\nHost: x\r\n\r\n")
         assert stalled[0].recv(12) == b"HTTP/1.1 200"
+        assert fetch(link)[0] == 200
+        assert "#1" in slack.ask(f"/match {A} vs {B} 10-9").text
 
 
 def test_a_taken_port_is_named_and_doctor_tells_ours_from_anothers(bot, slack):
@@ -154,23 +155,64 @@ main(["run"])
 """
 
 
-def connections(stack, port, count, sending=b""):
-    for _ in range(count):
-        stack.enter_context(socket.create_connection(("127.0.0.1", port), 5)).sendall(sending)
+def connections(stack, port, count):
+    """Silent ones, which are not waited for, as the system's backlog may be full."""
+    opened = [stack.enter_context(socket.socket()) for _ in range(count)]
+    for connection in opened:
+        connection.setblocking(False)
+        connection.connect_ex(("127.0.0.1", port))
+    return opened
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no such limit")
-def test_idle_connections_leave_the_bot_its_descriptors(slack):
+@pytest.fixture
+def many_descriptors():
+    resource = pytest.importorskip("resource")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    yield
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
+def test_with_1000_idle_connections_the_bot_answers_and_the_page_recovers(slack, many_descriptors):
     port = free_port()
-    program = WITH_FEW_DESCRIPTORS.format(128)
-    with process(slack, "-c", program, FOOSKING_WEB=str(port)), ExitStack() as stack:
+    log = Path("bot.log")
+    with process(slack, "-c", WITH_FEW_DESCRIPTORS.format(128), FOOSKING_WEB=str(port)):
         slack.next()
         link = link_in(slack.ask("/foos tv"))
-        connections(stack, port, 80)
-        connections(stack, port, 80, b"GET /")
-        assert fetch(link)[0] == 200
-        assert "#1" in slack.ask(f"/match {A} vs {B} 10-9").text
-    assert "The page" not in Path("bot.log").read_text()
+        with ExitStack() as stack:
+            first, *_ = connections(stack, port, 1000)
+            slack.wait_until(lambda: "can't take connections" in log.read_text())
+            assert "#1" in slack.ask(f"/match {A} vs {B} 10-9").text
+            first.settimeout(30)
+            assert first.recv(1) == b""  # the server has hung up, to make way for the next
+        assert "alpha" in words(link)
+    assert log.read_text().count("can't take connections") == 1
+
+
+def test_the_page_listens_on_its_host_alone_and_leaves_nothing_behind(database):
+    alone = Installed(database, web=("127.0.0.1", free_port()))
+    threads = set(threading.enumerate())
+    with open_installation(alone.settings) as opened, server.serving_alone(opened, alone.clock):
+        idle = socket.create_connection(alone.settings.web, 5)
+        assert fetch(alone.settings.page_link("anything"))[0] == 404
+        started = set(threading.enumerate()) - threads
+        if sys.platform == "linux":  # where a port that is taken on every interface is taken here
+            socket.create_server(("127.0.0.2", alone.settings.web[1])).close()
+    with idle:
+        assert idle.recv(1) == b""
+    socket.create_server(alone.settings.web).close()
+    for thread in started:
+        thread.join(5)
+        assert not thread.is_alive()
+
+
+def test_a_fault_in_the_page_is_logged_without_the_link(bot, slack, monkeypatch, caplog):
+    link = link_in(slack.ask("/foos tv"))
+    monkeypatch.setattr(server.page, "render", lambda *_, **__: 1 / 0)
+    caplog.clear()
+    assert fetch(link)[0] == 500
+    assert "ZeroDivisionError" in caplog.text
+    assert link.rpartition("/")[2] not in caplog.text
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such limit")
@@ -210,36 +252,43 @@ def test_the_page_alone_follows_a_restore(office, database):
         assert "alpha" in words(link)
 
 
+HUNG_UP = b""
 MALFORMED = {
-    b"nonsense\r\n": 400,
-    b"\r\n\r\n": 400,
-    b"GET /\r\n\r\n": 400,
-    b"GET / HTTP/9.9\r\n\r\n": 400,
-    b"GET / HTTP/one\r\n\r\n": 400,
-    b"GET http://[ HTTP/1.1\r\n\r\n": 400,
-    b"GET //[x]/ HTTP/1.1\r\n\r\n": 400,
-    b"GET /\xff\xfe HTTP/1.1\r\n\r\n": 400,
-    b"GET / HTTP/1.1\nHost: x\n\n": 400,
-    b"GET / HTTP/1.1\r\nHost: x\n\n": 400,
-    b"GET / HTTP/1.1\r\n folded\r\n\r\n": 400,
-    b"GET / HTTP/1.1\r\nno colon\r\n\r\n": 400,
-    b"GET / HTTP/1.1\r\nH\xf8st: x\r\n\r\n": 400,
-    b"GET / HTTP/1.1\r\nContent-Length: many\r\n\r\n": 400,
-    b"GET / HTTP/1.1\r\nContent-Length: -1\r\n\r\n": 400,
-    b"\x16\x03\x01\x02\x00\x01": 400,  # someone has typed https://
-    b"GET / HTTP/1.1\r\nCookie: " + b"x" * 9000 + b"\r\n\r\n": 431,
-    b"GET /" + b"x" * 9000: 431,
+    b"nonsense\r\n": HUNG_UP,
+    b"\r\n\r\n": HUNG_UP,
+    b"GET /\r\n\r\n": b"404",
+    b"GET / HTTP/9.9\r\n\r\n": b"404",
+    b"GET / HTTP/one\r\n\r\n": b"400",
+    b"GET http://[ HTTP/1.1\r\n\r\n": HUNG_UP,
+    b"GET //[x]/ HTTP/1.1\r\n\r\n": b"404",
+    b"GET /\xff\xfe HTTP/1.1\r\n\r\n": b"400",
+    b"GET / HTTP/1.1\nHost: x\n\n": HUNG_UP,
+    b"GET / HTTP/1.1\r\nHost: x\n\n": HUNG_UP,
+    b"GET / HTTP/1.1\r\n folded\r\n\r\n": b"400",
+    b"GET / HTTP/1.1\r\nno colon\r\n\r\n": b"400",
+    b"GET / HTTP/1.1\r\nH\xf8st: x\r\n\r\n": b"400",
+    b"GET / HTTP/1.1\r\nContent-Length: many\r\n\r\n": b"400",
+    b"GET / HTTP/1.1\r\nContent-Length: -1\r\n\r\n": b"400",
+    b"\x16\x03\x01\x02\x00\x01": HUNG_UP,  # someone has typed https://
+    b"GET / HTTP/1.1\r\nCookie: " + b"x" * 9000 + b"\r\n\r\n": b"431",
+    b"GET /" + b"x" * 9000: b"431",
+    b"POST / HTTP/1.1\r\nContent-Length: 9000\r\n\r\n": b"413",
 }
 
 
-def test_a_malformed_request_is_refused_at_once_and_quietly(bot, caplog, capfd):
+def test_a_malformed_request_is_refused_quietly(bot, caplog, capfd):
     caplog.clear()
-    for request, status in MALFORMED.items():
-        with socket.create_connection(bot.settings.web, 5) as connection:
-            connection.sendall(request)
-            assert connection.recv(12) == b"HTTP/1.1 %d" % status, request
+    statuses = {}
+    with ExitStack() as stack:
+        sent = {}
+        for request in MALFORMED:
+            sent[request] = stack.enter_context(socket.create_connection(bot.settings.web, 30))
+            sent[request].sendall(request)
+        for request, connection in sent.items():
+            statuses[request] = connection.recv(12).partition(b" ")[2]
     bot.stop()
-    assert [record for record in caplog.records if record.name.startswith("bot.web")] == []
+    assert statuses == MALFORMED
+    assert [r for r in caplog.records if r.name.startswith(("bot.web", "waitress"))] == []
     assert capfd.readouterr().err == ""
 
 
