@@ -1,7 +1,10 @@
+"""The commands for time off and for running a ladder, with their help."""
+
 from functools import partial
 
 from bot.admin import closures, export, ladders, preferences, ratings, rules, settings
 from bot.admin.forgetting import forget
+from bot.admin.ladder_settings import LADDER_SETTINGS
 from bot.admin.tv import tv
 from bot.backups import sending as backup
 from bot.base.command import Command, Topic
@@ -142,15 +145,13 @@ _OWNERS_SAYINGS = {
     "forget me": "have your name erased | delete my data | gdpr | erase my account",
     "forget WHO": "have someone's name erased | delete all of @a's data",
 }
+_POSTS_FIRST = sorted(LADDER_SETTINGS, key=lambda name: name not in ("weekly", "king"))
 OWNING = Topic(
     "owning",
     "Owning the ladder",
     [
         Command("settings", settings.show, {"": "see and change them"}),
-        _setting("settings weekly", {"fri 12:00": "move the weekly post", "off": "stop it"}),
-        _setting("settings king", {"09:00": "when the king is crowned", "off": "never"}),
-        _setting("settings zone", {"Europe/Copenhagen": "the ladder's time zone"}),
-        _setting("settings tables", {"2": "games at a time"}),
+        *(_setting(f"settings {name}", LADDER_SETTINGS[name].examples) for name in _POSTS_FIRST),
         Command("settings form", settings.form, shareable=False),
         Command("settings set", settings.change_several, access="admin"),
         _setting("admin add", {"@a": "let someone run the ladder"}),

@@ -6,11 +6,11 @@ import re
 import socket
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from datetime import time
 from enum import Enum
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Annotated, Any, Final, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
 from dotenv.parser import parse_stream
@@ -25,42 +25,16 @@ EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with its loopbac
 
 
 class SettingError(Exception):
-    """Its message names the setting. It never repeats the value, which may be a token."""
+    """A bad setting. The message names it, and never repeats its value, which may be a token."""
 
 
 class Unset(Enum):
-    """For a post time that is left to each ladder, as None means that the post is off."""
+    """UNSET leaves a post's time to each ladder, whereas None turns the post off."""
 
     UNSET = "unset"
 
 
 UNSET: Final = Unset.UNSET
-
-
-@dataclass(frozen=True)
-class Settings:
-    bot_token: str = field(default="", repr=False)
-    app_token: str = field(default="", repr=False)
-    channel: str = ""
-    zone: ZoneInfo | None = None
-    database: Path = Path("foosking.db")
-    admins: frozenset[str] = frozenset()
-    weekly_at: tuple[int, time] | Unset | None = UNSET  # Monday is 0
-    king_at: time | Unset | None = UNSET
-    match_command: str = "/match"
-    command: str = "/foos"
-    web: tuple[str, int] | None = None  # the host and port of the page for a screen
-    web_url: str = ""
-    api_url: str = "https://slack.com/api/"
-
-    def page_link(self, secret: str) -> str:
-        host, port = self.web or ("", 0)
-        if host in EVERY_INTERFACE:
-            host = socket.gethostname()
-        if ":" in host:  # IPv6
-            host = f"[{host}]"
-        own = f"http://{host}:{port}"
-        return f"{self.web_url or own}{PAGE_PATH}{secret}"
 
 
 def _matching(pattern: str, text: str) -> re.Match[str]:
@@ -116,53 +90,107 @@ def _web(text: str) -> tuple[str, int]:
     return name or ipv6 or "127.0.0.1", int(port)
 
 
+def _text_like(pattern: str) -> Callable[[str], str]:
+    return lambda text: _matching(pattern, text)[0]
+
+
+def _web_url(text: str) -> str:
+    return _matching(r"https?://[^\s/?#<>|]+[^\s?#<>|]*", text)[0].rstrip("/")
+
+
 @dataclass(frozen=True)
-class Setting:
-    field: str
+class Variable:
+    """How a field of `Settings` is read from the environment."""
+
+    name: str
     read: Callable[[str], Any]
-    expected: str
+    expected: str  # ends the sentence "NAME must be …"
 
 
-SETTINGS = {
-    "SLACK_BOT_TOKEN": Setting(
-        "bot_token",
-        lambda text: _matching(r"xoxb-[!-~]+", text)[0],
-        "the Bot User OAuth Token, which starts with xoxb-",
-    ),
-    "SLACK_APP_TOKEN": Setting(
-        "app_token",
-        lambda text: _matching(r"xapp-[!-~]+", text)[0],
-        "an App-Level Token, which starts with xapp-",
-    ),
-    "FOOSKING_CHANNEL": Setting(
-        "channel", _channel, "a channel's id (C0123ABCD) or a link to the channel, not its name"
-    ),
-    "FOOSKING_TIMEZONE": Setting(
-        "zone", _zone, "a time zone such as Copenhagen or Europe/Copenhagen"
-    ),
-    "FOOSKING_DB": Setting(
-        "database", _path, "a file's path, with no double quotes if it has backslashes"
-    ),
-    "FOOSKING_ADMINS": Setting("admins", _admins, "member ids (U0123ABCD), separated by commas"),
-    "FOOSKING_WEEKLY_AT": Setting("weekly_at", _weekly, "a day and a time (mon 09:00), or off"),
-    "FOOSKING_KING_AT": Setting("king_at", _clock, "a time (09:00), or off"),
-    "FOOSKING_MATCH_COMMAND": Setting("match_command", _slash, "one word, such as /match"),
-    "FOOSKING_COMMAND": Setting("command", _slash, "one word, such as /foos"),
-    "FOOSKING_WEB": Setting("web", _web, "HOST:PORT, such as 0.0.0.0:8080, or a port alone"),
-    "FOOSKING_WEB_URL": Setting(
-        "web_url",
-        lambda text: _matching(r"https?://[^\s/?#<>|]+[^\s?#<>|]*", text)[0].rstrip("/"),
-        "an http(s) address, such as http://foos.example.com:8080",
-    ),
-    "SLACK_API_URL": Setting(
-        "api_url", lambda text: _matching(r"https?://[!-~]+", text)[0], "an http(s) address"
-    ),
-}
+@dataclass(frozen=True, repr=False)  # no repr, so that the tokens can't reach a log
+class Settings:
+    bot_token: Annotated[
+        str,
+        Variable(
+            "SLACK_BOT_TOKEN",
+            _text_like(r"xoxb-[!-~]+"),
+            "the Bot User OAuth Token, which starts with xoxb-",
+        ),
+    ] = ""
+    app_token: Annotated[
+        str,
+        Variable(
+            "SLACK_APP_TOKEN",
+            _text_like(r"xapp-[!-~]+"),
+            "an App-Level Token, which starts with xapp-",
+        ),
+    ] = ""
+    channel: Annotated[
+        str,
+        Variable(
+            "FOOSKING_CHANNEL",
+            _channel,
+            "a channel's id (C0123ABCD) or a link to the channel, not its name",
+        ),
+    ] = ""
+    zone: Annotated[
+        ZoneInfo | None,
+        Variable("FOOSKING_TIMEZONE", _zone, "a time zone such as Copenhagen or Europe/Copenhagen"),
+    ] = None
+    database: Annotated[
+        Path,
+        Variable(
+            "FOOSKING_DB", _path, "a file's path, with no double quotes if it has backslashes"
+        ),
+    ] = Path("foosking.db")
+    admins: Annotated[
+        frozenset[str],
+        Variable("FOOSKING_ADMINS", _admins, "member ids (U0123ABCD), separated by commas"),
+    ] = frozenset()
+    weekly_at: Annotated[
+        tuple[int, time] | Unset | None,  # Monday is 0
+        Variable("FOOSKING_WEEKLY_AT", _weekly, "a day and a time (mon 09:00), or off"),
+    ] = UNSET
+    king_at: Annotated[
+        time | Unset | None, Variable("FOOSKING_KING_AT", _clock, "a time (09:00), or off")
+    ] = UNSET
+    match_command: Annotated[
+        str, Variable("FOOSKING_MATCH_COMMAND", _slash, "one word, such as /match")
+    ] = "/match"
+    command: Annotated[str, Variable("FOOSKING_COMMAND", _slash, "one word, such as /foos")] = (
+        "/foos"
+    )
+    web: Annotated[
+        tuple[str, int] | None,  # the host and port of the page for a screen
+        Variable("FOOSKING_WEB", _web, "HOST:PORT, such as 0.0.0.0:8080, or a port alone"),
+    ] = None
+    web_url: Annotated[
+        str,
+        Variable(
+            "FOOSKING_WEB_URL", _web_url, "an http(s) address, such as http://foos.example.com:8080"
+        ),
+    ] = ""
+    api_url: Annotated[
+        str, Variable("SLACK_API_URL", _text_like(r"https?://[!-~]+"), "an http(s) address")
+    ] = "https://slack.com/api/"
+
+    def page_link(self, secret: str) -> str:
+        host, port = self.web or ("", 0)
+        if host in EVERY_INTERFACE:
+            host = socket.gethostname()
+        if ":" in host:  # IPv6
+            host = f"[{host}]"
+        own = f"http://{host}:{port}"
+        return f"{self.web_url or own}{PAGE_PATH}{secret}"
+
+
+_VARIABLE_OF_FIELD = {field.name: get_args(field.type)[1] for field in fields(Settings)}
+SETTINGS: dict[str, Variable] = {one.name: one for one in _VARIABLE_OF_FIELD.values()}
 NEEDED_FOR_SLACK = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "FOOSKING_CHANNEL")
 
 
 def _env_file_text() -> str:
-    """`.env` as its author sees it, whatever their editor added."""
+    """Read `.env` as its author sees it, without the invisible signs that editors add."""
     if not ENV_FILE.is_file():
         return ""
     try:
@@ -226,13 +254,14 @@ def read_setting(name: str, text: str) -> Any:
 
 
 def parse(values: Mapping[str, str], *, for_slack: bool = False) -> Settings:
-    """Without `for_slack`, the tokens are neither needed nor looked at."""
+    """Read settings from text. Without `for_slack`, the tokens are neither needed nor read."""
     if not for_slack:
         values = {name: text for name, text in values.items() if not name.endswith("_TOKEN")}
     elif missing := [name for name in NEEDED_FOR_SLACK if name not in values]:
         raise SettingError(f"{', '.join(missing)} must be set: `foosking setup` does it with you.")
+    read = {name: read_setting(name, text) for name, text in values.items()}
     settings = Settings(
-        **{SETTINGS[name].field: read_setting(name, text) for name, text in values.items()}
+        **{field: read[one.name] for field, one in _VARIABLE_OF_FIELD.items() if one.name in read}
     )
     if settings.command == settings.match_command:
         raise SettingError("FOOSKING_COMMAND and FOOSKING_MATCH_COMMAND must differ.")

@@ -22,19 +22,17 @@ def every(db: Database) -> list[Ladder]:
 
 
 def _ladder(row: dict[str, Any]) -> Ladder:
+    """Each column is the field of the same name. Only those that need converting are listed."""
     connected_at = row["connected_at"]
-    weekly_at = row["weekly_at"] and (row["weekly_day"], time.fromisoformat(row["weekly_at"]))
-    return Ladder(
-        id=row["id"],
-        name=row["name"],
-        zone=ZoneInfo(row["zone"]),
-        channel=row["channel"],
-        connected_at=None if connected_at is None else from_micros(connected_at),
-        tables=row["tables"],
-        weekly_at=weekly_at,
-        king_at=row["king_at"] and time.fromisoformat(row["king_at"]),
-        is_zone_chosen=bool(row["is_zone_chosen"]),
-    )
+    weekly_day = row.pop("weekly_day")
+    row |= {
+        "zone": ZoneInfo(row["zone"]),
+        "connected_at": None if connected_at is None else from_micros(connected_at),
+        "weekly_at": row["weekly_at"] and (weekly_day, time.fromisoformat(row["weekly_at"])),
+        "king_at": row["king_at"] and time.fromisoformat(row["king_at"]),
+        "is_zone_chosen": bool(row["is_zone_chosen"]),
+    }
+    return Ladder(**row)
 
 
 def any_connected(db: Database) -> bool:

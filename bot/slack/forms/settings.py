@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.admin import settings
+from bot.admin.ladder_settings import LADDER_SETTINGS
 from bot.base import mrkdwn
 from bot.base.context import Context
 from bot.base.refusal import Refusal
@@ -14,20 +14,14 @@ from bot.slack.forms.report import FormMetadata, Submission, input_block
 from bot.slack.origin import Origin
 
 CALLBACK_ID = "settings_form"
-_HINTS = {
-    "zone": "Such as Europe/Copenhagen",
-    "weekly": "A day and a time, or off",
-    "king": "A time, or off",
-    "tables": "How many games can be on at once",
-}
 
 
 def view(form: SettingsForm, reply: Reply, origin: Origin, context: Context) -> Block:
     blocks = []
     for name, value in form.values.items():
         box = {"type": "plain_text_input", "initial_value": value, "max_length": 60}
-        field = input_block(name, settings.LABELS[name], box)
-        blocks.append(field | {"hint": plain_text(_HINTS[name])})
+        setting = LADDER_SETTINGS[name]
+        blocks.append(input_block(name, setting.label, box) | {"hint": plain_text(setting.hint)})
     picker: Block = {"type": "multi_users_select"}
     if form.admins:
         picker["initial_users"] = [player.key for player in form.admins]
@@ -58,7 +52,7 @@ def read(submitted: Mapping[str, Any]) -> Submission:
         elif field.get("value") != opened[name]["initial_value"]:
             words = mrkdwn.encode(field.get("value") or "")
             try:
-                settings.read_value(name, words)
+                LADDER_SETTINGS[name].read(words)
             except Refusal as refusal:
                 errors[name] = refusal.cause
             clauses.append(f"{name} {words}")
