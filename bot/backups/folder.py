@@ -9,11 +9,10 @@ from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from rating.errors import StoreError
 from bot.backups import contents
-from rating.store import files
-from rating.store import forgetting
 from bot.backups.contents import Surplus
+from rating.errors import StoreError
+from rating.store import files, forgetting
 from rating.store.database import Store, revision, side_files
 
 _DAYS_KEPT = 7

@@ -1,22 +1,20 @@
 """When the running bot makes a backup, and what it tells the admins about them."""
 
-from zoneinfo import ZoneInfo
-from rating.store.database import Store
 import logging
 import threading
 from datetime import datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from bot.alerts import Alert, Alerts
+from bot.backups import folder as backups
+from bot.backups.contents import Surplus
 from bot.replies import text
 from bot.replies.errors import cause
 from bot.replies.text import escape
 from rating.errors import StoreError
-from bot.backups import folder as backups
-from rating.store import ladders
-from rating.store import matches
-from rating.store import set_ratings
-from bot.backups.contents import Surplus
+from rating.store import ladders, matches, set_ratings
+from rating.store.database import Store
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""Backups of the database: making, keeping and sending them."""
