@@ -19,14 +19,18 @@ from bot.base.members import is_a_slip
 from bot.parsing import names
 from bot.parsing.holidays import read_days
 from bot.parsing.languages import COMMAND_WORDS, pattern
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.lexicon import PLAYER_KINDS, VERSUS, Kind, Token, of_kind
 from bot.parsing.tokens import tokenize, untokenize
 from bot.parsing.when import words_of
 from rating.calendar import zone_named
 from rating.errors import Refused
 
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|s)$|(?<=\w{4})(?:es?|en|et|er|erne)$")
-_KINDS = {Kind.SCORE: "#score", Kind.NUMBER: "#number", Kind.ME: "me"}
+_KINDS = dict.fromkeys(PLAYER_KINDS, "#someone") | {
+    Kind.ME: "me",
+    Kind.SCORE: "#score",
+    Kind.NUMBER: "#number",
+}
 _OTHERS = PLAYER_KINDS - {Kind.ME, Kind.NOT_A_PERSON}
 _LOOK_UPS = {name for name, command in COMMANDS.items() if not command.writes} - {"cup", "help"}
 _NAMED = 0.15  # added to the likeness of a look-up whose name is among the words
@@ -80,8 +84,7 @@ def _words(tokens: list[Token]) -> Words:
     when, rest = words_of(tokens)
     words = {"#when"} if when else set()
     for token in rest:
-        is_someone = token.kind in PLAYER_KINDS and token.kind is not Kind.ME
-        words.add("#someone" if is_someone else _KINDS.get(token.kind) or _stem(token.text))
+        words.add(_KINDS.get(token.kind) or _stem(token.text))
     return frozenset(words - {"s"})  # as in “@a's”
 
 
@@ -134,11 +137,11 @@ def _size(words: Iterable[str]) -> float:
 
 def _filled(template: str, tokens: list[Token], text: str, context: Context) -> str:
     when, rest = words_of(tokens)
-    others = [token for token in dict.fromkeys(rest) if token.kind in _OTHERS]
-    me = [token for token in rest if token.kind is Kind.ME][:1] if others else []
+    others = of_kind(dict.fromkeys(rest), *_OTHERS)
+    me = of_kind(rest, Kind.ME)[:1] if others else []
     sides = [one for one in dict.fromkeys(rest) if one in me + others or one.kind is Kind.VERSUS]
     if len(others) < 2:
-        sides = [Token(Kind.VERSUS, "vs"), *others] if others else []
+        sides = [VERSUS, *others] if others else []
     called = re.search(r"\b(?:called|named|kaldet|hedder) (.+)", text, re.IGNORECASE)
     values = {
         "WHO": untokenize(others),
@@ -146,7 +149,7 @@ def _filled(template: str, tokens: list[Token], text: str, context: Context) -> 
         "SIDES": untokenize(sides),
         "WHEN": untokenize(when),
         "DAYS": _with_both_ends(when, context),
-        "NUMBER": untokenize([token for token in rest if token.kind is Kind.NUMBER][-1:]),
+        "NUMBER": untokenize(of_kind(rest, Kind.NUMBER)[-1:]),
         "ZONE": next((word for word in text.split() if zone_named(word.strip(".!?"))), ""),
         "NAME": called[1] if called else "",
         "WORDS": text,

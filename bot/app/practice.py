@@ -74,12 +74,10 @@ def invent_office(installation: Installation, now: datetime) -> None:
 
 
 def _play_lunch(db: Database, context: Context, present: Sequence[Player], dice: Random) -> None:
-    played = []
     for game in range(dice.randint(2, 4)):
         size = dice.choice([1, 2, 2])
         players = tuple(dice.sample(present, 2 * size))
-        played.append(_match(players[:size], players[size:], context.now + game * _GAME, dice))
-    for match in played:
+        match = _match(players[:size], players[size:], context.now + game * _GAME, dice)
         match_log.record(db, context.ladder, [match], match.side_a[0], match.played_at)
 
 

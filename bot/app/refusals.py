@@ -18,7 +18,7 @@ from bot.matches.commands import REGRET, REPORT
 from bot.matches.parsing import has_a_score
 from bot.matches.readings import asks_not_to_count
 from bot.parsing import names
-from bot.parsing.lexicon import PLAYER_KINDS, Kind
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, of_kind
 from bot.parsing.markup import MENTION, readable
 from bot.parsing.tokens import tokenize
 from bot.replies import errors, text
@@ -62,7 +62,7 @@ def guesses(error: Exception, invocation: Invocation, context: Context) -> list[
     tokens = tokenize(invocation.text, context)
     if asks_not_to_count(tokens):
         return []
-    words = sum(token.kind is Kind.WORD for token in tokens)
+    words = len(of_kind(tokens, Kind.WORD))
     form = Guess(f"form {invocation.text}", "Open the form")
     if command is REPORT and has_a_score(invocation.text):
         likely = _nearest(invocation, context, _CLEAR) if words else []

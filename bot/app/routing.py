@@ -146,14 +146,11 @@ def _by_name(text: str) -> Invocation | None:
         command = COMMANDS.get(" ".join(COMMAND_WORDS.get(word, word) for word in words))
         if command:
             invocation = _invocation(command, text[found.end() :])
-            return _unless_asking(replace(invocation, typed=text), text)
+            is_a_change = invocation.command.writes and invocation.command is not REPORT
+            if is_a_change and _asks(text):  # “undo?” must not undo, so it is only offered
+                return Invocation(UNKNOWN, text)
+            return replace(invocation, typed=text)
     return None
-
-
-def _unless_asking(invocation: Invocation, text: str) -> Invocation:
-    """Only an offer, for a change that ends in a question mark: “undo?” must not undo."""
-    is_a_change = invocation.command.writes and invocation.command is not REPORT
-    return Invocation(UNKNOWN, text) if is_a_change and _asks(text) else invocation
 
 
 def _invocation(command: Command, text: str) -> Invocation:

@@ -12,8 +12,8 @@ from bot.base.context import Context
 from bot.base.reply import Button, Reply, say
 from bot.cups import queries as cup_queries
 from bot.cups import store as cups
-from bot.cups.parsing import split_at_cup, take_cup
-from bot.matches import readings
+from bot.cups.parsing import split_at_cup
+from bot.matches import proposals, readings
 from bot.matches.commands import REPORT
 from bot.play import store as games
 from bot.play.game import Game
@@ -80,9 +80,7 @@ def _has_played_on(db: Database, context: Context, text: str) -> bool:
 
 def _first_match(db: Database, context: Context, text: str) -> Match | None:
     try:
-        if around := split_at_cup(text):
-            _, after = take_cup(around[1].strip(), cups.in_state(db, context.ladder, "running"))
-            text = f"{around[0]} {after}"
+        text, _ = proposals.take(db, context, text)
         return readings.read(text, context, context.typed_at).reports[0].matches[0]
     except Refused:
         return None

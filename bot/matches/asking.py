@@ -33,76 +33,25 @@ _ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
 _MOST_SHOWN = len(_ORDINALS)  # of the readings, and of the matches that may be the same game
 
 
-def ask_first(
-    db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
-) -> Reply | None:
-    """The question to put, unless there is no doubt, or none that has not been answered."""
-    reasons = dict(_reasons(db, context, proposal, editing))
-    is_answered = reasons.keys() <= (context.confirmed or set())
-    if is_answered and (editing or not repeats.already_recorded(db, context, proposal)):
+def ask_first(db: Database, context: Context, proposal: Proposal) -> Reply | None:
+    """Return a question about the proposal, unless every reason to ask has been answered."""
+    is_answered = dict(_reasons(db, context, proposal)).keys() <= (context.confirmed or set())
+    if is_answered and not repeats.already_recorded(db, context, proposal):
         return None
-    return _ask(db, context, [proposal], NOT_YET, editing=editing)
+    return which(db, context, [proposal], NOT_YET)
 
 
-def which(
-    db: Database,
-    context: Context,
-    proposals: list[Proposal],
-    opening: str,
-    editing: Entry | None = None,
-) -> Reply:
-    """Have the asker choose between reports, or confirm the only one."""
+def which(db: Database, context: Context, proposals: list[Proposal], opening: str) -> Reply:
+    """Have the asker choose between proposals, or confirm the only one, in one message."""
     is_first_likelier = opening == NOT_YET  # so that a bare `yes` may take it
     kinds = [questions.CHOICE] if len(proposals) > 1 and not is_first_likelier else []
-    return _ask(db, context, proposals[-_MOST_SHOWN:], opening, kinds, editing)
-
-
-def about_restoring(
-    db: Database, context: Context, numbers: Sequence[int], entry: Entry, other: Entry
-) -> Reply:
-    """For restoring `entry`, whose place `other` seems to have taken."""
-    id_ = questions.ask(db, context, "restore", " ".join(map(str, numbers)))
-    return say(
-        f"*Nothing is changed yet.* Since #{entry.number} was undone, these sides have been "
-        f"reported again: {text.numbered(other)}. Were they two games?",
-        yes_or_no("Yes, restore it", id_),
-    )
-
-
-def which_match(
-    db: Database, context: Context, command: str, rest: str, offers: dict[str, list[Entry]]
-) -> Reply:
-    """Have the asker say which matches to undo or edit. Each offer is under its title."""
-    offers = {title: entries for title, entries in offers.items() if entries}
-    kinds = frozenset([questions.CHOICE] if len(offers) > 1 else [])
-    parts: list[Part] = []
-    for title, entries in offers.items():
-        numbers = " ".join(str(entry.number) for entry in entries)
-        id_ = questions.ask(db, context, command, f"{numbers} {rest}".strip(), kinds)
-        when = text.time(context, entries[0].match.played_at)
-        button = Button(f"{command.title()} #{numbers.replace(' ', ', #')}", f"confirm {id_}")
-        parts += [text.lines([f"*{title}* · {when}", *map(text.numbered, entries)]), (button,)]
-    to = f" to “{escape(readable(rest, context.directory))}”" if rest else ""
-    opening = f"*Nothing is changed yet.* Which match do you want to {command}{to}?"
-    return say(opening, *parts, (Button("None", f"decline {id_}"),))
-
-
-def _ask(
-    db: Database,
-    context: Context,
-    proposals: list[Proposal],
-    opening: str,
-    kinds: Sequence[str] = (),
-    editing: Entry | None = None,
-) -> Reply:
-    """One message with every reason to ask, and a button for each reading."""
-    reasons = dict(reason for one in proposals for reason in _reasons(db, context, one, editing))
-    held = [_hold(db, context, one, {*reasons, *kinds}, editing) for one in reversed(proposals)]
+    proposals = proposals[-_MOST_SHOWN:]
+    reasons = dict(reason for one in proposals for reason in _reasons(db, context, one))
+    held = [_hold(db, context, one, {*reasons, *kinds}) for one in reversed(proposals)]
     held.reverse()  # a bare `yes` means the last that was stored
     recorded = {
         entry.number: entry
         for one in proposals
-        if not editing
         for entry in repeats.already_recorded(db, context, one)
     }
     labels = _labels(proposals, context)
@@ -125,11 +74,39 @@ def _ask(
     )
 
 
-def _hold(
-    db: Database, context: Context, proposal: Proposal, kinds: set[str], editing: Entry | None
-) -> int:
+def about_restoring(
+    db: Database, context: Context, numbers: Sequence[int], entry: Entry, other: Entry
+) -> Reply:
+    """For restoring `entry`, whose place `other` seems to have taken."""
+    id_ = questions.ask(db, context, "restore", " ".join(map(str, numbers)))
+    return say(
+        f"*Nothing is changed yet.* Since #{entry.number} was undone, these sides have been "
+        f"reported again: {text.numbered(other)}. Were they two games?",
+        yes_or_no("Yes, restore it", id_),
+    )
+
+
+def which_match(
+    db: Database, context: Context, command: str, rest: str, offers: dict[str, list[Entry]]
+) -> Reply:
+    """Have the asker say which matches to undo or edit. Each offer is under its title."""
+    offers = {title: entries for title, entries in offers.items() if entries}
+    kinds = [questions.CHOICE] if len(offers) > 1 else []
+    parts: list[Part] = []
+    for title, entries in offers.items():
+        numbers = " ".join(str(entry.number) for entry in entries)
+        id_ = questions.ask(db, context, command, f"{numbers} {rest}".strip(), kinds)
+        when = text.time(context, entries[0].match.played_at)
+        button = Button(f"{command.title()} #{numbers.replace(' ', ', #')}", f"confirm {id_}")
+        parts += [text.lines([f"*{title}* · {when}", *map(text.numbered, entries)]), (button,)]
+    to = f" to “{escape(readable(rest, context.directory))}”" if rest else ""
+    opening = f"*Nothing is changed yet.* Which match do you want to {command}{to}?"
+    return say(opening, *parts, (Button("None", f"decline {id_}"),))
+
+
+def _hold(db: Database, context: Context, proposal: Proposal, kinds: set[str]) -> int:
     """Store a reading as a question of its own, and return that question's id."""
-    report, played_for, line = proposal
+    report, played_for, line, editing = proposal
     # The answer may come after a restart, or in another console, when only these are known.
     for account in {p for match in report.matches for p in match.players if not p.is_guest}:
         people.enrol(db, context.ladder, account)
@@ -139,12 +116,10 @@ def _hold(
     return questions.ask(db, context, "match", line + played_for.cup_word, kinds, about)
 
 
-def _reasons(
-    db: Database, context: Context, proposal: Proposal, editing: Entry | None = None
-) -> Iterator[tuple[str, str]]:
+def _reasons(db: Database, context: Context, proposal: Proposal) -> Iterator[tuple[str, str]]:
     """Each kind of doubt, and its sentence."""
     for ambiguity in proposal.report.ambiguities:
-        yield ambiguity.kind, _about_the_text(ambiguity.kind, ambiguity.about)
+        yield ambiguity.kind, _ABOUT_THE_TEXT[ambiguity.kind].format(escape(ambiguity.about))
     ladder = context.ladder
     usual = queries.usual_winning_score(db, ladder)
     latest = matches.latest_played_at(db, ladder)
@@ -152,7 +127,7 @@ def _reasons(
         goals = match.goals_a, match.goals_b
         if is_far_from_usual(*goals, usual) and not matches.has_score(db, ladder, *goals):
             yield "score", _unusual_score(match, usual)
-        is_redated = not editing or editing.match.played_at != match.played_at
+        is_redated = not proposal.editing or proposal.editing.match.played_at != match.played_at
         if is_redated and latest and latest - match.played_at > _LONG_AGO:
             yield "date", _long_ago(match, context)
 
@@ -218,10 +193,6 @@ def _game_label(proposal: Proposal, context: Context) -> str:
 
 def _plain(side: Side) -> str:
     return " & ".join(player.name for player in side)
-
-
-def _about_the_text(kind: str, about: str) -> str:
-    return _ABOUT_THE_TEXT[kind].format(escape(about))
 
 
 def _unusual_score(match: Match, usual: int | None) -> str:

@@ -1,7 +1,6 @@
 """Undo, restore and edit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from typing import Literal
 
@@ -23,6 +22,7 @@ from bot.matches import asking, news, repeats
 from bot.matches.parsing import Report, read_edit
 from bot.matches.proposals import PlayedFor, Proposal
 from bot.matches.readings import NOT_YET
+from bot.matches.score_parsing import with_goals_swapped
 from bot.parsing.arguments import take_match_number
 from bot.replies import text
 from bot.replies.text import name, plain, points, result
@@ -48,11 +48,11 @@ def edit(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"That report has games {games}. Say which.", instead=f"edit N {text}")
     (entry,) = correctable(db, context, meant)
     _check_is_as_seen(db, context, entry)
-    read = read_edit(new_text, context, context.typed_at, entry.match)
-    proposal = Proposal(read, PlayedFor(), new_text)
+    read = read_edit(new_text, context, entry.match)
+    proposal = Proposal(read, PlayedFor(), new_text, entry)
     if any(ambiguity.kind == "order" for ambiguity in read.ambiguities):
         return _ask_who_won(db, context, read.matches[0], entry)
-    if question := asking.ask_first(db, context, proposal, editing=entry):
+    if question := asking.ask_first(db, context, proposal):
         return question
     (match,) = read.matches
     if context.via == "form":  # as the card shows it, so that a later `edit 10-8` has one reading
@@ -63,12 +63,11 @@ def edit(db: Database, context: Context, text: str) -> Response:
 
 def _ask_who_won(db: Database, context: Context, match: Match, entry: Entry) -> Reply:
     """A match was typed with the losers first and is shown the other way, so a score fits both."""
-    turned = replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
     readings = [
-        Proposal.of(Report([one.winners_first()], []), PlayedFor(), context, entry.match.played_at)
-        for one in (match, turned)
+        Proposal.of(Report([one.winners_first()], []), PlayedFor(), context, entry)
+        for one in (match, with_goals_swapped(match))
     ]
-    return asking.which(db, context, readings, f"{NOT_YET} Who won?", entry)
+    return asking.which(db, context, readings, f"{NOT_YET} Who won?")
 
 
 def _check_is_as_seen(db: Database, context: Context, entry: Entry) -> None:
@@ -151,13 +150,10 @@ def _undo_or_restore(
     correctable(db, context, numbers)
     correct = match_log.undo if action == "undo" else match_log.restore
     change = correct(db, context.ladder, numbers, context.asker, context.now)
-    announcement = _undone_or_restored(action, change, context)
-    return Done(Post(announcement))
+    return Done(Post(_undone_or_restored(action, change, context)))
 
 
-def _undone_or_restored(
-    action: Literal["undo", "restore"], change: Change, context: Context
-) -> Reply:
+def _undone_or_restored(action: str, change: Change, context: Context) -> Reply:
     sign, verb, opposite = _WORDS[action]
     numbers = [str(entry.number) for entry in change.entries]
     opening = f"{sign} *{name(context.asker)} {verb}"

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from bot.base.context import Context
 from bot.parsing.languages import means
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, numbers_in
+from bot.parsing.lexicon import BEAT_OR_LOST, PLAYER_KINDS, Kind, Token, numbers_in, of_kind
 from bot.parsing.players import read_player
 from rating.errors import Refused
 from rating.match import MAX_GOALS, Player, Side
 
-_VERBS = {Kind.BEAT, Kind.LOST}
-_DIVIDERS = {Kind.VERSUS}, _VERBS, {Kind.PLAYED}  # the strongest first
+_DIVIDERS = {Kind.VERSUS}, BEAT_OR_LOST, {Kind.PLAYED}  # the strongest first
 
 
 class Gist(NamedTuple):
@@ -24,11 +23,11 @@ def gist_of(tokens: list[Token], context: Context) -> Gist:
     """It passes over every word that it has no use for."""
     places = _players(tokens, context)
     side_a, side_b = _sides(tokens, places, context)
-    score = next((numbers_in(token) for token in tokens if token.kind is Kind.SCORE), None)
+    score = next(map(numbers_in, of_kind(tokens, Kind.SCORE)), None)
     if not score or max(score) > MAX_GOALS:
         return Gist(side_a, side_b, None)
     for at, token in enumerate(tokens):
-        if token.kind in _VERBS:
+        if token.kind in BEAT_OR_LOST:
             subject = places.get(at - 1, context.asker)
             is_of_side_a = subject not in side_b and not means("they", tokens[at - 1].text)
             score.sort(reverse=is_of_side_a == (token.kind is Kind.BEAT))

@@ -18,10 +18,20 @@ from bot.matches.score_parsing import (
     read_scores,
     refuse_odd_numbers,
     scores_aside,
+    with_goals_swapped,
 )
 from bot.parsing import names
 from bot.parsing.languages import means
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, numbers_in
+from bot.parsing.lexicon import (
+    BEAT_OR_LOST,
+    ME,
+    PLAYER_KINDS,
+    Kind,
+    Token,
+    numbers_in,
+    of_kind,
+    without,
+)
 from bot.parsing.players import read_player, stray
 from bot.parsing.sides import Lineup, read_lineup, with_subject_first
 from bot.parsing.tokens import tokenize
@@ -59,15 +69,13 @@ class ShortReport:
 
 def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -> Report:
     lines = split_lines(tokens)
-    says_we = any(token.kind is Kind.WORD and means("we", token.text) for token in tokens)
+    says_we = any(token.is_word("we") for token in tokens)
     matches = []
     ambiguities = []
     for number, tokens in enumerate(lines, 1):
         try:
             tokens = with_subject_first(tokens)
-            played_at, tokens = take_when(
-                tokens, context.ladder.zone, context.typed_at, default_time
-            )
+            played_at, tokens = take_when(tokens, context, default_time)
             refuse_odd_numbers(tokens)
             line = _line(tokens, context, played_at)
         except Refused as refusal:
@@ -89,8 +97,7 @@ def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -
 
 def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
     """A line's games. It may end by saying who won: `anna vs ben, ben won 10-4`."""
-    me = Token(Kind.ME, "me")
-    tokens = [me if one.kind is Kind.WORD and means("we", one.text) else one for one in tokens]
+    tokens = [ME if token.is_word("we") else token for token in tokens]
     match tokens:
         case [*before, Token(Kind.SCORE) as score, Token(Kind.WORD, word), winner] if (
             means("to", word) or means("for", word)
@@ -101,14 +108,15 @@ def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
         return _games(tokens, read_lineup(tokens, context), played_at)
 
     verb = tokens.pop(verb_at)
+    before_verb = tokens[verb_at - 1]
     said_of = context.asker
     has_won = verb.kind is Kind.BEAT
-    if tokens[verb_at - 1].kind is Kind.WORD and means("they", tokens[verb_at - 1].text):
+    if before_verb.is_word("they"):
         has_won = not has_won
         del tokens[verb_at - 1]
-    elif tokens[verb_at - 1].kind in PLAYER_KINDS:
-        subject = read_player(tokens[verb_at - 1], context)
-        named = (one for one in tokens[: verb_at - 1] if one.kind in PLAYER_KINDS)
+    elif before_verb.kind in PLAYER_KINDS:
+        subject = read_player(before_verb, context)
+        named = of_kind(tokens[: verb_at - 1], *PLAYER_KINDS)
         if subject == context.asker or subject in (read_player(one, context) for one in named):
             said_of = subject
             del tokens[verb_at - 1]
@@ -117,7 +125,7 @@ def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
     if more or match.is_draw or said_of not in match.players:
         raise Refusal(f"I can't tell who played whom, or who “{verb.text}” is said of.")
     if (said_of in match.winners_first().side_a) != has_won:
-        match = replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
+        match = with_goals_swapped(match)
     return replace(report, matches=[match])
 
 
@@ -126,20 +134,20 @@ def _closing_verb(tokens: list[Token]) -> int | None:
     kinds = [token.kind for token in tokens]
     for at, kind in enumerate(kinds):
         has_sides = not {Kind.VERSUS, Kind.PLAYED}.isdisjoint(kinds[:at])
-        if kind in (Kind.BEAT, Kind.LOST) and has_sides and PLAYER_KINDS.isdisjoint(kinds[at:]):
+        if kind in BEAT_OR_LOST and has_sides and PLAYER_KINDS.isdisjoint(kinds[at:]):
             return at
     return None
 
 
-def read_edit(text: str, context: Context, typed_at: datetime, old: Match) -> Report:
+def read_edit(text: str, context: Context, old: Match) -> Report:
     """A whole report, or only a new score or date."""
-    tokens = [token for token in tokenize(text, context) if token.kind is not Kind.LINE_BREAK]
-    played_at, rest = take_when(tokens, context.ladder.zone, typed_at, old.played_at)
-    if not tokens or any(token.kind not in _SCORE_KINDS for token in rest):
+    tokens = without(tokenize(text, context), Kind.LINE_BREAK)
+    played_at, rest = take_when(tokens, context, old.played_at)
+    if not tokens or without(rest, *_SCORE_KINDS):
         report = read_tokens(tokenize(text, context), context, old.played_at)
     elif rest:
         shown = old.winners_first()
-        report = _games(rest, Lineup(shown.side_a, shown.side_b, None), played_at)
+        report = _games(rest, Lineup(shown.side_a, shown.side_b), played_at)
         if shown != old and not report.matches[0].is_draw:
             report.ambiguities.append(Ambiguity("order", rest[0].text))
         if LOOKS_LIKE_A_TIME.fullmatch(rest[0].text):
@@ -155,10 +163,9 @@ def read_score(text: str, side_a: Side, side_b: Side, played_at: datetime) -> Re
     """The score of a game whose sides are known."""
     tokens = tokenize(text)
     refuse_odd_numbers(tokens)
-    for token in tokens:
-        if token.kind not in _SCORE_KINDS:
-            raise stray(token)
-    return _games(tokens, Lineup(side_a, side_b, None), played_at)
+    if others := without(tokens, *_SCORE_KINDS):
+        raise stray(others[0])
+    return _games(tokens, Lineup(side_a, side_b), played_at)
 
 
 def has_a_score(text: str) -> bool:
@@ -181,7 +188,7 @@ def split_lines(tokens: list[Token]) -> list[list[Token]]:
             typed[-1].append(token)
     lines: list[list[Token]] = []
     for line in filter(None, typed):
-        if lines and all(token.kind in (Kind.SCORE, Kind.DRAW, Kind.DASH) for token in line):
+        if lines and not without(line, Kind.SCORE, Kind.DRAW, Kind.DASH):
             lines[-1] += line
         else:
             lines.append(line)
@@ -216,13 +223,13 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
     matches = [Match(lineup.side_a, lineup.side_b, *score, played_at) for score in scores]
 
     level = [f"{a}-{b}" for a, b in scores if a == b]
-    says_draw = any(token.kind is Kind.DRAW for token in tokens)
+    says_draw = of_kind(tokens, Kind.DRAW)
     if says_draw and not level:
         raise Refusal("It says draw, but the score is not level.")
     ambiguities = [Ambiguity("level", level[0])] if level and not says_draw else []
     if aside := scores_aside(tokens):
         ambiguities.append(Ambiguity("bracket", tokens[aside[0]].text))
-    elif odd := odd_one_out([token for token in tokens if token.kind is Kind.SCORE]):
+    elif odd := odd_one_out(of_kind(tokens, Kind.SCORE)):
         ambiguities.append(Ambiguity("time", odd.text))
     return Report(matches, ambiguities, lineup.side_b if lineup.is_short else None)
 
@@ -232,12 +239,11 @@ def read_short_report(text: str) -> ShortReport | None:
     if "@" in text:  # as in nearly every report, which need not be read twice
         return None
     tokens = [
-        t for t in tokenize(text) if t.kind not in (Kind.ME, Kind.WITH) and not means("we", t.text)
+        one for one in without(tokenize(text), Kind.ME, Kind.WITH) if not means("we", one.text)
     ]
-    scores = [token for token in tokens if token.kind is Kind.SCORE]
-    verbs = [token for token in tokens if token.kind in _VERBS]
-    has_other_words = len(tokens) > len(scores) + len(verbs)
-    if len(scores) != 1 or len(verbs) > 1 or has_other_words:
+    scores = of_kind(tokens, Kind.SCORE)
+    verbs = of_kind(tokens, *_VERBS)
+    if len(scores) != 1 or len(verbs) > 1 or without(tokens, Kind.SCORE, *_VERBS):
         return None
     low, high = sorted(numbers_in(scores[0]))
     is_level = low == high

@@ -21,6 +21,7 @@ from bot.parsing import names
 from bot.play import store as games
 from bot.play.game import Game
 from bot.play.lineups import check_version, game_with_id
+from rating.entry import Entry
 from rating.match import Match
 from rating.store import corrections, matches
 
@@ -68,6 +69,7 @@ class Proposal(NamedTuple):
     report: Report
     played_for: PlayedFor
     text: str  # as it would be typed, in case a question has to hold it
+    editing: Entry | None = None  # the match that it would replace
 
     @classmethod
     def of(
@@ -75,12 +77,12 @@ class Proposal(NamedTuple):
         report: Report,
         played_for: PlayedFor,
         context: Context,
-        undated_at: datetime | None = None,
+        editing: Entry | None = None,
     ) -> "Proposal":
-        """Write a report out in full. `undated_at` is when an edit's match was played."""
-        undated_at = undated_at or played_for.played_at(context)
+        """Make a proposal whose text names every player."""
+        undated_at = editing.match.played_at if editing else played_for.played_at(context)
         lines = (typed_match(match, context, undated_at) for match in report.matches)
-        return cls(report, played_for, "\n".join(lines))
+        return cls(report, played_for, "\n".join(lines), editing)
 
 
 def typed_match(match: Match, context: Context, undated_at: datetime) -> str:

@@ -1,6 +1,5 @@
 """A report's text, read once into what it may mean and what is unsure about that."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -14,8 +13,17 @@ from bot.matches.gist import gist_of
 from bot.matches.parsing import Report, read_tokens, split_lines, two_guests
 from bot.matches.score_parsing import scores_aside
 from bot.parsing import names
-from bot.parsing.languages import means, pattern
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.languages import found_in, means
+from bot.parsing.lexicon import (
+    PLAYER_KINDS,
+    VERSUS,
+    Kind,
+    Token,
+    joined,
+    of_kind,
+    without,
+)
+from bot.parsing.players import names_a_player
 from bot.parsing.tokens import has_a_meaning, settle, token_for, with_names
 from bot.parsing.when import is_about_time, words_of
 from bot.replies.errors import cause
@@ -28,7 +36,6 @@ _MOST_TRIES = 32
 _LONGEST_QUOTE = 200
 _OFTEN_MISTYPED = "beat", "lost", "against", "versus", "with", "and", "won", "played", "yesterday"
 _SMALL_TALK = Kind.WORD, Kind.ME, Kind.AND, Kind.WITH, Kind.PLAYED, Kind.AT, Kind.LINE_BREAK
-_VERSUS = Token(Kind.VERSUS, "vs")
 
 Tokens = list[Token]
 
@@ -97,13 +104,13 @@ def _guesses(
 
     end = max((at + 1 for at, one in enumerate(tokens) if one.kind not in _SMALL_TALK), default=0)
     unknown = [at for at, options in enumerate(mends) if not options]
-    is_uneven = sum(token.kind in PLAYER_KINDS for token in tokens[:end]) == 3
+    is_uneven = len(of_kind(tokens[:end], *PLAYER_KINDS)) == 3
     is_uneven &= not any(token.kind is Kind.WITH or means("we", token.text) for token in tokens)
     for left_out in (range(end, len(tokens)), unknown, {*unknown, *range(end, len(tokens))}):
         dropped = [tokens[at] for at in sorted(left_out)]
         may_be_a_player = is_uneven and any(at < end for at in left_out)
         if dropped and not may_be_a_player and not any(map(_may_change_the_result, dropped)):
-            quote = escape(shortened(" ".join(token.text for token in dropped), _LONGEST_QUOTE))
+            quote = escape(shortened(joined(dropped), _LONGEST_QUOTE))
             kept = [options for at, options in enumerate(mends) if at not in left_out]
             yield f"{NOT_YET} Shall I leave out “{quote}”, and rate this?", _each_way(kept)
 
@@ -115,13 +122,13 @@ def _by_its_gist(tokens: Tokens, unknown: list[int], context: Context) -> Iterat
     """Even sides and one score, whichever way round, where nothing that is passed over matters."""
     side_a, side_b, goals = gist_of(tokens, context)
     when, rest = words_of(tokens)
-    scores = [token for token in rest if token.kind in (Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER)]
+    scores = of_kind(rest, Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER)
     passed_over = [tokens[at] for at in unknown if tokens[at] in rest]
     is_safe = len(scores) == 1 and not any(map(_may_change_the_result, passed_over))
-    from_vs_on = [one.kind for one in dropwhile(lambda one: one.kind is not Kind.VERSUS, tokens)]
-    lacks_a_side = from_vs_on and PLAYER_KINDS.isdisjoint(from_vs_on)
+    from_vs_on = list(dropwhile(lambda one: one.kind is not Kind.VERSUS, tokens))
+    lacks_a_side = from_vs_on and not names_a_player(from_vs_on)
     if goals and len(side_a) == len(side_b) and is_safe and not lacks_a_side:
-        lineup = [*map(token_for, side_a), _VERSUS, *map(token_for, side_b)]
+        lineup = [*map(token_for, side_a), VERSUS, *map(token_for, side_b)]
         for a, b in (goals, goals[::-1]):
             yield [*lineup, Token(Kind.SCORE, f"{a}-{b}"), *when]
 
@@ -152,8 +159,7 @@ def _may_change_the_result(token: Token) -> bool:
 
 
 def asks_not_to_count(tokens: Tokens) -> bool:
-    words = " ".join(token.text for token in tokens if token.kind is not Kind.GUEST)
-    return bool(re.search(rf"\b{pattern('unrated')}\b", words.replace("’", "'"), re.IGNORECASE))
+    return found_in(joined(without(tokens, Kind.GUEST)).replace("’", "'"), "unrated")
 
 
 def _without_asides(tokens: Tokens, context: Context) -> Iterator[Tokens]:

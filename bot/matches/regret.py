@@ -13,9 +13,19 @@ from bot.base.reply import Button, Reply, say
 from bot.matches import corrections
 from bot.matches.parsing import read_tokens
 from bot.matches.proposals import typed_match
+from bot.matches.score_parsing import with_goals_swapped
 from bot.parsing import names
 from bot.parsing.languages import means, pattern
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, numbers_in
+from bot.parsing.lexicon import (
+    BEAT_OR_LOST,
+    PLAYER_KINDS,
+    Kind,
+    Token,
+    joined,
+    numbers_in,
+    of_kind,
+    without,
+)
 from bot.parsing.players import read_player
 from bot.parsing.tokens import tokenize
 from bot.parsing.when import take_when, words_of
@@ -70,18 +80,17 @@ def show(db: Database, context: Context, words: str) -> Reply:
 def _mended(match: Match, tokens: list[Token], context: Context) -> Match:
     when, tokens = words_of(tokens)
     with suppress(Refused):
-        played_at, _ = take_when(when, context.ladder.zone, context.typed_at, match.played_at)
+        played_at, _ = take_when(when, context, match.played_at)
         match = replace(match, played_at=played_at)
     if not any(means("instead of", token.text) for token in tokens):
         with suppress(Refused):  # the whole report, typed again
-            known = [token for token in tokens if token.kind is not Kind.WORD]
-            return read_tokens(known, context, match.played_at).matches[0]
+            return read_tokens(without(tokens, Kind.WORD), context, match.played_at).matches[0]
     return _with_result(_with_players(match, tokens, context), tokens, context)
 
 
 def _with_players(match: Match, tokens: list[Token], context: Context) -> Match:
     """Someone who is named and did not play takes the place of someone who is named and did."""
-    named = [_player(token, context) for token in tokens if token.kind in PLAYER_KINDS]
+    named = [_player(token, context) for token in of_kind(tokens, *PLAYER_KINDS)]
     coming = [player for player in named if player not in match.players]
     others = [player for player in match.players if player != context.asker]
     denied = [
@@ -100,24 +109,23 @@ def _with_players(match: Match, tokens: list[Token], context: Context) -> Match:
 
 
 def _with_result(match: Match, tokens: list[Token], context: Context) -> Match:
-    scores = [numbers_in(token) for token in tokens if token.kind is Kind.SCORE]
+    scores = [numbers_in(token) for token in of_kind(tokens, Kind.SCORE)]
     shown = match.winners_first()
     if new := [score for score in scores if score != [shown.goals_a, shown.goals_b]]:
         a, b = new[0]
         match = replace(shown if a > b else match, goals_a=a, goals_b=b)
     match = match.winners_first()
-    turned = replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
+    turned = with_goals_swapped(match)
 
     subject = context.asker
     for token in tokens:
         if token.kind in PLAYER_KINDS:
             subject = _player(token, context)
-        elif token.kind in (Kind.BEAT, Kind.LOST):
+        elif token.kind in BEAT_OR_LOST:
             agrees = (subject in match.side_a) == (token.kind is Kind.BEAT)
             return match if agrees else turned
-    words = " ".join(token.text for token in tokens)
     is_turned_already = any(a < b for a, b in new)
-    says_reversed = re.search(pattern("reversed"), words, re.IGNORECASE)
+    says_reversed = re.search(pattern("reversed"), joined(tokens), re.IGNORECASE)
     return turned if says_reversed and not is_turned_already else match
 
 

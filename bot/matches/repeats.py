@@ -12,6 +12,8 @@ from rating.store import corrections, matches
 
 def already_recorded(db: Database, context: Context, proposal: Proposal) -> list[Entry]:
     """The matches that a report is taken for, until its reporter says that it was another game."""
+    if proposal.editing:
+        return []
     last_known = _last_match_known(db, context, proposal)
     return [
         entry

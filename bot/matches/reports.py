@@ -19,7 +19,6 @@ from bot.play.lineups import check_is_as_shown, find_game
 from bot.replies import text
 from bot.replies.text import name, numbered, spaced
 from bot.which_match import correctable
-from rating.entry import Entry
 from rating.service import match_log
 
 EXAMPLES = {
@@ -34,7 +33,7 @@ EXAMPLES = {
 def report(db: Database, context: Context, text: str) -> Response:
     text, played_for = proposals.take(db, context, text)
     if played_for.game and played_for.game.match:
-        return already_scored(*match_log.find(db, context.ladder, [played_for.game.match]))
+        return _already_scored(db, context, played_for.game.match)
     if short := read_short_report(text):
         found, question = short_reports.of_a_bare_result(db, context, short, played_for)
         opening = ""
@@ -44,8 +43,7 @@ def report(db: Database, context: Context, text: str) -> Response:
         found = [proposal for one in completed for proposal in one.proposals]
         question = completed[0].question
     if opening or question:
-        opening = spaced(opening or NOT_YET, question)
-        return asking.which(db, context, found, opening)
+        return asking.which(db, context, found, spaced(opening or NOT_YET, question))
     return _record_or_ask(db, context, found[0])
 
 
@@ -85,14 +83,14 @@ def form(db: Database, context: Context, text: str) -> Reply:
     else:
         side_a, side_b, goals = gist_of(tokenize(text, context), context)
         wanted = Form(side_a[:2], side_b[:2], goals)
-    return replace(how_to_report(context), form=wanted)
+    return _with_form(wanted, context)
 
 
 def score(db: Database, context: Context, text: str) -> Response:
     game, rest = find_game(db, context, text)
     check_may_score(db, context, game)
     if game.match:
-        return already_scored(*match_log.find(db, context.ladder, [game.match]))
+        return _already_scored(db, context, game.match)
     goals = check_is_as_shown(context, game, rest)
     picked = read_score(goals, game.side_a, game.side_b, game.played_at(context.typed_at))
     # As the card shows it, so that `edit 10-8` can only be read one way.
@@ -106,21 +104,20 @@ def game_form(db: Database, context: Context, text: str) -> Reply:
     game, rest = find_game(db, context, text)
     check_may_score(db, context, game)
     check_is_as_shown(context, game, rest)
-    return replace(
-        how_to_report(context),
-        form=Form(game.side_a, game.side_b, game=(game.id, game.version)),
-    )
+    return _with_form(Form(game.side_a, game.side_b, game=(game.id, game.version)), context)
 
 
-def already_scored(entry: Entry) -> Reply:
+def _already_scored(db: Database, context: Context, number: int) -> Reply:
+    (entry,) = match_log.find(db, context.ladder, [number])
     by = f" by {name(entry.reporter)}" if entry.reporter else ""
     fate = "It has been undone since." if entry.undone else "That stands, and its card can edit it."
     return say(f"That game was already scored{by}: {numbered(entry)}. {fate}")
 
 
-def how_to_report(context: Context) -> Reply:
+def _with_form(wanted: Form, context: Context) -> Reply:
+    """Open the form. Where none can open, the reply says how to type a report."""
     rows = [
         f"{text.code(context, f'match {typed}')} – {meaning}" for typed, meaning in EXAMPLES.items()
     ]
     summary = f"Report a match with {text.code(context, 'match @a vs @b 10-7')}"
-    return Reply(summary, [text.lines(["*Report a match*", *rows])])
+    return Reply(summary, [text.lines(["*Report a match*", *rows])], form=wanted)

@@ -1,10 +1,18 @@
 """The scores of a report, and which of them may be something else."""
 
 import re
+from dataclasses import replace
 from statistics import median_low
 
 from bot.base.refusal import Refusal
-from bot.parsing.lexicon import Kind, Token, numbers_in, separator
+from bot.parsing.lexicon import (
+    Kind,
+    Token,
+    numbers_in,
+    of_kind,
+    separator,
+)
+from rating.match import Match
 from rating.scores import games_won
 
 _USUAL_SPREAD = 5  # between the winning scores of games played in a row
@@ -15,9 +23,7 @@ Score = tuple[int, int]
 
 
 def refuse_odd_numbers(tokens: list[Token]) -> None:
-    for token in tokens:
-        if token.kind is not Kind.ODD_NUMBER:
-            continue
+    for token in of_kind(tokens, Kind.ODD_NUMBER):
         if re.search(r"^\D|\D\D", token.text):
             raise Refusal(f"{token.text} has a negative number in it. Write a score as 10-7.")
         if re.fullmatch(r"\d+(\D)\d+\1\d+", token.text):
@@ -26,8 +32,8 @@ def refuse_odd_numbers(tokens: list[Token]) -> None:
 
 
 def read_scores(tokens: list[Token]) -> list[Score]:
-    pairs = [numbers_in(token) for token in tokens if token.kind is Kind.SCORE]
-    singles = [int(token.text) for token in tokens if token.kind is Kind.NUMBER]
+    pairs = [numbers_in(token) for token in of_kind(tokens, Kind.SCORE)]
+    singles = [int(token.text) for token in of_kind(tokens, Kind.NUMBER)]
     if len(singles) == 2 and not pairs:
         return [(singles[0], singles[1])]
     if singles:
@@ -50,13 +56,17 @@ def agree_with_verb(scores: list[Score], verb: Token, *, may_flip: bool) -> list
     raise Refusal(f"It says “{verb.text}”, but {which} otherwise.")
 
 
+def with_goals_swapped(match: Match) -> Match:
+    return replace(match, goals_a=match.goals_b, goals_b=match.goals_a)
+
+
 def scores_aside(tokens: list[Token]) -> list[int]:
     """Where some scores are in brackets, the places of those that are probably not games."""
     places = [index for index, token in enumerate(tokens) if token.kind is Kind.SCORE]
     bracketed = [index for index in places if tokens[index].enclosed]
     if not bracketed or bracketed == places:
         return []
-    if _opens_with_a_tally([tokens[index] for index in places]):
+    if _opens_with_a_tally(of_kind(tokens, Kind.SCORE)):
         return [places[0]]
     return bracketed
 

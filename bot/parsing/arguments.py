@@ -5,6 +5,7 @@ import re
 from bot.base import mrkdwn
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means, pattern
+from bot.parsing.lexicon import DASH
 from rating.match import MAX_GAMES, MAX_GOALS, tidy
 
 DECIMAL = r"-?\d{1,9}(?:\.\d{1,9})?"
@@ -12,13 +13,12 @@ _STARTS_A_SCORE = r"[-–:/.]?\d|\s*[-–]\s*\d+(?![-–:\d])"
 _DIGITS = rf"\d{{1,9}}(?!{_STARTS_A_SCORE})"
 _MATCH_WORD = rf"(?:{pattern('match')}\s*)?"
 _DOTS = r"(?:\.(?: ?\.)+|…)"
-_DASH = "[-\u2010-\u2015\u2212]"
 _PUNCTUATION = r"[\s,.:?]*"
 
 _MATCH_NUMBER = re.compile(rf"{_MATCH_WORD}#?\s*({_DIGITS}){_PUNCTUATION}", re.IGNORECASE)
 _RANGE = re.compile(
     rf"(?P<from>{pattern('from')}\s+)?{_MATCH_WORD}#?\s*(?P<first>\d{{1,9}})"
-    rf"\s*(?:(?P<dots>{_DOTS})|{_DASH}|{pattern('until')})\s*"
+    rf"\s*(?:(?P<dots>{_DOTS})|{DASH}|{pattern('until')})\s*"
     rf"{_MATCH_WORD}#?\s*(?P<last>{_DIGITS}){_PUNCTUATION}",
     re.IGNORECASE,
 )

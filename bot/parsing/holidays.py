@@ -8,7 +8,7 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.dates import read_count, read_date, unit_named
 from bot.parsing.languages import means, spelt_out
-from bot.parsing.lexicon import PLAYER_KINDS, Token
+from bot.parsing.lexicon import PLAYER_KINDS, Token, joined
 from bot.parsing.tokens import tokenize, untokenize
 from rating import calendar
 from rating.period import Period
@@ -60,7 +60,7 @@ def split_off_days(text: str, context: Context) -> tuple[str, str]:
     for token in tokens[start:]:
         is_who = token.kind in PLAYER_KINDS or means("all", token.text)
         (who if is_who and token.text != "i" else when).append(token)  # the Danish for "in"
-    return untokenize(who), " ".join(token.text for token in when).lower()
+    return untokenize(who), joined(when).lower()
 
 
 def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:

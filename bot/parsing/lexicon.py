@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.parsing.languages import DAYS_AWAY, MONTHS, WEEKDAYS, pattern, spelt_out
+from bot.parsing.languages import DAYS_AWAY, MONTHS, WEEKDAYS, means, pattern, spelt_out
 
 
 class Kind(Enum):
@@ -36,6 +36,7 @@ class Kind(Enum):
 
 
 PLAYER_KINDS = {Kind.MENTION, Kind.AT_NAME, Kind.GUEST, Kind.ME, Kind.NOT_A_PERSON}
+BEAT_OR_LOST = {Kind.BEAT, Kind.LOST}
 
 
 class Token(NamedTuple):
@@ -43,6 +44,12 @@ class Token(NamedTuple):
     text: str
     enclosed: bool = False  # a guest in quotes, or a score in brackets
 
+    def is_word(self, meaning: str) -> bool:
+        return self.kind is Kind.WORD and means(meaning, self.text)
+
+
+ME = Token(Kind.ME, "me")
+VERSUS = Token(Kind.VERSUS, "vs")
 
 # A name runs to the next space, or to a joining sign that is followed by another player.
 _LINKS = "(?:{})".format("|".join(map(pattern, ("versus", "beat", "lost", "and", "with"))))
@@ -51,7 +58,7 @@ _NAME = rf"(?:(?![&+/](?:{_GUEST}:|@|\s|$))[^\s,;@])+"
 _NAME_ENDS = ".!?:*_~`)]\"'”’"
 _QUOTED = r"""["“”„][^"“”\n]*["“”]|['‘][^\n]*?['’](?!\w)|«[^»\n]*»"""
 _NUMBER = r"\d{1,9}(?!\d)"
-_DASH = "[-\u2010-\u2015\u2212]"
+DASH = "[-\u2010-\u2015\u2212]"
 _MONTH = "(?:{})\\b".format("|".join(f"{name}|{name[:3]}" for name in MONTHS))
 _WEEKDAY = f"(?:(?:<last>|<next>) +)?(?:{'|'.join(WEEKDAYS)})s?"
 _DAY = "|".join([_WEEKDAY, *map(pattern, DAYS_AWAY)])
@@ -93,7 +100,7 @@ _LEXICON: list[tuple[Kind, str]] = [
     (Kind.FILLER, r"(?s:.)"),  # spaces, punctuation, emoji
 ]
 _SCANNER = re.compile(
-    "|".join(f"({regex})" for _, regex in _LEXICON).replace("DASH", _DASH), re.IGNORECASE
+    "|".join(f"({regex})" for _, regex in _LEXICON).replace("DASH", DASH), re.IGNORECASE
 )
 _ZERO_WIDTH = re.compile("[\u200b\u200e\u200f\u2060-\u2069\ufeff]")
 
@@ -129,9 +136,21 @@ def _has_open_bracket(text: str) -> bool:
     return last_opening > last_closing
 
 
+def of_kind(tokens: Iterable[Token], *kinds: Kind) -> list[Token]:
+    return [token for token in tokens if token.kind in kinds]
+
+
+def without(tokens: Iterable[Token], *kinds: Kind) -> list[Token]:
+    return [token for token in tokens if token.kind not in kinds]
+
+
+def joined(tokens: Iterable[Token]) -> str:
+    return " ".join(token.text for token in tokens)
+
+
 def numbers_in(token: Token) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d{1,9}", token.text)]
 
 
 def separator(score: Token) -> str:
-    return re.sub(_DASH, "-", re.sub(r"[\d\s]", "", score.text)).lower()
+    return re.sub(DASH, "-", re.sub(r"[\d\s]", "", score.text)).lower()

@@ -6,7 +6,7 @@ from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.dates import read_date
 from bot.parsing.languages import means
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, of_kind
 from bot.parsing.players import read_one_player, read_players, stray
 from bot.parsing.tokens import tokenize, untokenize
 from bot.parsing.when import is_about_time
@@ -45,10 +45,6 @@ def read_period(text: str, context: Context, usual: Unit | None = None) -> Perio
     return _read(_tokens(text, context), context, usual)
 
 
-def is_a_period_word(word: str) -> bool:
-    return is_about_time(word) or bool(re.fullmatch(r"\w*\d\w*", word))
-
-
 def _tokens(text: str, context: Context) -> list[Token]:
     """The "2." of "2. juni" loses its mark, or it would pass for the number of a line."""
     return tokenize(_ORDINAL.sub(r"\1", text), context)
@@ -60,9 +56,9 @@ def _read(tokens: list[Token], context: Context, usual: Unit | None) -> Period:
         usual = usual or "month"
     period = read_date(words, context.today) or read_date(f"{usual} {words}", context.today)
     if period is None:
-        for token in tokens:
-            is_filler = means("period filler", token.text)
-            if token.kind is Kind.WORD and not is_filler and not is_a_period_word(token.text):
+        for token in of_kind(tokens, Kind.WORD):
+            has_a_digit = re.fullmatch(r"\w*\d\w*", token.text)
+            if not (has_a_digit or is_about_time(token.text) or token.is_word("period filler")):
                 raise stray(token)
         raise Refusal(_UNREAD)
     if period.first_day.year < FIRST_YEAR:

@@ -4,7 +4,7 @@ from bot.base.context import Context
 from bot.base.members import Directory, Member
 from bot.base.refusal import Refusal, UnknownWord
 from bot.parsing import markup, names
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token, without
 from bot.parsing.tokens import tokenize
 from rating.match import Player, guest
 
@@ -36,12 +36,8 @@ def as_player(member: Member) -> Player:
 
 def read_players(text: str, context: Context) -> list[Player]:
     """A list of different players, as look-ups take them."""
-    joiners = Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK
-    players = [
-        read_player(token, context)
-        for token in tokenize(text, context)
-        if token.kind not in joiners
-    ]
+    named = without(tokenize(text, context), Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK)
+    players = [read_player(token, context) for token in named]
     for player in players:
         if players.count(player) > 1:
             raise Refusal(f"{player.name} is named twice.")

@@ -13,14 +13,13 @@ from typing import NamedTuple
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.languages import means
-from bot.parsing.lexicon import PLAYER_KINDS, Kind, Token
+from bot.parsing.lexicon import BEAT_OR_LOST, ME, PLAYER_KINDS, Kind, Token, of_kind
 from bot.parsing.players import read_player, stray
 from rating.match import Player, Side, check_sides
 
-_VERBS = {Kind.BEAT, Kind.LOST}
 _GOALS = {Kind.SCORE, Kind.NUMBER}
 # Strongest first: a weaker divider counts only where there is no stronger one.
-_DIVIDERS = ({Kind.VERSUS}, _VERBS, {Kind.PLAYED}, _GOALS, {Kind.DRAW}, {Kind.DASH})
+_DIVIDERS = ({Kind.VERSUS}, BEAT_OR_LOST, {Kind.PLAYED}, _GOALS, {Kind.DRAW}, {Kind.DASH})
 _LINKS = {Kind.AND, Kind.WITH}.union(*_DIVIDERS)
 
 _UNCLEAR = "I can't tell who played whom. Write one side, “vs”, the other side, and the score."
@@ -30,7 +29,7 @@ _UNCLEAR = "I can't tell who played whom. Write one side, “vs”, the other si
 class Lineup:
     side_a: Side
     side_b: Side
-    verb: Token | None  # what was said of side A
+    verb: Token | None = None  # what was said of side A
     is_short: bool = False  # side A is only "I", said or implied, who may have had a partner
 
 
@@ -45,12 +44,8 @@ class _Seat(NamedTuple):
         return self.gap[-1:] == [Kind.WITH]
 
     @property
-    def follows_and(self) -> bool:
-        return self.gap[-1:] == [Kind.AND]
-
-    @property
     def follows_a_verb(self) -> bool:
-        return not _VERBS.isdisjoint(self.gap)
+        return not BEAT_OR_LOST.isdisjoint(self.gap)
 
     @property
     def can_open_right_side(self) -> bool:
@@ -73,12 +68,12 @@ def read_lineup(tokens: list[Token], context: Context) -> Lineup:
     left = [seat.player for seat in seats[:split]]
     right = [seat.player for seat in seats[split:]]
     if not left or seats[0].follows_with:
-        left.insert(0, read_player(Token(Kind.ME, "me"), context))
+        left.insert(0, read_player(ME, context))
     if len(right) > 1 and seats[-1].follows_with and _partner_goes_left(left, right, context):
         left.append(right.pop())
     check_sides(tuple(left), tuple(right))
-    verb = next((token for token in tokens if token.kind in _VERBS), None)
-    names_self = split > 0 and not any(token.kind is Kind.ME for token in tokens)
+    verb = next((token for token in tokens if token.kind in BEAT_OR_LOST), None)
+    names_self = split > 0 and not of_kind(tokens, Kind.ME)
     is_short = left == [context.asker] and not names_self
     return Lineup(tuple(left), tuple(right), verb, is_short)
 
@@ -91,7 +86,7 @@ def with_subject_first(tokens: list[Token]) -> list[Token]:
     *before, verb = tokens[:first]
     rest = tokens[first:]
     players = list(takewhile(lambda token: token.kind in {Kind.AND, *PLAYER_KINDS}, rest))
-    opponents_follow = any(token.kind in (Kind.VERSUS, Kind.BEAT) for token in rest[len(players) :])
+    opponents_follow = of_kind(rest[len(players) :], Kind.VERSUS, Kind.BEAT)
     if opponents_follow:
         subject = players
     elif rest[0].kind is Kind.ME:
@@ -150,8 +145,8 @@ def _halfway(seats: list[_Seat], tail: list[Kind]) -> int:
 
 def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
     """Refuse a line-up if any word in it is at odds with dividing it at `split`."""
-    verbs = {kind for seat in seats for kind in seat.gap if kind in _VERBS}
-    has_loose_end = not _VERBS.isdisjoint(tail) or tail[:1] == [Kind.AND]
+    verbs = {kind for seat in seats for kind in seat.gap if kind in BEAT_OR_LOST}
+    has_loose_end = not BEAT_OR_LOST.isdisjoint(tail) or tail[:1] == [Kind.AND]
     seats_fit = all(_fits(seats, index, split) for index in range(len(seats)))
     if len(verbs) > 1 or has_loose_end or not seats_fit:
         raise Refusal(_UNCLEAR)
@@ -166,7 +161,7 @@ def _fits(seats: list[_Seat], index: int, split: int) -> bool:
         is_last = index == len(seats) - 1
         return index < split or (is_last and not seat.follows_a_verb)
     if index == 0:
-        return not seat.follows_and and not seat.follows_a_verb
+        return seat.gap[-1:] != [Kind.AND] and not seat.follows_a_verb
     return not seat.follows_a_verb and _GOALS.isdisjoint(seat.gap)
 
 
@@ -174,6 +169,6 @@ def _partner_goes_left(left: list[Player], right: list[Player], context: Context
     """In "lost to @c @d with @b", the last player is the left side's partner."""
     if len(left) > 1:
         return False
-    if len(right) > 2 or left == [context.member.player]:
+    if len(right) > 2 or left == [context.asker]:
         return True
     raise Refusal(f"I can't tell whose partner {right[-1].name} was. Write partners side by side.")

@@ -2,13 +2,12 @@
 
 import re
 from datetime import date, datetime, time
-from zoneinfo import ZoneInfo
 
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.dates import read_date
 from bot.parsing.languages import WEEKDAY_FORMS, found_in, means, spelt_out
-from bot.parsing.lexicon import Kind, Token, separator
+from bot.parsing.lexicon import Kind, Token, of_kind, separator, without
 from rating.calendar import FIRST_YEAR, WEEKDAYS, instant, midnight, played_at, time_of_day
 
 _DAY_KINDS = Kind.DATE, Kind.DAY
@@ -85,30 +84,31 @@ def as_post_time(text: str) -> str:
 
 
 def take_when(
-    tokens: list[Token], zone: ZoneInfo, typed_at: datetime, default: datetime
+    tokens: list[Token], context: Context, default: datetime
 ) -> tuple[datetime, list[Token]]:
     """When the match was played, and the tokens that say something else."""
     tokens = [_with_clock_settled(tokens, index) for index in range(len(tokens))]
-    days = [token.text for token in tokens if token.kind in _DAY_KINDS]
-    clocks = [token for token in tokens if token.kind is Kind.CLOCK]
-    rest = [token for token in tokens if token.kind not in (*_DAY_KINDS, Kind.CLOCK, Kind.AT)]
+    days = of_kind(tokens, *_DAY_KINDS)
+    clocks = of_kind(tokens, Kind.CLOCK)
+    rest = without(tokens, *_DAY_KINDS, Kind.CLOCK, Kind.AT)
     if len(days) > 1 or len(clocks) > 1:
         raise Refusal("I see two dates or times. Put each on a line of its own.", part="date")
     if not days and not clocks:
         return default, rest
-    now = typed_at.astimezone(zone)
-    words = days[0] if days else str(default.astimezone(zone).date())
+    zone = context.ladder.zone
+    now = context.typed_at.astimezone(zone)
+    words = days[0].text if days else str(default.astimezone(zone).date())
     period = read_date(words, now.date())
     if not period:
         raise Refusal(f"{words} is not a date. Write it as in 2026-12-20.", part="date")
     day = period.first_day
     clock = _likely_clock(read_clocks(clocks[0], words), day, now) if clocks else None
-    moment = played_at(day, clock, zone, typed_at)
+    moment = played_at(day, clock, zone, context.typed_at)
     if clocks:
         return moment, rest
     if hour := usual_hour(words):
-        return min(instant(day, time(hour), zone), typed_at), rest
-    return typed_at if means("today", words) else moment, rest
+        return min(instant(day, time(hour), zone), context.typed_at), rest
+    return context.typed_at if means("today", words) else moment, rest
 
 
 def _likely_clock(clocks: list[time], day: date, now: datetime) -> time:
@@ -130,7 +130,7 @@ def _with_clock_settled(tokens: list[Token], index: int) -> Token:
     after = tokens[index + 1].kind if index + 1 < len(tokens) else None
     is_clock = token.kind is Kind.NUMBER and before is Kind.AT
     if token.kind is not Kind.GUEST and LOOKS_LIKE_A_TIME.fullmatch(token.text):
-        scores = (other for other in tokens if other.kind is Kind.SCORE)
+        scores = of_kind(tokens, Kind.SCORE)
         is_unlike_a_score = any(separator(score) != separator(token) for score in scores)
         is_clock = before in (Kind.AT, *_DAY_KINDS) or (after in _DAY_KINDS and is_unlike_a_score)
     if is_clock or token.kind is Kind.CLOCK:
