@@ -15,7 +15,7 @@ from rating.store import matches
 
 
 def numbers_meant(db: Database, context: Context, text: str, command: str) -> list[int]:
-    """The matches that the text names, or else those of the card in whose thread it was typed."""
+    """Return the matches that the text names, or else those of the card whose thread this is."""
     if numbers := read_match_numbers(text, command):
         return numbers
     if context.thread_of("game"):
@@ -26,7 +26,7 @@ def numbers_meant(db: Database, context: Context, text: str, command: str) -> li
 
 
 def correctable(db: Database, context: Context, numbers: Sequence[int]) -> list[Entry]:
-    """These matches, if the asker may correct every one of them."""
+    """Fetch these matches, and refuse unless the asker may correct every one of them."""
     found = match_log.find(db, context.ladder, numbers)
     for entry in found:
         check_button_is_current(context, entry.reported_at, f"match #{entry.number}")

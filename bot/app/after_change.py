@@ -29,7 +29,7 @@ def after_change(db: Database, context: Context, change: Change) -> list[Effect]
 
 
 def _cards_before(db: Database, context: Context, change: Change) -> list[Refresh]:
-    """Those that lose their buttons for the next game, or get them back."""
+    """A player's previous card loses its buttons for the next game, or gets them back."""
     players = {player for entry in change.entries for player in entry.match.players}
     times = {r.last_played for r in (*change.before, *change.after) if r.player in players}
     changed = {entry.report for entry in change.entries}
@@ -38,7 +38,7 @@ def _cards_before(db: Database, context: Context, change: Change) -> list[Refres
 
 
 def _stale_reviews(change: Change, context: Context) -> list[Refresh]:
-    """The coronations and years in review that a change to the past may have made untrue."""
+    """A change to the past may make a coronation or a year in review untrue."""
     recent = (context.month.plus(-ago) for ago in range(1, _MONTHS_KEPT_TRUE + 1))
     months = sorted({*change.new_kings, *(m for m in recent if m >= change.first_month)})
     return [

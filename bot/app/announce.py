@@ -32,8 +32,8 @@ class Tap(NamedTuple):
     """A click on a button of a public message, or a pick from one of its menus."""
 
     ts: str
-    subject: Subject | None  # as its button says
-    is_a_pick: bool  # from a menu, which goes on showing it
+    subject: Subject | None  # the message's subject, as its button names it
+    is_a_pick: bool  # a menu goes on showing what was picked
 
 
 def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Announcement]:
@@ -41,7 +41,7 @@ def queue(db: Database, context: Context, effects: Iterable[Effect]) -> list[Ann
     effects = [*effects]
     for change in take_changes(db):
         effects += after_change(db, context, change)
-    ladder = ladders.with_id(db, context.ladder.id)  # whose tables may just have changed
+    ladder = ladders.with_id(db, context.ladder.id)  # its tables may just have changed
     effects += turns.keep_order(db, replace(context, ladder=ladder))
     announcements = []
     rendered = set()
@@ -103,7 +103,7 @@ def _live(db: Database, context: Context, message: Live) -> Announcement:
 
 
 def after_tap(db: Database, context: Context, tap: Tap, is_stray: bool) -> None:
-    """Render the tapped message again, be it the live one or a stray copy that a crash left."""
+    """Render the tapped message again, whether it is live or a stray copy left by a crash."""
     ladder = context.ladder
     channel = context.channel
     if tap.subject and channel:

@@ -1,4 +1,4 @@
-"""Yes and no, to a question that holds a command."""
+"""Answering yes or no to a question that holds a command."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -64,7 +64,7 @@ def _is_recent(question: Question, context: Context) -> bool:
 
 
 def _find(db: Database, context: Context, words: str) -> tuple[Question, bool]:
-    """The question that is meant, and whether it was named by its number."""
+    """Return the question that is meant, and whether it was named by its number."""
     number, rest = take_match_number(words)
     question = questions.find(db, context.ladder, context.asker.key, number)
     if question is None or rest.strip(" .!"):

@@ -29,7 +29,7 @@ def follow(installation: Installation, now: datetime) -> None:
     for ladder in ahead:
         with installation.store.writing() as db:
             context = installation.context(db, ladders.with_id(db, ladder.id), now)
-            announce.queue(db, context, _bring_back(db, context))
+            announce.queue(db, context, _move_back_to_now(db, context))
 
 
 def _is_ahead(db: Database, ladder: Ladder, now: datetime) -> bool:
@@ -40,7 +40,7 @@ def _was_connected_later(ladder: Ladder, now: datetime) -> bool:
     return ladder.connected_at is not None and ladder.connected_at > now + WELL_AHEAD
 
 
-def _bring_back(db: Database, context: Context) -> list[Effect]:
+def _move_back_to_now(db: Database, context: Context) -> list[Effect]:
     if _was_connected_later(context.ladder, context.now):
         ladders.save(db, replace(context.ladder, connected_at=context.now))
     moved = games.bring_back_to(db, context.ladder, context.now)

@@ -57,12 +57,12 @@ def help_with(topics: Sequence[Topic], db: Database, context: Context, words: st
 
 
 def _answers_to(command: Command, words: str) -> bool:
-    """By its name, by its first word, or as `shuffle` stands for `game shuffle`."""
+    """A command answers to its name and its first word; `game shuffle` also to `shuffle`."""
     return words in (command.name, command.name.split()[0], command.name.removeprefix("game "))
 
 
 def on_topics(topics: Sequence[Topic], context: Context) -> Reply:
-    """Each command's first example, and all those of the one that a topic is named after."""
+    """Show each command's first example, and all those of the one that names its topic."""
     sections = []
     for topic in topics:
         examples = {

@@ -44,7 +44,7 @@ def render(db: Database, context: Context, subject: Subject, news: str = "") -> 
 def content_of(
     db: Database, installation: Installation, message: Waiting, now: datetime
 ) -> tuple[blockkit.Message, Reply | None]:
-    """What to send for a waiting message, and the reply if that had to be rendered anew."""
+    """Return what to send for a waiting message, and the reply if it was rendered anew."""
     if message.content:
         return json.loads(message.content), None
     context = installation.context(db, ladders.with_id(db, message.ladder_id), now)

@@ -21,7 +21,7 @@ from bot.parsing.holidays import read_days
 from bot.parsing.languages import COMMAND_WORDS, pattern
 from bot.parsing.lexicon import PLAYER_KINDS, VERSUS, Kind, Token, of_kind
 from bot.parsing.tokens import tokenize, untokenize
-from bot.parsing.when import words_of
+from bot.parsing.when import split_off_when
 from rating.calendar import zone_named
 from rating.errors import Refused
 
@@ -46,11 +46,11 @@ class Offer(NamedTuple):
     line: str  # the command, filled in; or the help for it, if a blank can't be filled
     meaning: str
     likeness: float  # about 1 for a saying word for word
-    has_every_word: bool = True  # no word is strange to all the sayings
+    has_every_word: bool = True  # each word is in some saying
 
 
 def offers(text: str, context: Context) -> list[Offer]:
-    """The likeliest first."""
+    """Rank the commands that the text may mean, the likeliest first."""
     tokens = [_as_meant(token, context) for token in tokenize(text, context)]
     words = frozenset(map(_nearest_known, _words(tokens)))
     found: dict[str, Offer] = {}
@@ -81,7 +81,7 @@ def _as_meant(token: Token, context: Context) -> Token:
 
 
 def _words(tokens: list[Token]) -> Words:
-    when, rest = words_of(tokens)
+    when, rest = split_off_when(tokens)
     words = {"#when"} if when else set()
     for token in rest:
         words.add(_KINDS.get(token.kind) or _stem(token.text))
@@ -123,7 +123,7 @@ def _weights() -> dict[str, float]:
 
 
 def _likeness(words: Words, sayings: list[Words]) -> float:
-    """Mostly the likeness to the nearest saying, and partly how much all of them cover."""
+    """The nearest saying counts for two thirds, and the words that any saying has for one."""
     if not words:
         return 0
     nearest = max(_size(words & one) / math.sqrt(_size(words) * _size(one)) for one in sayings)
@@ -136,7 +136,7 @@ def _size(words: Iterable[str]) -> float:
 
 
 def _filled(template: str, tokens: list[Token], text: str, context: Context) -> str:
-    when, rest = words_of(tokens)
+    when, rest = split_off_when(tokens)
     others = of_kind(dict.fromkeys(rest), *_OTHERS)
     me = of_kind(rest, Kind.ME)[:1] if others else []
     sides = [one for one in dict.fromkeys(rest) if one in me + others or one.kind is Kind.VERSUS]

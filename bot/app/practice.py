@@ -47,7 +47,7 @@ _GAME = timedelta(minutes=12)
 
 
 def member_called(handle: str, name: str) -> Member:
-    """A practice account, whose id is the same in every run."""
+    """Make a practice account, whose id is the same in every run."""
     id_ = "U" + hashlib.sha256(fold(handle).encode()).hexdigest()[:10].upper()
     return Member(id_, name, handle, name)
 

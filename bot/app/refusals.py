@@ -34,7 +34,7 @@ _ESSENTIALS = "help", "board", "stats", "play"
 _CLEAR = 0.55
 _CLEAR_LEAD = 0.05
 _WORTH_A_MENTION = 0.3  # beside a command that was named
-_WELL_BEHIND = 0.35  # the likeliest
+_WELL_BEHIND = 0.35  # a guess this far behind the likeliest is not offered
 
 
 class Guess(NamedTuple):
@@ -53,7 +53,7 @@ def as_refused(invocation: Invocation, context: Context) -> Invocation:
 
 
 def guesses(error: Exception, invocation: Invocation, context: Context) -> list[Guess]:
-    """What a typed command that was refused may have meant, the likeliest first."""
+    """List what a refused command may have meant, the likeliest first."""
     command = invocation.command
     if not isinstance(error, Refused) or not context.is_typed or is_too_long(invocation.text):
         return []
@@ -106,7 +106,7 @@ def _code(guess: Guess, context: Context) -> str:
 
 
 def _people(word: str, invocation: Invocation, context: Context) -> list[Guess]:
-    """The command with each person whom a word may mean in that word's place."""
+    """Repeat the command with each person whom a word may mean in that word's place."""
     place = re.search(rf"(?<![\w@]){re.escape(mrkdwn.encode(word))}(?!\w)", invocation.text)
     if not place or invocation.command is REPORT:
         return []
@@ -122,7 +122,7 @@ def _people(word: str, invocation: Invocation, context: Context) -> list[Guess]:
 
 
 def offered(guesses: list[Guess], context: Context) -> list[Part]:
-    """A button for each guess, and in small print the commands that they run."""
+    """Make a button for each guess, and list in small print the commands that they run."""
     if not guesses:
         return []
     commands = (_code(guess, context) for guess in guesses if not guess.line.startswith("form "))
@@ -179,7 +179,7 @@ def _what_did_not_happen(command: Command) -> str:
 
 
 def _would_work(line: str, context: Context, store: Store) -> bool:
-    """Whether this advice succeeds when it is tried, in a transaction that is rolled back."""
+    """Try a piece of advice in a transaction that is rolled back."""
     advice = route(mrkdwn.encode(line))
     transaction = store.writing(BRIEF_WAIT_SECONDS) if advice.command.writes else store.reading()
     with suppress(Refused, StoreError), transaction as db:

@@ -51,7 +51,7 @@ class Invocation:
         return meant.command.perform(db, context, meant.text)
 
     def _as_meant(self, db: Database, context: Context) -> "Invocation":
-        """Another command, where the log, the thread or a name gives the words another meaning."""
+        """The log, the thread or a name may show that the words mean another command."""
         name = self.command.name
         may_be_regret = self.command in (REPORT, UNKNOWN) and context.is_typed
         if may_be_regret and regret.is_meant(db, context, self.text):
@@ -68,19 +68,19 @@ class Invocation:
 
 
 def is_too_long(text: str) -> bool:
-    """Whether it is over the limit. A mention counts as one character, however long its id."""
+    """A mention counts as one character towards the limit, however long its id is."""
     if len(text) > LONGEST_DELIVERY:
         return True
     return len(mrkdwn.decode(MENTION.sub("@", text))) > MAX_CHARACTERS
 
 
 def route_report(text: str) -> Invocation:
-    """What was typed after the match command: a report, unless it opens with a command's name."""
+    """Text after the match command is a report, unless it opens with a command's name."""
     return _yes_or_no(text) or _by_name(text) or _invocation(REPORT, text)
 
 
 def route(text: str) -> Invocation:
-    """What was typed after the main command, or said to the bot."""
+    """Route what was typed after the main command, or said to the bot."""
     if not text.strip():
         return Invocation(COMMANDS["help"], "")
     if is_too_long(text):
@@ -107,12 +107,12 @@ _AS_GOOD_AS_NAMES = {
 
 
 def _is_a_sentence(text: str) -> bool:
-    """True for `why did I lose points?`, and False for `why 12` or `elo 1200 1400 win`."""
+    """`why did I lose points?` is a sentence. `why 12` and `elo 1200 1400 win` are not."""
     return bool(re.match(rf"\W*\w+,? +{pattern('question verb')}\b", text, re.IGNORECASE))
 
 
 def route_message(text: str, settings: Settings) -> Invocation:
-    """A line in a thread or a terminal, which may open with a slash command's name."""
+    """Route a line from a thread or a terminal, which may open with a slash command's name."""
     words = text.split(maxsplit=1)
     first = words[0].lower() if words else ""
     rest = words[1] if len(words) > 1 else ""
@@ -137,7 +137,7 @@ def _asks(text: str) -> bool:
 
 
 def _by_name(text: str) -> Invocation | None:
-    """The command whose name, of two words or one, the text opens with."""
+    """Find the command whose name, of two words or one, opens the text."""
     for length in (2, 1):
         found = re.match(_WORD * length, text[:100])
         if not found:
@@ -154,7 +154,7 @@ def _by_name(text: str) -> Invocation | None:
 
 
 def _invocation(command: Command, text: str) -> Invocation:
-    """The command with its text, or the one that the text shows to be meant."""
+    """The words after a command's name, or their absence, may show that another is meant."""
     text = text.strip()
     if not text or means("please", text):
         return Invocation(WITHOUT_ARGUMENTS.get(command.name, command), "")

@@ -76,12 +76,12 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
                 settled_posts.settle(db, ladder, post.kind, post.period, now)
         except StoreError:
             raise
-        except Exception:  # which must not cost the other posts
+        except Exception:  # one post's failure must not cost the others
             logger.exception("The %s post failed", post.kind)
 
 
 def forget_old(installation: Installation, now: datetime) -> set[str]:
-    """Returns the channels that thereby lose a post."""
+    """Drop old requests, questions and unsent posts. Return the channels that lose a post."""
     with installation.store.writing() as db:
         owed = outbox.channels_owed_before(db, now - _MEMORY)
         for table in (store, questions, outbox):
@@ -92,7 +92,7 @@ def forget_old(installation: Installation, now: datetime) -> set[str]:
 def _due_posts(
     db: Database, ladder: Ladder, settings: Settings, now: datetime
 ) -> Iterator[_DuePost]:
-    """The latest post of each kind, if it is still owed."""
+    """Yield the latest post of each kind, if it is still owed."""
     if not ladder.is_connected:
         return
     if not settled_posts.is_settled(db, ladder, "welcome", "once"):
@@ -126,7 +126,7 @@ def _weekly(due_at: datetime, db: Database, context: Context) -> list[Effect]:
 
 
 def _king(month: Month, db: Database, context: Context) -> list[Effect]:
-    """The coronation and its chart, and after December the year in review."""
+    """A month ends with a coronation and its chart, and December also with a year in review."""
     subjects = []
     if queries.gains(db, context.ladder, Period.of_month(month)):
         subjects += [Subject.of_month("king", month), Subject.of_month("race", month)]

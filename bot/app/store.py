@@ -44,7 +44,7 @@ class Home(NamedTuple):
 
 
 def home(db: Database) -> Home | None:
-    """None until the bot has connected, and in a file of an earlier format."""
+    """A database has no workspace until the bot has connected, nor in an earlier format."""
     for row in db.table("installation").rows:
         if row["workspace_id"]:
             return Home(row["workspace_id"], row["workspace_name"])
@@ -56,7 +56,7 @@ def set_home(db: Database, workspace: Home) -> None:
 
 
 def is_running(db: Database) -> bool:
-    """Whether the latest run has not ended cleanly."""
+    """A run counts as running until it has ended cleanly."""
     return bool(db.execute("SELECT is_running FROM installation").fetchone()[0])
 
 
@@ -65,6 +65,6 @@ def set_running(db: Database, running: bool) -> None:
 
 
 def matches_after(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
-    """The numbers of the matches that stand, and are dated after this moment."""
+    """Return the numbers of the matches that are not undone and are dated after this moment."""
     sql = "SELECT number FROM matches WHERE ladder_id = ? AND NOT undone AND played_at > ?"
     return sorted(number for (number,) in db.execute(sql, [ladder.id, to_micros(moment)]))

@@ -24,7 +24,7 @@ from rating.store import matches
 
 
 def candidates(db: Database, every: Sequence[Context], invocation: Invocation) -> list[Context]:
-    """The ladder that is meant; or several, if the asker must say."""
+    """Return the ladder that is meant, or several if the asker must choose."""
     main = every[0]
     if invocation.command is REPORT and not is_too_long(invocation.text):
         return _for_report(db, every, invocation.text)
@@ -54,7 +54,7 @@ def _for_report(db: Database, every: Sequence[Context], text: str) -> list[Conte
 
 
 def _waits_for(db: Database, context: Context, text: str) -> bool:
-    """Whether a game on this ladder waits for the report; for one without players, the asker's."""
+    """Tell whether a game waits for the report. Any of the asker's fits one without players."""
     ladder = context.ladder
     match = _first_match(db, context, text)
     if match is None:
@@ -66,7 +66,7 @@ def _waits_for(db: Database, context: Context, text: str) -> bool:
 
 
 def _could_end_in(game: Game, match: Match) -> bool:
-    """Four may have one stand-in. A cup game that is only due says nothing of a friendly."""
+    """One of four players may be a stand-in. A cup game that is only due does not count."""
     in_both = {*game.players} & {*match.players}
     has_its_players = {*game.players} == {*match.players} or len(in_both) == 3
     return has_its_players and game.state != "due"
@@ -87,7 +87,7 @@ def _first_match(db: Database, context: Context, text: str) -> Match | None:
 
 
 def _asked_last(db: Database, every: Sequence[Context]) -> Context:
-    """The ladder of the asker's latest question, so that a typed yes or no finds it."""
+    """A typed yes or no belongs to the ladder of the asker's latest question."""
 
     def latest_question(context: Context) -> int:
         question = questions.find(db, context.ladder, context.asker.key, None)

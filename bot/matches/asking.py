@@ -77,7 +77,7 @@ def which(db: Database, context: Context, proposals: list[Proposal], opening: st
 def about_restoring(
     db: Database, context: Context, numbers: Sequence[int], entry: Entry, other: Entry
 ) -> Reply:
-    """For restoring `entry`, whose place `other` seems to have taken."""
+    """Ask before restoring `entry`, whose place `other` seems to have taken."""
     id_ = questions.ask(db, context, "restore", " ".join(map(str, numbers)))
     return say(
         f"*Nothing is changed yet.* Since #{entry.number} was undone, these sides have been "
@@ -117,7 +117,7 @@ def _hold(db: Database, context: Context, proposal: Proposal, kinds: set[str]) -
 
 
 def _reasons(db: Database, context: Context, proposal: Proposal) -> Iterator[tuple[str, str]]:
-    """Each kind of doubt, and its sentence."""
+    """Yield each reason to ask, as its kind and its sentence."""
     for ambiguity in proposal.report.ambiguities:
         yield ambiguity.kind, _ABOUT_THE_TEXT[ambiguity.kind].format(escape(ambiguity.about))
     ladder = context.ladder
@@ -148,7 +148,7 @@ def _already_recorded(latest: Entry, earlier: Sequence[Entry], context: Context)
 
 
 def _edit_button(entry: Entry, proposals: Sequence[Proposal], context: Context) -> list[Button]:
-    """For a match whose score the reporter remembers differently."""
+    """Offer to edit a recorded match whose score the reporter remembers differently."""
     agrees = any(
         repeats.has_the_same_score(entry, match, context, is_short=report.opponents is not None)
         for report, *_ in proposals
@@ -168,7 +168,7 @@ def _quoted(proposal: Proposal, context: Context) -> str:
 
 
 def _labels(proposals: Sequence[Proposal], context: Context) -> list[str]:
-    """What the button of each reading says."""
+    """Label each proposal's button by what sets it apart from the others."""
     if len(proposals) == 1:
         is_several = len(proposals[0].report.matches) > 1
         return ["Yes, record them all" if is_several else "Yes, record it"]

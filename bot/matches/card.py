@@ -54,7 +54,7 @@ def card(db: Database, context: Context, report: int, news: str) -> Reply:
 def _corrections_that_show(
     db: Database, context: Context, entries: Sequence[Entry]
 ) -> list[Correction]:
-    """For each match, its undo if it is undone, and otherwise its latest edit."""
+    """An undone match shows its undo, and any other match shows its latest edit."""
     shown = []
     for entry in entries:
         trail = corrections.trail(db, context.ladder, entry.number)
@@ -89,7 +89,7 @@ def _footer(
 
 
 def _move_lines(rated: Sequence[Entry]) -> list[str]:
-    """A line for each amount gained or lost, with the ratings of those who moved by it."""
+    """Write a line for each amount gained or lost, with the ratings of those who moved by it."""
     moves = _moves(rated)
     lines = []
     for gain, alike in groupby(moves, key=lambda move: tenths(move.gain)):
@@ -99,7 +99,7 @@ def _move_lines(rated: Sequence[Entry]) -> list[str]:
 
 
 def _headline(games: Sequence[Entry]) -> str:
-    """Who won one game, or several between the same sides. Struck through if all are undone."""
+    """Say who won one game or a series. The line is struck through if all of it is undone."""
     rated = [entry.match for entry in games if not entry.undone]
     counted = rated or [entry.match for entry in games]
 
@@ -133,7 +133,7 @@ class _Move(NamedTuple):
 
 
 def _moves(rated: Sequence[Entry]) -> list[_Move]:
-    """What the report did to each of its players, the best first."""
+    """Sum up what the report did to each of its players, the greatest gain first."""
     moves: dict[Player, _Move] = {}
     for entry in sorted(rated, key=lambda entry: entry.match.played_at):
         for player in entry.match.players:
@@ -164,7 +164,7 @@ def _controls(
 def _next_game(
     db: Database, context: Context, rated: Sequence[Entry], played_for: Sequence[tuple[Cup, Result]]
 ) -> tuple[list[Button], list[Button]]:
-    """The buttons that line up the next game: those to show, and those to fold away."""
+    """Return the buttons that line up the next game: those to show, and those to fold away."""
     if not rated or _has_been_followed(db, context, rated[-1]):
         return [], []
     number = rated[-1].number
@@ -188,6 +188,6 @@ def _next_game(
 
 
 def _has_been_followed(db: Database, context: Context, entry: Entry) -> bool:
-    """Whether one of its players has played again."""
+    """A match has been followed once one of its players has played again."""
     latest = matches.not_followed(db, context.ladder, [entry.match.played_at], [entry.report])
     return entry.report not in latest

@@ -94,7 +94,7 @@ def restore(db: Database, context: Context, text: str) -> Response:
     if not numbers:
         raise Refusal("I need the match's number.", instead="restore N")
     for entry in correctable(db, context, numbers):
-        other = repeats.of_undone(db, context, entry)
+        other = repeats.reported_again(db, context, entry)
         if other and not context.is_confirmed:
             return asking.about_restoring(db, context, numbers, entry, other)
     return _undo_or_restore(db, context, "restore", numbers)
@@ -103,7 +103,7 @@ def restore(db: Database, context: Context, text: str) -> Response:
 def _meant(
     db: Database, context: Context, command: str, typed: str, rest: str = ""
 ) -> list[int] | Reply:
-    """The matches' numbers; or a question, unless the asker's last report is clearly meant."""
+    """Return the matches' numbers. Given none, ask unless the last report is clearly meant."""
     if numbers := numbers_meant(db, context, typed, command):
         return numbers
     report = _last_report(db, context)
@@ -121,7 +121,7 @@ def _meant(
 
 
 def fresh_report(db: Database, context: Context) -> list[Entry]:
-    """The asker's last report, if they made it within the hour and have not played since."""
+    """Return the asker's last report, if it is under an hour old and they've not played since."""
     report = matches.last_report(db, context.ladder, context.asker)
     if not report or context.thread_of("cup"):
         return []
@@ -178,7 +178,7 @@ def _edited(was: Match, change: Change, context: Context) -> Reply:
 
 
 def _result_before(was: Match, now: Match) -> str:
-    """As much of the old result as differs: nothing, the score, or all of it."""
+    """Word as much of the old result as differs: nothing, the score, or all of it."""
     if was.result == now.result:
         return ""
     winner = now.winners_first().side_a[0]
@@ -189,7 +189,7 @@ def _result_before(was: Match, now: Match) -> str:
 
 
 def _consequences(change: Change, touched: Sequence[Match], context: Context) -> tuple[Note, str]:
-    """How a correction moved its own players and everyone else, and any crown that it moved."""
+    """Say how a correction moved its own players and everyone else, and any crown too."""
     before = {record.player: record.rating for record in change.before}
     after = {record.player: record.rating for record in change.after}
     # Someone with no other match is measured from the start value of their first.

@@ -20,7 +20,7 @@ class Gist(NamedTuple):
 
 
 def gist_of(tokens: list[Token], context: Context) -> Gist:
-    """It passes over every word that it has no use for."""
+    """Pick the players and the score out of a sentence, and pass over every other word."""
     places = _players(tokens, context)
     side_a, side_b = _sides(tokens, places, context)
     score = next(map(numbers_in, of_kind(tokens, Kind.SCORE)), None)
@@ -36,7 +36,7 @@ def gist_of(tokens: list[Token], context: Context) -> Gist:
 
 
 def _players(tokens: list[Token], context: Context) -> dict[int, Player]:
-    """Those who are surely named, by the place of their token."""
+    """Map the place of each token that surely names a player to that player."""
     places = {}
     for at, token in enumerate(tokens):
         with suppress(Refused):

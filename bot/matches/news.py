@@ -15,7 +15,7 @@ _STREAK = 5
 
 
 def best(change: Change, streaks: Mapping[Player, int], context: Context) -> str:
-    """The one piece of news that a card has room for, if there is any."""
+    """A card has room for one piece of news, so this picks the greatest."""
     return (
         crowns(change)
         or number_one(change)
@@ -27,7 +27,7 @@ def best(change: Change, streaks: Mapping[Player, int], context: Context) -> str
 
 
 def crowns(change: Change) -> str:
-    """The past months whose crown has moved."""
+    """Name the past months whose crown has moved."""
     months = [
         f"{text.month_name(month)} is now {_names([gain.player for gain in crown]) or 'nobody'}"
         for month, crown in change.new_kings.items()

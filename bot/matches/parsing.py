@@ -96,7 +96,7 @@ def read_tokens(tokens: list[Token], context: Context, default_time: datetime) -
 
 
 def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
-    """A line's games. It may end by saying who won: `anna vs ben, ben won 10-4`."""
+    """Read one line's games. It may end by saying who won: `anna vs ben, ben won 10-4`."""
     tokens = [ME if token.is_word("we") else token for token in tokens]
     match tokens:
         case [*before, Token(Kind.SCORE) as score, Token(Kind.WORD, word), winner] if (
@@ -130,7 +130,7 @@ def _line(tokens: list[Token], context: Context, played_at: datetime) -> Report:
 
 
 def _closing_verb(tokens: list[Token]) -> int | None:
-    """The place of a “won” or “lost” that follows all the players, after their “vs”."""
+    """Find a “won” or “lost” that follows all the players, after their “vs”."""
     kinds = [token.kind for token in tokens]
     for at, kind in enumerate(kinds):
         has_sides = not {Kind.VERSUS, Kind.PLAYED}.isdisjoint(kinds[:at])
@@ -140,7 +140,7 @@ def _closing_verb(tokens: list[Token]) -> int | None:
 
 
 def read_edit(text: str, context: Context, old: Match) -> Report:
-    """A whole report, or only a new score or date."""
+    """An edit is a whole report, or only a new score or date."""
     tokens = without(tokenize(text, context), Kind.LINE_BREAK)
     played_at, rest = take_when(tokens, context, old.played_at)
     if not tokens or without(rest, *_SCORE_KINDS):
@@ -160,7 +160,7 @@ def read_edit(text: str, context: Context, old: Match) -> Report:
 
 
 def read_score(text: str, side_a: Side, side_b: Side, played_at: datetime) -> Report:
-    """The score of a game whose sides are known."""
+    """Read the score of a game whose sides are known."""
     tokens = tokenize(text)
     refuse_odd_numbers(tokens)
     if others := without(tokens, *_SCORE_KINDS):
@@ -179,7 +179,7 @@ def looks_like_a_report(text: str) -> bool:
 
 
 def split_lines(tokens: list[Token]) -> list[list[Token]]:
-    """One list for each line-up. A line of nothing but scores belongs to the line above."""
+    """Split a report into its line-ups. A line of nothing but scores joins the line above."""
     typed: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind is Kind.LINE_BREAK:
@@ -204,7 +204,7 @@ def _advice(word: str, context: Context) -> str:
 
 
 def two_guests(token: Token, context: Context) -> list[str]:
-    """The names in `guest:Ann/Bo`, unless it is quoted or is a guest who has played."""
+    """Split `guest:Ann/Bo` into its names, unless it is quoted or is a guest who has played."""
     if token.kind is not Kind.GUEST or token.enclosed:
         return []
     parts = re.split("[/&+]", token.text)
@@ -214,7 +214,7 @@ def two_guests(token: Token, context: Context) -> list[str]:
 
 
 def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
-    """A match for each score on one line, and any doubts about those scores."""
+    """Make a match of each score on one line, and note any score that is ambiguous."""
     scores = read_scores(tokens)
     if lineup.verb:
         kinds = [token.kind for token in tokens]
@@ -235,7 +235,7 @@ def _games(tokens: list[Token], lineup: Lineup, played_at: datetime) -> Report:
 
 
 def read_short_report(text: str) -> ShortReport | None:
-    """`won 10-4`, `4-10 lost` or a bare score. None for anything more."""
+    """Read `won 10-4`, `4-10 lost` or a bare score. A text that says more gives None."""
     if "@" in text:  # as in nearly every report, which need not be read twice
         return None
     tokens = [

@@ -52,19 +52,19 @@ class PlayedFor:
 
     @property
     def about(self) -> About:
-        """For a question to keep to."""
+        """A question stores this, so that its answer is for the same game or cup."""
         if self.game:
             return About(self.game.id, self.game.version)
         return About(cup_id=self.cup_id, is_no_game=self.is_for_no_game)
 
     @property
     def cup_word(self) -> str:
-        """What a person types after a report to say that it is for a cup."""
+        """People type this word after a report to say that it is for a cup."""
         return " cup" if self.is_for_a_cup and not self.game else ""
 
 
 class Proposal(NamedTuple):
-    """A report on its way to being recorded."""
+    """A report that has been read, and is yet to be recorded or asked about."""
 
     report: Report
     played_for: PlayedFor
@@ -86,7 +86,7 @@ class Proposal(NamedTuple):
 
 
 def typed_match(match: Match, context: Context, undated_at: datetime) -> str:
-    """A match as it would be typed, with its date unless that goes without saying."""
+    """Write a match as it would be typed, with its date unless that goes without saying."""
     line = f"{typed_sides(match.side_a, match.side_b)} {match.goals_a}-{match.goals_b}"
     if match.is_draw:
         line += " draw"
@@ -96,7 +96,7 @@ def typed_match(match: Match, context: Context, undated_at: datetime) -> str:
 
 
 def take(db: Database, context: Context, text: str) -> tuple[str, PlayedFor]:
-    """The report without the word `cup`, and what it is said to be played for."""
+    """Return the report without the word `cup`, and what it is said to be played for."""
     if context.about.game_id:
         game = game_with_id(db, context, context.about.game_id)
         if not game.match:
@@ -129,14 +129,14 @@ def cup_for(db: Database, context: Context, match: Match, played_for: PlayedFor)
 
 
 def series_of(played: Sequence[Match]) -> list[list[Match]]:
-    """A report's games, with those in a row between the same sides together."""
+    """Group the games in a row that are between the same sides."""
     return [list(series) for _, series in groupby(played, key=lambda match: match.sides)]
 
 
 def games_for(
     db: Database, context: Context, match: Match, played_for: PlayedFor
 ) -> list[PlayedFor]:
-    """The game that a full report is the result of; or several, if the reporter must choose."""
+    """Find the game that a full report is the result of, or several if the reporter must say."""
     if played_for.is_for_no_game or not games.any_waiting(db, context.ladder):
         return []
     named = played_for.game or game_of_the_thread(db, context)
@@ -156,7 +156,7 @@ def games_for(
 
 
 def awaiting_retyping(db: Database, context: Context, since: datetime) -> list[Match]:
-    """The asker's matches that were undone since then, and that have no game to reopen."""
+    """Return the asker's matches that were undone since then, and have no game to reopen."""
     numbers = corrections.undone_since(db, context.ladder, since)
     return [
         entry.match
@@ -167,7 +167,7 @@ def awaiting_retyping(db: Database, context: Context, since: datetime) -> list[M
 
 
 def game_of_the_thread(db: Database, context: Context) -> Game | None:
-    """The game that waits for a score, if this is its thread or that of its undone card."""
+    """Return the game that waits for a score, if this is its thread or its undone card's."""
     ladder = context.ladder
     if id_ := context.thread_of("game"):
         game = games.find(db, ladder, id_)

@@ -25,7 +25,7 @@ from bot.parsing.lexicon import (
 )
 from bot.parsing.players import names_a_player
 from bot.parsing.tokens import has_a_meaning, settle, token_for, with_names
-from bot.parsing.when import is_about_time, words_of
+from bot.parsing.when import is_about_time, split_off_when
 from bot.replies.errors import cause
 from bot.replies.text import escape, shortened
 from rating.errors import Refused
@@ -42,11 +42,11 @@ Tokens = list[Token]
 
 class Readings(NamedTuple):
     reports: list[Report]  # the likeliest first
-    opening: str = ""  # of the question to put; empty if the words are clear
+    opening: str = ""  # the question's first words; empty if the report is clear
 
 
 def read(text: str, context: Context, default_time: datetime) -> Readings:
-    """Raises the refusal of the text as it was typed, if there is not even a guess."""
+    """Read a report, or guess at it. Without even a guess, the text's own refusal is raised."""
 
     def parsed(tries: Iterator[Tokens]) -> list[Report]:
         found = {}
@@ -83,7 +83,7 @@ def read(text: str, context: Context, default_time: datetime) -> Readings:
 
 
 def _word_as_a_name(words: Tokens, context: Context) -> Iterator[tuple[str, Iterator[Tokens]]]:
-    """Each word with a meaning of its own that is also someone's name, such as Win or Jan."""
+    """Try each keyword that is also someone's name, such as Win or Jan, as that person."""
     for at, token in enumerate(words):
         if token.kind is Kind.WORD and len(token.text) > 1 and has_a_meaning(token.text):
             people = map(token_for, names.called(token.text, context))
@@ -93,17 +93,17 @@ def _word_as_a_name(words: Tokens, context: Context) -> Iterator[tuple[str, Iter
 def _guesses(
     tokens: Tokens, refusal: Refused, context: Context
 ) -> Iterator[tuple[str, Iterator[Tokens]]]:
-    """Other ways to read the words, the least changed first, each with its question."""
-    mends = [_mends(token, context) for token in tokens]
+    """Yield other ways to read the words, the least changed first, each with its question."""
+    replacements = [_replacements(token, context) for token in tokens]
     for at, token in enumerate(tokens[:-1]):
-        if token.kind is Kind.AT and not mends[at + 1]:
-            mends[at] = []  # as in “at lunch”
+        if token.kind is Kind.AT and not replacements[at + 1]:
+            replacements[at] = []  # as in “at lunch”
     unsure = f"{_REFUSED} {escape(cause(refusal))}\nIs this what you meant?"
-    if all(mends):
-        yield unsure, _each_way(mends)
+    if all(replacements):
+        yield unsure, _each_way(replacements)
 
     end = max((at + 1 for at, one in enumerate(tokens) if one.kind not in _SMALL_TALK), default=0)
-    unknown = [at for at, options in enumerate(mends) if not options]
+    unknown = [at for at, options in enumerate(replacements) if not options]
     is_uneven = len(of_kind(tokens[:end], *PLAYER_KINDS)) == 3
     is_uneven &= not any(token.kind is Kind.WITH or means("we", token.text) for token in tokens)
     for left_out in (range(end, len(tokens)), unknown, {*unknown, *range(end, len(tokens))}):
@@ -111,7 +111,7 @@ def _guesses(
         may_be_a_player = is_uneven and any(at < end for at in left_out)
         if dropped and not may_be_a_player and not any(map(_may_change_the_result, dropped)):
             quote = escape(shortened(joined(dropped), _LONGEST_QUOTE))
-            kept = [options for at, options in enumerate(mends) if at not in left_out]
+            kept = [options for at, options in enumerate(replacements) if at not in left_out]
             yield f"{NOT_YET} Shall I leave out “{quote}”, and rate this?", _each_way(kept)
 
     by_gist = f"{_REFUSED} I could read only part of that. Is this what you meant?"
@@ -119,9 +119,9 @@ def _guesses(
 
 
 def _by_its_gist(tokens: Tokens, unknown: list[int], context: Context) -> Iterator[Tokens]:
-    """Even sides and one score, whichever way round, where nothing that is passed over matters."""
+    """Yield the gist with its score each way round, if nothing that it passes over matters."""
     side_a, side_b, goals = gist_of(tokens, context)
-    when, rest = words_of(tokens)
+    when, rest = split_off_when(tokens)
     scores = of_kind(rest, Kind.SCORE, Kind.NUMBER, Kind.ODD_NUMBER)
     passed_over = [tokens[at] for at in unknown if tokens[at] in rest]
     is_safe = len(scores) == 1 and not any(map(_may_change_the_result, passed_over))
@@ -133,8 +133,8 @@ def _by_its_gist(tokens: Tokens, unknown: list[int], context: Context) -> Iterat
             yield [*lineup, Token(Kind.SCORE, f"{a}-{b}"), *when]
 
 
-def _mends(token: Token, context: Context) -> list[Tokens]:
-    """What may stand in a token's place. Nothing, for a word that resembles nothing known."""
+def _replacements(token: Token, context: Context) -> list[Tokens]:
+    """List what may stand in a token's place. A word like nothing known gives an empty list."""
     is_a_name = token.kind is Kind.AT_NAME
     if token.kind is not Kind.WORD and not is_a_name:
         return [[token]]
@@ -146,8 +146,10 @@ def _mends(token: Token, context: Context) -> list[Tokens]:
     return people + [settle(with_names(word, context)) for word in keywords if not is_a_name]
 
 
-def _each_way(mends: list[list[Tokens]]) -> Iterator[Tokens]:
-    return ([token for mend in way for token in mend] for way in product(*mends))
+def _each_way(replacements: list[list[Tokens]]) -> Iterator[Tokens]:
+    return (
+        [token for replacement in way for token in replacement] for way in product(*replacements)
+    )
 
 
 def _may_change_the_result(token: Token) -> bool:
@@ -163,7 +165,7 @@ def asks_not_to_count(tokens: Tokens) -> bool:
 
 
 def _without_asides(tokens: Tokens, context: Context) -> Iterator[Tokens]:
-    """The tokens with `guest:Ann/Bo` as two guests, and no half-time score or series' tally."""
+    """Read `guest:Ann/Bo` as two guests, and drop a half-time score or a series' tally."""
     kept: Tokens = []
     for line in split_lines(tokens):
         aside = scores_aside(line)

@@ -30,7 +30,7 @@ def record(
     cup: Cup | None,
     games: Mapping[int, Game],
 ) -> Done:
-    """`games` are those that the report settles, by the place of their first match in it."""
+    """Record the matches. `games` are those that they settle, by their first match's place."""
     change = match_log.record(db, context.ladder, played, context.asker, context.now)
     settled = [results.close(db, context, game, change.entries[at]) for at, game in games.items()]
     card = Live(
@@ -52,7 +52,7 @@ def record(
 
 
 def _offer_to_close(db: Database, context: Context, entry: Entry) -> Reply | None:
-    """A question for the reporter, if a game waits that had all but one of these players."""
+    """Ask the reporter about a game that waits, if it has all but one of these players."""
     waiting = game_store.waiting(db, context.ladder, context.now, *entry.match.players[:2])
     offers = [
         LineWithButton(
@@ -81,7 +81,7 @@ def close_game(db: Database, context: Context, text: str) -> Done:
 
 
 def _winning_streaks(db: Database, context: Context, change: Change) -> dict[Player, int]:
-    """Of the winners, apart from those who have played since."""
+    """Return the streak of each winner who has not played since."""
     played = [entry.match for entry in change.entries]
     winners = {player for match in played for player in match.winners_first().side_a}
     return {

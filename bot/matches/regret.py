@@ -28,7 +28,7 @@ from bot.parsing.lexicon import (
 )
 from bot.parsing.players import read_player
 from bot.parsing.tokens import tokenize
-from bot.parsing.when import take_when, words_of
+from bot.parsing.when import split_off_when, take_when
 from bot.play.game import substituted
 from bot.replies import text
 from rating.errors import Refused
@@ -44,7 +44,7 @@ _REGRET = re.compile(
 
 
 def is_meant(db: Database, context: Context, words: str) -> bool:
-    """Whether the words sound like regret, just after the asker's own report."""
+    """Tell whether the words sound like regret, just after the asker's own report."""
     plain = re.sub(rf"<[^<>]*>|(?:@|{pattern('guest')}:)\S+|{pattern('unrated')}", " ", words)
     return bool(_REGRET.search(plain) and corrections.fresh_report(db, context))
 
@@ -65,20 +65,18 @@ def show(db: Database, context: Context, words: str) -> Reply:
 
     was = last.match
     with suppress(Refused):
-        mended = _mended(was, tokenize(words, context), context)
-        is_another = (mended.result, mended.played_at) != (was.result, was.played_at)
+        new = _corrected(was, tokenize(words, context), context)
+        is_another = (new.result, new.played_at) != (was.result, was.played_at)
         if is_another and last.reported_at >= context.day_of(context.now)[0]:
-            when = text.time(context, mended.played_at) if mended.played_at != was.played_at else ""
-            lines += ["Should it be this?", f"> {text.dotted(text.result(mended), when)}"]
-            edit = (
-                f"edit {last.number} {typed_match(mended.winners_first(), context, was.played_at)}"
-            )
+            when = text.time(context, new.played_at) if new.played_at != was.played_at else ""
+            lines += ["Should it be this?", f"> {text.dotted(text.result(new), when)}"]
+            edit = f"edit {last.number} {typed_match(new.winners_first(), context, was.played_at)}"
             buttons.insert(0, Button("Yes, change it", edit, "primary"))
     return say(text.lines(lines), tuple(buttons))
 
 
-def _mended(match: Match, tokens: list[Token], context: Context) -> Match:
-    when, tokens = words_of(tokens)
+def _corrected(match: Match, tokens: list[Token], context: Context) -> Match:
+    when, tokens = split_off_when(tokens)
     with suppress(Refused):
         played_at, _ = take_when(when, context, match.played_at)
         match = replace(match, played_at=played_at)

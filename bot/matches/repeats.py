@@ -11,20 +11,20 @@ from rating.store import corrections, matches
 
 
 def already_recorded(db: Database, context: Context, proposal: Proposal) -> list[Entry]:
-    """The matches that a report is taken for, until its reporter says that it was another game."""
+    """Find the matches that a report may repeat, unless its reporter has ruled them out."""
     if proposal.editing:
         return []
     last_known = _last_match_known(db, context, proposal)
     return [
         entry
         for match in proposal.report.matches
-        for entry in _taken_for(db, context, match, proposal.report.opponents)
+        for entry in _possibly_repeated(db, context, match, proposal.report.opponents)
         if entry.number > last_known
     ]
 
 
 def _last_match_known(db: Database, context: Context, proposal: Proposal) -> int:
-    """The reporter can't be repeating this match or an earlier one by mistake."""
+    """Return the number of the latest match that the reporter can't be repeating by mistake."""
     if context.about.last_match is not None:
         return context.about.last_match
     if proposal.played_for.is_named:
@@ -34,7 +34,9 @@ def _last_match_known(db: Database, context: Context, proposal: Proposal) -> int
     return 0
 
 
-def _taken_for(db: Database, context: Context, match: Match, opponents: Side | None) -> list[Entry]:
+def _possibly_repeated(
+    db: Database, context: Context, match: Match, opponents: Side | None
+) -> list[Entry]:
     """A table has a scorekeeper, so a second person who reports may be reporting the same game."""
     me = context.asker
     if opponents is None:
@@ -49,13 +51,13 @@ def _taken_for(db: Database, context: Context, match: Match, opponents: Side | N
         ]
     last_entered = max((entry.number for entry in that_day), default=0)
 
-    def is_taken_for(entry: Entry) -> bool:
+    def may_be_repeated(entry: Entry) -> bool:
         is_by_another = entry.reporter not in (None, me)
         if has_the_same_score(entry, match, context, is_short=opponents is not None):
             return is_by_another or entry.number == last_entered
         return is_by_another and not _have_played_since(db, context, players, entry.match)
 
-    return list(filter(is_taken_for, that_day))
+    return list(filter(may_be_repeated, that_day))
 
 
 def has_the_same_score(entry: Entry, match: Match, context: Context, *, is_short: bool) -> bool:
@@ -76,8 +78,8 @@ def _have_played_since(db: Database, context: Context, players: Side, match: Mat
     )
 
 
-def of_undone(db: Database, context: Context, entry: Entry) -> Entry | None:
-    """The first match between the same players that day to be entered since this was undone."""
+def reported_again(db: Database, context: Context, entry: Entry) -> Entry | None:
+    """Find a match of the same players and day that was entered since this one was undone."""
     trail = corrections.trail(db, context.ladder, entry.number)
     undone_at = max((step.at for step in trail if step.action == "undo"), default=None)
     if not entry.undone or undone_at is None:

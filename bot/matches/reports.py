@@ -73,7 +73,7 @@ def _record_or_ask(db: Database, context: Context, proposal: Proposal) -> Respon
 
 
 def form(db: Database, context: Context, text: str) -> Reply:
-    """The report form, filled from the text; or, after `edit N`, the form for that match."""
+    """Open the report form, filled from the text. After `edit N`, it is that match's form."""
     purpose, _, rest = text.partition(" ")
     number, _ = take_match_number(rest)
     if purpose == "edit" and number is not None:

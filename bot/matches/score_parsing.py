@@ -61,7 +61,7 @@ def with_goals_swapped(match: Match) -> Match:
 
 
 def scores_aside(tokens: list[Token]) -> list[int]:
-    """Where some scores are in brackets, the places of those that are probably not games."""
+    """Where some scores are in brackets, return the places of those that are hardly games."""
     places = [index for index, token in enumerate(tokens) if token.kind is Kind.SCORE]
     bracketed = [index for index in places if tokens[index].enclosed]
     if not bracketed or bracketed == places:
@@ -72,13 +72,13 @@ def scores_aside(tokens: list[Token]) -> list[int]:
 
 
 def _opens_with_a_tally(scores: list[Token]) -> bool:
-    """Whether the first score counts the games that follow, as in `2-0 10-7 10-8`."""
+    """A tally is a first score that counts the games after it, as in `2-0 10-7 10-8`."""
     first, *games = map(numbers_in, scores)
     return len(games) > 1 and tuple(first) == games_won(games)
 
 
 def odd_one_out(scores: list[Token]) -> Token | None:
-    """A score among several that may really be a time, a date or the tally of the others."""
+    """Find a score among several that may really be a time, a date or the others' tally."""
     if len(scores) < 2:
         return None
     for token in scores[1:]:

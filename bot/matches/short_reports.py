@@ -26,7 +26,7 @@ class Options(NamedTuple):
 def of_a_bare_result(
     db: Database, context: Context, short: ShortReport, played_for: PlayedFor
 ) -> Options:
-    """The matches that `won 10-4`, or a score alone, may mean."""
+    """List the matches that `won 10-4`, or a score alone, may mean."""
     if context.thread_of("cup") and not played_for.cup_id:
         played_for = PlayedFor(is_for_a_cup=True, cup_id=context.thread_of("cup"))
     if context.thread_of("game"):
@@ -34,15 +34,15 @@ def of_a_bare_result(
         if context.asker not in game.players:
             raise Refusal("You are not in that game. Pick the score from its menu.")
 
-    def readings(sides: tuple[Side, Side], its: PlayedFor) -> list[Proposal]:
+    def readings(sides: tuple[Side, Side], source: PlayedFor) -> list[Proposal]:
         ways = [short.goals] if short.says_who_won else [short.goals, short.goals[::-1]]
-        played = (Match(*sides, *goals, its.played_at(context)) for goals in ways)
+        played = (Match(*sides, *goals, source.played_at(context)) for goals in ways)
         return [
-            Proposal.of(Report([match], short.ambiguities, ()), its, context) for match in played
+            Proposal.of(Report([match], short.ambiguities, ()), source, context) for match in played
         ]
 
-    lenders, is_certain = _lenders(db, context, played_for, (), context.typed_at)
-    found = [one for its in lenders for one in readings(_sides(its, context), its)]
+    sources, is_certain = _games_with_the_players(db, context, played_for, (), context.typed_at)
+    found = [one for source in sources for one in readings(_sides(source, context), source)]
     is_open_question = not is_certain and not played_for.is_for_a_cup
     if is_open_question and (last := _last_sides(db, context, context.typed_at)):
         found += readings(last, PlayedFor.of(None))
@@ -50,7 +50,7 @@ def of_a_bare_result(
         raise Refusal("No game of yours is waiting for its score, so I need the players too.")
     if not short.says_who_won:
         return Options(found, "Who won?")
-    if not lenders:
+    if not sources:
         return Options(found, "No game of yours is waiting. Was it these sides again?")
     if is_certain:
         return Options(found)
@@ -58,20 +58,20 @@ def of_a_bare_result(
 
 
 def completed(db: Database, context: Context, report: Report, played_for: PlayedFor) -> Options:
-    """The matches that a report may mean. In `beat @c @d 10-2`, a partner may be left out."""
+    """List the matches that a report may mean. `beat @c @d 10-2` may leave a partner out."""
     as_typed = [] if report.lacks_partner else [Proposal.of(report, played_for, context)]
     opponents = report.opponents
     if opponents is None:
         return Options(as_typed)
     played_at = report.matches[0].played_at
 
-    def reading(sides: tuple[Side, Side], its: PlayedFor) -> Proposal:
-        at = its.played_at(context) if played_at == context.typed_at else played_at
+    def reading(sides: tuple[Side, Side], source: PlayedFor) -> Proposal:
+        at = source.played_at(context) if played_at == context.typed_at else played_at
         played = [Match(*sides, match.goals_a, match.goals_b, at) for match in report.matches]
-        return Proposal.of(replace(report, matches=played), its, context)
+        return Proposal.of(replace(report, matches=played), source, context)
 
-    lenders, is_certain = _lenders(db, context, played_for, opponents, played_at)
-    found = [reading(_sides(its, context), its) for its in lenders]
+    sources, is_certain = _games_with_the_players(db, context, played_for, opponents, played_at)
+    found = [reading(_sides(source, context), source) for source in sources]
     if not found:
         last = _last_sides(db, context, played_at)
         if last and len(last[0]) > 1 and {*last[1]} == {*opponents}:
@@ -86,17 +86,17 @@ def completed(db: Database, context: Context, report: Report, played_for: Played
     return Options(found + as_typed, "Which game was that?")
 
 
-def _lenders(
+def _games_with_the_players(
     db: Database, context: Context, played_for: PlayedFor, opponents: Side, played_at: datetime
 ) -> tuple[list[PlayedFor], bool]:
-    """The games that may lend their players, and whether it is certainly the only one."""
+    """Return the games that may supply the missing players, and whether one is certain."""
     me = context.asker
     named = played_for.game or game_of_the_thread(db, context)
     mine = [named] if named else games.waiting(db, context.ladder, context.now, me)
     fitting = [
         game
         for game in mine
-        if played_for.allows(game) and which_game.can_lend_players(game, me, opponents, played_at)
+        if played_for.allows(game) and which_game.can_supply_players(game, me, opponents, played_at)
     ]
     if len(fitting) == 1 and (named or played_for.is_for_a_cup):
         return [PlayedFor.of(fitting[0], is_named=bool(named))], True
@@ -114,7 +114,7 @@ def _is_the_latest(db: Database, context: Context, game: Game, mine: list[Game])
 
 
 def _last_sides(db: Database, context: Context, played_at: datetime) -> tuple[Side, Side] | None:
-    """The sides of the asker's latest match that day, even if it was undone."""
+    """Return the sides of the asker's latest match that day, even if it was undone."""
     start, end = context.day_of(played_at)
     standing = matches.latest(db, context.ladder, 1, context.asker, span=(start, end))
     undone = [match for match in awaiting_retyping(db, context, start) if match.played_at < end]

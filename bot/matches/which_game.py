@@ -8,19 +8,19 @@ from rating.match import Match, Player, Side
 
 
 def closed_by(match: Match, reporter: Player, waiting: Sequence[Game]) -> list[Game]:
-    """The game that has a full report's players; or several, if the reporter must choose."""
+    """Find the game that has a full report's players, or several if the reporter must say."""
     games = [
         game
         for game in waiting
         if {*game.players} == {*match.players} and _was_lined_up_by(game, match.played_at)
-        if not game.is_for_cup or _counts_unasked(game, match, reporter)
+        if not game.is_for_cup or _counts_without_the_word_cup(game, match, reporter)
     ]
     games = [game for game in games if game.table_at] or games
     return [game for game in games if game.sides == match.sides] or games
 
 
 def with_a_stand_in(match: Match, waiting: Sequence[Game]) -> list[Game]:
-    """The games that have three of a match's players."""
+    """Find the games that have three of a match's players."""
     return [
         game
         for game in waiting
@@ -30,14 +30,14 @@ def with_a_stand_in(match: Match, waiting: Sequence[Game]) -> list[Game]:
 
 
 def can_end_in(game: Game, match: Match) -> bool:
-    """Whether a match that is entered in a game's own form or thread can be that game's result."""
+    """Tell whether a match that is entered in a game's form or thread can be its result."""
     if game.is_for_cup:
         return game.sides == match.sides
     return 2 * len({*match.players} & {*game.players}) >= len(game.players)
 
 
-def can_lend_players(game: Game, reporter: Player, opponents: Side, played_at: datetime) -> bool:
-    """Whether a game fits what a short report names, and has players that it leaves out."""
+def can_supply_players(game: Game, reporter: Player, opponents: Side, played_at: datetime) -> bool:
+    """Tell whether a game fits what a short report names, and has players that it leaves out."""
     if reporter not in game.players or not _was_lined_up_by(game, played_at):
         return False
     _, others = game.sides_seen_by(reporter)
@@ -49,7 +49,7 @@ def can_lend_players(game: Game, reporter: Player, opponents: Side, played_at: d
 
 
 def is_the_latest(game: Game, their_games: Sequence[Game], their_matches: Sequence[Match]) -> bool:
-    """Whether a game has had the table, and its player has gone on to no other since."""
+    """A game is a player's latest if it has had the table, and they've gone on to no other."""
     if game.table_at is None:
         return False
     has_played_others = any(
@@ -63,7 +63,7 @@ def is_the_latest(game: Game, their_games: Sequence[Game], their_matches: Sequen
     return not has_played_others and not has_lined_up_again
 
 
-def _counts_unasked(cup_game: Game, match: Match, reporter: Player) -> bool:
+def _counts_without_the_word_cup(cup_game: Game, match: Match, reporter: Player) -> bool:
     """A cup game waits for days, so without the word `cup` it must have had the table."""
     has_had_the_table = cup_game.table_at is not None
     return has_had_the_table and reporter in cup_game.players and cup_game.sides == match.sides

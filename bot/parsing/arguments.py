@@ -27,12 +27,12 @@ _LEADING_MARKS = re.compile(r"^[\s*`]+")
 
 
 def undecorated(text: str) -> str:
-    """Plain words, without the bold and code marks that pasting brings."""
+    """Strip the bold and code marks that pasting brings."""
     return " ".join(re.sub("[*`\u200b\u2060]", "", mrkdwn.decode(text)).split())
 
 
 def take_match_number(text: str) -> tuple[int | None, str]:
-    """The one number that the text opens with, and the rest. No number is None, never 0."""
+    """Split off the number that opens the text. It is None if the text opens with none."""
     words = _LEADING_MARKS.sub("", text)
     if (found := _RANGE.match(words)) and _is_marked_as_range(found):
         raise Refusal("I can take one number here, not a range.")
@@ -42,7 +42,7 @@ def take_match_number(text: str) -> tuple[int | None, str]:
 
 
 def read_number(text: str) -> int | None:
-    """The number that is all of the text. None if there is no text."""
+    """Read a text that is a single number. An empty text gives None."""
     number, rest = take_match_number(text)
     if rest.strip():
         raise Refusal(f"I expected only a number, not “{undecorated(text)}”.")
@@ -52,7 +52,7 @@ def read_number(text: str) -> int | None:
 
 
 def read_match_numbers(text: str, command: str) -> list[int]:
-    """Numbers and ranges, such as `3, 7..9 and 12`. Empty if the text names no match."""
+    """Read numbers and ranges, such as `3, 7..9 and 12`. `my last` gives an empty list."""
     words = undecorated(text)
     rest = words.rstrip("?!.")
     ranges = []
@@ -71,7 +71,7 @@ def read_match_numbers(text: str, command: str) -> list[int]:
 
 
 def _take_range(text: str, command: str) -> tuple[range, str]:
-    """The range that the text opens with, and the rest. A lone number is a range of one."""
+    """Split off the range that opens the text. A lone number is a range of one."""
     if found := _RANGE.match(text):
         low, high = sorted([int(found["first"]), int(found["last"])])
         if high <= MAX_GOALS and not _is_marked_as_range(found):
@@ -94,7 +94,7 @@ def _is_marked_as_range(found: re.Match[str]) -> bool:
 
 
 def take_new_name(text: str) -> tuple[str, str]:
-    """What is to be renamed, as it was typed, and its new name as plain text."""
+    """Split `OLD to NEW` into the old name as it was typed, and the new one as plain text."""
     found = re.fullmatch(r"(.+?) to (.+)", tidy(text), re.IGNORECASE)
     if not found:
         raise Refusal("Say which one, then “to”, then its new name.")

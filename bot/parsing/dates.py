@@ -33,7 +33,7 @@ _BESIDE = r"(?:\d{4}|<month>|<year>)"  # what may stand on either side of any fo
 def read_date(
     text: str, today: date, *, ahead: bool = False, near: date | None = None
 ) -> Period | None:
-    """What fits several days, as `friday` does, is the latest; with `ahead`, it is the next.
+    """Words that fit several days, like `friday`, mean the latest, or with `ahead` the next.
 
     That is counted from `near`, or else from today.
     """
@@ -79,7 +79,7 @@ def read_count(word: str) -> int:
 
 
 def _counted_from(today: date, text: str) -> Period | None:
-    """As in "tomorrow", "last night" or "2 weeks ago"."""
+    """Read words that count from today, such as "tomorrow", "last night" or "2 weeks ago"."""
     for meaning, days in DAYS_AWAY.items():
         if re.fullmatch(spelt_out(f"<{meaning}>(?: <part of day>)?"), text):
             return Period("day", today + timedelta(days))
@@ -89,7 +89,7 @@ def _counted_from(today: date, text: str) -> Period | None:
 
 
 def _in_years(phrase: str, years: list[int]) -> list[Period]:
-    """What the phrase names in each of the years that has such a period."""
+    """Return the period that the phrase names in each of the years that has one."""
     periods = []
     for form, unit in _FORMS.items():
         if found := re.fullmatch(spelt_out(f"(?:{_BESIDE} )*{form}(?: {_BESIDE})*"), phrase):

@@ -42,14 +42,14 @@ _IN_FIGURES = re.compile(rf"{_LEAD}(\d\d?)(?:[/.]|-(?=\d+-))(\d\d?)(?:[-/. ](\d{
 
 
 class Days(NamedTuple):
-    """Both ends are included. An end that was not given is None."""
+    """A stretch of days includes both its ends. An end that was not given is None."""
 
     first: date | None = None
     last: date | None = None
 
 
 def split_off_days(text: str, context: Context) -> tuple[str, str]:
-    """The words that say who, and those that say when."""
+    """Split the text into the words that say who, and those that say when."""
     tokens = tokenize(text, context)
     places = range(len(tokens))
     start = next((i for i in places if _OPENS_DAYS.match(untokenize(tokens[i:]))), len(tokens))
@@ -64,10 +64,10 @@ def split_off_days(text: str, context: Context) -> tuple[str, str]:
 
 
 def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:
-    """Without a year, these are the next such days; with `may_be_past`, the nearest."""
+    """Days without a year are the next such days, or with `may_be_past` the nearest."""
     if not words:
         return Days()
-    days = _lasting(words, today, may_be_past) or _dated(words, today, may_be_past)
+    days = _by_length(words, today, may_be_past) or _by_dates(words, today, may_be_past)
     if days.last and days.last < today and not (may_be_past and days.first):
         raise Refusal(f"{days.last} has passed.")
     if days.last and days.last - (days.first or today) > _LONGEST:
@@ -75,19 +75,19 @@ def read_days(words: str, today: date, *, may_be_past: bool = False) -> Days:
     return days
 
 
-def _lasting(words: str, today: date, may_be_past: bool) -> Days | None:
-    """As in "for 2 weeks" or "from monday for 3 days"."""
+def _by_length(words: str, today: date, may_be_past: bool) -> Days | None:
+    """Read days that are given by their length: "for 2 weeks", or "from monday for 3 days"."""
     found = _LENGTH.fullmatch(words)
     if not found or not (unit := unit_named(found[3])):
         return None
-    first = _dated(f"from {found[1]}", today, may_be_past).first if found[1] else None
+    first = _by_dates(f"from {found[1]}", today, may_be_past).first if found[1] else None
     start = first or today
     period = Period.around(unit, start)
     length = period.plus(read_count(found[2])).first_day - period.first_day
     return Days(first, start + length - timedelta(1))
 
 
-def _dated(words: str, today: date, may_be_past: bool) -> Days:
+def _by_dates(words: str, today: date, may_be_past: bool) -> Days:
     readings = {_ends(words, today, day_first) for day_first in (True, False)} - {("", "")}
     if len(readings) > 1:
         raise Refusal(
@@ -114,7 +114,7 @@ def _dated(words: str, today: date, may_be_past: bool) -> Days:
 
 
 def _likeliest(starts: list[date], last: str, today: date, may_be_past: bool) -> Days:
-    """The days from one of these starts, which differ in their year, through `last`."""
+    """Choose among first days that differ only in their year, given the last day's words."""
     spans = [(start, _read(last, today, start).last_day) for start in starts]
 
     def distance(span: tuple[date, date]) -> timedelta:
@@ -131,7 +131,7 @@ def _likeliest(starts: list[date], last: str, today: date, may_be_past: bool) ->
 
 
 def _ends(words: str, today: date, day_first: bool) -> tuple[str, str]:
-    """The words for the first and the last day. Both are empty if this order can't be read."""
+    """Split the words into a first and a last day. Both are empty if they can't be read."""
     says_from, says_until, rest = _OPENING.findall(words)[0]
     only = _with_month_named(rest, day_first)
     if period := read_date(only, today, ahead=True):
@@ -151,7 +151,7 @@ def _ends(words: str, today: date, day_first: bool) -> tuple[str, str]:
 
 
 def _with_month_named(words: str, day_first: bool) -> str:
-    """`14/2` as `14 february`. It is empty if the month is none."""
+    """Rewrite `14/2` as `14 february`. The result is empty if there is no such month."""
     if not (found := _IN_FIGURES.fullmatch(words)):
         return words
     day, month = map(int, found.group(1, 2) if day_first else found.group(2, 1))

@@ -13,20 +13,20 @@ _TELEPHONE = re.compile(r"<tel:[^<>|]*\|([^<>]*)>")
 
 
 def pieces(text: str) -> list[str]:
-    """Plain text and Slack's tokens by turns. Tokens come out first, so `&lt;` can't forge one."""
+    """Split into plain text and Slack's tokens by turns. `&lt;` can't forge a token."""
     split = SLACK_TOKEN.split(_TELEPHONE.sub(r"\1", text))
     return [piece if index % 2 else mrkdwn.decode(piece) for index, piece in enumerate(split)]
 
 
 def label(token: str) -> str:
-    """What a person saw where Slack sent this token."""
+    """Return what a person saw where Slack sent this token."""
     target, _, shown = mrkdwn.decode(token[1:-1]).partition("|")
     sign = {"@": "@", "!": "@", "#": "#"}.get(target[0], "")
     return sign + (shown or target).lstrip("@!#")
 
 
 def readable(text: str, directory: Directory) -> str:
-    """The text as its author saw it."""
+    """Return the text as its author saw it."""
 
     def shown(token: str) -> str:
         mention = MENTION.fullmatch(token)

@@ -10,7 +10,7 @@ MOST_GUESSES = 4
 
 
 def called(name: str, context: Context) -> set[Player]:
-    """Those who go by exactly this: a handle, a whole name, a first name, or one with initials."""
+    """Find who goes by exactly this handle, whole name, first name or name with initials."""
     bare = re.sub(r"^@|['’]s$", "", name)
     if name.startswith("@") and (members := context.directory.called(bare)):
         return {member.player for member in members}
@@ -20,7 +20,7 @@ def called(name: str, context: Context) -> set[Player]:
 
 
 def certainly(name: str, context: Context) -> Player | None:
-    """The one person whom a name can mean, if there is just one."""
+    """Return the person whom a name means, if it can mean nobody else."""
     meanings = _meanings(name, context)
     if len(meanings) == 1 and context.directory.complete:
         return meanings[0][0]
@@ -28,7 +28,7 @@ def certainly(name: str, context: Context) -> Player | None:
 
 
 def guesses(name: str, context: Context) -> list[Side]:
-    """Whom an unclear or mistyped name may mean, with the ladder's own players first."""
+    """List whom an unclear or mistyped name may mean, with the ladder's own players first."""
     on_the_board = context.on_the_board()
     found = _meanings(name, context)
     if not found and context.directory.complete:

@@ -30,7 +30,7 @@ def read_player_and_period(text: str, context: Context) -> tuple[Player | None, 
 
 
 def split_off_period(text: str, context: Context) -> tuple[list[Token], Period | None]:
-    """The words that are about players, and the period that the others name, if any."""
+    """Return the words that are about players, and the period that the others name."""
     named: list[Token] = []
     rest: list[Token] = []
     for token in _tokens(text, context):

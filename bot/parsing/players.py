@@ -1,4 +1,4 @@
-"""Tokens to players. A name is matched exactly or refused: never guessed, never dropped."""
+"""Reading players from tokens. A name is matched exactly or refused, and never dropped."""
 
 from bot.base.context import Context
 from bot.base.members import Directory, Member
@@ -35,7 +35,7 @@ def as_player(member: Member) -> Player:
 
 
 def read_players(text: str, context: Context) -> list[Player]:
-    """A list of different players, as look-ups take them."""
+    """Read a list of players, as look-ups take them. Nobody may be named twice."""
     named = without(tokenize(text, context), Kind.AND, Kind.VERSUS, Kind.WITH, Kind.LINE_BREAK)
     players = [read_player(token, context) for token in named]
     for player in players:
@@ -56,7 +56,7 @@ def names_a_player(tokens: list[Token]) -> bool:
 
 
 def stray(token: Token) -> Refusal:
-    """Refuses a word that has no place. It may be a name, so it can't be skipped."""
+    """Refuse a word that has no place. It may be a name, so it can't be skipped."""
     return UnknownWord(f"I don't know what “{token.text}” means here.", word=token.text)
 
 

@@ -34,7 +34,7 @@ class Lineup:
 
 
 class _Seat(NamedTuple):
-    """A player, as one is met in the text."""
+    """A player in the text, with the kinds of word that lead up to them."""
 
     gap: list[Kind]  # what stands between this player and the one before
     player: Player
@@ -100,7 +100,7 @@ def with_subject_first(tokens: list[Token]) -> list[Token]:
 
 
 def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kind]]:
-    """A seat for each player, and what comes after the last."""
+    """Return a seat for each player, and the kinds of word that follow the last."""
     seats: list[_Seat] = []
     gap: list[Kind] = []
     for token in tokens:
@@ -115,7 +115,7 @@ def _seats(tokens: list[Token], context: Context) -> tuple[list[_Seat], list[Kin
 
 
 def _divider(seats: list[_Seat]) -> int | None:
-    """The index of the right side's first seat, if anything marks it."""
+    """Return the index of the right side's first seat, if a word or a score marks it."""
     for kinds in _DIVIDERS:
         places = [index for index, seat in enumerate(seats) if kinds.intersection(seat.gap)]
         # A line can open with a score, a bullet or "draw" without the speaker having played.
@@ -153,7 +153,7 @@ def _check_links(seats: list[_Seat], split: int, tail: list[Kind]) -> None:
 
 
 def _fits(seats: list[_Seat], index: int, split: int) -> bool:
-    """Whether the words before a seat suit its place, when the right side starts at `split`."""
+    """Tell whether the words before a seat suit it, if the right side starts at `split`."""
     seat = seats[index]
     if index == split:
         return seat.can_open_right_side

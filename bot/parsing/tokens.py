@@ -1,4 +1,4 @@
-"""Text as Slack delivers it to tokens, each word with the meaning that it has there."""
+"""Turning Slack's text into tokens, each word with the meaning that it has there."""
 
 import re
 from collections import deque
@@ -36,7 +36,7 @@ def token_for(player: Player) -> Token:
 
 
 def untokenize(tokens: Iterable[Token]) -> str:
-    """Text as Slack would deliver it, that gives these tokens."""
+    """Write tokens out as the text that Slack would deliver for them."""
 
     def written(token: Token) -> str:
         if token.kind is Kind.GUEST:
@@ -62,7 +62,7 @@ def _scanned(text: str) -> list[Token]:
 
 
 def with_names(text: str, context: Context) -> list[Token]:
-    """The text's tokens, with each name as one. Keywords are still plain words."""
+    """Scan the text, and make each name one token. Keywords are still plain words."""
     tokens: list[Token] = []
     rest = deque(_scanned(text))
     while rest:
@@ -79,7 +79,7 @@ def with_names(text: str, context: Context) -> list[Token]:
 
 
 def _opening_name(words: list[str], context: Context) -> list[str]:
-    """The longest run of these words that is someone's name, or an @name with a slip in it."""
+    """Return the longest run of these words that is someone's name, or a mistyped @name."""
     first = words[0]
     for count in range(len(words), 0, -1):
         *_, last = name = words[:count]
@@ -108,7 +108,7 @@ def settle(words: list[Token]) -> list[Token]:
 
 
 def _keyword(word: str, kinds_before: list[Kind]) -> Kind:
-    """The kind of keyword that a word is here, or WORD if it is none."""
+    """Return the kind of keyword that a word is in this place, or WORD if it is none."""
     # Only after "lost": on its own, "10-7 to @a" says that @a won.
     if Kind.LOST in kinds_before and Kind.VERSUS not in kinds_before and means("to", word):
         return Kind.VERSUS

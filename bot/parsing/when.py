@@ -43,8 +43,8 @@ def is_about_time(word: str) -> bool:
     return bool(re.fullmatch(_VOCABULARY, word, re.IGNORECASE))
 
 
-def words_of(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """The tokens of any sentence that say when, with their little words, and the others."""
+def split_off_when(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Split a sentence into the tokens that say when, with their little words, and the rest."""
     words = [f"{_as_one_word(token)} " for token in tokens]
     phrases = [range(*found.span()) for found in _SAYS_WHEN.finditer("".join(words))]
     when: list[Token] = []
@@ -66,7 +66,7 @@ def _as_one_word(token: Token) -> str:
 def read_start(
     text: str, context: Context, expected: str, *, ahead: bool = False
 ) -> datetime | None:
-    """The moment that the words after "from" name. None is now."""
+    """Read the moment that the words after "from" name. None stands for now."""
     if means("this", text):
         return None
     period = read_date(text, context.today, ahead=ahead)
@@ -77,7 +77,7 @@ def read_start(
 
 
 def as_post_time(text: str) -> str:
-    """`fredag kl. 14` or `fridays at noon`, in the words that a setting has."""
+    """Rewrite `fredag kl. 14` or `fridays at noon` in the words that a setting has."""
     words = _LITTLE_WORDS.sub(" ", text.lower()).split()
     names = {form: WEEKDAYS[number] for form, number in WEEKDAY_FORMS.items()}
     return " ".join(names.get(word) or _in_figures(word) for word in words)
@@ -86,7 +86,7 @@ def as_post_time(text: str) -> str:
 def take_when(
     tokens: list[Token], context: Context, default: datetime
 ) -> tuple[datetime, list[Token]]:
-    """When the match was played, and the tokens that say something else."""
+    """Return when the match was played, and the tokens that say something else."""
     tokens = [_with_clock_settled(tokens, index) for index in range(len(tokens))]
     days = of_kind(tokens, *_DAY_KINDS)
     clocks = of_kind(tokens, Kind.CLOCK)
@@ -112,7 +112,7 @@ def take_when(
 
 
 def _likely_clock(clocks: list[time], day: date, now: datetime) -> time:
-    """The time that is meant on that day: `2:30` is more often 14:30 than 02:30."""
+    """Choose the time that is meant on that day: `2:30` is more often 14:30 than 02:30."""
     written, afternoon = clocks[0], clocks[-1]
     is_too_early = written.hour < EARLIEST_HOUR
     if day != now.date():
@@ -141,7 +141,7 @@ def _with_clock_settled(tokens: list[Token], index: int) -> Token:
 
 
 def read_clocks(token: Token, day_words: str) -> list[time]:
-    """What a time may mean, the earlier first. `02:30`, `2am` and `tonight at 8` mean one each."""
+    """List what a time may mean, the earlier first. `02:30` and `2am` mean only one each."""
     try:
         clocks = [time_of_day(_in_figures(token.text))]
     except ValueError:
@@ -158,7 +158,7 @@ def read_clocks(token: Token, day_words: str) -> list[time]:
 
 
 def usual_hour(words: str) -> int | None:
-    """The hour that stands for the part of the day that the words name, if they name one."""
+    """Return the hour that stands for “morning” or “tonight”, if the words have such a one."""
     return next((hour for part, hour in _USUAL_HOURS.items() if found_in(words, part)), None)
 
 

@@ -13,14 +13,14 @@ LANGUAGES = ENGLISH, DANISH
 
 @cache
 def pattern(meaning: str) -> str:
-    """A regular expression for a meaning's words, in every language."""
+    """Return a regular expression for a meaning's words, in every language."""
     words = _SHARED.get(meaning) or "|".join(language.words[meaning] for language in LANGUAGES)
     return f"(?:{spelt_out(words).replace(' ', ' +')})"
 
 
 @cache
 def spelt_out(regex: str) -> str:
-    """The regular expression, with the words of each `<meaning>` in its place."""
+    """Replace each `<meaning>` in a regular expression with that meaning's words."""
     return re.sub(r"(?<!\?P)<([a-z ]+)>", lambda found: pattern(found[1]), regex)
 
 

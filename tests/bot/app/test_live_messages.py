@@ -41,7 +41,7 @@ def test_a_burst_of_changes_is_folded_and_ends_true(idle_bot, slack):
 
 
 @pytest.mark.parametrize("fault", [429, "update_failed", "not_in_channel", "lost"])
-def test_an_update_outlasts_slacks_trouble(bot, slack, fault):
+def test_an_update_outlasts_a_slack_outage(bot, slack, fault):
     card = slack.ask(f"/match {A} vs {B} 10-9")
     slack.fail("chat.update", fault, times=1)
     slack.ask("/foos undo")
@@ -97,7 +97,7 @@ def test_an_open_message_that_cannot_be_updated_is_posted_anew(bot, slack, fate,
     assert "bravo" not in old.text
 
 
-def test_a_tap_shows_that_a_post_in_doubt_arrived(bot, slack):
+def test_a_tap_shows_that_an_unconfirmed_post_arrived(bot, slack):
     slack.fail("chat.postMessage", "lost", times=1)
     slack.type("/foos play")
     call, _receipt = slack.take(2)

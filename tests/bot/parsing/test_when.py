@@ -5,7 +5,7 @@ import pytest
 from bot.base.refusal import Refusal
 from bot.parsing.periods import read_period
 from bot.parsing.tokens import tokenize
-from bot.parsing.when import is_about_time, read_start, words_of
+from bot.parsing.when import is_about_time, read_start, split_off_when
 from bot.play.parsing import read_call_request
 from rating.calendar import zone_named
 from tests.bot.matches.test_parsing import CONTEXT, read
@@ -33,7 +33,7 @@ from tests.harness import at
 )
 def test_the_words_that_say_when_are_split_off(before, when, after):
     tokens = tokenize(f"{before} {when} {after}")
-    assert words_of(tokens) == (tokenize(when), tokenize(f"{before} {after}"))
+    assert split_off_when(tokens) == (tokenize(when), tokenize(f"{before} {after}"))
 
 
 def test_the_vocabulary_of_time():
