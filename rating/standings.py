@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from rating.match import Player
@@ -80,16 +80,6 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
         Place(number, record, penalty, 0 < record.matches < rules.provisional)
         for number, (record, penalty) in zip(ranks, rows, strict=True)
     ]
-
-
-def next_penalty(board: Iterable[Place], rules: Rules, now: datetime) -> datetime:
-    """The first moment, from now on, at which anyone's penalty may grow."""
-    period = rules.idle_period
-    closures = rules.closures
-    idle_times = (closures.open_time(place.record.last_played, now) for place in board)
-    soonest = min((-idle % period for idle in idle_times), default=period)
-    reopens = closures.deadline(now, timedelta(0))  # which is now, on an open day
-    return reopens + soonest
 
 
 def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:

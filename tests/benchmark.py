@@ -27,6 +27,7 @@ PLAYERS, YEARS, ROUNDS, SOAK = 200, 10, 200, 10_000
 SIZES = 1_000, 10_000, 100_000
 SETTINGS = {"FOOSKING_TIMEZONE": "UTC", "FOOSKING_WEEKLY_AT": "off", "FOOSKING_KING_AT": "off"}
 ACKS_AT_ONCE, SCREENS = 200, 50
+RECORDS_EVERY = 500  # commands of the soak, as `records` after a match walks the whole log
 
 
 def floor():
@@ -220,8 +221,11 @@ def the_page(stack, bare, without, names):
 def soak(rig, names, label):
     if sys.platform == "linux":
         memory = [rig.megabytes()]
+        names = [name for name in names if name != "records"]
         for count, name in zip(range(1, SOAK + 1), itertools.cycle(names)):
             rig.milliseconds(name, pause=0)
+            if count % RECORDS_EVERY == 0:
+                rig.milliseconds("records", pause=0)
             if count % (SOAK // 4) == 0:
                 memory.append(rig.megabytes())
         row(f"memory over {SOAK:,} commands {label}, MB", *(f"{figure:.1f}" for figure in memory))
@@ -244,10 +248,12 @@ def main():
             ratios = medians[-1] / medians[0], medians[-1] / medians[1]
             row(name, *(f"{figure:.2f}" for figure in (*medians, *ratios)))
 
-        floor, first = medians_by_turns(
-            partial(bare.milliseconds, "/match"), largest.board_after_a_match
-        )
-        row("the first board after a match: ms, × floor", f"{first:.2f}", f"{first / floor:.2f}")
+        for rig in rigs[1:]:
+            floor, first = medians_by_turns(
+                partial(bare.milliseconds, "/match"), rig.board_after_a_match
+            )
+            label = f"the first board after a match, at {rig.size:,}: ms, × floor"
+            row(label, f"{first:.2f}", f"{first / floor:.2f}")
 
         crowded = Rig(stack, SIZES[-1], 10 * PLAYERS)
         usual, many, undo = medians_by_turns(

@@ -19,10 +19,11 @@ from bot.parsing.languages import COMMAND_WORDS
 from bot.parsing.periods import read_period, read_players_and_period
 from bot.replies import text
 from bot.replies.pictures import fonts_for, png
+from rating.calendar import from_micros
 from rating.match import Player
 from rating.period import Period
 from rating.service import player_queries, queries
-from rating.store import ratings
+from rating.store import people, ratings
 
 _LEADERS = 4
 
@@ -68,10 +69,14 @@ def _leaders(
 ) -> list[Player]:
     """The asker and the top of the board, as it is now or as it was when the span ended."""
     if span:
-        records = (
-            r for r in ratings.records_at(db, context.ladder, span[1]) if r.last_played >= span[0]
-        )
-        ranked = [record.player for record in sorted(records, key=lambda record: -record.rating)]
+        start, end = span
+        at_the_end = {
+            id_: rating
+            for id_, (rating, last_played) in ratings.ratings_at(db, context.ladder, end).items()
+            if from_micros(last_played) >= start
+        }
+        players = people.by_row_id(db, at_the_end)
+        ranked = [players[id_] for id_ in sorted(players, key=lambda id_: (-at_the_end[id_], id_))]
     else:
         ranked = [place.player for place in queries.board(db, context.ladder, context.now)]
     return [

@@ -1,11 +1,9 @@
 """A ladder's bests, of all time or of a period.
 
-Nothing is kept for them when a match is reported. The distant past is walked once and remembered,
-so that after a new match only the latest weeks are walked again.
+They are found by walking the log when someone asks, so that a report pays nothing for them.
 """
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -24,10 +22,8 @@ from rating.running_bests import RunningBests
 from rating.service import queries
 from rating.standings import Gain
 from rating.store import matches, people, ratings
-from rating.store.database import let_commits_pass, past_revision, remembered
+from rating.store.database import let_commits_pass, remembered, revision
 from rating.store.log_scan import peaks, slices
-
-_past_bests: dict[int, tuple[object, RunningBests]] = {}  # by ladder: inputs, then feats
 
 
 @dataclass(frozen=True)
@@ -60,13 +56,8 @@ def of_period(db: Database, ladder: Ladder, now: datetime, period: Period) -> Be
 
 
 def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
-    month = Month.of(now, ladder.zone)
-    # Any change before this revises the past, as it is over a week ago.
-    recent, _ = month.plus(-1).span(ladder.zone)
-    running = deepcopy(_bests_until(db, ladder, recent))
-    for log in slices(db, ladder, recent, FOR_GOOD):
-        running.add(log)
-    tallies = ratings.resume(db, ladder, month, running.most_games)
+    running = _walk_whole_log(db, ladder)
+    tallies = ratings.resume(db, ladder, Month.of(now, ladder.zone), running.most_games)
     highest = {id_: (tally.peak, tally.peak_at) for id_, tally in tallies.items()}
     return _bests(db, ladder, running, highest, queries.kings(db, ladder, now))
 
@@ -104,15 +95,13 @@ def _bests(
     )
 
 
-def _bests_until(db: Database, ladder: Ladder, end: datetime) -> RunningBests:
-    """Commits pass during the walk, so it starts again if one of them has revised the past."""
+def _walk_whole_log(db: Database, ladder: Ladder) -> RunningBests:
+    """Commits pass during the walk, so it starts again if one of them has changed the log."""
     while True:
-        inputs = past_revision(db), ladder.zone, end
-        known = _past_bests.get(ladder.id)
-        if known and known[0] == inputs:
-            return known[1]
+        revision_before = revision(db)
         running = RunningBests(ladder.zone)
-        for log in slices(db, ladder, THE_START, end):
+        for log in slices(db, ladder, THE_START, FOR_GOOD):
             let_commits_pass(db)
             running.add(log)
-        _past_bests[ladder.id] = inputs, running
+        if revision(db) == revision_before:
+            return running

@@ -14,7 +14,7 @@ from rating.match import Match, Player, Side
 from rating.service import queries, replay
 from rating.standings import Gain
 from rating.store import corrections, matches, people, ratings
-from rating.store.database import note_change, revise_past
+from rating.store.database import note_change
 
 
 def record(
@@ -122,8 +122,6 @@ def rerate_since(
     old_month_leaders = queries.month_leaders(db, ladder, now)
     old_kings = queries.kings(db, ladder, now, first_month)
 
-    if since < queries.a_week_ago(ladder, now):
-        revise_past(db)
     reached = replay.rerate(db, ladder, since, former_players, progress)
     before = ratings.records(db, ladder, reached)
     ratings.refresh_records(db, ladder, reached)

@@ -6,29 +6,23 @@ from datetime import datetime, timedelta
 from sqlite_utils import Database
 
 from rating import matchmaking, scores, standings
-from rating.calendar import FIRST_YEAR, Month, midnight
+from rating.calendar import FIRST_YEAR, Month, from_micros, midnight
 from rating.ladder import Ladder
 from rating.match import Player, Side
 from rating.matchmaking import Odds
 from rating.period import Period
-from rating.standings import Gain, Place, crowned, rank
+from rating.rounding import whole
+from rating.standings import Gain, Place, crowned, rank, shared_ranks
 from rating.store import ladders, matches, people, ratings
-from rating.store.database import memo, past_revision, remembered
+from rating.store.database import remembered
 
 _FIRST_MONTH = Month(FIRST_YEAR - 1, 1)
-_ranks_a_week_ago: dict[int, tuple[object, dict[str, int]]] = {}  # by ladder: inputs, then ranks
 
 
 def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
     """Every active player who has a match or a set rating, by shown rating."""
-    answers = memo(db)
-    key = ("board", ladder.id)
-    since, until, rows = answers.get(key, (now, now, []))
-    if not since <= now < until:
-        rules = ladders.rulebook(db, ladder).at(now)
-        rows = rank(ratings.records(db, ladder), rules, now)
-        answers[key] = now, standings.next_penalty(rows, rules, now), rows
-    return list(rows)
+    records = remembered(db, ("records", ladder.id), lambda: ratings.records(db, ladder))
+    return rank(records, ladders.rulebook(db, ladder).at(now), now)
 
 
 def real_ratings(
@@ -89,25 +83,25 @@ def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
     return [gain.player for gain in crowned(best)]
 
 
-def a_week_ago(ladder: Ladder, now: datetime) -> datetime:
-    """The midnight that began the day seven days ago."""
-    return midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
-
-
 def ranks_a_week_ago(
     db: Database, ladder: Ladder, now: datetime, board: list[Place]
 ) -> dict[str, int]:
-    """Last week's rank by player's key, among those who are on today's board."""
-    then = a_week_ago(ladder, now)
-    inputs = past_revision(db), then, {place.record.player.key for place in board}
-    known_for, ranks = _ranks_a_week_ago.get(ladder.id, (None, {}))
-    if known_for != inputs:
-        rows = rank(
-            ratings.records_at(db, ladder, then), ladders.rulebook(db, ladder).at(now), then
-        )
-        ranks = {place.player.key: place.rank for place in rows}
-        _ranks_a_week_ago[ladder.id] = inputs, ranks
-    return ranks
+    """The ranks of those on today's board, by key, at the midnight that began a week ago today."""
+    then = midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
+
+    def work_out() -> dict[str, int]:
+        rules = ladders.rulebook(db, ladder).at(now)
+        on_the_board = {place.record.player.key for place in board}
+        keys = people.keys(db)
+        shown = {
+            keys[id_]: whole(rating - rules.penalty(from_micros(last_played), then))
+            for id_, (rating, last_played) in ratings.ratings_at(db, ladder, then).items()
+            if keys[id_] in on_the_board
+        }
+        best_first = sorted(shown, key=shown.__getitem__, reverse=True)
+        return dict(zip(best_first, shared_ranks(map(shown.get, best_first)), strict=True))
+
+    return remembered(db, ("ranks", ladder.id, then), work_out)
 
 
 def reigning_kings(db: Database, ladder: Ladder, now: datetime) -> list[Player]:

@@ -18,7 +18,6 @@ from rating.ladder import Ladder
 from rating.rulebook import THE_START, Rulebook
 from rating.rules import rate
 from rating.store import ladders, ratings, set_ratings
-from rating.store.database import revise_past
 from rating.store.ratings import LogRow, RatingsRow, Tally
 from rating.store.set_ratings import Timelines
 
@@ -28,7 +27,6 @@ Progress = Callable[[int], object]  # is told how many more matches have been ra
 def rebuild(db: Database, ladder: Ladder) -> None:
     """Throw away everything that is derived, and derive it again from the log."""
     ratings.forget_all(db, ladder)
-    revise_past(db)
     reached = rerate(db, ladder, THE_START, set_ratings.player_ids(db, ladder))
     ratings.refresh_records(db, ladder, reached)
 

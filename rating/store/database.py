@@ -280,26 +280,16 @@ def take_changes(db: Database) -> list[Change]:
     return _log_changes.pop(db, [])
 
 
-def memo(db: Database) -> dict[Hashable, Any]:
-    """A place for answers that hold until a rating, a person or a rule changes."""
-    return _memo(revision(db))
-
-
 def remembered(db: Database, key: Hashable, work_out: Callable[[], T]) -> T:
-    """The answer in the memo, worked out first if it is not there."""
-    answers: dict[Hashable, T] = memo(db)
+    """The memo keeps each answer until a rating, a person, a rule or a cup changes."""
+    answers: dict[Hashable, T] = _memo(revision(db))
     if key not in answers:
         answers[key] = work_out()
     return answers[key]
 
 
-def past_revision(db: Database) -> int:
-    """Unlike the memo, it outlasts a match that was only just played."""
-    return int(db.execute("SELECT past FROM revision").fetchone()[0])
-
-
 def revise_past(db: Database) -> None:
-    db.execute("UPDATE revision SET past = random()")
+    db.execute("UPDATE revision SET value = random()")
 
 
 def revision(db: Database) -> int:

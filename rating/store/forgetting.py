@@ -13,7 +13,7 @@ from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import MAX_GUEST_NAME, Player, guest, tidy
 from rating.store import people
-from rating.store.database import revise_past, vacuum_after_commit
+from rating.store.database import vacuum_after_commit
 
 
 class Trace(NamedTuple):
@@ -75,7 +75,6 @@ def forget(db: Database, player_id: int, other_names: Iterable[str], now: dateti
         nobody = {"key": key, "name": former.name, "handle": "", "guest_of": None, "muted": False}
         db.table("people").update(row["id"], nobody | {"active": False})
         db.table("absences").delete_where("player_id = ?", [row["id"]])
-    revise_past(db)
     vacuum_after_commit(db)
     return Forgotten(former, names if rows[0]["guest_of"] else {*names, rows[0]["key"]})
 

@@ -607,7 +607,10 @@ def _fifth_schema(db: Database) -> None:
             made_at INTEGER NOT NULL
         ) STRICT;
     """)
-    for event in ("INSERT", "UPDATE", "DELETE"):
-        db.execute(f"""CREATE TRIGGER revise_on_set_ratings_{event.lower()}
-            AFTER {event} ON set_ratings
-            BEGIN UPDATE revision SET value = random(), past = random(); END""")
+    for table in ("closures", "set_ratings"):
+        for event in ("INSERT", "UPDATE", "DELETE"):
+            trigger = f"revise_on_{table}_{event.lower()}"
+            db.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+            db.execute(f"""CREATE TRIGGER {trigger} AFTER {event} ON {table}
+                BEGIN UPDATE revision SET value = random(); END""")
+    db.execute("ALTER TABLE revision DROP COLUMN past")

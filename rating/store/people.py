@@ -48,6 +48,10 @@ def everyone(db: Database) -> dict[int, Player]:
     return by_row_id(db, (id_ for (id_,) in db.execute("SELECT id FROM people")))
 
 
+def keys(db: Database) -> dict[int, str]:
+    return dict(db.execute("SELECT id, key FROM people"))
+
+
 def link_ends(db: Database) -> dict[int, int]:
     """For each linked guest's row id, the one at the end of their links."""
     return {id_: path[-1] for id_, path in _link_paths(db).items()}

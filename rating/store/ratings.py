@@ -15,7 +15,7 @@ from rating.match import Player
 from rating.period import Period
 from rating.rulebook import THE_START
 from rating.standings import Gain, Record
-from rating.store import people, set_ratings
+from rating.store import set_ratings
 from rating.store.matches import MATCH_COLUMNS, SEATS
 
 # Match id, then `MATCH_COLUMNS`.
@@ -45,7 +45,9 @@ _GAINS_IN_MONTHS = """SELECT player_id, sum(month_gain) AS points, sum(month_mat
     WHERE ladder_id = :ladder AND month >= :first_month AND month < :month_after
     GROUP BY player_id"""
 _EACH_SEAT = " UNION ALL ".join(
-    f"""SELECT {own}{seat} AS player_id, change_{own} AS change, goals_{own} > goals_{other} AS win
+    f"""SELECT {own}{seat} AS player_id, played_at, number,
+        before_{own}{seat} + change_{own} AS after,
+        change_{own} AS change, goals_{own} > goals_{other} AS win
     FROM matches INDEXED BY matches_in_order JOIN ratings ON match_id = id
     WHERE ladder_id = :ladder AND NOT undone AND played_at >= :start AND played_at < :end"""
     for own, other in ("ab", "ba")
@@ -212,30 +214,44 @@ def _record(row: tuple[str, str, int, float, int, int, int, int, int | None, int
     )
 
 
-def records_at(db: Database, ladder: Ladder, moment: datetime) -> Iterator[Record]:
-    """The records of those who had a rating by then, with that rating and their last match."""
-    latest_by_seat = " UNION ALL ".join(
-        f"""SELECT * FROM (SELECT played_at, number, before_{seat} + change_{seat[0]}
-        FROM matches JOIN ratings ON match_id = id
-        WHERE {seat} = :player AND ladder_id = :ladder AND NOT undone AND played_at < :moment
-        ORDER BY played_at DESC, number DESC LIMIT 1)"""
-        for seat in SEATS
+def ratings_at(db: Database, ladder: Ladder, moment: datetime) -> dict[int, tuple[float, int]]:
+    """Each player's rating just before `moment`, and when their idle time began, by row id."""
+    played = _after_last_matches(db, ladder, moment)
+    found = dict(played)
+    for row in db.query(
+        """SELECT player_id, rating, since FROM set_ratings
+        WHERE ladder_id = ? AND NOT undone AND since < ? ORDER BY since, id""",
+        [ladder.id, to_micros(moment)],
+    ):
+        id_ = row["player_id"]
+        if id_ not in played:
+            found[id_] = row["rating"], row["since"]
+        elif row["since"] > (last_played := played[id_][1]):
+            found[id_] = row["rating"], last_played
+    return found
+
+
+def _after_last_matches(
+    db: Database, ladder: Ladder, moment: datetime
+) -> dict[int, tuple[float, int]]:
+    """The log is read for the month of `moment` alone. Earlier months are in the tallies."""
+    month = Month.of(moment, ladder.zone)
+    start, _ = month.span(ladder.zone)
+    this_month = db.execute(
+        f"""SELECT player_id, after, played_at FROM ({_EACH_SEAT})
+        WHERE player_id ORDER BY played_at, number""",
+        {"ladder": ladder.id, "start": to_micros(start), "end": to_micros(moment)},
     )
-    # Its 0 puts a set rating before any match of the same instant.
-    latest_set = """SELECT since, 0, rating FROM set_ratings
-        WHERE ladder_id = :ladder AND player_id = :player AND NOT undone AND since < :moment
-        ORDER BY since DESC, id DESC LIMIT 1"""
-    values = {"ladder": ladder.id, "moment": to_micros(moment)}
-    any_set_since = db.table("set_ratings").count_where("since >= :moment", values)
-    for record in records(db, ladder):
-        if record.last_played < moment and not any_set_since:
-            yield record
-            continue
-        theirs = values | {"player": people.row_id(db, ladder, record.player)}
-        played = db.execute(latest_by_seat, theirs).fetchall()
-        if steps := played + db.execute(latest_set, theirs).fetchall():
-            idle_from = from_micros(max(played or steps)[0])
-            yield record._replace(rating=max(steps)[2], last_played=idle_from)
+    found = {id_: (rating, played_at) for id_, rating, played_at in this_month}
+    others = db.execute(
+        """SELECT player_id, rating, last_played FROM people
+        CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id AND month = (
+            SELECT max(month) FROM tallies
+            WHERE ladder_id = :ladder AND player_id = people.id AND month < :month)
+        WHERE people.id NOT IN (SELECT value FROM json_each(:ids))""",
+        _parameters(ladder, found) | {"month": str(month)},
+    )
+    return found | {id_: (rating, last_played) for id_, rating, last_played in others}
 
 
 def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:

@@ -9,6 +9,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from rating.calendar import from_micros
 from rating.errors import Refused
 from rating.match import Match, Player, guest
 from rating.service import (
@@ -21,7 +22,7 @@ from rating.service import (
     rules,
     set_ratings,
 )
-from rating.store import matches, ratings, rule_changes
+from rating.store import matches, people, ratings, rule_changes
 from rating.store.files import open_store
 from tests import model
 from tests.harness import OFFICE_ZONE, at, empty_database
@@ -283,11 +284,14 @@ class Ladder(RuleBasedStateMachine):
             board = queries.board(db, self.pool, self.now)
             kings = queries.kings(db, self.pool, self.now + timedelta(62))
             stored = list(matches.rated(db, self.pool))
-            earlier = list(ratings.records_at(db, self.pool, then))
+            keys = people.keys(db)
+            earlier = {keys[n]: was for n, was in ratings.ratings_at(db, self.pool, then).items()}
         assert {s.player.key: s.record.rating for s in board} == pytest.approx(expected, abs=1e-8)
         assert {s.player.key: s.rank for s in board} == model.ranks(expected, last_played, self.now)
-        assert {r.player.key: r.rating for r in earlier} == pytest.approx(ratings_then, abs=1e-8)
-        assert {r.player.key: r.last_played for r in earlier} == idle_then
+        assert {key: rating for key, (rating, _) in earlier.items()} == pytest.approx(
+            ratings_then, abs=1e-8
+        )
+        assert {key: from_micros(at) for key, (_, at) in earlier.items()} == idle_then
         crowns = {str(month): {gain.player.key for gain in crown} for month, crown in kings.items()}
         assert crowns == model.kings(months)
         for standing in board:

@@ -130,7 +130,7 @@ def test_a_commit_passes_during_the_first_walk_and_is_seen(office, monkeypatch):
         monkeypatch.setattr(RunningBests, "add", add)
         with closing(sqlite3.connect(office.settings.database, timeout=0)) as other, other:
             other.execute("UPDATE matches SET goals_b = 1 WHERE number = 1")
-            other.execute("UPDATE revision SET past = random(), value = random()")
+            other.execute("UPDATE revision SET value = random()")
         add(self, log)
 
     monkeypatch.setattr(RunningBests, "add", add_after_a_correction)
