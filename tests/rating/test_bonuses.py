@@ -8,7 +8,8 @@ WITH_ONE_MORE_BONUS = """
 from rating.bonuses import BONUSES, Bonus, PlayerResult
 
 BONUSES.append(
-    Bonus("thriller", (2,), lambda side: side.margin == 1, "For a win by one", PlayerResult(10, 9), "😅")
+    Bonus("thriller", (2,), lambda side: side.margin == 1, "For a win by one",
+          PlayerResult(10, 9), "😅")
 )
 from bot.cli import main
 
