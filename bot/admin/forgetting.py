@@ -72,7 +72,7 @@ def forget(db: Database, context: Context, words: str) -> Reply:
 def _left_to_admins(
     db: Database, context: Context, player_id: int, names: set[str]
 ) -> Iterator[Part]:
-    """The guests, cups and files that may have their name, which only a person can tell."""
+    """Point out the guests, cups and imports that may bear the name. Only a person can tell."""
     with_first_names = {*names, *(one.partition(" ")[0] for one in names)} - {""}
     them = scrubbing.any_of(map(fold, with_first_names))
     for ladder in ladders.every(db):
@@ -84,12 +84,12 @@ def _left_to_admins(
                     "admin forgets them too.",
                     Button("Forget guest", f"forget {typed_player(guest)}", ladder_id=ladder.id),
                 )
-        for kind, number, title in scrubbing.titles(db, ladder):
-            if them.search(fold(title)):
-                rename = text.code(context, f"{kind} rename #{number} to NAME")
+        for title in scrubbing.titles(db, ladder):
+            if them.search(fold(title["name"])):
+                rename = text.code(context, f"{title['kind']} rename #{title['number']} to NAME")
                 yield (
-                    f"The {kind} “{escape(title)}” {there} keeps its name. An admin can change "
-                    f"it in that ladder's channel: {rename}"
+                    f"The {title['kind']} “{escape(title['name'])}” {there} keeps its name. "
+                    f"An admin can change it in that ladder's channel: {rename}"
                 )
 
 
@@ -109,7 +109,7 @@ def _erase(db: Database, player_id: int, names: Iterable[str], now: datetime) ->
 def _give_up_places(
     db: Database, settings: Settings, former: Player, now: datetime
 ) -> dict[int, list[Effect]]:
-    """The former player takes these steps, so that none of them stores the old name again."""
+    """Leave all cups, calls and games as the former player, so that no step stores the old name."""
     member = Member(former.key, former.name)
     effects = {}
     for ladder in ladders.every(db):

@@ -1,4 +1,4 @@
-"""Who has been named an admin, of every ladder. The workspace's own admins need no naming."""
+"""The named admins, who run every ladder. The workspace's own admins need no naming."""
 
 from sqlite_utils import Database
 
@@ -9,20 +9,22 @@ from rating.store import people
 
 
 def named(db: Database, settings: Settings) -> list[Player]:
-    """Those added in Slack or by `setup`, and those in FOOSKING_ADMINS, unless deactivated."""
-    found = {player.key: player for player in added(db)}
-    for key in sorted(settings.admins - found.keys()):
-        row = db.execute("SELECT name FROM people WHERE key = ?", [key]).fetchone()
-        found[key] = Player(key, row[0] if row else key)
-    return [player for player in found.values() if not _is_deactivated(db, player)]
+    """List the active admins who were added in Slack or by `setup`, or are in FOOSKING_ADMINS."""
+    admins = []
+    for key in dict.fromkeys([*(player.key for player in added(db)), *sorted(settings.admins)]):
+        rows = db.query("SELECT name, active FROM people WHERE key = ?", [key])
+        person = next(rows, {"name": key, "active": True})  # the bot may not have met them yet
+        if person["active"]:
+            admins.append(Player(key, person["name"]))
+    return admins
 
 
 def added(db: Database) -> list[Player]:
-    rows = db.execute(
+    rows = db.query(
         """SELECT key, name FROM admins CROSS JOIN people ON people.id = player_id
         WHERE guest_of IS NULL ORDER BY name"""
     )
-    return [Player(key, name) for key, name in rows]
+    return [Player(**row) for row in rows]
 
 
 def add(db: Database, ladder: Ladder, player: Player) -> None:
@@ -31,8 +33,3 @@ def add(db: Database, ladder: Ladder, player: Player) -> None:
 
 def remove(db: Database, ladder: Ladder, player: Player) -> None:
     db.execute("DELETE FROM admins WHERE player_id = ?", [people.row_id(db, ladder, player)])
-
-
-def _is_deactivated(db: Database, player: Player) -> bool:
-    sql = "SELECT 1 FROM people WHERE key = ? AND NOT active"
-    return db.execute(sql, [player.key]).fetchone() is not None

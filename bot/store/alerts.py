@@ -1,4 +1,4 @@
-"""The troubles that the admins have been told of, and the latest crash."""
+"""The alerts that the admins have been sent, and the latest crash."""
 
 from collections.abc import Iterable
 from datetime import datetime

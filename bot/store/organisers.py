@@ -10,7 +10,10 @@ from rating.store import people
 
 
 def is_organiser_of(db: Database, ladder: Ladder, player: Player, entry: Entry) -> bool:
-    """Not of a match from before the draw, or anyone could start a cup to rewrite an old one."""
+    """Whether the player runs the cup that the match was played for.
+
+    A match from before the draw is left out, or anyone could start a cup to rewrite an old match.
+    """
     sql = """SELECT 1 FROM cup_results JOIN cups ON cups.id = cup_id
         WHERE ladder_id = ? AND match = ? AND organiser = ?
         AND ifnull(drawn_at, cups.made_at) <= ?"""

@@ -13,6 +13,8 @@ _ABOUT = "ladder_id = ? AND kind = ? AND number = ?"
 
 
 class Waiting(NamedTuple):
+    """A message that Slack does not have yet, or has an older version of."""
+
     id: int
     ladder_id: int
     channel: str  # or the id of a direct message's reader
@@ -22,8 +24,8 @@ class Waiting(NamedTuple):
     kind: Any  # of its subject; None for a post that never changes
     number: int
     news: str
-    version: int
-    shown: int
+    version: int  # goes up with each change
+    shown: int  # the version that Slack has
     unanswered: int  # the tries that Slack may have posted
     is_unconfirmed: bool  # Slack left it open whether the latest try was posted
     is_repost: bool
@@ -44,7 +46,7 @@ def add(
     thread: Subject | None = None,
     channel: str | None = None,
 ) -> int:
-    """Queue a message, and return its id. A live one's `content` serves until it changes."""
+    """Queue a message, and return its id. A live message uses `content` until it changes."""
     row = ladder.id, content, to_micros(now), *(subject or (None, None)), news, channel
     cursor = db.execute(
         f"""INSERT INTO outbox (ladder_id, content, made_at, kind, number, news, channel, thread_of)
@@ -68,7 +70,7 @@ def add_direct(
 def mark_stale(
     db: Database, ladder: Ladder, subject: Subject, now: datetime, *, can_wait: bool = False
 ) -> int | None:
-    """Have the subject's live message drawn anew. Returns its id, if there is one."""
+    """Have the subject's live message rendered again. Returns its id, if there is one."""
     rows = db.execute(
         f"""UPDATE outbox SET version = version + 1, content = NULL, made_at = ?,
             can_wait = ? AND (can_wait OR shown = version)
@@ -79,12 +81,12 @@ def mark_stale(
 
 
 def waiting(db: Database, *, with_updates: bool = True) -> list[Waiting]:
-    """All that someone may be waiting for, oldest first."""
+    """List the messages that someone may be waiting for, oldest first."""
     return _select(db, "o.can_wait = 0 AND (? OR o.ts IS NULL) ORDER BY +o.id", with_updates)
 
 
 def to_tidy(db: Database, most: int) -> list[Waiting]:
-    """The updates that nobody waits for. Newest first, as those are the ones in sight."""
+    """List the updates that nobody waits for, newest first, as those are the ones in sight."""
     return _select(db, "o.can_wait = 1 ORDER BY o.made_at DESC LIMIT ?", most)
 
 
@@ -93,30 +95,30 @@ def find(db: Database, id_: int) -> Waiting | None:
 
 
 def _select(db: Database, clauses: str, *values: int) -> list[Waiting]:
-    """The messages that are behind in Slack, except replies whose thread is yet to be posted."""
-    rows = db.execute(
-        f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS place, o.ts,
-            iif(parent.channel = ladders.channel, parent.ts, NULL),
+    """Find the messages that are behind in Slack, except replies to a post that still waits."""
+    rows = db.query(
+        f"""SELECT o.id, o.ladder_id, ifnull(o.channel, ladders.channel) AS channel, o.ts,
+            iif(parent.channel = ladders.channel, parent.ts, NULL) AS thread,
             o.content, o.kind, o.number, o.news, o.version, o.shown,
             o.unanswered, o.is_unconfirmed, o.is_repost, o.unless_in
         FROM outbox o CROSS JOIN ladders ON ladders.id = o.ladder_id
         LEFT JOIN outbox parent ON parent.id = o.thread_of
-        WHERE o.shown < o.version AND place IS NOT NULL
+        WHERE o.shown < o.version AND ifnull(o.channel, ladders.channel) IS NOT NULL
             AND (parent.ts IS NULL AND parent.shown < parent.version) IS NOT TRUE AND {clauses}""",
         values,
     )
-    return list(map(Waiting._make, rows))
+    return [Waiting(**row) for row in rows]
 
 
 def subject_at(db: Database, ladder: Ladder, channel: str | None, ts: str) -> Subject | None:
     sql = (
         "SELECT kind, number FROM outbox WHERE ts = ? AND channel = ? AND +ladder_id = ? AND number"
     )
-    return next(map(Subject._make, db.execute(sql, [ts, channel, ladder.id])), None)
+    return next((Subject(**row) for row in db.query(sql, [ts, channel, ladder.id])), None)
 
 
 def channel_of(db: Database, ladder: Ladder, subject: Subject) -> str | None:
-    """Where the subject's live message is, if it has been posted."""
+    """Find the channel of the subject's live message. There is none until it is posted."""
     sql = f"SELECT channel FROM outbox WHERE {_ABOUT} AND +ts IS NOT NULL"
     return next((channel for (channel,) in db.execute(sql, [ladder.id, *subject])), None)
 
@@ -129,7 +131,7 @@ def is_posting(db: Database, since: datetime) -> bool:
 
 
 def confirm_posted(db: Database, ladder: Ladder, subject: Subject, channel: str, ts: str) -> None:
-    """If Slack left it open whether the subject was posted, this is its message."""
+    """Take this message for the subject's, if Slack left it open whether that was posted."""
     db.execute(
         f"""UPDATE outbox SET channel = ?, ts = ?, is_unconfirmed = 0
         WHERE {_ABOUT} AND is_unconfirmed""",
@@ -140,7 +142,7 @@ def confirm_posted(db: Database, ladder: Ladder, subject: Subject, channel: str,
 def overwrite(
     db: Database, ladder: Ladder, channel: str, ts: str, content: str, now: datetime
 ) -> None:
-    """Queue one update of a message that is not kept track of."""
+    """Queue one update of a Slack message that the outbox has no row for."""
     id_ = add(db, ladder, content, now, channel=channel)
     db.execute("UPDATE outbox SET ts = ? WHERE id = ?", [ts, id_])
 

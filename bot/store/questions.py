@@ -12,7 +12,7 @@ from bot.base.context import About, Context
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 
-CHOICE = "choice"  # among a question's doubts: it has several answers, so a bare yes is none
+CHOICE = "choice"  # a reason to ask: there are several answers, so a bare yes picks none
 
 
 class Answer(IntEnum):
@@ -24,8 +24,8 @@ class Answer(IntEnum):
 @dataclass(frozen=True)
 class Question:
     id: int
-    command: str  # its name
-    text: str  # what follows that
+    command: str  # the name of the command that is held
+    text: str  # the words after that name
     about: About
     reasons: frozenset[str]
     typed_at: datetime
@@ -54,7 +54,7 @@ def ask(
 
 
 def find(db: Database, ladder: Ladder, asker: str, id_: int | None) -> Question | None:
-    """A question put to this person: the one with this id, or else their latest."""
+    """Find a question that was put to the asker: by its id or, with no id, their latest."""
     theirs = "ladder_id = ? AND asker = ? AND id = ifnull(?, id)"
     values = [ladder.id, asker, id_]
     for row in db.table("questions").rows_where(theirs, values, "id DESC", limit=1):

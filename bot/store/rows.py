@@ -1,4 +1,4 @@
-"""Cups and games to rows and back. Each field is a column, stored as its type says."""
+"""Storing cups and games as rows. Each field is a column, stored as its type says."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ def save(
 ) -> Any:
     """Insert or update a record, and return it with its id.
 
-    `row_ids` has any players who are stored under another row.
+    `row_ids` gives the row of any player who is not stored under their own, such as a linked guest.
     """
     row = {name: encode(db, ladder, value, row_ids) for name, value in vars(record).items()}
     row |= {"id": record.id or None, "ladder_id": ladder.id}
@@ -45,18 +45,18 @@ def encode(db: Database, ladder: Ladder, value: Any, row_ids: Mapping[Player, in
 def select(
     db: Database, ladder: Ladder, table: str, type_: type[T], where: str, *values: object
 ) -> list[T]:
-    """The ladder's records that meet the condition, oldest first."""
+    """Read the ladder's records that meet the condition, oldest first."""
     fields = _types(type_)
     sql = f"SELECT {', '.join(fields)} FROM {table} WHERE ladder_id = ? AND {where} ORDER BY id"
-    found = db.execute(sql, [ladder.id, *values]).fetchall()
+    found = list(db.query(sql, [ladder.id, *values]))
     if not found:
         return []
     decode = decoder(db, ladder)
-    return [type_(*map(decode, fields.values(), row)) for row in found]
+    return [type_(**{name: decode(fields[name], row[name]) for name in row}) for row in found]
 
 
 def decoder(db: Database, ladder: Ladder) -> Callable[[Any, Any], Any]:
-    """A function from a type and a cell to the value. A guest is whoever they are linked to."""
+    """Make a function that reads a cell as a type. A linked guest is read as their account."""
 
     @cache
     def player(row_id: int) -> Player:

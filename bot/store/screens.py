@@ -14,16 +14,15 @@ _LENGTH = 12
 
 
 def secret_of(db: Database, ladder: Ladder, *, anew: bool = False) -> str:
-    """The ladder's secret, made on first use."""
-    if_there_is_one = "REPLACE" if anew else "IGNORE"
+    """Return the ladder's secret, which is made on first use."""
+    on_conflict = "REPLACE" if anew else "IGNORE"
     fresh = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
-    db.execute(f"INSERT OR {if_there_is_one} INTO screens VALUES (?, ?)", [ladder.id, fresh])
-    [secret] = db.execute("SELECT secret FROM screens WHERE ladder_id = ?", [ladder.id]).fetchone()
-    return str(secret)
+    db.execute(f"INSERT OR {on_conflict} INTO screens VALUES (?, ?)", [ladder.id, fresh])
+    return every_secret(db)[ladder.id]
 
 
 def every_secret(db: Database) -> dict[int, str]:
-    """The secrets by ladder id, from a file of any format."""
+    """Read the secrets by ladder id. The file may be of any format."""
     return {row["ladder_id"]: row["secret"] for row in db.table("screens").rows}
 
 
@@ -35,16 +34,15 @@ def replace_secrets(db: Database, by_ladder: Mapping[int, str]) -> None:
 
 
 def erase_secrets(db: Database) -> None:
-    """From the file's bytes too, where deleted rows linger. It can't be done in a transaction."""
+    """Erase the secrets from the file's bytes, where deleted rows linger. This commits."""
     replace_secrets(db, {})
     db.commit()
     db.vacuum()
 
 
 def ladder_id_for(db: Database, secret: str) -> int | None:
-    """The ladder that has this secret, in either case."""
-    rows = db.execute("SELECT ladder_id, secret FROM screens").fetchall()
-    for ladder_id, stored in rows:
+    """Find the ladder that has this secret, which may be typed in capitals."""
+    for ladder_id, stored in every_secret(db).items():
         if secrets.compare_digest(stored.encode(), secret.lower().encode()):
-            return int(ladder_id)
+            return ladder_id
     return None

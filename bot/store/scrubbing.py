@@ -1,8 +1,9 @@
-"""Finding a forgotten person in the text that the bot has stored, and dropping what is its own."""
+"""Finding a forgotten person's names in stored text, and deleting the bot's own copies."""
 
 import json
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -10,16 +11,16 @@ from rating.ladder import Ladder
 
 
 def any_of(words: Iterable[str]) -> re.Pattern[str]:
-    # An underscore parts words in a file's name.
+    # An underscore separates words in a file's name.
     any_word = "|".join(map(re.escape, words))
     return re.compile(rf"(?<![^\W_])(?:{any_word})(?![^\W_])", re.IGNORECASE)
 
 
-def titles(db: Database, ladder: Ladder) -> list[tuple[str, int, str]]:
-    """The kind, number and name of each cup and import."""
-    sql = """SELECT 'cup', id, name FROM cups WHERE ladder_id = ?1
+def titles(db: Database, ladder: Ladder) -> Iterable[dict[str, Any]]:
+    """List the `kind`, `number` and `name` of each cup and import."""
+    sql = """SELECT 'cup' AS kind, id AS number, name FROM cups WHERE ladder_id = ?1
         UNION ALL SELECT 'import', number, name FROM imports WHERE ladder_id = ?1"""
-    return db.execute(sql, [ladder.id]).fetchall()
+    return db.query(sql, [ladder.id])
 
 
 def scrub(db: Database, player_id: int, words: set[str]) -> None:
@@ -29,15 +30,14 @@ def scrub(db: Database, player_id: int, words: set[str]) -> None:
         db.table("questions").delete_where("asker = ?", [word])
         db.table("outbox").delete_where("channel = ?", [word])
     db.table("admins").delete_where("player_id = ?", [player_id])
-    for id_, held in db.execute("SELECT id, text FROM questions").fetchall():
-        if them.search(held):
-            db.table("questions").delete(id_)
+    for question in list(db.table("questions").rows):
+        if them.search(question["text"]):
+            db.table("questions").delete(question["id"])
 
-    # These are worded again when they are next needed, and may have any name they ever had.
+    # Live messages may hold any of the person's past names, and are rendered again when needed.
     db.execute("UPDATE outbox SET news = '', content = NULL WHERE kind IS NOT NULL")
     db.execute("UPDATE live_boards SET text = ''")
-    unsent = db.execute("SELECT id, content FROM outbox WHERE content IS NOT NULL")
-    for id_, content in unsent.fetchall():
-        readable = json.dumps(json.loads(content), ensure_ascii=False).replace("\\n", " ")
-        if them.search(readable):
-            db.table("outbox").delete(id_)
+    for unsent in list(db.table("outbox").rows_where("content IS NOT NULL")):
+        readable = json.dumps(json.loads(unsent["content"]), ensure_ascii=False)
+        if them.search(readable.replace("\\n", " ")):
+            db.table("outbox").delete(unsent["id"])
