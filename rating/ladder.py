@@ -17,11 +17,11 @@ class Ladder:
     tables: int = 1
     weekly_at: tuple[int, time] | None = (0, time(9))  # Monday is 0, and None is off
     king_at: time | None = time(9)
-    is_zone_chosen: bool = False  # by a person, so that it is not guessed anew
+    is_zone_chosen: bool = False  # a person chose the zone, so it is not guessed anew
 
     @property
     def is_main(self) -> bool:
-        """Whether it is the first ladder, whose channel is a setting."""
+        """The first ladder is the main one, and its channel is FOOSKING_CHANNEL."""
         return self.id == 1
 
     @property

@@ -1,1 +1,1 @@
-"""Running a ladder: its settings, admins, rules, guests, imports and time off."""
+"""Running a ladder: its settings, admins, rules, set ratings, export and time off."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from bot.admin.preferences import typed_for
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.parsing.players import read_players
@@ -31,7 +32,7 @@ def add(db: Database, context: Context, words: str) -> Alteration:
             raise Refusal(f"{player.name} is an admin already.")
         admins.add(db, context.ladder, player)
     role = "admins" if len(players) > 1 else "an admin"
-    return Alteration(f"made {text.names(players)} {role}", _undo("admin remove", players))
+    return Alteration(f"made {text.names(players)} {role}", typed_for("admin remove", players))
 
 
 def remove(db: Database, context: Context, words: str) -> Alteration:
@@ -47,7 +48,7 @@ def remove(db: Database, context: Context, words: str) -> Alteration:
         raise Refusal("That would leave no admin. Add the next one first.")
     return Alteration(
         f"took {text.names(players)} off the list of admins",
-        _undo("admin add", players),
+        typed_for("admin add", players),
         text.spaced(*map(text.escape, other_roles)),
     )
 
@@ -62,14 +63,10 @@ def _read_accounts(words: str, context: Context, command: str) -> list[Player]:
 
 
 def _other_role(player: Player, context: Context) -> str:
-    """Why this person is an admin whatever the list says; empty if they are not."""
+    """Say why the player is an admin whatever the list says, or nothing if they are not."""
     if player.key in context.settings.admins:
         return f"{player.name} stays an admin while FOOSKING_ADMINS on the bot's machine says so."
     member = context.directory.member(player.key)
     if member and member.is_admin and member.may_be_admin:
         return f"{player.name} is an admin of the workspace, and so stays one here."
     return ""
-
-
-def _undo(command: str, players: list[Player]) -> str:
-    return text.spaced(command, *map(text.mention, players))

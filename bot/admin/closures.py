@@ -26,8 +26,8 @@ def close(db: Database, context: Context, days: Days) -> Done:
     news = f"🏖️ *{name(context.asker)} closed the office {text.days(*closure)}.*"
     effect = "Closed days are not idle time for anyone, and have no weekly post."
     undo = Button("Undo", _typed("back", closure))
-    others = _on_other_ladders(db, context, closure, "away")
-    return Done(Post(one_line(news, undo).plus(Note(effect), *others)))
+    elsewhere = _on_other_ladders(db, context, closure, "away")
+    return Done(Post(one_line(news, undo).plus(Note(effect), *elsewhere)))
 
 
 def _on_other_ladders(db: Database, context: Context, closure: Closure, command: str) -> list[Part]:
@@ -80,7 +80,7 @@ def listing(db: Database, context: Context, _: str) -> Reply:
 
 
 def in_force(context: Context) -> list[LineWithButton]:
-    """A row for each closure that today is in."""
+    """List the closures that include today, each with a button that takes it back."""
     listed = context.rules.closures.listed
     return [_row(closure) for closure in listed if closure.first <= context.today <= closure.last]
 

@@ -1,7 +1,6 @@
 """Listing, starting, moving, renaming and closing ladders."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
@@ -14,10 +13,8 @@ from bot.base.reply import Button, Done, Note, Post, Reply, Response, one_line, 
 from bot.parsing.arguments import undecorated
 from bot.parsing.languages import means
 from bot.replies import text
-from bot.replies.text import name
 from rating.calendar import zone_named
 from rating.ladder import Ladder
-from rating.match import Player, fold
 from rating.service import ladder_admin
 from rating.store import ladders, matches
 
@@ -32,14 +29,13 @@ def list_ladders(db: Database, context: Context, words: str) -> Reply:
             "After “ladder” comes new, move, rename or close.",
             instead="ladder new London Europe/London",
         )
-    every = ladders.every(db)
     rows = [
         text.dotted(
             f"*{text.escape(ladder.name)}*",
             _home(ladder),
             text.escape(ladder.zone.key),
         )
-        for ladder in every
+        for ladder in ladders.every(db)
     ]
     note = (
         "A command means the ladder whose channel it is typed in; anywhere else, the first. "
@@ -54,9 +50,9 @@ def _home(ladder: Ladder) -> str:
     return "closed" if ladder.is_closed else "no channel yet"
 
 
-def new(db: Database, context: Context, text: str) -> Response:
+def new(db: Database, context: Context, words: str) -> Response:
     channel = context.channel
-    name, zone = read_new_ladder(text)
+    name, zone = _read_new_ladder(words)
     if channel and channel.startswith("D"):
         raise Refusal("A ladder needs a channel. Type this in the one that will be its home.")
     made = ladder_admin.named(db, name)
@@ -67,7 +63,11 @@ def new(db: Database, context: Context, text: str) -> Response:
         made = ladder_admin.create(db, name, zone or context.ladder.zone)
     if channel:
         made = ladder_admin.move_to_channel(db, replace(made, connected_at=context.now), channel)
-    return Done(Post(_started(made, context.asker), ladder=made))
+    news = (
+        f"🪜 *{text.name(context.asker)} started the ladder {text.escape(made.name)}*, with its "
+        f"own ratings, rules and king, on {text.escape(made.zone.key)} time."
+    )
+    return Done(Post(say(news), ladder=made))
 
 
 def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo | None) -> bool:
@@ -78,8 +78,8 @@ def _is_unfinished(db: Database, context: Context, made: Ladder, zone: ZoneInfo 
     return is_new_here and not made.is_main and zone not in (None, made.zone)
 
 
-def move(db: Database, context: Context, text: str) -> Response:
-    was = _other_than_main(db, text)
+def move(db: Database, context: Context, words: str) -> Response:
+    was = _other_than_main(db, words)
     if not context.channel or context.channel.startswith("D"):
         raise Refusal("Type this in the channel that will be the ladder's home.")
     if was.channel == context.channel:
@@ -89,25 +89,35 @@ def move(db: Database, context: Context, text: str) -> Response:
     moved = ladder_admin.move_to_channel(
         db, replace(was, connected_at=connected_at), context.channel
     )
-    return Done(Post(_moved(was, context), ladder=moved))
+    verb = "moved" if was.channel else "opened"
+    where = f" from <#{was.channel}>. The same command there moves it back" if was.channel else ""
+    news = f"🪜 *{text.name(context.asker)} {verb} the ladder {text.escape(was.name)} here*{where}."
+    return Done(Post(say(news), ladder=moved))
 
 
-def close(db: Database, context: Context, text: str) -> Response:
-    ladder = _other_than_main(db, text)
+def close(db: Database, context: Context, words: str) -> Response:
+    ladder = _other_than_main(db, words)
     if not ladder.channel:
         raise Refusal(f"{ladder.name} has no channel, so it is closed already.")
     ladders.save(db, replace(ladder, channel=None))
-    return Done(Post(_closed(ladder, context), ladder=ladder))
+    news = f"🪜 *{text.name(context.asker)} closed the ladder {text.escape(ladder.name)}.*"
+    reopen = Button("Reopen", mrkdwn.encode(f"ladder move {ladder.name}"))
+    return Done(Post(one_line(f"{news} Its data stays.", reopen), ladder=ladder))
 
 
-def rename(db: Database, context: Context, text: str) -> Response:
-    was, name = read_ladder_names(text, ladders.every(db))
+def rename(db: Database, context: Context, words: str) -> Response:
+    was, name = _read_ladder_names(db, words)
     renamed = ladder_admin.rename(db, was, name)
-    return Done(Post(_renamed(was, renamed, context), ladder=renamed))
+    news = (
+        f"🪜 *{text.name(context.asker)} renamed the ladder {text.escape(was.name)} "
+        f"to {text.escape(renamed.name)}.*"
+    )
+    undo = Button("Undo", mrkdwn.encode(f"ladder rename {renamed.name} to {was.name}"))
+    return Done(Post(one_line(news, undo), ladder=renamed))
 
 
-def _other_than_main(db: Database, text: str) -> Ladder:
-    ladder, rest = read_ladder_names(text, ladders.every(db))
+def _other_than_main(db: Database, words: str) -> Ladder:
+    ladder, rest = _read_ladder_names(db, words)
     if rest:
         raise Refusal(f"There is no ladder called {ladder.name} {rest}.")
     if ladder.is_main:
@@ -115,9 +125,9 @@ def _other_than_main(db: Database, text: str) -> Ladder:
     return ladder
 
 
-def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
-    """A name, then perhaps a time zone."""
-    words = undecorated(text)
+def _read_new_ladder(typed: str) -> tuple[str, ZoneInfo | None]:
+    """Read a new ladder's name, and the time zone that may follow it."""
+    words = undecorated(typed)
     found = _ZONE_AT_END.search(words)
     if found is None:
         return words.strip(_QUOTES), None
@@ -131,41 +141,14 @@ def read_new_ladder(text: str) -> tuple[str, ZoneInfo | None]:
     return name, zone
 
 
-def read_ladder_names(text: str, ladders: Sequence[Ladder]) -> tuple[Ladder, str]:
-    """The ladder whose name the text opens with, and the name that follows, if any."""
-    words = [word.strip(_QUOTES) for word in undecorated(text).split()]
+def _read_ladder_names(db: Database, typed: str) -> tuple[Ladder, str]:
+    """Find the ladder whose name opens the text, and the new name that may follow it."""
+    words = [word.strip(_QUOTES) for word in undecorated(typed).split()]
     for count in range(len(words), 0, -1):
-        for ladder in ladders:
-            if fold(ladder.name) == fold(" ".join(words[:count])):
-                rest = words[count:]
-                if len(rest) > 1 and means("to", rest[0]):
-                    del rest[0]
-                return ladder, " ".join(rest)
-    raise Refusal(f"Name one of the ladders: {', '.join(ladder.name for ladder in ladders)}.")
-
-
-def _started(ladder: Ladder, by: Player) -> Reply:
-    return say(
-        f"🪜 *{name(by)} started the ladder {text.escape(ladder.name)}*, with its own ratings, "
-        f"rules and king, on {text.escape(ladder.zone.key)} time."
-    )
-
-
-def _moved(was: Ladder, context: Context) -> Reply:
-    where = f" from <#{was.channel}>. The same command there moves it back" if was.channel else ""
-    verb = "moved" if was.channel else "opened"
-    return say(f"🪜 *{name(context.asker)} {verb} the ladder {text.escape(was.name)} here*{where}.")
-
-
-def _renamed(was: Ladder, ladder: Ladder, context: Context) -> Reply:
-    old = text.escape(was.name)
-    new = text.escape(ladder.name)
-    undo = Button("Undo", mrkdwn.encode(f"ladder rename {ladder.name} to {was.name}"))
-    return one_line(f"🪜 *{name(context.asker)} renamed the ladder {old} to {new}.*", undo)
-
-
-def _closed(ladder: Ladder, context: Context) -> Reply:
-    return one_line(
-        f"🪜 *{name(context.asker)} closed the ladder {text.escape(ladder.name)}.* Its data stays.",
-        Button("Reopen", mrkdwn.encode(f"ladder move {ladder.name}")),
-    )
+        if ladder := ladder_admin.named(db, " ".join(words[:count])):
+            rest = words[count:]
+            if len(rest) > 1 and means("to", rest[0]):
+                del rest[0]
+            return ladder, " ".join(rest)
+    names = ", ".join(ladder.name for ladder in ladders.every(db))
+    raise Refusal(f"Name one of the ladders: {names}.")

@@ -27,7 +27,7 @@ class Weekly:
     kind = "weekly"
 
     def due_at(self, day: date, later: int = 0) -> datetime:
-        """In this day's week, or so many weeks later."""
+        """When the post is due in the week of `day`, or `later` weeks after that."""
         shift = timedelta(weeks=later, days=self.weekday - day.weekday())
         return instant(day + shift, self.at, self.zone)
 
@@ -42,11 +42,11 @@ class Coronation:
     kind = "king"
 
     def due_at(self, day: date, later: int = 0) -> datetime:
-        """In this day's month, or so many months later."""
+        """When the post is due in the month of `day`, or `later` months after that."""
         return instant(Month(day.year, day.month).plus(later).first_day, self.at, self.zone)
 
     def month(self, due_at: datetime) -> Month:
-        """The one whose king is crowned."""
+        """The month whose king is crowned at `due_at`."""
         return Month.of(due_at, self.zone).plus(-1)
 
     def period(self, due_at: datetime) -> str:

@@ -1,4 +1,4 @@
-"""What people choose for themselves, or an admin for them."""
+"""Muting, retiring and holidays, which people choose for themselves, or an admin for them."""
 
 import re
 from collections.abc import Sequence
@@ -100,7 +100,7 @@ def _all_away(db: Database, context: Context, days: Days) -> Done:
 
 
 def _span(days: Days, context: Context) -> tuple[datetime | None, datetime]:
-    """When a holiday starts, if it has any date, and when it ends."""
+    """Work out when a holiday starts and ends. One with no dates has no start."""
     if not any(days):
         return None, FOR_GOOD
     zone = context.ladder.zone
@@ -151,7 +151,7 @@ def _all_back(db: Database, context: Context) -> Done:
 
 
 def _ladders_of(db: Database, context: Context, player: Player) -> list[Ladder]:
-    """The ladders that have the player on their board: a holiday is from all of them."""
+    """List the ladders that have the player on their board, as a holiday applies to them all."""
     every = [context.ladder] if player.is_guest else ladders.every(db)
     return [one for one in every if place_of(player, queries.board(db, one, context.now))]
 

@@ -68,7 +68,7 @@ def set_undone(db: Database, context: Context, words: str, *, undone: bool) -> D
 
 
 def announcement(db: Database, context: Context, number: int, change: Change) -> Done:
-    """That the batch with this number was just set, undone or restored."""
+    """Announce that the batch of ratings with this number was just set, undone or restored."""
     batch = stored.batch(db, context.ladder, number)
     if batch[0].undone:
         verb = "undid setting"
@@ -92,7 +92,7 @@ def _listed(batch: Sequence[SetRating], context: Context) -> str:
 
 
 def _take_date(tokens: list[Token], context: Context) -> tuple[list[Token], datetime]:
-    """The tokens before any `from DATE`, and when the ratings start."""
+    """Split off any `from DATE`. Returns the tokens before it, and when the ratings start."""
     for index, token in enumerate(tokens):
         if _says("from", token):
             words = untokenize(tokens[index + 1 :])
@@ -102,7 +102,7 @@ def _take_date(tokens: list[Token], context: Context) -> tuple[list[Token], date
 
 
 def _read_ratings(tokens: list[Token], context: Context) -> dict[Player, float]:
-    """Each number is for the players who are named since the last one."""
+    """Read `@a @b 1200 @c 900`: each rating is for the players who are named just before it."""
     wanted: dict[Player, float] = {}
     waiting: list[Player] = []
     for token in tokens:

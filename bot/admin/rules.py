@@ -32,12 +32,11 @@ _CROWNS_SHOWN = 12
 
 
 def set_rules(db: Database, context: Context, words: str) -> Response:
-    assignments, since = read_rule_changes(words, context)
+    assignments, since = _read_rule_changes(words, context)
     values = rules.dated(db, context.ladder, assignments, since, context.now)
     if question := _question(db, context, words, values):
         return question
-    replaced = _replaced(values, context)
-    return _put(db, context, values, "changed the rules:", replaced)
+    return _put(db, context, values, "changed the rules:", _replaced(values, context))
 
 
 def undo(db: Database, context: Context, words: str) -> Done:
@@ -76,20 +75,20 @@ def _replaced(values: Sequence[RuleValue], context: Context) -> str:
 def _question(
     db: Database, context: Context, words: str, values: Sequence[RuleValue]
 ) -> Reply | None:
-    """What must be seen and agreed to first, unless it has been."""
+    """Preview a change that moves the past or sets newcomers apart, unless it is agreed to."""
     top_before = _top(db, context)
     kings_before = queries.kings(db, context.ladder, context.now)
     with trial(db):
         rerating = rules.put(db, context.ladder, values, context.now)
         top_after = _top(db, context)
-    warning = _newcomers(db, context, values)
+    warning = _newcomer_warning(db, context, values)
     # A yes is to this many matches. If there are more by then, it is asked for again.
-    ambiguity = str(rerating.matches if rerating else 0)
-    if not (rerating or warning) or ambiguity in (context.confirmed or ()):
+    agreed_count = str(rerating.matches if rerating else 0)
+    if not (rerating or warning) or agreed_count in (context.confirmed or ()):
         return None
 
     question = f"*Set {formula.listed(values, context)}?*"
-    id_ = questions.ask(db, context, "rules set", words, [ambiguity])
+    id_ = questions.ask(db, context, "rules set", words, [agreed_count])
     yes, no = yes_or_no("Rate them again" if rerating else "Only for newcomers", id_)
     from_the_start = Button("Apply from the start", f"rules set {_typed(values)} from start")
     buttons = (yes, from_the_start, no) if warning else (yes, no)
@@ -125,8 +124,8 @@ def _crowns(before: Mapping[Month, list[Gain]], change: Change) -> str:
     return text.lines([*rows[:_CROWNS_SHOWN], rest]) or "No past king changes."
 
 
-def _newcomers(db: Database, context: Context, values: Sequence[RuleValue]) -> str:
-    """A warning, if those who have played would have had another starting rating."""
+def _newcomer_warning(db: Database, context: Context, values: Sequence[RuleValue]) -> str:
+    """Warn if newcomers would start at another rating than those who have played did."""
     for value in values:
         if value.name == "start" and matches.count(db, context.ladder, (THE_START, value.since)):
             old = context.rulebook.at(value.since - timedelta.resolution).start
@@ -142,18 +141,18 @@ def _newcomers(db: Database, context: Context, values: Sequence[RuleValue]) -> s
     return ""
 
 
-def read_rule_changes(text: str, context: Context) -> tuple[Assignments, datetime | None]:
-    """`k=24 margin=1.1,1.2 from 2027-01-01`: the values, and when they start (None for now)."""
-    text, *when = re.split(
-        rf" {pattern('from')} (?![a-z-]+ ?=)", undecorated(text).lower(), maxsplit=1
+def _read_rule_changes(words: str, context: Context) -> tuple[Assignments, datetime | None]:
+    """Read `k=24 margin=1.1,1.2 from 2027-01-01` as values and their start, where None is now."""
+    changed, *when = re.split(
+        rf" {pattern('from')} (?![a-z-]+ ?=)", undecorated(words).lower(), maxsplit=1
     )
     assignment = re.compile(
         rf"([a-z][a-z_-]*) ?[=: ] ?[x×]?({DECIMAL}(?: ?, ?[x×]?{DECIMAL})*|{pattern('off')})"
         r"(?![\w.])[ ,]*"
     )
-    if not text or assignment.sub("", text).strip():
+    if not changed or assignment.sub("", changed).strip():
         raise Refusal("Write a rule as name=value.", instead="rules set k=24 from 2027-01-01")
-    changes = [_rule_change(name, values) for name, values in assignment.findall(text)]
+    changes = [_rule_change(name, values) for name, values in assignment.findall(changed)]
     if len(dict(changes)) < len(changes):
         raise Refusal("One rule is set twice.")
     if when and means("start", when[0]):

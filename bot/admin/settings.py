@@ -74,7 +74,7 @@ def change_several(db: Database, context: Context, words: str) -> Response:
 class _Clause(NamedTuple):
     name: str
     value: str
-    expected: str  # the value that it is meant to replace, if that is known
+    expected: str  # the value that the clause is meant to replace, or empty if that is unknown
 
 
 def _read_clause(words: str) -> _Clause:

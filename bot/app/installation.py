@@ -37,7 +37,7 @@ class Installation:
         return f"Created a new, empty database at {self.store.path}."
 
     def ladder(self, name: str | None = None) -> Ladder:
-        """The ladder with this name, or else the main one."""
+        """Find the ladder with this name or, with no name, the main ladder."""
         with self.store.reading() as db:
             every = ladders.every(db)
             ladder = ladder_admin.named(db, name) if name else every[0]
@@ -47,13 +47,13 @@ class Installation:
         return ladder
 
     def context(self, db: Database, ladder: Ladder, now: datetime) -> Context:
-        """With nobody asking."""
+        """Make a context in which nobody is asking, for what the bot says of its own accord."""
         named_admins = admins.named(db, self.settings)
         return Context(self.settings, ladder, ladders.rulebook(db, ladder), now, named_admins)
 
 
 def with_players_of(db: Database, context: Context) -> Context:
-    """The context, able to look up the ladder's players for as long as this transaction lasts."""
+    """Let the context look up the ladder's players, for as long as this transaction lasts."""
     ladder = context.ladder
     return replace(
         context,
@@ -78,7 +78,7 @@ def open_installation(settings: Settings) -> Iterator[Installation]:
         yield Installation(settings, store, is_new)
 
 
-def machine_zone() -> ZoneInfo:
+def _machine_zone() -> ZoneInfo:
     try:
         return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
     except (LookupError, ValueError):
@@ -113,12 +113,12 @@ def _agrees(main: Ladder, settings: Settings) -> bool:
 
 def _apply(db: Database, settings: Settings) -> None:
     every = ladders.every(db)
-    main = every[0] if every else ladder_admin.create(db, "main", settings.zone or machine_zone())
+    main = every[0] if every else ladder_admin.create(db, "main", settings.zone or _machine_zone())
     if settings.zone:
         main = replace(main, is_zone_chosen=True)
         ladders.save(db, main)
-    if settings.zone and settings.zone != main.zone:
-        main = ladder_admin.move_to_zone(db, main, settings.zone)
+        if settings.zone != main.zone:
+            main = ladder_admin.move_to_zone(db, main, settings.zone)
     if settings.channel:
         try:
             ladder_admin.move_to_channel(db, main, settings.channel)

@@ -19,7 +19,7 @@ _ADMINS_NAMED = 3
 class Command:
     name: str
     run: Callable[[Database, Context, str], Response]
-    # What may follow its name, and what that does. One without any is for buttons, and unlisted.
+    # What may follow its name, and what that does. A command with none is left out of `help`.
     examples: Mapping[str, str] = field(default_factory=dict)
     access: Literal["look", "change", "admin"] = "look"
     shareable: bool = True
@@ -30,7 +30,7 @@ class Command:
         return self.access != "look"
 
     def perform(self, db: Database, context: Context, text: str) -> Response:
-        """Run it, if the asker may."""
+        """Run the command, if the asker may."""
         if self.access == "admin":
             check_is_admin(context)
         return self.run(db, context, text)
@@ -59,7 +59,7 @@ def check_button_is_current(context: Context, made_at: datetime, thing: str) -> 
 
 
 def only_admins_can(context: Context, action: str) -> str:
-    """As plain text, with people to ask."""
+    """Word the refusal for someone who is no admin, as plain text that names admins to ask."""
     names = [player.name for player in context.every_admin()[:_ADMINS_NAMED]]
     whom = " or ".join(names) or "one of the workspace's"
     return f"Only admins can {action}. Ask {whom}."

@@ -29,7 +29,7 @@ class About(NamedTuple):
     version: int | None = None  # of that game's line-up
     cup_id: int | None = None
     is_no_game: bool = False  # it is none of the games that wait
-    last_match: int | None = None  # the ladder's when it was asked, so the answer allows for it
+    last_match: int | None = None  # the latest match's number when the question was asked
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ class Context:
     member: Member = _NOBODY
     directory: Directory = field(default_factory=Directory)
     known_guest: Callable[[Player], Player | None] = lambda _: None
-    guests_starting: Callable[[str], list[Player]] = lambda _: []  # as this name does
+    guests_starting: Callable[[str], list[Player]] = (
+        lambda _: []
+    )  # whose names start with this text
     on_the_board: Callable[[], list[Player]] = list
     channel: str | None = None  # where it was typed
     sent_at: datetime | None = None  # which is long before `now` if Slack delivered it late
@@ -51,14 +53,14 @@ class Context:
     shown_at: datetime | None = None  # when the button or the form was rendered
     thread: Subject | None = None  # of the live message in whose thread it was typed
     about: About = field(default_factory=About)
-    confirmed: frozenset[str] | None = None  # the doubts that a yes has settled, if this is one
+    confirmed: frozenset[str] | None = None  # if this is a yes: the reasons to ask that it settled
 
     def thread_of(self, kind: str) -> int | None:
-        """The number of the thread's subject, if it is of this kind."""
+        """The number of the subject in whose thread the command was typed, if of this kind."""
         return self.thread.number if self.thread and self.thread.kind == kind else None
 
     def every_admin(self) -> list[Player]:
-        """Those who were named, and then the workspace's."""
+        """List the named admins, and then the workspace's own."""
         named = [
             self.directory.member(player.key) or Member(player.key, player.name)
             for player in self.named_admins
@@ -93,7 +95,7 @@ class Context:
         return Month.of(self.now, self.ladder.zone)
 
     def this(self, unit: Unit) -> Period:
-        """Today, this week, this month and so on."""
+        """The current period of this unit: today, this week, this month and so on."""
         return Period.around(unit, self.today)
 
     def day_of(self, moment: datetime) -> Span:
@@ -101,7 +103,7 @@ class Context:
         return Period("day", moment.astimezone(self.ladder.zone).date()).span(self.ladder.zone)
 
     def span_of(self, period: Period | None) -> Span | None:
-        """In the ladder's zone. No period is all time, which has no span."""
+        """A period starts and ends in the ladder's zone. None is all time, which has no span."""
         return period.span(self.ladder.zone) if period else None
 
     @property

@@ -8,7 +8,7 @@ _ENCODINGS = [*_UNICODE, "cp1252", "cp1251"]
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text and the name of its encoding. Raises `UnicodeError` if it is in none of them."""
+    """Return the text and the name of its encoding. Raises `UnicodeError` if no encoding fits."""
     encoding = (
         encoding
         or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]

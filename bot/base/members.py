@@ -45,7 +45,7 @@ class Member:
         return self.can_play and not self.is_outsider
 
     def with_role(self, named_admins: Iterable[Player]) -> "Member":
-        """With `is_admin` as the ladder sees it, which is more than the workspace's own role."""
+        """Copy the member, with `is_admin` also true if they were named an admin of the ladders."""
         is_named = self.player in named_admins and self.may_be_admin
         return replace(self, is_admin=self.is_admin or is_named)
 
@@ -56,7 +56,7 @@ class Member:
 
     @property
     def at_name(self) -> str:
-        """What to type to mean this member."""
+        """The @name that someone would type to mean this member."""
         return "@" + (self.display_name or self.handle or self.name)
 
 
@@ -67,8 +67,7 @@ class Directory:
         self.complete = complete  # False while there may be members that it has not seen
         self._members: dict[str, Member] = {}
         self._by_alias: dict[str, tuple[str, ...]] = {}
-        self._names: NameIndex | None = None
-        self._former_names: NameIndex | None = None
+        self._indexes: dict[str, NameIndex] = {}
         self._changing = threading.Lock()
         self.add(members)
 
@@ -80,8 +79,7 @@ class Directory:
                     ids = self._by_alias.get(alias, ())
                     if member.id not in ids:
                         self._by_alias[alias] = (*ids, member.id)
-                self._names = None
-                self._former_names = None
+                self._indexes.clear()
 
     def add_missing(self, members: Iterable[Member]) -> None:
         """Add stand-ins, which never replace what is known and answer to no @name."""
@@ -104,23 +102,23 @@ class Directory:
 
     @property
     def names(self) -> "NameIndex":
-        # Built under the lock, or an index from before a change could be stored after it.
-        with self._changing:
-            if self._names is None:
-                self._names = NameIndex(m for m in self._members.values() if m.can_play)
-            return self._names
+        return self._index("current", lambda member: member.can_play)
 
     @property
     def former_names(self) -> "NameIndex":
-        """Those of deactivated colleagues."""
+        """The names of deactivated colleagues."""
+        return self._index("former", lambda member: not member.active)
+
+    def _index(self, key: str, includes: Callable[[Member], bool]) -> "NameIndex":
+        # Built under the lock, or an index from before a change could be stored after it.
         with self._changing:
-            if self._former_names is None:
-                self._former_names = NameIndex(m for m in self._members.values() if not m.active)
-            return self._former_names
+            if key not in self._indexes:
+                self._indexes[key] = NameIndex(filter(includes, self._members.values()))
+            return self._indexes[key]
 
 
 class NameIndex:
-    """Whom a plain name may mean."""
+    """An index of the members that a plain name, typed without an @, may mean."""
 
     def __init__(self, members: Iterable[Member]) -> None:
         self._by_first_word: dict[str, list[tuple[list[str], Member]]] = defaultdict(list)
@@ -136,12 +134,12 @@ class NameIndex:
         return self._with(first, rest, str.startswith)
 
     def fitting_word_for_word(self, name: str) -> set[Member]:
-        """As `fitting`, with only whole words and initials: Ann Berg is not Ann Bergman."""
+        """Here only whole words and initials fit, so Ann Berg is not Ann Bergman."""
         first, *rest = _words(name) or [""]
         return self._with(first, rest, lambda word, typed: typed in (word, word[0]))
 
     def near(self, name: str) -> set[Member]:
-        """Those whom the name fits, or else nearly fits."""
+        """Find the members whom the name fits or, failing that, nearly fits."""
         first, *rest = _words(name) or [""]
         found = self.fitting(name) or self._with(first, rest, is_a_slip)
         close = (word for word in self._by_first_word if not found and is_a_slip(first, word))
@@ -167,7 +165,7 @@ def _words(name: str) -> list[str]:
 
 def is_a_slip(typed: str, word: str) -> bool:
     """Whether what was typed is the word with its letters swapped, or about one in five wrong."""
-    # A slip seldom changes both ends, and comparing with every name is slow.
+    # A slip rarely changes both ends, and comparing with every name is slow.
     if len(typed) < 3 or not (typed[0] == word[0] or typed[-1] == word[-1]):
         return False
     is_shuffled = sorted(typed) == sorted(word)

@@ -15,7 +15,7 @@ def decode(text: str) -> str:
 
 
 def typed_guest(name: str) -> str:
-    """What to type, as Slack would deliver it, to mean this guest."""
+    """Write a guest as someone would type them, and as Slack would deliver that."""
     if name.isalpha():
         return f"guest:{name}"
     usable = (pair for pair, ends in _QUOTES.items() if set(ends).isdisjoint(name))

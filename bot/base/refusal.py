@@ -4,7 +4,7 @@ from rating.errors import Part, Refused
 
 
 class Refusal(Refused):
-    """`cause` is plain text, and `instead` is a command to try."""
+    """A refusal whose `cause` is plain text, and whose `instead` is a command to try."""
 
     def __init__(self, cause: str, *, instead: str = "", part: Part | None = None) -> None:
         super().__init__(cause)

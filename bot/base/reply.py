@@ -118,7 +118,7 @@ class Reply:
     summary: str  # makes sense alone: it is all that a notification shows
     parts: Sequence[Part | None]  # empty ones are skipped
     file: File | None = None
-    form: Form | Checklist | ColumnsForm | SettingsForm | None = None  # opens, if it can
+    form: Form | Checklist | ColumnsForm | SettingsForm | None = None  # only Slack can open it
     receipt: str = "Done"  # what to tell someone who can't see it in the channel
     is_open: bool = False  # people still act on this live message, so it must not stay unseen
     is_home: bool = False  # it is the Home tab
@@ -150,7 +150,7 @@ def in_small_print(text: str) -> Reply:
 
 
 def yes_or_no(label: str, question_id: int, style: Style | None = None) -> tuple[Button, Button]:
-    """The buttons that answer a held question."""
+    """Make the two buttons that answer a held question."""
     return Button(label, f"confirm {question_id}", style), Button("No", f"decline {question_id}")
 
 
@@ -175,7 +175,7 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Post:
-    """For the ladder's channel, said once."""
+    """A message for the ladder's channel, which is never updated."""
 
     reply: Reply
     thread: Subject | None = None
@@ -185,7 +185,7 @@ class Post:
 
 @dataclass(frozen=True)
 class Direct:
-    """A direct message, said once. A guest has no account, and gets none."""
+    """A direct message, which is never updated. A guest has no account, and gets none."""
 
     player: Player
     reply: Reply
@@ -193,7 +193,7 @@ class Direct:
 
 @dataclass(frozen=True)
 class Live:
-    """For the channel, rendered from the database: posted once, and updated after that."""
+    """A message for the channel, which is rendered from the database, and kept up to date."""
 
     subject: Subject
     news: str = ""  # what the database will not be able to tell later

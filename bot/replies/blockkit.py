@@ -34,7 +34,7 @@ class Stamp(NamedTuple):
 
 
 def messages(reply: Reply, stamp: Stamp) -> list[Message]:
-    """The reply as Slack messages: nearly always one, but a board of hundreds takes more."""
+    """Render a reply as Slack messages: nearly always one, but a board of hundreds takes more."""
     pages: list[list[Block]] = [[]]
     size = 0
     for block in blocks(reply, stamp):
@@ -48,12 +48,17 @@ def messages(reply: Reply, stamp: Stamp) -> list[Message]:
 
 
 def message(reply: Reply, stamp: Stamp) -> Message:
-    """The reply as a single message, which a live message must be."""
+    """Render a reply as a single message, which a live message must be."""
     return {"text": next(_chunks(reply.summary)), "blocks": blocks(reply, stamp)}
 
 
 def blocks(reply: Reply, stamp: Stamp) -> list[Block]:
     return [block for part in reply.parts if part for block in _blocks(part, stamp)]
+
+
+def notes(reply: Reply) -> list[Block]:
+    """Render only a reply's small print, which is all of it that a form shows."""
+    return [block for block in blocks(reply, Stamp()) if block["type"] == "context"]
 
 
 def plain_text(text: str, limit: int = 150) -> Block:
@@ -117,7 +122,7 @@ def _element(control: Button | Menu, index: int, stamp: Stamp) -> Block:
 
 
 def _option(button: Button, stamp: Stamp) -> Block:
-    """Buttons live on in old messages, so every later release must read this value."""
+    """Buttons live on in old messages, so every later release must read the value made here."""
     value = {"run": button.command, "ladder": button.ladder_id or stamp.ladder_id, "at": stamp.at}
     if button.shares:
         value["share"] = token_hex(8)  # so that a second click shares nothing
@@ -127,7 +132,7 @@ def _option(button: Button, stamp: Stamp) -> Block:
 
 
 def _chunks(text: str) -> Iterator[str]:
-    """Cut between lines if possible, then between words, and never inside an entity."""
+    """Cut long text between lines if possible, then between words, and never inside an entity."""
     # Slack may count an emoji as two characters, as JavaScript does.
     while len(text.encode("utf-16-le", "replace")) > 2 * _TEXT_LIMIT:
         head = text.encode("utf-16-le", "replace")[: 2 * _TEXT_LIMIT].decode("utf-16-le", "ignore")

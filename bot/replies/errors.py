@@ -52,7 +52,7 @@ def refusal(
     instead: str = "",
     example: str = "",
 ) -> Reply:
-    """`outcome` says what did not happen; it is empty for a look-up."""
+    """Word a refusal. `outcome` says what did not happen, and is empty for a look-up."""
     echo = text.shortened(text.typed(context.settings, typed), _ECHO_LIMIT) if typed else ""
     advice = text.lines(_as_code(text.typed(context.settings, instead or example)))
     quoted = text.lines(f"> {escape(line)}" for line in echo.splitlines() if line.strip())
@@ -78,7 +78,7 @@ def fault(outcome: str, cause: str = "") -> Reply:
 
 
 def cause(error: errors.Refused | errors.StoreError | OSError) -> str:
-    """What went wrong, as plain text, after any notes that say where it arose."""
+    """Say what went wrong, as plain text, after any notes that say where it arose."""
     return " ".join([*getattr(error, "__notes__", ()), _cause(error)])
 
 

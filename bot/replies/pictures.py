@@ -29,7 +29,7 @@ def png(paint: Callable[["Figure"], None], inches: tuple[float, float]) -> bytes
 
 @lru_cache(maxsize=256)
 def fonts_for(name: str) -> list[str]:
-    """matplotlib's own font, then installed ones for the letters that it lacks."""
+    """List the fonts for a name: matplotlib's own, then installed ones for letters it lacks."""
     from matplotlib import font_manager
 
     default = font_manager.findfont("DejaVu Sans")

@@ -9,7 +9,7 @@ from bot.base.reply import Button, Heading, LineWithButton, Menu, Note, Part, Re
 from bot.base.settings import Settings
 from bot.replies.text import plain, typed
 
-# Most of these could drive the terminal.
+# Most of these characters could drive the terminal.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2007]")
 
 
@@ -39,7 +39,7 @@ def _opens_a_form(button: Button) -> bool:
 
 
 def _unfolded(control: Button | Menu) -> Sequence[Button]:
-    """A control as buttons. A labelled menu is long, so its first option stands for it."""
+    """Turn a menu into buttons. A labelled menu is long, so its first option stands for it."""
     if isinstance(control, Button):
         return [control]
     if not control.label:

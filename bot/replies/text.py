@@ -37,7 +37,7 @@ def escape(text: str) -> str:
 
 
 def plain(markup: str) -> str:
-    """For a terminal: without our markup, and with people's text as they wrote it."""
+    """Take out the bot's markup for a terminal, and put people's text back as they wrote it."""
     text = re.sub(r"<(?:!date[^|]*\|)?([^<>\s]+)>", r"\1", markup).translate(_RESTORED)
     return mrkdwn.decode(text)
 
@@ -60,14 +60,14 @@ def _name(text: str, longest: int) -> str:
 
 
 def with_middle_cut(text: str, longest: int = LONGEST_NAME, ending: int = 10) -> str:
-    """The end is often what tells two long names apart."""
+    """Shorten a name in its middle, as the end is often what tells two long names apart."""
     if len(text) <= longest:
         return text
     return shortened(text, longest - ending) + text[len(text) - ending :]
 
 
 def fitted(player: Player, longest: int, among: Iterable[Player]) -> str:
-    """A name as plain text, cut to `longest` unless every cut could be someone else's too."""
+    """Cut a plain name to `longest`, unless every cut could be someone else's name too."""
     others = {other.name for other in among} - {player.name}
     for ending in (0, *range(3, longest - 1)):
         cut = with_middle_cut(player.name, longest, ending)
@@ -152,7 +152,7 @@ def spaced(*items: str) -> str:
 
 
 def result(match: Match) -> str:
-    """Winners first, wherever a match is shown."""
+    """A match is shown with its winners first, everywhere."""
     match = match.winners_first()
     verb = "drew with" if match.is_draw else "beat"
     return f"{side(match.side_a)} {verb} {side(match.side_b)} {match.goals_a}-{match.goals_b}"
@@ -163,7 +163,7 @@ def month_name(month: Month) -> str:
 
 
 def period_name(period: Period) -> str:
-    """As a title: “14 July 2026”, “week 29 of 2026”, “July 2026”, “Q3 2026” or “2026”."""
+    """Name a period: “14 July 2026”, “week 29 of 2026”, “July 2026”, “Q3 2026” or “2026”."""
     day = period.first_day
     match period.unit:
         case "day":
@@ -179,7 +179,7 @@ def period_name(period: Period) -> str:
 
 
 def during(period: Period | None, context: Context) -> str:
-    """As it ends a sentence: “on 14 July 2026”, “last week” or “in 2026”. Empty for no period."""
+    """Word a period to end a sentence: “on 14 July 2026”, “last week”, or nothing for None."""
     if period is None:
         return ""
     if period == context.this("week"):
@@ -201,7 +201,7 @@ def days(first: date, last: date) -> str:
 
 
 def typed(settings: Settings, command: str) -> str:
-    """`match …` or another command, as people type it in this workspace."""
+    """Write a command as people type it in this workspace, with its slash command."""
     word, _, rest = command.partition(" ")
     if word == "match":
         return f"{settings.match_command} {rest}".strip()
@@ -228,7 +228,7 @@ def clock(context: Context, moment: datetime) -> str:
 
 
 def readers_clock(context: Context, moment: datetime) -> str:
-    """A time of day that Slack shows in each reader's own zone."""
+    """Write a time of day so that Slack shows it in each reader's own zone."""
     return f"<!date^{moment.timestamp():.0f}^{{time}}|{clock(context, moment)}>"
 
 
@@ -237,5 +237,5 @@ def numbered(entry: Entry) -> str:
 
 
 def ping(players: Sequence[Player], words: str) -> Reply:
-    """A thread reply that notifies these players, which a mention added by an update would not."""
+    """Mention the players in a new message, as a mention added by an update notifies nobody."""
     return say(f"{listing([mention(player) for player in players], len(players))}: {words}")

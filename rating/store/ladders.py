@@ -17,7 +17,7 @@ from rating.store.database import revise_past
 
 
 def every(db: Database) -> list[Ladder]:
-    """All ladders, oldest first, so the main ladder leads."""
+    """List the ladders, oldest first, so that the main ladder leads."""
     return [_ladder(row) for row in db.query("SELECT * FROM ladders ORDER BY id")]
 
 

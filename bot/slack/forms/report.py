@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from typing import Any
@@ -23,7 +23,9 @@ from rating.errors import Refused
 from rating.match import MAX_GOALS, MAX_GUEST_NAME, Match, Side, guest, tidy
 
 CALLBACK_ID = "match_form"
+CHECKLIST_ID = "checklist"
 _FIELD = "value"
+_TICKS_IN_A_BLOCK = 10
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,6 @@ class Submission:
     errors: dict[str, str]  # by field
 
 
-CHECKLIST_ID = "checklist"
-_TICKS_IN_A_BLOCK = 10
-
-
 def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     entry = form.editing
     if entry:
@@ -87,9 +85,6 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
     date_picker = {"type": "datepicker", "placeholder": plain_text("Just now")}
     if old_date:
         date_picker["initial_date"] = old_date
-    notes = [
-        block for block in blockkit.blocks(reply, blockkit.Stamp()) if block["type"] == "context"
-    ]
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
@@ -98,7 +93,7 @@ def view(form: Form, reply: Reply, origin: Origin, context: Context) -> Block:
         "close": plain_text("Cancel"),
         "private_metadata": metadata.as_text,
         "blocks": [
-            *notes,
+            *blockkit.notes(reply),
             *_side_fields("a", form.side_a, goals_a),
             *_side_fields("b", form.side_b, goals_b),
             input_block("date", "Played on", date_picker, optional=True),
@@ -123,8 +118,7 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
     if goals is not None:
         number["initial_value"] = str(goals)
     # A people picker can't hold a guest, so a match's guests are ticked below it.
-    guests = [{"text": plain_text(p.name, 75), "value": p.name} for p in side if p.is_guest]
-    ticks = {"type": "checkboxes", "options": guests, "initial_options": guests}
+    guests = [(player.name, player.name) for player in side if player.is_guest]
     name = {
         "type": "plain_text_input",
         "max_length": MAX_GUEST_NAME,
@@ -133,11 +127,18 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
     title = f"Side {letter.upper()}"
     fields = [input_block(f"side_{letter}", title, picker, optional=True)]
     if guests:
-        fields.append(input_block(f"guests_{letter}", f"{title}'s guests", ticks, optional=True))
+        fields.append(_ticked_boxes(f"guests_{letter}", f"{title}'s guests", guests))
     add_a_guest = f"Add a guest to side {letter.upper()}"
     fields.append(input_block(f"guest_{letter}", add_a_guest, name, optional=True))
     fields.append(input_block(f"goals_{letter}", f"{title}'s goals", number))
     return fields
+
+
+def _ticked_boxes(block_id: str, label: str, choices: Iterable[tuple[str, str]]) -> Block:
+    """Make a field of checkboxes that start ticked. Each choice is a value and its label."""
+    options = [{"text": plain_text(text, 75), "value": value} for value, text in choices]
+    boxes = {"type": "checkboxes", "options": options, "initial_options": options}
+    return input_block(block_id, label, boxes, optional=True)
 
 
 def input_block(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:
@@ -151,7 +152,7 @@ def input_block(block_id: str, label: str, element: Block, *, optional: bool = F
 
 
 def read(submitted: Mapping[str, Any], directory: Directory, now: datetime) -> Submission:
-    """The report in a submitted form, or its errors by field.
+    """Read the report in a submitted form, or its errors by field.
 
     It runs before the ack, so it checks only what needs neither the database nor Slack.
     """
@@ -203,22 +204,18 @@ def _read_goals(fields: Mapping[str, Block], letter: str) -> int:
 
 
 def _read_day(fields: Mapping[str, Block], implied: str) -> date | None:
-    """The day picked, or None if it is the implied one: a report is then now, an edit unmoved."""
+    """Read the picked day. The implied one gives None: a report is then now, an edit unmoved."""
     picked = fields["date"].get("selected_date")
     return date.fromisoformat(picked) if picked and picked != implied else None
 
 
 def checklist_view(checklist: Checklist, origin: Origin, context: Context) -> Block:
-    options = [
-        {"text": plain_text(label, 75), "value": argument}
-        for argument, label in checklist.arguments.items()
-    ]
+    choices = list(checklist.arguments.items())
     blocks = []
-    for start in range(0, len(options), _TICKS_IN_A_BLOCK):
-        group = options[start : start + _TICKS_IN_A_BLOCK]
-        ticks = {"type": "checkboxes", "options": group, "initial_options": group}
+    for start in range(0, len(choices), _TICKS_IN_A_BLOCK):
+        group = choices[start : start + _TICKS_IN_A_BLOCK]
         label = "More" if start else "Untick any that are wrong"
-        blocks.append(input_block(f"ticks_{start}", label, ticks, optional=True))
+        blocks.append(_ticked_boxes(f"ticks_{start}", label, group))
     return {
         "type": "modal",
         "callback_id": CHECKLIST_ID,

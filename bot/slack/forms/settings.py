@@ -26,7 +26,6 @@ def view(form: SettingsForm, reply: Reply, origin: Origin, context: Context) -> 
     if form.admins:
         picker["initial_users"] = [player.key for player in form.admins]
     blocks.append(input_block("admins", "Admins, besides the workspace's", picker, optional=True))
-    notes = [b for b in blockkit.blocks(reply, blockkit.Stamp()) if b["type"] == "context"]
     return {
         "type": "modal",
         "callback_id": CALLBACK_ID,
@@ -34,7 +33,7 @@ def view(form: SettingsForm, reply: Reply, origin: Origin, context: Context) -> 
         "submit": plain_text("Save"),
         "close": plain_text("Cancel"),
         "private_metadata": FormMetadata.of(origin, context, "settings set").as_text,
-        "blocks": [*blocks, *notes],
+        "blocks": [*blocks, *blockkit.notes(reply)],
     }
 
 

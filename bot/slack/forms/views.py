@@ -9,8 +9,7 @@ from bot.replies import blockkit
 from bot.replies.blockkit import Block, Stamp
 from bot.slack.client import Client
 from bot.slack.errors import SlackError
-from bot.slack.forms import report as form
-from bot.slack.forms import settings as settings_form
+from bot.slack.forms import report, settings
 from bot.slack.importing import columns_form
 from bot.slack.origin import Origin
 
@@ -22,13 +21,13 @@ _BLOCKS_IN_A_VIEW = 100
 def view_of(reply: Reply, origin: Origin, context: Context) -> Block | None:
     stamp = Stamp.of(context)
     if isinstance(reply.form, Checklist):
-        return form.checklist_view(reply.form, origin, context)
+        return report.checklist_view(reply.form, origin, context)
     if isinstance(reply.form, ColumnsForm):
         return columns_form.view(reply.form, origin, context)
     if isinstance(reply.form, SettingsForm):
-        return settings_form.view(reply.form, reply, origin, context)
+        return settings.view(reply.form, reply, origin, context)
     if reply.form:
-        return form.view(reply.form, reply, origin, context)
+        return report.view(reply.form, reply, origin, context)
     if origin.via != "home" and not origin.window:
         return None
     if reply.is_home:
