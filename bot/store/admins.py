@@ -12,9 +12,10 @@ def named(db: Database, settings: Settings) -> list[Player]:
     """List the active admins who were added in Slack or by `setup`, or are in FOOSKING_ADMINS."""
     admins = []
     for key in dict.fromkeys([*(player.key for player in added(db)), *sorted(settings.admins)]):
-        rows = db.query("SELECT name, active FROM people WHERE key = ?", [key])
-        person = next(rows, {"name": key, "active": True})  # the bot may not have met them yet
-        if person["active"]:
+        person = next(db.query("SELECT name, active FROM people WHERE key = ?", [key]), None)
+        if not person:  # the bot has not met them yet
+            admins.append(Player(key, key))
+        elif person["active"]:
             admins.append(Player(key, person["name"]))
     return admins
 
