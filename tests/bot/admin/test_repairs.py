@@ -44,7 +44,7 @@ def test_guests_are_renamed_and_merged_and_a_renamed_crown_is_no_news(office):
     assert [match["a"] for match in office.log()] == [["guest:Sam"], ["guest:Sammy"]]
 
 
-def test_one_checklist_links_a_whole_office_and_offers_nothing_in_doubt(idle_bot, slack):
+def test_one_checklist_links_a_whole_office_and_offers_nothing_ambiguous(idle_bot, slack):
     slack.add_user("UANNA", "ab")["profile"]["real_name"] = "Anna Berg"
     names = "Sam", "Sam", "Jo Wu", "Jo Li", "Mads Kjær", "Mads Jensen", "Ida Kjær"
     for number, name in enumerate(names):
