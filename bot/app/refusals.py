@@ -148,8 +148,7 @@ def explain(
     if command is UNKNOWN:
         return _not_understood(guesses, context)
 
-    directory = context.directory
-    cause = MENTION.sub(lambda mention: readable(mention[0], directory), errors.cause(error))
+    cause = MENTION.sub(lambda found: readable(found[0], context.directory), errors.cause(error))
     if not context.is_typed:
         return errors.refusal(cause, outcome, context)
     typed = readable(invocation.line[:LONGEST_DELIVERY], context.directory)

@@ -38,7 +38,7 @@ _MEMORY = timedelta(days=7)  # of requests handled, questions asked and posts un
 class _DuePost:
     kind: str
     period: str
-    word: Callable[[Database, Context], list[Effect]]  # empty if there is nothing to say
+    write: Callable[[Database, Context], list[Effect]]  # gives none if there is nothing to say
 
 
 def tick(installation: Installation, now: datetime) -> None:
@@ -72,7 +72,7 @@ def _queue_due_posts(installation: Installation, now: datetime) -> None:
         try:
             with installation.store.writing() as db:
                 context = installation.context(db, ladder, now)
-                announce.queue(db, context, post.word(db, context))
+                announce.queue(db, context, post.write(db, context))
                 settled_posts.settle(db, ladder, post.kind, post.period, now)
         except StoreError:
             raise

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Literal
 
 from sqlite_utils import Database
 
@@ -86,7 +85,11 @@ def _check_is_as_seen(db: Database, context: Context, entry: Entry) -> None:
 
 def undo(db: Database, context: Context, text: str) -> Response:
     meant = _meant(db, context, "undo", text)
-    return meant if isinstance(meant, Reply) else _undo_or_restore(db, context, "undo", meant)
+    if isinstance(meant, Reply):
+        return meant
+    correctable(db, context, meant)
+    change = match_log.undo(db, context.ladder, meant, context.asker, context.now)
+    return Done(Post(_undone_or_restored("undo", change, context)))
 
 
 def restore(db: Database, context: Context, text: str) -> Response:
@@ -97,7 +100,8 @@ def restore(db: Database, context: Context, text: str) -> Response:
         other = repeats.reported_again(db, context, entry)
         if other and not context.is_confirmed:
             return asking.about_restoring(db, context, numbers, entry, other)
-    return _undo_or_restore(db, context, "restore", numbers)
+    change = match_log.restore(db, context.ladder, numbers, context.asker, context.now)
+    return Done(Post(_undone_or_restored("restore", change, context)))
 
 
 def _meant(
@@ -142,15 +146,6 @@ def _last_report(db: Database, context: Context) -> list[Entry]:
                     f"Your last report is on the ladder {other.name}. Correct it in that channel."
                 )
     return here
-
-
-def _undo_or_restore(
-    db: Database, context: Context, action: Literal["undo", "restore"], numbers: Sequence[int]
-) -> Response:
-    correctable(db, context, numbers)
-    correct = match_log.undo if action == "undo" else match_log.restore
-    change = correct(db, context.ladder, numbers, context.asker, context.now)
-    return Done(Post(_undone_or_restored(action, change, context)))
 
 
 def _undone_or_restored(action: str, change: Change, context: Context) -> Reply:

@@ -1,6 +1,6 @@
 """A report's text, read once into what it may mean and what is unsure about that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import dropwhile, islice, product
@@ -48,7 +48,7 @@ class Readings(NamedTuple):
 def read(text: str, context: Context, default_time: datetime) -> Readings:
     """Read a report, or guess at it. Without even a guess, the text's own refusal is raised."""
 
-    def parsed(tries: Iterator[Tokens]) -> list[Report]:
+    def parsed(tries: Iterable[Tokens]) -> list[Report]:
         found = {}
         for one in islice(tries, _MOST_TRIES):
             with suppress(Refused):
@@ -58,10 +58,9 @@ def read(text: str, context: Context, default_time: datetime) -> Readings:
 
     words = with_names(text, context)
     tokens = settle(words)
-    word, as_a_name = next(
-        ((w, found) for w, one in _word_as_a_name(words, context) if (found := parsed(one))),
-        ("", []),
-    )
+    keywords = _word_as_a_name(words, context)
+    readable = ((word, found) for word, tries in keywords if (found := parsed(tries)))
+    word, as_a_name = next(readable, ("", []))
     try:
         as_typed = read_tokens(tokens, context, default_time)
     except Refused as refusal:
@@ -78,7 +77,7 @@ def read(text: str, context: Context, default_time: datetime) -> Readings:
     if as_a_name:
         return Readings([*as_a_name, as_typed], f"{NOT_YET} Is “{escape(word)}” a player?")
     if {"bracket", "guest"} & {ambiguity.kind for ambiguity in as_typed.ambiguities}:
-        return Readings([*parsed(_without_asides(tokens, context)), as_typed], NOT_YET)
+        return Readings([*parsed([_without_asides(tokens, context)]), as_typed], NOT_YET)
     return Readings([as_typed])
 
 
@@ -164,7 +163,7 @@ def asks_not_to_count(tokens: Tokens) -> bool:
     return found_in(joined(without(tokens, Kind.GUEST)).replace("’", "'"), "unrated")
 
 
-def _without_asides(tokens: Tokens, context: Context) -> Iterator[Tokens]:
+def _without_asides(tokens: Tokens, context: Context) -> Tokens:
     """Read `guest:Ann/Bo` as two guests, and drop a half-time score or a series' tally."""
     kept: Tokens = []
     for line in split_lines(tokens):
@@ -175,4 +174,4 @@ def _without_asides(tokens: Tokens, context: Context) -> Iterator[Tokens]:
             elif at not in aside:
                 kept.append(token._replace(enclosed=token.kind is Kind.GUEST))
         kept.append(Token(Kind.LINE_BREAK, "\n"))
-    yield kept
+    return kept

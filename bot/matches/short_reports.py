@@ -107,10 +107,16 @@ def _games_with_the_players(
 
 
 def _is_the_latest(db: Database, context: Context, game: Game, mine: list[Game]) -> bool:
+    """A game is the asker's latest if they have gone on to no other since it got the table."""
     since = game.table_at or game.made_at
-    later = matches.between(db, context.ladder, since, context.now, context.asker)
-    is_latest = which_game.is_the_latest(game, mine, [entry.match for entry in later])
-    return is_latest and not awaiting_retyping(db, context, since)
+    has_played_others = any(
+        entry.match.played_at > since and {*entry.match.players} != {*game.players}
+        for entry in matches.between(db, context.ladder, since, context.now, context.asker)
+    )
+    has_lined_up_again = any(
+        other.state == "queued" and (other.queued_at or other.made_at) > since for other in mine
+    )
+    return not (has_played_others or has_lined_up_again or awaiting_retyping(db, context, since))
 
 
 def _last_sides(db: Database, context: Context, played_at: datetime) -> tuple[Side, Side] | None:

@@ -48,21 +48,6 @@ def can_supply_players(game: Game, reporter: Player, opponents: Side, played_at:
     return {*opponents} < {*others} and game.table_at is not None
 
 
-def is_the_latest(game: Game, their_games: Sequence[Game], their_matches: Sequence[Match]) -> bool:
-    """A game is a player's latest if it has had the table, and they've gone on to no other."""
-    if game.table_at is None:
-        return False
-    has_played_others = any(
-        match.played_at > game.table_at and {*match.players} != {*game.players}
-        for match in their_matches
-    )
-    has_lined_up_again = any(
-        other.state == "queued" and (other.queued_at or other.made_at) > game.table_at
-        for other in their_games
-    )
-    return not has_played_others and not has_lined_up_again
-
-
 def _counts_without_the_word_cup(cup_game: Game, match: Match, reporter: Player) -> bool:
     """A cup game waits for days, so without the word `cup` it must have had the table."""
     has_had_the_table = cup_game.table_at is not None
