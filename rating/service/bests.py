@@ -12,13 +12,12 @@ from sqlite_utils import Database
 from rating import highlights
 from rating.calendar import FOR_GOOD, Month, from_micros
 from rating.entry import Entry
-from rating.highlights import Best
+from rating.highlights import Best, RunningBests
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.period import Period
 from rating.rounding import whole
 from rating.rulebook import THE_START
-from rating.running_bests import RunningBests
 from rating.service import queries
 from rating.standings import Gain
 from rating.store import matches, people, ratings

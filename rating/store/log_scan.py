@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlite_utils import Database
 
 from rating.calendar import to_micros
+from rating.highlights import Played
 from rating.ladder import Ladder
-from rating.running_bests import Played
 
 SLICE = 1000  # matches, which take a few milliseconds to read
 

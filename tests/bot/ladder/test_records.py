@@ -8,7 +8,7 @@ from datetime import timedelta
 
 import pytest
 
-from rating.running_bests import RunningBests
+from rating.highlights import RunningBests
 from rating.store import log_scan
 from tests import model
 from tests.harness import OFFICE_ZONE, A, B, at
