@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class PlayerResult(NamedTuple):
-    """A match as one side had it."""
+    """A match's score and the sizes of its sides, as seen from one side."""
 
     scored: int
     conceded: int

@@ -10,7 +10,7 @@ from rating.calendar import midnight
 
 
 class Closure(NamedTuple):
-    """Whole days in the ladder's zone, with both of these among them."""
+    """A run of whole days in the ladder's zone, which includes the first and the last."""
 
     first: date
     last: date
@@ -43,7 +43,7 @@ class Closures:
         return any(closes <= moment < opens for closes, opens in self.spans)
 
     def open_time(self, start: datetime, end: datetime) -> timedelta:
-        """The time from `start` to `end`, less what of it the office was closed."""
+        """Open time is the time from `start` to `end`, less any while the office was closed."""
         elapsed = end - start
         for closes, opens in self.spans:
             if start < opens and closes < end:

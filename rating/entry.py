@@ -43,7 +43,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class SetRating:
-    """What a player's rating is from an instant on, on an admin's word."""
+    """A rating that an admin has given a player, from an instant on."""
 
     batch: int
     player: Player
@@ -80,5 +80,5 @@ class Change:
 
     @property
     def linked(self) -> set[Player]:
-        """Those at either end of the links."""
+        """The players at either end of the links that were made or taken back."""
         return {*self.links, *self.links.values()}

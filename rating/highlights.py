@@ -17,14 +17,14 @@ UPSET = 1 / 3  # a win from a chance under this
 
 
 class Best(NamedTuple):
-    """Those who share the top figure."""
+    """The top figure of some kind, and the players who share it."""
 
     players: list[Player]
     figure: float
 
 
 def best(figures: Mapping[Player, float]) -> Best | None:
-    """Those with the highest figure, or None if it is not above zero."""
+    """There is no best unless the highest figure is above zero."""
     top = max(map(tenths, figures.values()), default=0)
     if top <= 0:
         return None
@@ -67,6 +67,7 @@ class Played(NamedTuple):
     goals_a: int
     goals_b: int
     rating_lead_a: float  # of side A's mean rating over side B's, before the match
+    ratings_after: list[float]  # of side A's players, and then side B's
 
 
 @dataclass
@@ -74,6 +75,8 @@ class RunningBests:
     """What each player has done so far. Of a player's equal bests, the first is kept."""
 
     zone: ZoneInfo
+    peaks: dict[int, float] = field(default_factory=dict)  # the highest rating after a match
+    peaked_at: dict[int, int] = field(default_factory=dict)
     streaks: Counter[int] = field(default_factory=Counter)  # those still going
     longest_streaks: Counter[int] = field(default_factory=Counter)
     eggs: Counter[int] = field(default_factory=Counter)
@@ -89,12 +92,19 @@ class RunningBests:
         """Take in the next matches, in the order of play."""
         for match in log:
             self._count_games(match)
+            self._note_peaks(match)
             if match.goals_a > match.goals_b:
                 self._count_win(match, match.side_a, match.side_b, -match.rating_lead_a)
             elif match.goals_b > match.goals_a:
                 self._count_win(match, match.side_b, match.side_a, match.rating_lead_a)
             else:
                 self._end_streaks(match.side_a + match.side_b)
+
+    def _note_peaks(self, match: Played) -> None:
+        for player, rating in zip(match.side_a + match.side_b, match.ratings_after, strict=True):
+            if player not in self.peaks or rating > self.peaks[player]:
+                self.peaks[player] = rating
+                self.peaked_at[player] = match.played_at
 
     def _count_games(self, match: Played) -> None:
         if self._day_ends is None or match.played_at >= self._day_ends:

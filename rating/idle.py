@@ -14,7 +14,7 @@ WARN_AHEAD = timedelta(days=3)
 
 @dataclass(frozen=True)
 class Deadline:
-    """When a player's idle penalty starts."""
+    """The moment at which a player's idle penalty starts."""
 
     place: Place
     at: datetime

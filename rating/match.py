@@ -49,7 +49,7 @@ class Player:
 
 
 class Account(NamedTuple):
-    """What is remembered of a player who is not a guest."""
+    """An account is what the ladder stores of a player who is not a guest."""
 
     key: str
     name: str
@@ -68,7 +68,7 @@ Side = tuple[Player, ...]
 
 
 def sides_of(side_a: Side, side_b: Side) -> frozenset[frozenset[Player]]:
-    """Equal for two line-ups, whichever side or partner is written first."""
+    """Two line-ups give the same value, whichever side or partner is written first."""
     return frozenset({frozenset(side_a), frozenset(side_b)})
 
 
@@ -115,7 +115,7 @@ class Match:
 
     @property
     def result(self) -> frozenset[tuple[frozenset[Player], int]]:
-        """Who scored what, whichever side or partner is written first."""
+        """A result says who scored what, whichever side or partner is written first."""
         return frozenset(
             {(frozenset(self.side_a), self.goals_a), (frozenset(self.side_b), self.goals_b)}
         )
@@ -128,8 +128,7 @@ class Match:
         return self.goals_a if player in self.side_a else self.goals_b
 
     def seen_by(self, player: Player) -> "Match":
-        """The match with this player's
-        side first."""
+        """Return the match with this player's side as side A."""
         return self if player in self.side_a else self._turned()
 
     def _turned(self) -> "Match":

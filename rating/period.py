@@ -21,7 +21,7 @@ class Period:
 
     @classmethod
     def around(cls, unit: Unit, day: date) -> "Period":
-        """The one that this day is in. A week begins on Monday."""
+        """Return the period of this unit that contains the day. A week begins on Monday."""
         if unit == "day":
             return cls(unit, day)
         if unit == "week":

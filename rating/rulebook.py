@@ -59,7 +59,7 @@ def check_bounds(value: RuleValue) -> None:
 
 
 def house_rules(zone: ZoneInfo) -> list[RuleValue]:
-    """What a new ladder starts with. They are stored, so later defaults cannot move its matches."""
+    """A new ladder stores these rules, so that later defaults cannot move its matches."""
     return [
         *(RuleValue(name, (kind.default,)) for name, kind in RULE_KINDS.items()),
         *(

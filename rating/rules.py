@@ -33,7 +33,7 @@ class Rules:
         return idle_penalty(self, self.closures.open_time(last_played, now))
 
     def play_by(self, last_played: datetime) -> datetime:
-        """The last moment that is free of the idle penalty."""
+        """Return the last moment at which a player is still free of the idle penalty."""
         return self.closures.deadline(last_played, self.idle_period)
 
     @cached_property
@@ -41,7 +41,7 @@ class Rules:
         return {}  # a replay meets the same few scores again and again
 
     def earned(self, *result: int) -> Earned:
-        """The bonuses of a side, given as the fields of an `Outing`."""
+        """Return the bonuses that a side earns. `result` is the fields of a `PlayerResult`."""
         if result not in self._earned:
             self._earned[result] = self._bonuses_for(PlayerResult(*result))
         return self._earned[result]
@@ -116,6 +116,6 @@ def rate(
 
 
 def idle_penalty(rules: Rules, idle: timedelta) -> float:
-    """One penalty for each full period without a match. Exactly one period is still free."""
+    """Each full period without a match costs one penalty. Exactly one period is still free."""
     period = rules.idle_period
     return idle // period * rules.idle_penalty if idle > period else 0.0

@@ -12,7 +12,7 @@ _GAME_LENGTHS = 11, 15, 21
 
 
 def usual(winning_scores: Sequence[int]) -> int | None:
-    """The score that wins most games. None on a new ladder, or if none does, as in timed games."""
+    """The usual score is the one that wins most games. New ladders and timed games have none."""
     if len(winning_scores) < _FEWEST_MATCHES:
         return None
     ((score, times),) = Counter(winning_scores).most_common(1)
@@ -20,7 +20,7 @@ def usual(winning_scores: Sequence[int]) -> int | None:
 
 
 def to_win(winning_scores: Sequence[int]) -> int:
-    """What the next game will go to. A new ladder's first scores may be from overtime."""
+    """Guess the next game's winning score. A new ladder's first scores may be from overtime."""
     if 0 < len(winning_scores) < _FEWEST_MATCHES:
         return max(
             (goals for goals in _GAME_LENGTHS if goals <= median_low(winning_scores)),

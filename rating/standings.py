@@ -28,7 +28,7 @@ class Record(NamedTuple):
         return self.won + self.lost + self.drawn
 
     def has_holiday(self, now: datetime) -> bool:
-        """Whether they are away, or are going to be."""
+        """A holiday counts both while the player is away, and before it begins."""
         return self.away_until is not None and now < self.away_until
 
     def has_holiday_ahead(self, now: datetime) -> bool:
@@ -83,7 +83,7 @@ def rank(records: Iterable[Record], rules: Rules, now: datetime) -> list[Place]:
 
 
 def leaders(best_first: Iterable[Record], rules: Rules, now: datetime) -> list[Player]:
-    """Who is ranked first, given records by real rating. It reads only those who could be."""
+    """Find who is ranked first. Only the records that could be are read, by real rating."""
     contenders = []
     best = -math.inf
     for record in best_first:

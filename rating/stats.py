@@ -59,7 +59,7 @@ class Career:
 
 
 class Appearance(NamedTuple):
-    """A match as one player had it."""
+    """A match's score and rating change, as seen by one of its players."""
 
     number: int
     scored: int
@@ -69,7 +69,7 @@ class Appearance(NamedTuple):
 
 
 class Showing(NamedTuple):
-    """What some of a player's matches add up to."""
+    """The totals of some of a player's matches."""
 
     results: str  # W, L or D for each, oldest first
     points: float
@@ -112,7 +112,7 @@ def result_letter(scored: int, conceded: int) -> str:
 def standout(
     others: Sequence[Key | None], results: str, direction: int
 ) -> tuple[Key, Balance] | None:
-    """Whoever goes with the most winning record (+1), or the most losing one (-1)."""
+    """Find the partner or opponent with whom the results are best (+1), or worst (-1)."""
     won = Counter(compress(others, map("W".__eq__, results)))
     drawn = Counter(compress(others, map("D".__eq__, results)))
     balances = []

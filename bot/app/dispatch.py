@@ -33,7 +33,7 @@ class Request:
     ladder_id: int | None = None  # overrides the channel: a button knows its ladder
     sent_at: datetime | None = None
     shown_at: datetime | None = None
-    thread: str | None = None  # the `ts` of the one that it was typed in
+    thread: str | None = None  # the `ts` of the thread that it was typed in
     tap: Tap | None = None
     via: Via = "typed"
     about: About = field(default_factory=About)
@@ -63,7 +63,7 @@ def run(
     clock: Callable[[], datetime],
     lock_wait: float = LOCK_WAIT_SECONDS,
 ) -> Outcome | None:
-    """Run the request's command, and word any failure. None if it was handled before."""
+    """Run the request's command, and word any failure. A repeated request has no outcome."""
     store = installation.store
     writes = request.invocation.command.writes
     context = None
@@ -147,7 +147,7 @@ def _as_asked(
 
 
 def _came_to_nothing(request: Request, outcome: Outcome) -> bool:
-    """Whether a tap that should have changed its message did not. That is probably out of date."""
+    """A tap should change its message. If it did not, the message is probably out of date."""
     is_a_pick = request.tap is not None and request.tap.is_a_pick
     return (request.invocation.command.writes or is_a_pick) and not outcome.announcement
 
@@ -158,7 +158,7 @@ def ladder_of(installation: Installation, request: Request) -> Ladder:
 
 
 def _in_question(every: list[Ladder], request: Request) -> list[Ladder]:
-    """The ladder that the request names, or the channel's; or else all open ones, main first."""
+    """A request is about the ladder it names, the channel's, or else any open one, main first."""
     wanted = [ladder for ladder in every if ladder.id == request.ladder_id]
     here = [ladder for ladder in every if request.channel and ladder.channel == request.channel]
     main, *others = every

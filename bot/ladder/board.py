@@ -36,7 +36,7 @@ class Board:
         return self.ranks_a_week_ago.get(place.player.key, place.rank) - place.rank
 
     def guest_mark(self, player: Player) -> str:
-        """What follows the name of a guest who is called the same as an account."""
+        """A guest is marked as one if an account on the board has the same name."""
         accounts = (place.player for place in self.places if not place.player.is_guest)
         names = (account.name.casefold() for account in accounts)
         return " (guest)" if player.is_guest and player.name.casefold() in names else ""
@@ -77,7 +77,7 @@ def nothing_yet(db: Database, context: Context) -> Reply:
 
 
 def inactive_since(place: Place, context: Context) -> str:
-    """“inactive since May”, where the penalty has made a rating meaningless; otherwise empty."""
+    """Say “inactive since May” where the penalty has made a rating meaningless."""
     return long_absence(place, context) if place.penalty else ""
 
 
@@ -122,7 +122,7 @@ def rows(
 
 
 def _legend(joined: str, view: Board) -> str:
-    """What the marks in these rows mean."""
+    """The legend explains only the marks that these rows use."""
     meanings = {
         "▲▼ places in a week": "▲" in joined or "▼" in joined,
         "👑 king": "👑" in joined,

@@ -25,8 +25,6 @@ from rating.period import Period
 from rating.service import player_queries, queries
 from rating.store import people, ratings
 
-_LEADERS = 4
-
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -34,6 +32,7 @@ if TYPE_CHECKING:
 Curves = Mapping[Player, Sequence[tuple[datetime, float]]]
 # Okabe and Ito's colour-blind safe palette. Each line also runs up to its own name.
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"
+_LEADERS = 4
 MOST_LINES = len(_COLOURS)
 _MOST_TICKS = 6
 _LONGEST_LABEL = 16
@@ -61,7 +60,7 @@ def chart(db: Database, context: Context, words: str) -> Reply:
         return history.page_of([], named, label, "", context)
     if not curves:
         return board.nothing_yet(db, context)
-    return _ratings_chart(curves, label, context)
+    return _chart("ratings.png", f"Ratings {label or 'over time'}", curves, context, signed=False)
 
 
 def _leaders(
@@ -86,14 +85,8 @@ def _leaders(
 
 def race_chart(db: Database, context: Context, period: Period) -> Reply:
     curves = queries.race_curves(db, context.ladder, period, MOST_LINES)
-    return _race_chart(period, curves, context) if curves else races.of_period(db, context, period)
-
-
-def _ratings_chart(curves: Curves, period: str, context: Context) -> Reply:
-    return _chart("ratings.png", f"Ratings {period or 'over time'}", curves, context, signed=False)
-
-
-def _race_chart(period: Period, curves: Curves, context: Context) -> Reply:
+    if not curves:
+        return races.of_period(db, context, period)
     title = f"The race for {text.period_name(period)}"
     start = period.first_month if period.unit == "month" else f"{period.unit}-{period.first_day}"
     return _chart(f"race-{start}.png", title, curves, context, signed=True)
@@ -137,7 +130,7 @@ def _plot(axes: "Axes", curves: Curves, bold: Player, zone: ZoneInfo) -> None:
 
 
 def daily(curve: Sequence[tuple[datetime, float]], zone: ZoneInfo) -> dict[date, float]:
-    """The value at the end of each day. The opening one belongs to the day before."""
+    """Each day has the curve's value at its end. The opening value belongs to the day before."""
     by_day = [(moment.astimezone(zone).date(), value) for moment, value in curve]
     (start, opening), *rest = by_day
     return {start - timedelta(1): opening} | dict(rest)

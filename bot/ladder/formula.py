@@ -23,7 +23,7 @@ def formula(db: Database, context: Context, _: str) -> Reply:
     rules = context.rules
 
     def dates(rule: str) -> str:
-        """When today's value began, and any that are still to come."""
+        """Say when the rule's present value began, and list any values still to come."""
         values = context.rulebook.history(rule)
         current = [value for value in values if value.since <= context.now][-1]
         coming = [

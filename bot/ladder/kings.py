@@ -60,7 +60,7 @@ def coronation(db: Database, context: Context, month: Month) -> Reply:
 
 
 def _succession(month: Month, kings: Sequence[Gain], crowns: Crowns) -> str:
-    """Which crown this is, and whose it was."""
+    """Say how many crowns each king has now, and who had the last one."""
     earlier = [{gain.player for gain in crown} for m, crown in crowns.items() if m < month]
     if not earlier:
         return "That is the ladder's first crown."

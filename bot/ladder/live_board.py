@@ -28,7 +28,7 @@ def post(db: Database, context: Context, words: str) -> Done:
 
 
 def _replace(db: Database, context: Context) -> tuple[Live, Refresh]:
-    """A new board, and the refresh that marks the old one as out of date."""
+    """Start a new live board, and mark the old one as out of date."""
     stored = store.live_board(db, context.ladder)
     old = Subject("board", stored.number if stored else 0)
     new = Subject("board", old.number + 1)

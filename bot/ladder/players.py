@@ -131,7 +131,7 @@ def pairs(db: Database, context: Context, words: str) -> Reply:
 
 
 def form(results: str) -> str:
-    """The latest results. They are letters rather than colours, so that everyone can read them."""
+    """Form is the latest results, in letters rather than colours so that everyone can read it."""
     return " ".join(results[-FORM_LENGTH:])
 
 

@@ -24,7 +24,7 @@ _LENGTH = re.compile(rf"\b(?:{pattern('all')}(?:[ -]time)?|top ?([1-9]\d{{0,3}})
 
 
 def take_length(words: str) -> tuple[int | None, str]:
-    """How many rows `all` or `top 10` asks for, and the other words."""
+    """Return how many rows `all` or `top 10` asks for, and the remaining words."""
     words = undecorated(words).rstrip("?!.")
     if found := _LENGTH.search(words):
         return int(found[1] or EVERYONE), words.replace(found[0], "", 1).strip(" ,")
@@ -91,7 +91,7 @@ def _race(period: Period, gains: Sequence[Gain], top: int, context: Context) -> 
 
 
 def rows(gains: Sequence[Gain], top: int, context: Context) -> str:
-    """The leaders, and the asker."""
+    """The race has a line for each of the `top` leaders, and one for the asker."""
     ranks = shared_ranks(tenths(gain.points) for gain in gains)
     return text.lines(
         f"{text.medal_for(rank, gain.points) or f'{rank}.'} *{points(gain.points)}* "
@@ -121,7 +121,7 @@ def time_left(period: Period, context: Context) -> str:
 
 
 def _own_standing(gains: Sequence[Gain], context: Context) -> LineWithButton | None:
-    """How far the asker is behind the leader, or ahead of the next."""
+    """Tell the asker how far they are behind the leader, or ahead of the runner-up."""
     if context.member.is_bot:
         return None
     own = next((gain for gain in gains if gain.player == context.asker), None)

@@ -20,11 +20,9 @@ class LiveBoard:
 
 def live_board(db: Database, ladder: Ladder) -> LiveBoard | None:
     sql = "SELECT number, text, changed_at FROM live_boards WHERE ladder_id = ?"
-    row = db.execute(sql, [ladder.id]).fetchone()
-    if row is None:
-        return None
-    number, text, changed_at = row
-    return LiveBoard(number, text, from_micros(changed_at))
+    for row in db.query(sql, [ladder.id]):
+        return LiveBoard(row["number"], row["text"], from_micros(row["changed_at"]))
+    return None
 
 
 def save_live_board(db: Database, ladder: Ladder, board: LiveBoard) -> None:

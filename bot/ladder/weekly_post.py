@@ -38,7 +38,7 @@ def week(db: Database, context: Context, _: str) -> Reply:
 
 
 def weekly_post(db: Database, context: Context, *, mentioning: bool) -> Reply | None:
-    """The post, or None for a ladder that has gone quiet."""
+    """A ladder that has gone quiet has no weekly post."""
     ladder = context.ladder
     now = context.now
     latest = matches.latest_played_at(db, ladder)
@@ -103,7 +103,7 @@ def _warnings(found: Idle, mentioned: set[Player], context: Context) -> list[str
 
 
 def _day_ahead(moment: datetime, context: Context) -> str:
-    """“today”, its weekday, or its date if a closure has put it a week or more away."""
+    """A day is “today”, a weekday, or a date if a closure has put it a week or more away."""
     day = moment.astimezone(context.ladder.zone).date()
     if day == context.today:
         return "today"
@@ -111,7 +111,7 @@ def _day_ahead(moment: datetime, context: Context) -> str:
 
 
 def _names(places: Iterable[Place], mentioned: set[Player], context: Context) -> str:
-    """The mentions, then the others by name. Only the others are cut short."""
+    """Mentioned players come first. Only the list of the others is cut short."""
     mentions = []
     others = []
     for place in places:

@@ -74,7 +74,7 @@ def _explained(
 
 
 def _in_a_sentence(entry: Entry, breakdown: Breakdown, player: Player) -> str:
-    """Why the player's side got its points, or the winners if the player was not in the match."""
+    """Say why the player's side got its points. For an onlooker, the side is the winners'."""
     match = entry.match
     if player not in match.players:
         player = match.winners_first().side_a[0]

@@ -34,8 +34,7 @@ def review(db: Database, context: Context, period: Period) -> Reply:
         return say(f"There are no matches {text.during(period, context)}.")
     reigns = [
         f"{month.first_day:%B}: {races.names(crown)}"
-        for month, crown in queries.kings(db, ladder, context.now).items()
-        if period.is_whole_months and period.has(month.first_day)
+        for month, crown in queries.kings_in(db, ladder, context.now, period).items()
     ]
     won = [
         cup

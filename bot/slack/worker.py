@@ -46,7 +46,7 @@ class _Job:
 
     @property
     def key(self) -> object:
-        """What a repeated delivery has in common with it. Without a request key, nothing."""
+        """Every delivery of one request has the same key. A job without one matches no other."""
         return self.request.key or self.done
 
     @property
@@ -60,7 +60,7 @@ class _Job:
         return request.via != "typed" and uploads.needs_a_sheet(request.invocation.command)
 
     def left(self, seconds: float) -> float:
-        """What remains of so many seconds since it arrived."""
+        """Return how much of a wait of `seconds` remains, counted from the job's arrival."""
         return max(0, self.arrived + seconds - time.monotonic())
 
 
@@ -137,7 +137,7 @@ class Worker:
         return asker.is_known and asker.with_role(named).is_admin
 
     def _must_follow(self, job: _Job) -> list[_Job]:
-        """The asker's unfinished jobs, if this change names nobody: `undo` may be about those."""
+        """A change that names nobody waits for the asker's other jobs: `undo` may mean those."""
         if not job.writes or job.mentions:
             return []
         return [

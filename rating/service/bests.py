@@ -20,9 +20,9 @@ from rating.rounding import whole
 from rating.rulebook import THE_START
 from rating.service import queries
 from rating.standings import Gain
-from rating.store import matches, people, ratings
+from rating.store import matches, people
 from rating.store.database import let_commits_pass, remembered, revision
-from rating.store.log_scan import peaks, slices
+from rating.store.log_scan import slices
 
 
 @dataclass(frozen=True)
@@ -40,33 +40,21 @@ class Bests:
 
 
 def of_ladder(db: Database, ladder: Ladder, now: datetime) -> Bests:
-    key = ("bests", ladder.id, Month.of(now, ladder.zone))
-    return remembered(db, key, lambda: _work_out(db, ladder, now))
+    def work_out() -> Bests:
+        return _bests(db, ladder, _walk_whole_log(db, ladder), queries.kings(db, ladder, now))
+
+    return remembered(db, ("bests", ladder.id, Month.of(now, ladder.zone)), work_out)
 
 
 def of_period(db: Database, ladder: Ladder, now: datetime, period: Period) -> Bests:
-    span = period.span(ladder.zone)
     running = RunningBests(ladder.zone)
-    for log in slices(db, ladder, *span):
+    for log in slices(db, ladder, *period.span(ladder.zone)):
         running.add(log)
-    kings = queries.kings(db, ladder, now, period.first_month) if period.is_whole_months else {}
-    kings = {month: crown for month, crown in kings.items() if period.has(month.first_day)}
-    return _bests(db, ladder, running, peaks(db, ladder, *span), kings)
-
-
-def _work_out(db: Database, ladder: Ladder, now: datetime) -> Bests:
-    running = _walk_whole_log(db, ladder)
-    tallies = ratings.resume(db, ladder, Month.of(now, ladder.zone), running.most_games)
-    highest = {id_: (tally.peak, tally.peak_at) for id_, tally in tallies.items()}
-    return _bests(db, ladder, running, highest, queries.kings(db, ladder, now))
+    return _bests(db, ladder, running, queries.kings_in(db, ladder, now, period))
 
 
 def _bests(
-    db: Database,
-    ladder: Ladder,
-    running: RunningBests,
-    highest: Mapping[int, tuple[float, int]],
-    kings: Mapping[Month, list[Gain]],
+    db: Database, ladder: Ladder, running: RunningBests, kings: Mapping[Month, list[Gain]]
 ) -> Bests:
     players = people.by_row_id(db, running.most_games)
     upsets = matches.numbered(db, ladder, [running.upset] if running.upset else [])
@@ -82,13 +70,13 @@ def _bests(
         return highlights.best({players[id_]: figure for id_, figure in figures.items()})
 
     return Bests(
-        rating=best({id_: whole(peak) for id_, (peak, _) in highest.items()}),
+        rating=best({id_: whole(peak) for id_, peak in running.peaks.items()}),
         streak=best(running.longest_streaks),
         upset=next(iter(upsets), None),
         month=highlights.best(month_gains),
         eggs=best(running.eggs),
         games_in_a_day=best(running.most_games),
-        peaked_at={players[id_]: from_micros(at) for id_, (_, at) in highest.items()},
+        peaked_at={players[id_]: from_micros(at) for id_, at in running.peaked_at.items()},
         best_months=best_months,
         busiest_days={players[id_]: day for id_, day in running.busiest_days.items()},
     )

@@ -69,7 +69,7 @@ def unlink(
 
 
 def respell(db: Database, ladder: Ladder, guest: Player) -> Player:
-    """Change only the case of a name. Returns the guest as they were."""
+    """Change only the case of a guest's name. Returns the guest as they were."""
     id_, was = _find_guest(db, ladder, guest)
     people.rename(db, id_, guest.name)
     return was

@@ -21,7 +21,8 @@ def record(
     db: Database, ladder: Ladder, games: Sequence[Match], by: Player, now: datetime
 ) -> Change:
     numbers = matches.append(db, ladder, games, now, reporter=by)
-    return rerate_after(db, ladder, "record", numbers, games, now)
+    since = min((match.played_at for match in games), default=now)
+    return rerate_since(db, ladder, "record", numbers, since, now)
 
 
 def undo(db: Database, ladder: Ladder, numbers: Sequence[int], by: Player, now: datetime) -> Change:
@@ -88,21 +89,8 @@ def _correct(
     if action in ("undo", "restore"):
         corrections.set_undone(db, ladder, numbers, action == "undo")
     touched = [*(entry.match for entry in targets), *versions.values()]
-    return rerate_after(db, ladder, action, numbers, touched, now, former)
-
-
-def rerate_after(
-    db: Database,
-    ladder: Ladder,
-    action: Action,
-    numbers: Sequence[int],
-    touched: Sequence[Match],
-    now: datetime,
-    former_players: Iterable[int] = (),
-) -> Change:
-    """Rate again from the earliest of the matches that were touched."""
-    since = min((match.played_at for match in touched), default=now)
-    return rerate_since(db, ladder, action, numbers, since, now, former_players)
+    since = min(match.played_at for match in touched)
+    return rerate_since(db, ladder, action, numbers, since, now, former)
 
 
 def rerate_since(
@@ -127,7 +115,7 @@ def rerate_since(
     ratings.refresh_records(db, ladder, reached)
 
     def wearers(crown: list[Gain]) -> set[Player]:
-        """Who wears it, with links followed: a crown that is only renamed has not moved."""
+        """Links are followed, because a crown whose wearer is only renamed has not moved."""
         return {links.get(gain.player, gain.player) for gain in crown}
 
     kings = queries.kings(db, ladder, now, first_month)

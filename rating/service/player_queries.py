@@ -95,7 +95,7 @@ def rivals(
 def rating_curve(
     db: Database, ladder: Ladder, player: Player, span: tuple[datetime, datetime] | None = None
 ) -> list[tuple[datetime, float]]:
-    """Their rating before their first match of the span, after each, and where it was set."""
+    """A curve has the rating before the span's first match, after each, and where it was set."""
     player_id = people.row_id(db, ladder, player) or 0
     start, end = span or (THE_START, FOR_GOOD)
     timeline = set_ratings.timelines(db, ladder, [player_id])[player_id]
@@ -115,7 +115,7 @@ def winning_streak(db: Database, ladder: Ladder, player: Player) -> int:
 def meetings(
     db: Database, ladder: Ladder, side_a: Side, side_b: Side, span: Span | None
 ) -> tuple[Showing, list[Entry]]:
-    """How the matches between exactly these sides went for the first, and them, newest first."""
+    """Return side A's totals against exactly side B, and those matches, newest first."""
     one_id, other_id = (people.row_id(db, ladder, side[0]) or 0 for side in (side_a, side_b))
     played = player_history.with_changes(db, ladder, one_id, span, other_id)
     both = _newest_first(db, ladder, [one.number for one in played])

@@ -28,7 +28,7 @@ def board(db: Database, ladder: Ladder, now: datetime) -> list[Place]:
 def real_ratings(
     db: Database, ladder: Ladder, players: Sequence[Player], now: datetime
 ) -> dict[Player, float]:
-    """What each would bring to a match now: no penalty, and the starting rating if they are new."""
+    """A real rating has no idle penalty taken off. A new player has the starting rating."""
     start = ladders.rulebook(db, ladder).at(now).start
     ids = [people.row_id(db, ladder, player) for player in players]
     known = {record.player: record.rating for record in ratings.records(db, ladder, ids)}
@@ -54,6 +54,17 @@ def kings(
         return {month: crowned(best) for month, best in months.items()}
 
     return dict(remembered(db, ("kings", ladder.id, since, current), work_out))
+
+
+def kings_in(
+    db: Database, ladder: Ladder, now: datetime, period: Period
+) -> dict[Month, list[Gain]]:
+    """A period has the kings of its months that have ended. A day or a week has none."""
+    return {
+        month: crown
+        for month, crown in kings(db, ladder, now).items()
+        if period.is_whole_months and period.has(month.first_day)
+    }
 
 
 def leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
@@ -86,7 +97,7 @@ def month_leaders(db: Database, ladder: Ladder, now: datetime) -> list[Player]:
 def ranks_a_week_ago(
     db: Database, ladder: Ladder, now: datetime, board: list[Place]
 ) -> dict[str, int]:
-    """The ranks of those on today's board, by key, at the midnight that began a week ago today."""
+    """Rank the players of today's board, by key, as they stood at midnight seven days ago."""
     then = midnight(now.astimezone(ladder.zone).date() - timedelta(days=7), ladder.zone)
 
     def work_out() -> dict[str, int]:

@@ -27,7 +27,7 @@ class Rerating(NamedTuple):
 def dated(
     db: Database, ladder: Ladder, assignments: Assignments, since: datetime | None, now: datetime
 ) -> list[RuleValue]:
-    """Checked values that start at `since`, or else now and after every match that stands."""
+    """Check and date the values. They start at `since`, or else now and after every match."""
     latest = matches.latest_played_at(db, ladder) or THE_START
     start = since or max(now, latest + timedelta.resolution)
     values = []

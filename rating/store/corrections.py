@@ -11,6 +11,7 @@ from rating.entry import Action, Correction
 from rating.ladder import Ladder
 from rating.match import MAX_GAMES, Match, Player
 from rating.store import people
+from rating.store.database import named_rows
 from rating.store.matches import MATCH_COLUMNS, SEATS, decode, encode
 
 _THIS_MATCH = "ladder_id = ? AND number = ?"
@@ -98,15 +99,18 @@ def undone_since(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
 
 
 def trail(db: Database, ladder: Ladder, number: int) -> list[Correction]:
-    rows = db.execute(
+    rows = named_rows(
+        db,
         f"""SELECT {MATCH_COLUMNS}, made_by, made_at, action FROM corrections
         WHERE match_id = (SELECT id FROM matches WHERE ladder_id = ? AND number = ?) ORDER BY id""",
         [ladder.id, number],
     ).fetchall()
-    names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
+    names = people.by_row_id(db, (row[who] for row in rows for who in (*SEATS, "made_by")))
     return [
-        Correction(action, names[by], from_micros(at), decode(was, names))
-        for *was, by, at, action in rows
+        Correction(
+            row["action"], names[row["made_by"]], from_micros(row["made_at"]), decode(row, names)
+        )
+        for row in rows
     ]
 
 

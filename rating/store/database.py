@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -51,14 +51,14 @@ _PROBLEMS: dict[int, StoreProblem] = {
 
 
 def unwritable_part(path: Path) -> Path | None:
-    """The first of the files and the folder that SQLite writes to, that it may not."""
+    """SQLite writes to the file, its side files and its folder. Find the first that it may not."""
     real = path.resolve()
     parts = real, *side_files(real), real.parent
     return next((part for part in parts if part.exists() and not os.access(part, os.W_OK)), None)
 
 
 def side_files(path: Path) -> list[Path]:
-    """What a crash may leave beside a database: its journal or, up to format 3, its WAL."""
+    """A crash may leave a journal beside a database or, up to format 3, a WAL."""
     return [Path(f"{path}{ending}") for ending in ("-journal", "-wal", "-shm")]
 
 
@@ -100,13 +100,20 @@ def connect(path: Path) -> Database:
     return Database(connection, execute_plugins=False)
 
 
+def named_rows(db: Database, sql: str, values: Sequence[Any] | dict[str, Any]) -> sqlite3.Cursor:
+    """The rows are read by column name, as `db.query`'s are, but take far less time and memory."""
+    cursor = db.conn.cursor()
+    cursor.row_factory = sqlite3.Row
+    return cursor.execute(sql, values)
+
+
 def prepare_for_bulk(db: Database) -> None:
-    """A long import writes to every player's part of four indexes, over and over."""
+    """Enlarge the cache, as an import writes to every player's part of four indexes repeatedly."""
     db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
 
 
 class _Progress(NamedTuple):
-    """Which database a file holds, and how far that has come."""
+    """The lineage tells which database a file holds, and the commits how far that has come."""
 
     lineage: int
     commits: int
@@ -132,7 +139,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
-        """A consistent view. It waits only for a commit, and commits wait for it: keep it short."""
+        """A read sees one consistent state. Commits wait for it, so keep it short."""
         with self._transaction("BEGIN", LOCK_WAIT_SECONDS) as db:
             _only_reading.add(db)
             try:
@@ -142,7 +149,7 @@ class Store:
 
     @contextmanager
     def writing(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[Database]:
-        """All or nothing, and on the disk once the block ends."""
+        """A write is all or nothing, and is on the disk once the block ends."""
         deadline = time.monotonic() + wait
         if not self._writer.acquire(timeout=wait):
             raise StoreError("locked", self.path)
@@ -162,14 +169,14 @@ class Store:
             self._writer.release()
 
     def take_disk_fault(self) -> StoreError | None:
-        """Why the disk has refused a write since this was last asked, if it has."""
+        """Return the latest write that the disk has refused since the last call, if any."""
         fault = self._disk_fault
         if fault:
             self._disk_fault = None
         return fault
 
     def is_in_place(self) -> bool:
-        """Whether its path still leads to the file that was opened."""
+        """Tell whether the store's path still leads to the file that was opened."""
         try:
             return os.path.samestat(self.path.stat(), os.fstat(self._file.fileno()))
         except OSError:
@@ -276,7 +283,7 @@ def note_change(db: Database, change: Change) -> None:
 
 
 def take_changes(db: Database) -> list[Change]:
-    """The changes to the match log that this transaction has made since it was last asked."""
+    """Return the changes to the match log that this transaction has made since the last call."""
     return _log_changes.pop(db, [])
 
 

@@ -34,7 +34,7 @@ class Format(NamedTuple):
 
 @contextmanager
 def opened(path: Path) -> Iterator[Database]:
-    """A connection to a file of any format, outside a `Store`."""
+    """Connect to a file of any format, outside a `Store`."""
     with plain_faults(path), connect(path) as db:
         yield db
 
@@ -99,13 +99,13 @@ def copy_before_a_move(path: Path) -> Path:
 
 
 def copies_beside(path: Path) -> list[Path]:
-    """Those that were left before an upgrade, or before a move to another workspace."""
+    """A copy is left beside the database before an upgrade, or a move to another workspace."""
     upgrades = path.parent.glob(f"{escape(path.name)}.v[0-9].backup")
     return [copy for copy in (*upgrades, copy_before_a_move(path)) if copy.exists()]
 
 
 def create(path: Path) -> None:
-    """An empty file that only its owner can read, as a database holds the page's secret."""
+    """Make an empty file that only its owner can read, as a database holds the page's secret."""
     path.resolve().touch(0o600)
     hand_over(path, path.resolve().parent)
 
@@ -145,14 +145,14 @@ def is_database(path: Path) -> bool:
 
 @contextmanager
 def draft_beside(destination: Path) -> Iterator[Path]:
-    """A path on the same disk, in a private folder that is removed afterwards."""
+    """Yield a path on the destination's disk, in a private folder that is removed afterwards."""
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=DRAFT_PREFIX) as folder:
         yield Path(folder) / destination.name
 
 
 @contextmanager
 def replacing(destination: Path) -> Iterator[Path]:
-    """A draft to write. It takes the destination's place only once it is whole."""
+    """Yield a draft to write, which takes the destination's place only once it is whole."""
     destination = destination.resolve()
     with draft_beside(destination) as draft:
         yield draft

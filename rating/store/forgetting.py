@@ -17,7 +17,7 @@ from rating.store.database import vacuum_after_commit
 
 
 class Trace(NamedTuple):
-    """What lets a forgotten player be known again by someone who already has their name."""
+    """A salted hash, by which a forgotten player is recognised when their name comes up again."""
 
     player_id: int
     ladder_id: int | None
@@ -43,7 +43,7 @@ def _digest(salt: str, key: str) -> str:
 
 
 def _rows_of(db: Database, player_id: int) -> list[dict[str, Any]]:
-    """Their own, and then those of the guests who are linked to them."""
+    """The player's own row comes first, and then those of the guests who are linked to them."""
     linked = [id_ for id_, end in people.link_ends(db).items() if end == player_id]
     return [db.table("people").get(id_) for id_ in (player_id, *linked)]
 
@@ -57,11 +57,11 @@ def other_guests(db: Database, ladder: Ladder, player_id: int) -> list[Player]:
     """The ladder's guests who are linked to nobody, apart from this player."""
     sql = """SELECT key, name FROM people WHERE key GLOB 'guest:*' AND linked_to IS NULL
         AND ifnull(guest_of, ?1) = ?1 AND id != ?2"""
-    return [Player(*row) for row in db.execute(sql, [ladder.id, player_id])]
+    return [Player(key, name) for key, name in db.execute(sql, [ladder.id, player_id])]
 
 
 def forget(db: Database, player_id: int, other_names: Iterable[str], now: datetime) -> Forgotten:
-    """Make a former player of this one, and of every guest who is linked to them."""
+    """Turn the player, and every guest who is linked to them, into one former player."""
     rows = _rows_of(db, player_id)
     names = names_of(db, player_id, other_names)
     for row in rows:
@@ -80,7 +80,7 @@ def forget(db: Database, player_id: int, other_names: Iterable[str], now: dateti
 
 
 def _unused_guest_keys(db: Database, names: Iterable[str]) -> set[str]:
-    """What a sheet might call them, unless another guest goes by it."""
+    """The guest keys that a sheet would give these names, less any that another guest has."""
     keys = {guest(name).key for name in names if 0 < len(tidy(name)) <= MAX_GUEST_NAME}
     return {key for key in keys if not db.table("people").count_where("key = ?", [key])}
 
@@ -94,7 +94,7 @@ def _leave_trace(
 
 
 def traces(db: Database) -> list[Trace]:
-    """From a file of any format, oldest first."""
+    """The traces come oldest first. A file of a format without them has none."""
     return [Trace(**row) for row in db.table("traces").rows]
 
 
@@ -105,7 +105,7 @@ def former_players(db: Database) -> set[Player]:
 def who_was(
     db: Database, ladder: Ladder, players: Iterable[Player]
 ) -> dict[Player, tuple[Player, datetime]]:
-    """For each of these who has been forgotten: the former player, and since when."""
+    """Map each forgotten one of these players to their former player, and when that was made."""
     every = traces(db)
     if not every:
         return {}

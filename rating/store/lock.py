@@ -1,6 +1,6 @@
 """Being the only bot on a database.
 
-The claim is an SQLite lock on a side file: it works everywhere, and dies with the process.
+The bot holds an SQLite lock on a side file. That works everywhere, and dies with the process.
 """
 
 import sqlite3
@@ -21,7 +21,7 @@ class DatabaseLock:
         self._connection = self._take()
 
     def renew(self) -> None:
-        """Take it again if somebody has tidied the file away."""
+        """Take the lock again if somebody has tidied its file away."""
         if not self._file.exists():
             former = self._connection
             self._connection = self._take()

@@ -1,6 +1,7 @@
 """The match log: adding to it and reading it."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -12,6 +13,7 @@ from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.match import MAX_GAMES, Match, Player
 from rating.store import people
+from rating.store.database import named_rows
 
 SEATS = ("a1", "a2", "b1", "b2")
 MATCH_COLUMNS = "played_at, a1, a2, b1, b2, goals_a, goals_b"
@@ -20,7 +22,7 @@ _NOT_UNDONE = "ladder_id = :ladder AND NOT undone"
 
 
 def encode(db: Database, ladder: Ladder, matches: Sequence[Match]) -> list[tuple[int | None, ...]]:
-    """The matches as `MATCH_COLUMNS`."""
+    """Turn each match into the values of `MATCH_COLUMNS`, and enrol any new players."""
     # Backwards, so that the first spelling of each name is the one that stays.
     players = {player.key: player for m in reversed(matches) for player in m.side_b + m.side_a}
     ids = {key: people.enrol(db, ladder, player) for key, player in players.items()}
@@ -39,8 +41,8 @@ def encode(db: Database, ladder: Ladder, matches: Sequence[Match]) -> list[tuple
 
 
 def last_number(db: Database, ladder: Ladder) -> int:
-    row = db.execute("SELECT max(number) FROM matches WHERE ladder_id = ?", [ladder.id]).fetchone()
-    return int(row[0] or 0)
+    sql = "SELECT ifnull(max(number), 0) FROM matches WHERE ladder_id = ?"
+    return int(db.execute(sql, [ladder.id]).fetchone()[0])
 
 
 def append(
@@ -71,41 +73,44 @@ def append(
     return numbers
 
 
-def decode(row: Sequence[Any], names: Mapping[int, Player]) -> Match:
-    played_at, a1, a2, b1, b2, goals_a, goals_b = row[:7]
+def decode(cells: Sequence[Any], names: Mapping[int, Player]) -> Match:
+    """The inverse of `encode`, for a row that starts with `MATCH_COLUMNS`."""
+    played_at, a1, a2, b1, b2, goals_a, goals_b, *_ = cells
     side_a = (names[a1], names[a2]) if a2 else (names[a1],)
     side_b = (names[b1], names[b2]) if b2 else (names[b1],)
     return Match(side_a, side_b, goals_a, goals_b, from_micros(played_at))
 
 
 def _select(db: Database, ladder: Ladder, clauses: str, **values: object) -> Iterator[Entry]:
-    """Fetched at once and decoded on demand, so that a long read need not hold up a commit."""
-    rows = db.execute(
-        f"""SELECT {MATCH_COLUMNS}, reporter_id, reported_at, number, report, undone,
-            before_a1, before_a2, before_b1, before_b2, ifnull(change_a, 0), ifnull(change_b, 0)
-        FROM matches LEFT JOIN ratings ON match_id = id WHERE {clauses}""",
-        {"ladder": ladder.id, **values},
-    ).fetchall()
+    """Rows are fetched at once and decoded on demand, so that a long read holds up no commit."""
+    sql = f"""SELECT {MATCH_COLUMNS}, reporter_id, reported_at, number, report, undone,
+            before_a1, before_a2, before_b1, before_b2,
+            ifnull(change_a, 0) AS change_a, ifnull(change_b, 0) AS change_b
+        FROM matches LEFT JOIN ratings ON match_id = id WHERE {clauses}"""
+    rows = named_rows(db, sql, {"ladder": ladder.id, **values}).fetchall()
     if not rows:
         return iter(())
-    names = people.by_row_id(db, (id_ for row in rows for id_ in (*row[1:5], row[7])))
+    names = people.by_row_id(db, (row[who] for row in rows for who in (*SEATS, "reporter_id")))
     return (_entry(row, names) for row in rows)
 
 
-def _entry(row: Sequence[Any], names: Mapping[int, Player]) -> Entry:
-    reporter, reported_at, number, report, undone, *before, change_a, change_b = row[7:]
+def _entry(row: sqlite3.Row, names: Mapping[int, Player]) -> Entry:
     return Entry(
-        number=number,
-        report=report,
+        number=row["number"],
+        report=row["report"],
         match=decode(row, names),
-        reporter=names.get(reporter),
-        reported_at=from_micros(reported_at),
-        undone=bool(undone),
-        before_a=tuple(rating for rating in before[:2] if rating is not None),
-        before_b=tuple(rating for rating in before[2:] if rating is not None),
-        change_a=change_a,
-        change_b=change_b,
+        reporter=names.get(row["reporter_id"]),
+        reported_at=from_micros(row["reported_at"]),
+        undone=bool(row["undone"]),
+        before_a=_present(row["before_a1"], row["before_a2"]),
+        before_b=_present(row["before_b1"], row["before_b2"]),
+        change_a=row["change_a"],
+        change_b=row["change_b"],
     )
+
+
+def _present(*ratings: float | None) -> tuple[float, ...]:
+    return tuple(rating for rating in ratings if rating is not None)
 
 
 def numbered(db: Database, ladder: Ladder, numbers: Iterable[int]) -> list[Entry]:
@@ -120,7 +125,7 @@ def rated(db: Database, ladder: Ladder) -> Iterator[Entry]:
 
 
 def count(db: Database, ladder: Ladder, span: tuple[datetime, datetime] | None = None) -> int:
-    """How many matches stand."""
+    """Undone matches are not counted."""
     wanted, values = _wanted(db, ladder, (), span)
     sql = f"SELECT count(*) FROM matches WHERE {wanted}"
     return int(db.execute(sql, {"ladder": ladder.id, **values}).fetchone()[0])
@@ -194,7 +199,7 @@ def of_report(db: Database, ladder: Ladder, report: int) -> list[Entry]:
 def not_followed(
     db: Database, ladder: Ladder, times: Iterable[datetime], apart_from: Iterable[int]
 ) -> set[int]:
-    """The reports of these times whose players are in no later one, apart from those given."""
+    """The reports of these times whose players are in no later report but those in `apart_from`."""
     seats = " OR ".join(f"later.{seat} IN (m.a1, m.a2, m.b1, m.b2)" for seat in SEATS)
     rows = db.execute(
         f"""SELECT report FROM matches m INDEXED BY matches_in_order

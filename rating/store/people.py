@@ -11,23 +11,23 @@ from sqlite_utils import Database
 from rating.calendar import to_micros
 from rating.ladder import Ladder
 from rating.match import GUEST, MAX_GUEST_NAME, Account, Player, fold, guest
+from rating.store.database import named_rows
 
 
 def row_id(
     db: Database, ladder: Ladder, player: Player, *, follow_links: bool = True
 ) -> int | None:
-    """A linked guest answers with the row at the end of their links."""
-    row = db.execute(
-        "SELECT id, linked_to FROM people WHERE key = ?1 AND ifnull(guest_of, ?2) = ?2",
-        [player.key, ladder.id],
-    ).fetchone()
-    while row and row[1] and follow_links:
-        row = db.execute("SELECT id, linked_to FROM people WHERE id = ?", [row[1]]).fetchone()
-    return int(row[0]) if row else None
+    """For a linked guest, the id is that of the player at the end of their links."""
+    sql = "SELECT id, linked_to FROM people WHERE key = ?1 AND ifnull(guest_of, ?2) = ?2"
+    row = named_rows(db, sql, [player.key, ladder.id]).fetchone()
+    while row and row["linked_to"] and follow_links:
+        sql = "SELECT id, linked_to FROM people WHERE id = ?"
+        row = named_rows(db, sql, [row["linked_to"]]).fetchone()
+    return int(row["id"]) if row else None
 
 
 def enrol(db: Database, ladder: Ladder, player: Player) -> int:
-    """The player's row id, made on first sight."""
+    """Return the player's row id, and add a row first if they have none."""
     return row_id(db, ladder, player) or int(
         db.execute(
             "INSERT INTO people (key, guest_of, name) VALUES (?, ?, ?) RETURNING id",
@@ -53,7 +53,7 @@ def keys(db: Database) -> dict[int, str]:
 
 
 def link_ends(db: Database) -> dict[int, int]:
-    """For each linked guest's row id, the one at the end of their links."""
+    """Map each linked guest's row id to that of the player at the end of their links."""
     return {id_: path[-1] for id_, path in _link_paths(db).items()}
 
 
@@ -68,13 +68,13 @@ def _link_paths(db: Database) -> dict[int, list[int]]:
 
 
 def find(db: Database, ladder: Ladder, player: Player) -> Player | None:
-    """A guest in their first spelling, or whoever they were linked to."""
+    """A guest is found in their first spelling, or as the player they were linked to."""
     id_ = row_id(db, ladder, player)
     return by_row_id(db, [id_])[id_] if id_ else None
 
 
 def guests_starting(db: Database, ladder: Ladder, name: str) -> list[Player]:
-    """The ladder's guests, linked or not, whose names start with this one's first word."""
+    """The ladder's guests, linked or not, whose names start with the first word of `name`."""
     rows = db.execute(
         """SELECT key, name FROM people WHERE key >= ?1 AND key < ?1 || char(0x10ffff)
         AND ifnull(guest_of, ?2) = ?2 AND active""",
@@ -84,14 +84,14 @@ def guests_starting(db: Database, ladder: Ladder, name: str) -> list[Player]:
 
 
 def as_known(db: Database, ladder: Ladder, player: Player) -> Player:
-    """Whoever a guest's name now means. An account, or a new guest, comes back as given."""
+    """Return the player that a guest's name now means. Accounts and new guests stay as given."""
     if not player.is_guest:
         return player
     return find(db, ladder, player) or player
 
 
 def with_linked_guests(db: Database, ladder: Ladder, player: Player) -> list[int]:
-    """Every row id that now means this player."""
+    """The row ids of the player and of every guest who is linked to them."""
     sql = """WITH RECURSIVE same (id) AS (
         SELECT ? UNION SELECT people.id FROM people JOIN same ON linked_to = same.id)
         SELECT id FROM same"""
@@ -99,13 +99,13 @@ def with_linked_guests(db: Database, ladder: Ladder, player: Player) -> list[int
 
 
 def accounts(db: Database) -> list[Account]:
-    """Those with a Slack id: neither guests, nor the console."""
+    """An account has a Slack id, which guests and the console's user lack."""
     rows = db.execute("SELECT key, name, handle, active FROM people WHERE key GLOB '[UW]*'")
     return [Account(key, name, handle, bool(active)) for key, name, handle, active in rows]
 
 
 def update_accounts(db: Database, changed: Iterable[Account]) -> None:
-    """Only accounts that the ladder already knows: it keeps no list of the whole workspace."""
+    """Only known accounts are updated, as the ladder keeps no list of the whole workspace."""
     db.conn.executemany(
         """UPDATE people SET name = :name, handle = :handle, active = :active
         WHERE key = :key AND (name, handle, active) != (:name, :handle, :active)""",
@@ -146,7 +146,7 @@ def rename(db: Database, id_: int, name: str) -> None:
 
 
 def fellow_guests(db: Database, guest_id: int) -> list[int]:
-    """The others whose links end where this guest's do, less those that these pass through."""
+    """The other guests who are linked to the same player, less any that this guest's links pass."""
     paths = _link_paths(db)
     own = paths.get(guest_id, [guest_id])
     return [id_ for id_, path in paths.items() if id_ not in own and path[-1] == own[-1]]

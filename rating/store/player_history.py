@@ -13,6 +13,7 @@ from rating.period import Span
 from rating.rulebook import THE_START
 from rating.stats import Appearance, Balance, Partnership
 from rating.store import people
+from rating.store.database import named_rows
 
 
 class Appearances(NamedTuple):
@@ -40,7 +41,7 @@ def _in_any_seat(db: Database, select: str, **values: int | None) -> list[tuple[
 def appearances(
     db: Database, ladder: Ladder, player_id: int | None, with_id: int | None = None
 ) -> Appearances:
-    """All of a player's matches, or those that another player was in too."""
+    """Read all of a player's matches. `with_id` keeps those that another player was in."""
     select = """goals_{own}, goals_{other}, {own}{beside}, {other}1, {other}2 FROM matches
         WHERE (:also IS NULL OR :also IN (a1, a2, b1, b2))"""
     rows = _in_any_seat(db, select, ladder=ladder.id, player=player_id, also=with_id)
@@ -50,7 +51,7 @@ def appearances(
 def with_changes(
     db: Database, ladder: Ladder, player_id: int, span: Span | None, with_id: int | None = None
 ) -> list[Appearance]:
-    """A player's matches with their changes, oldest first; or those with another player in."""
+    """A player's matches come oldest first. `with_id` keeps those that another player was in."""
     select = """goals_{own}, goals_{other}, change_{own}, {other}1, {other}2
         FROM matches CROSS JOIN ratings ON match_id = id
         WHERE (:also IS NULL OR :also IN (a1, a2, b1, b2))
@@ -91,13 +92,16 @@ def partnerships(
     values = {"ladder": ladder.id}
     if span:
         values |= {"start": to_micros(span[0]), "end": to_micros(span[1])}
-    rows = db.execute(
-        f"""SELECT one, other, sum(lead > 0), sum(lead < 0), sum(lead = 0), sum(change)
-        FROM ({sides}) GROUP BY one, other ORDER BY 6 DESC""",
-        values,
-    ).fetchall()
-    names = people.by_row_id(db, (id_ for row in rows for id_ in row[:2]))
+    sql = f"""SELECT one, other, sum(lead > 0) AS won, sum(lead < 0) AS lost,
+            sum(lead = 0) AS drawn, sum(change) AS points
+        FROM ({sides}) GROUP BY one, other ORDER BY points DESC"""
+    rows = named_rows(db, sql, values).fetchall()
+    names = people.everyone(db)
     return [
-        Partnership((names[one], names[other]), Balance(won, lost, drawn), points)
-        for one, other, won, lost, drawn, points in rows
+        Partnership(
+            players=(names[row["one"]], names[row["other"]]),
+            balance=Balance(row["won"], row["lost"], row["drawn"]),
+            points=row["points"],
+        )
+        for row in rows
     ]

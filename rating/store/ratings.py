@@ -2,6 +2,7 @@
 
 import json
 import math
+import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -16,6 +17,7 @@ from rating.period import Period
 from rating.rulebook import THE_START
 from rating.standings import Gain, Record
 from rating.store import set_ratings
+from rating.store.database import named_rows
 from rating.store.matches import MATCH_COLUMNS, SEATS
 
 # Match id, then `MATCH_COLUMNS`.
@@ -29,7 +31,7 @@ _LATEST_TALLY = """people CROSS JOIN tallies ON ladder_id = :ladder AND player_i
     AND month = (
         SELECT max(month) FROM tallies WHERE ladder_id = :ladder AND player_id = people.id)"""
 # A match ends an absence that has begun, unless that is a holiday with both its ends set.
-_RECORDS = f"""SELECT key, name, active AND kind IS NOT 'retired',
+_RECORDS = f"""SELECT key, name, active AND kind IS NOT 'retired' AS active,
         rating, won, lost, drawn, last_played,
         until, starts
     FROM records r JOIN people ON id = r.player_id AND r.ladder_id = :ladder
@@ -117,13 +119,12 @@ def resume(
     db: Database, ladder: Ladder, month: Month, player_ids: Iterable[int | None]
 ) -> dict[int, Tally]:
     """These players' latest tallies, ready to take the matches of `month`."""
-    rows = db.execute(
-        f"""SELECT player_id, rating, won, lost, drawn, last_played, peak, peak_at,
-            iif(month = :month, month_gain, 0.0), iif(month = :month, month_matches, 0)
-        FROM {_LATEST_TALLY} {_THESE_PLAYERS}""",
-        _parameters(ladder, player_ids) | {"month": str(month)},
-    )
-    return {row[0]: Tally(*row[1:]) for row in rows}
+    sql = f"""SELECT player_id, rating, won, lost, drawn, last_played, peak, peak_at,
+            iif(month = :month, month_gain, 0.0) AS month_gain,
+            iif(month = :month, month_matches, 0) AS month_matches
+        FROM {_LATEST_TALLY} {_THESE_PLAYERS}"""
+    rows = db.query(sql, _parameters(ladder, player_ids) | {"month": str(month)})
+    return {row.pop("player_id"): Tally(**row) for row in rows}
 
 
 def save(
@@ -144,7 +145,7 @@ def save(
 def forget_from(
     db: Database, ladder: Ladder, month: Month, player_ids: Collection[int]
 ) -> set[int]:
-    """Drop these players' tallies of the month, and everyone's later ones. Returns whose."""
+    """Drop these players' tallies of the month, and everyone's later ones. Returns their ids."""
     values = _parameters(ladder, player_ids) | {"month": str(month)}
     theirs = "month = :month AND player_id IN (SELECT value FROM json_each(:ids))"
     return {
@@ -189,28 +190,26 @@ def records(
 ) -> list[Record]:
     """The records of these players, or of everyone, if they have a match or a set rating."""
     whose = "" if player_ids is None else _THESE_PLAYERS
-    return list(
-        map(_record, db.execute(f"{_RECORDS} {whose}", _parameters(ladder, player_ids or ())))
-    )
+    rows = named_rows(db, f"{_RECORDS} {whose}", _parameters(ladder, player_ids or ()))
+    return list(map(_record, rows))
 
 
 def best_first(db: Database, ladder: Ladder) -> Iterator[Record]:
-    """Records by real rating, read only as far as they are wanted."""
-    return map(_record, db.execute(f"{_RECORDS} ORDER BY rating DESC", {"ladder": ladder.id}))
+    """The records come by real rating, and are read only as far as they are wanted."""
+    return map(_record, named_rows(db, f"{_RECORDS} ORDER BY rating DESC", {"ladder": ladder.id}))
 
 
-def _record(row: tuple[str, str, int, float, int, int, int, int, int | None, int | None]) -> Record:
-    key, name, active, rating, won, lost, drawn, last_played, until, starts = row
+def _record(row: sqlite3.Row) -> Record:
     return Record(
-        Player(key, name),
-        bool(active),
-        rating,
-        won,
-        lost,
-        drawn,
-        from_micros(last_played),
-        from_micros(until) if until else None,
-        from_micros(starts) if starts else None,
+        Player(row["key"], row["name"]),
+        bool(row["active"]),
+        row["rating"],
+        row["won"],
+        row["lost"],
+        row["drawn"],
+        from_micros(row["last_played"]),
+        from_micros(row["until"]) if row["until"] else None,
+        from_micros(row["starts"]) if row["starts"] else None,
     )
 
 
@@ -218,7 +217,8 @@ def ratings_at(db: Database, ladder: Ladder, moment: datetime) -> dict[int, tupl
     """Each player's rating just before `moment`, and when their idle time began, by row id."""
     played = _after_last_matches(db, ladder, moment)
     found = dict(played)
-    for row in db.query(
+    for row in named_rows(
+        db,
         """SELECT player_id, rating, since FROM set_ratings
         WHERE ladder_id = ? AND NOT undone AND since < ? ORDER BY since, id""",
         [ladder.id, to_micros(moment)],
@@ -257,7 +257,8 @@ def _after_last_matches(
 def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:
     """What each player won in the period, highest first."""
     start, end = period.span(ladder.zone)
-    rows = db.execute(
+    rows = named_rows(
+        db,
         f"""SELECT key, name, points, played, wins
         FROM ({_GAINS_IN_MONTHS if period.is_whole_months else _GAINS_IN_DAYS})
         JOIN people ON id = player_id ORDER BY points DESC, name""",
@@ -269,19 +270,24 @@ def gains(db: Database, ladder: Ladder, period: Period) -> list[Gain]:
             "end": to_micros(end),
         },
     )
-    return [Gain(Player(key, name), *figures) for key, name, *figures in rows]
+    return list(map(_gain, rows))
+
+
+def _gain(row: sqlite3.Row) -> Gain:
+    return Gain(Player(row["key"], row["name"]), row["points"], row["played"], row["wins"])
 
 
 def top_gains(db: Database, ladder: Ladder, first: Month, end: Month) -> dict[Month, list[Gain]]:
-    """For each month from `first` until `end`, those close enough to the best to round to it."""
-    rows = db.execute(
+    """Each month from `first` until `end` has the gains that could round to its best one."""
+    rows = named_rows(
+        db,
         # Stepping through the index a month at a time reads a few rows of each, not all of them.
         """WITH RECURSIVE months (label) AS (
             SELECT min(month) FROM tallies WHERE ladder_id = :ladder AND month >= :first
             UNION ALL
             SELECT (SELECT min(month) FROM tallies WHERE ladder_id = :ladder AND month > label)
             FROM months WHERE label < :end)
-        SELECT label, key, name, month_gain, month_matches
+        SELECT label, key, name, month_gain AS points, month_matches AS played, 0 AS wins
         FROM months CROSS JOIN tallies INDEXED BY tallies_by_month
             ON ladder_id = :ladder AND month = label AND month_gain > (
                 SELECT max(month_gain) - 0.11 FROM tallies
@@ -291,14 +297,14 @@ def top_gains(db: Database, ladder: Ladder, first: Month, end: Month) -> dict[Mo
         {"ladder": ladder.id, "first": str(first), "end": str(end)},
     )
     months: dict[Month, list[Gain]] = {}
-    for label, key, name, points, matches in rows:
-        month = Month(int(label[:4]), int(label[5:]))
-        months.setdefault(month, []).append(Gain(Player(key, name), points, matches))
+    for row in rows:
+        month = Month(*map(int, row["label"].split("-")))
+        months.setdefault(month, []).append(_gain(row))
     return months
 
 
 def checksum(db: Database, ladder: Ladder) -> int:
-    """Differs if any derived figure differs. Six decimals allow for another maths library."""
+    """The checksum covers every derived figure. Six decimals allow for another maths library."""
     sources = "ratings JOIN matches ON id = match_id", "tallies", "records"
     return sum(
         hash(tuple(round(cell, 6) if isinstance(cell, float) else cell for cell in row))

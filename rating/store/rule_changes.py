@@ -13,7 +13,7 @@ from rating.rulebook import RuleValue
 
 
 class RuleChange(NamedTuple):
-    """The whole history of the rules that it changed, as it found it and as it left it."""
+    """A change holds the whole history of the rules that it touched, before it and after it."""
 
     before: list[RuleValue]
     after: list[RuleValue]

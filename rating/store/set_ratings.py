@@ -33,7 +33,7 @@ def append(
     by: Player | None,
     now: datetime,
 ) -> int:
-    """Returns the number of their batch."""
+    """Store the ratings as one batch, and return its number."""
     number = last_batch(db, ladder) + 1
     author = by and people.enrol(db, ladder, by)
     shared = ladder.id, number, to_micros(since), author, to_micros(now)
@@ -52,7 +52,7 @@ def set_undone(db: Database, ladder: Ladder, number: int, undone: bool) -> None:
 
 
 def follow_links(db: Database, ladder: Ladder) -> list[datetime]:
-    """Give each to whoever its player now is. Returns the instants of those that moved."""
+    """Move each set rating to whoever its player now is. Returns the instants of those moved."""
     ends = people.link_ends(db)
     moved = []
     for row in list(db.table("set_ratings").rows_where("ladder_id = ?", [ladder.id])):
@@ -91,7 +91,7 @@ def imported(db: Database, ladder: Ladder) -> dict[int, dict[Player, float]]:
 
 
 def latest(db: Database, ladder: Ladder, player: Player, until: datetime) -> SetRating | None:
-    """The player's last one that stands, up to and including this instant."""
+    """Find the player's last set rating that stands, up to and including `until`."""
     found = _read(
         db,
         """ladder_id = ? AND player_id = ? AND NOT undone AND since <= ?
