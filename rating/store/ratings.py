@@ -47,9 +47,7 @@ _GAINS_IN_MONTHS = """SELECT player_id, sum(month_gain) AS points, sum(month_mat
     WHERE ladder_id = :ladder AND month >= :first_month AND month < :month_after
     GROUP BY player_id"""
 _EACH_SEAT = " UNION ALL ".join(
-    f"""SELECT {own}{seat} AS player_id, played_at, number,
-        before_{own}{seat} + change_{own} AS after,
-        change_{own} AS change, goals_{own} > goals_{other} AS win
+    f"""SELECT {own}{seat} AS player_id, change_{own} AS change, goals_{own} > goals_{other} AS win
     FROM matches INDEXED BY matches_in_order JOIN ratings ON match_id = id
     WHERE ladder_id = :ladder AND NOT undone AND played_at >= :start AND played_at < :end"""
     for own, other in ("ab", "ba")
@@ -238,11 +236,19 @@ def _after_last_matches(
     month = Month.of(moment, ladder.zone)
     start, _ = month.span(ladder.zone)
     this_month = db.execute(
-        f"""SELECT player_id, after, played_at FROM ({_EACH_SEAT})
-        WHERE player_id ORDER BY played_at, number""",
-        {"ladder": ladder.id, "start": to_micros(start), "end": to_micros(moment)},
+        """SELECT played_at, a1, before_a1 + change_a, a2, before_a2 + change_a,
+            b1, before_b1 + change_b, b2, before_b2 + change_b
+        FROM matches INDEXED BY matches_in_order CROSS JOIN ratings ON match_id = id
+        WHERE ladder_id = ? AND NOT undone AND played_at >= ? AND played_at < ?
+        ORDER BY played_at, id""",
+        [ladder.id, to_micros(start), to_micros(moment)],
     )
-    found = {id_: (rating, played_at) for id_, rating, played_at in this_month}
+    found = {
+        id_: (rating, played_at)
+        for played_at, a1, after_a1, a2, after_a2, b1, after_b1, b2, after_b2 in this_month
+        for id_, rating in ((a1, after_a1), (a2, after_a2), (b1, after_b1), (b2, after_b2))
+        if id_
+    }
     others = db.execute(
         """SELECT player_id, rating, last_played FROM people
         CROSS JOIN tallies ON ladder_id = :ladder AND player_id = people.id AND month = (
