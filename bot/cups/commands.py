@@ -1,5 +1,5 @@
 from bot.base.command import Command, Topic
-from bot.cups import counting, ending, running, series, sign_up
+from bot.cups import counting, ending, messages, running, series, sign_up
 
 _NEW = {
     "NAME": "a knockout of drawn pairs; or add `league`, `singles`, `pairs`",
@@ -45,7 +45,7 @@ CUPS = Topic(
         Command("cup count", counting.count, _COUNT, "change"),
         Command("cup uncount", counting.uncount, {"12": "it was not one"}, "change"),
         Command("cup chart", running.chart, {"": "the picture"}),
-        Command("cups", running.every, {"": "past cups and their winners"}),
+        Command("cups", messages.every, {"": "past cups and their winners"}),
     ],
     _SAYINGS,
 )

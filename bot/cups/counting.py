@@ -12,6 +12,7 @@ from bot.base.reply import Done, Effect, Refresh, Reply, Response, Subject
 from bot.cups import news, queries, steps
 from bot.cups import store as cups
 from bot.cups.cup import Cup
+from bot.cups.messages import command
 from bot.cups.which_cup import choose, may_run
 from bot.play import results
 from bot.replies.text import name
@@ -40,7 +41,7 @@ def count(db: Database, context: Context, text: str) -> Response:
     followed = _follow(db, context, cup, counted, added)
     rated_numbers = [entry.number for entry in rated]
     line = f"{name(context.asker)} counted {_named(rated_numbers)} for it."
-    announcement = news.step(cup, line, news.command("uncount", cup, numbers))
+    announcement = news.step(cup, line, command("uncount", cup, *numbers))
     return Done(announcement, [*map(Refresh, settled), *followed])
 
 
@@ -50,7 +51,7 @@ def uncount(db: Database, context: Context, text: str) -> Response:
     if not removed:
         raise Refusal(f"Match #{named[0].number} does not count for {cup.name}.")
     line = f"{name(context.asker)} took {_named(removed)} out of it. Ratings are unchanged."
-    announcement = news.step(cup, line, news.command("count", cup, removed))
+    announcement = news.step(cup, line, command("count", cup, *removed))
     return Done(announcement, _follow(db, context, cup, cup.counted, named))
 
 
@@ -64,14 +65,12 @@ def _follow(
     return [*cards, *steps.advance(db, context, was, is_correction=True)]
 
 
-def matches_meant(
-    db: Database, context: Context, text: str, command: str
-) -> tuple[Cup, list[Entry]]:
+def matches_meant(db: Database, context: Context, text: str, typed: str) -> tuple[Cup, list[Entry]]:
     """The cup and the named matches, with their reports' other games between the same sides."""
     cup, rest = choose(db, context, text, "running", "finished")
-    named = match_log.find(db, context.ladder, numbers_meant(db, context, rest, command))
+    named = match_log.find(db, context.ladder, numbers_meant(db, context, rest, typed))
     if not named:
-        raise Refusal("I need a match's number.", instead=f"{command} N")
+        raise Refusal("I need a match's number.", instead=f"{typed} N")
     meant: dict[int, Entry] = {}
     for entry in named:
         check_button_is_current(context, entry.reported_at, f"match #{entry.number}")

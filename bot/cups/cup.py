@@ -7,6 +7,7 @@ from random import Random
 from statistics import fmean
 from typing import Literal
 
+from bot.base.reply import Subject
 from rating.match import Player, Side
 
 Format = Literal["knockout", "league"]
@@ -43,6 +44,10 @@ class Cup:
     @property
     def players(self) -> Side:
         return tuple(player for side in self.sides or self.entrants for player in side)
+
+    @property
+    def subject(self) -> Subject:
+        return Subject("cup", self.id)
 
     @property
     def reserves(self) -> list[Player]:

@@ -5,14 +5,12 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
-from bot.base.reply import Done, Effect, Refresh, Response, Subject, say, yes_or_no
-from bot.cups import news, steps
-from bot.cups import queries as cup_queries
+from bot.base.reply import Done, Effect, Refresh, Response, say, yes_or_no
+from bot.cups import news, queries, steps
 from bot.cups import store as cups
 from bot.cups.cup import Cup
-from bot.cups.messages import title, winners
+from bot.cups.messages import command, title, winners
 from bot.cups.which_cup import (
     check_is_organiser,
     check_nothing_follows,
@@ -32,7 +30,7 @@ from rating.match import Player
 
 def finish(db: Database, context: Context, words: str) -> Response:
     cup = organisers_cup(db, context, words, "running")
-    standing = cup_queries.standing(db, context.ladder, cup)
+    standing = queries.standing(db, context.ladder, cup)
     left = text.count(len(standing.to_come), "game")
     if cup.is_knockout:
         due = [f"{text.side(cup.sides[a])} vs {text.side(cup.sides[b])}" for a, b in standing.due]
@@ -43,7 +41,7 @@ def finish(db: Database, context: Context, words: str) -> Response:
             f"{text.code(context, 'cup withdraw @a')} all of a side's.",
         )
     finished = replace(cup, finished_at=context.now)
-    leaders = replace(cup, winners=cup_queries.standing(db, context.ladder, finished).winners)
+    leaders = replace(cup, winners=queries.standing(db, context.ladder, finished).winners)
     if not (leaders.winners and any(result.match for result in standing.results)):
         raise Refusal(f"Nothing has been played in {cup.name}.", instead=f"cup cancel #{cup.id}")
     outcome = "winners:" + ",".join(map(str, leaders.winners))
@@ -67,7 +65,7 @@ def cancel(db: Database, context: Context, words: str) -> Response:
     check_nothing_follows(rest)
     check_is_organiser(context, cup)
     cups.save(db, context.ladder, replace(cup, state="cancelled"))
-    effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
+    effects: list[Effect] = [Refresh(cup.subject)]
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         effects += steps.call_off(db, context, cup, game)
     line = f"cancelled by {name(context.asker)}. Its matches stay on the ladder."
@@ -87,7 +85,7 @@ def reopen(db: Database, context: Context, words: str) -> Response:
         reopened = replace(cup, finished_at=None)
         return Done(announcement, steps.advance(db, context, reopened, is_correction=True))
     cups.save(db, context.ladder, replace(cup, state="open"))
-    return Done(announcement, [Refresh(Subject("cup", cup.id))])
+    return Done(announcement, [Refresh(cup.subject)])
 
 
 def walkover(db: Database, context: Context, words: str) -> Response:
@@ -98,7 +96,7 @@ def walkover(db: Database, context: Context, words: str) -> Response:
     giver, taker = next_fixture(db, context, cup, named)
     id_ = cups.add_result(db, context.ladder, cup, taker, giver, None, context.now)
     line = f"a walkover from {text.side(cup.sides[giver])} to {text.side(cup.sides[taker])}."
-    announcement = news.step(cup, f"{line} It is not rated.", f"cup reinstate #{cup.id} {id_}")
+    announcement = news.step(cup, f"{line} It is not rated.", command("reinstate", cup, id_))
     return Done(announcement, steps.advance(db, context, cup))
 
 
@@ -111,19 +109,20 @@ def withdraw(db: Database, context: Context, words: str) -> Response:
 
 def withdraw_players(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
     seeds = _own_or_organisers(context, cup, players)
-    standing = cup_queries.standing(db, context.ladder, cup)
+    standing = queries.standing(db, context.ladder, cup)
     for seed in seeds:
         if not any(seed in (fixture.a, fixture.b) for fixture in standing.to_come):
             raise Refusal(f"{cup.sides[seed][0].name} has no games left in {cup.name}.")
         if seed in cup.withdrawn:
             raise Refusal(f"{cup.sides[seed][0].name} has withdrawn already.")
     left = replace(cup, withdrawn=(*cup.withdrawn, *seeds))
-    after = cup_queries.standing(db, context.ladder, left)
+    after = queries.standing(db, context.ladder, left)
     if after.is_over and not after.winners:
         raise Refusal("That would leave nobody to win it.", instead=f"cup cancel #{cup.id}")
-    who = text.listing([text.side(cup.sides[seed]) for seed in seeds])
-    undo = f"cup reinstate #{cup.id} " + " ".join(typed_player(cup.sides[s][0]) for s in seeds)
-    partners = [player for seed in seeds for player in cup.sides[seed] if player not in players]
+    sides = [cup.sides[seed] for seed in seeds]
+    who = text.listing([text.side(side) for side in sides])
+    undo = command("reinstate", cup, *sides)
+    partners = [player for side in sides for player in side if player not in players]
     told = news.tell(context, cup, partners, "your partner is out of this cup, and so are you.")
     announcement = news.step(cup, f"{who} withdrew. Games that were played stand.", undo)
     return Done(announcement, [*told, *steps.advance(db, context, left)])
@@ -154,7 +153,7 @@ def _without_withdrawal(db: Database, context: Context, cup: Cup, players: list[
     if not {*seeds} <= {*cup.withdrawn}:
         raise Refusal("That side has not withdrawn, or is back already.")
     cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
-    counting = {*cup_queries.standing(db, context.ladder, cup).counted}
+    counting = {*queries.standing(db, context.ladder, cup).counted}
     if cup.winners or not counting.issuperset(cup.counted):  # others would lose what they won
         check_is_organiser(context, cup)
     return cup

@@ -1,6 +1,5 @@
 """A cup's sign-up and standing."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
@@ -8,8 +7,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.mrkdwn import typed_player
 from bot.base.reply import Button, LineWithButton, Menu, Note, Part, Reply, in_small_print, say
-from bot.cups import overview
-from bot.cups import queries as cup_queries
+from bot.cups import overview, queries
 from bot.cups import store as cups
 from bot.cups.cup import SIDES, Cup
 from bot.cups.standing import Standing, round_size
@@ -18,6 +16,7 @@ from bot.play import store as games
 from bot.play.game import Game
 from bot.replies import text
 from bot.replies.text import escape, name
+from rating.match import Side
 
 _LONG_ROUND = 8  # games; a longer one is listed only while it is being played
 _PAIRINGS = {
@@ -44,6 +43,12 @@ def title(cup: Cup) -> str:
     return f"🏆 *{escape(cup.name)}*"
 
 
+def command(verb: str, cup: Cup, *about: int | Side) -> str:
+    """The text of a command for this cup, naming some matches or sides."""
+    words = (str(one) if isinstance(one, int) else typed_player(one[0]) for one in about)
+    return text.spaced(f"cup {verb} #{cup.id}", *words)
+
+
 def game_label(cup: Cup, a: int | None, b: int | None) -> str:
     """The cup's name and, in a knockout, the round in which these seeds meet."""
     label = f"🏆 {escape(cup.name)}"
@@ -65,8 +70,7 @@ def game_message(db: Database, context: Context, game_id: int) -> Reply:
 def _game_buttons(cup: Cup, game: Game) -> tuple[Button, ...]:
     buttons = []
     if not game.is_in_queue:
-        sides = f"{typed_player(game.side_a[0])} {typed_player(game.side_b[0])}"
-        buttons.append(Button("Play", f"cup play #{cup.id} {sides}", "primary"))
+        buttons.append(Button("Play", command("play", cup, game.side_a, game.side_b), "primary"))
     if game.state != "due":
         label = "Not now" if game.must_be_played else "Cancel"
         buttons.append(Button(label, f"game cancel {game.id}"))
@@ -111,12 +115,12 @@ def my_games(db: Database, context: Context, cup: Cup) -> list[LineWithButton]:
     mine = cup.seed_of(context.asker)
     if mine is None:
         return []
-    due = cup_queries.standing(db, context.ladder, cup).due
+    due = queries.standing(db, context.ladder, cup).due
     opponents = [cup.sides[a if b == mine else b] for a, b in due if mine in (a, b)]
     return [
         LineWithButton(
             f"You play {text.side(other)}",
-            Button("Play", f"cup play #{cup.id} {typed_player(other[0])}"),
+            Button("Play", command("play", cup, other)),
             is_personal=True,
         )
         for other in opponents
@@ -134,7 +138,8 @@ def my_cups(db: Database, context: Context) -> list[Part]:
     return parts
 
 
-def every(every_cup: Sequence[Cup], context: Context) -> Reply:
+def every(db: Database, context: Context, _: str = "") -> Reply:
+    every_cup = cups.in_state(db, context.ladder, *STATES)
     if not every_cup:
         return say(
             "There has been no cup yet. "
@@ -164,7 +169,7 @@ def render(db: Database, context: Context, id_: int) -> Reply:
         return in_small_print(f"🏆 {escape(cup.name)} was cancelled.")
     if cup.state == "open":
         return replace(_sign_up(cup), is_open=True)
-    standing = cup_queries.standing(db, context.ladder, cup)
+    standing = queries.standing(db, context.ladder, cup)
     games_so_far = _table(cup, standing) if standing.table else _bracket(cup, standing)
     small_print = [text.isolated(tie) for tie in overview.ties(cup, standing)]
     left = len(standing.to_come)

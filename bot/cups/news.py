@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.reply import Button, Note, Post, Reply, Subject, in_small_print, one_line, say
-from bot.cups import overview
-from bot.cups import queries as cup_queries
+from bot.base.reply import Button, Note, Post, Reply, in_small_print, one_line, say
+from bot.cups import overview, queries
 from bot.cups import store as cups
 from bot.cups.cup import Cup
-from bot.cups.messages import title, winners
+from bot.cups.messages import command, title, winners
 from bot.cups.standing import Result
 from bot.replies import text
 from bot.replies.text import escape
@@ -31,7 +30,7 @@ def champions(db: Database, context: Context, title_id: int) -> Reply:
     cup = cups.of_title(db, context.ladder, title_id)
     if not cup.winners or title_id != cups.latest_title(db, cup):
         return in_small_print(f"🏆 {escape(cup.name)}: the title announced here was taken back.")
-    standing = cup_queries.standing(db, context.ladder, cup)
+    standing = queries.standing(db, context.ladder, cup)
     verb = _verb_of_winning(cup)
     names = overview.side_names(cup)
     medals = overview.medals(cup, standing).items()
@@ -85,7 +84,7 @@ def step(cup: Cup, words: str, undo: str = "") -> Post:
 def could_count(offers: Sequence[tuple[Cup, Sequence[int]]], question: str) -> Reply:
     """An offer to count matches for cups. Each pair is a cup, and the matches' numbers."""
     buttons = tuple(
-        Button(f"Count {numbered(numbers)} for {cup.name}", command("count", cup, numbers))
+        Button(f"Count {numbered(numbers)} for {cup.name}", command("count", cup, *numbers))
         for cup, numbers in offers
     )
     return say(f"Recorded and rated. {question}", buttons)
@@ -95,11 +94,7 @@ def numbered(numbers: Sequence[int]) -> str:
     return text.listing([f"#{number}" for number in numbers])
 
 
-def command(verb: str, cup: Cup, numbers: Sequence[int]) -> str:
-    return f"cup {verb} #{cup.id} {' '.join(map(str, numbers))}"
-
-
 def tell(context: Context, cup: Cup, players: Sequence[Player], words: str) -> list[Post]:
     """A ping in the cup's thread, for those of the players who are not the asker or guests."""
     others = [player for player in players if player != context.asker and not player.is_guest]
-    return [Post(text.ping(others, words), Subject("cup", cup.id))] if others else []
+    return [Post(text.ping(others, words), cup.subject)] if others else []

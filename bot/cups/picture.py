@@ -7,8 +7,7 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.base.reply import File, Reply
-from bot.cups import overview
-from bot.cups import queries as cup_queries
+from bot.cups import overview, queries
 from bot.cups import store as cups
 from bot.cups.overview import Round, StandingRow
 from bot.replies import text
@@ -29,7 +28,7 @@ _FAINT = "#A9C7B6"
 
 def picture(db: Database, context: Context, id_: int) -> Reply:
     cup = cups.with_id(db, context.ladder, id_)
-    standing = cup_queries.standing(db, context.ladder, cup)
+    standing = queries.standing(db, context.ladder, cup)
     champions = [text.with_middle_cut(p.name) for seed in cup.winners for p in cup.sides[seed]]
     how = overview.how_it_was_won(standing) if champions else ""
     rounds = (

@@ -7,9 +7,8 @@ from sqlite_utils import Database
 from bot.base.command import check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, Done, Post, Refresh, Reply, Response
-from bot.cups import messages, news, steps
-from bot.cups import queries as cup_queries
+from bot.base.reply import Button, Done, Post, Reply, Response
+from bot.cups import messages, news, queries, steps
 from bot.cups import store as cups
 from bot.cups.parsing import take_cup
 from bot.cups.picture import picture
@@ -43,9 +42,8 @@ def show(db: Database, context: Context, text: str) -> Reply:
         verbs = f"After “cup” comes a cup's name, or one of these: {_VERBS}."
         raise Refusal(f"I don't know “{readable(text, context.directory)[:60]}”. {verbs}")
     if not text and all(cup.state == "cancelled" for cup in every_cup):
-        return every(db, context, "")
-    states = "running", "open", "finished"
-    cup, rest = choose(db, context, text, *states, fits=is_played_by(context))
+        return messages.every(db, context)
+    cup, rest = choose(db, context, text, "running", "open", "finished", fits=is_played_by(context))
     check_nothing_follows(rest)
     reply = replace(messages.render(db, context, cup.id), shared_as=f"cup #{cup.id}")
     if not cup.is_drawn:
@@ -53,19 +51,13 @@ def show(db: Database, context: Context, text: str) -> Reply:
     return reply.without_buttons().plus(*messages.my_games(db, context, cup))
 
 
-def every(db: Database, context: Context, _: str) -> Reply:
-    return messages.every(cups.in_state(db, context.ladder, *messages.STATES), context)
-
-
 def remind(db: Database, context: Context, text: str) -> Response:
     cup = organisers_cup(db, context, text, "running")
     if cup.reminded_at and cup.reminded_at >= midnight(context.today, context.ladder.zone):
         raise Refusal(f"The players of {cup.name} have been reminded today. Once a day is enough.")
     cups.save(db, context.ladder, replace(cup, reminded_at=context.now))
-    seeds = sorted(
-        {seed for pair in cup_queries.standing(db, context.ladder, cup).due for seed in pair}
-    )
-    players = [player for seed in seeds for player in cup.sides[seed]]
+    seeds = {seed for pair in queries.standing(db, context.ladder, cup).due for seed in pair}
+    players = [player for seed in sorted(seeds) for player in cup.sides[seed]]
     reminder = ping(players, f"you have games to play in {messages.title(cup)}.")
     return Done(Post(reminder.plus((Button("My next games", f"cup #{cup.id}"),))))
 
@@ -105,8 +97,7 @@ def swap(db: Database, context: Context, text: str) -> Response:
     refreshed = []
     for game in games.of_cup(db, context.ladder, context.now, cup.id):
         if out in game.players:
-            changed = game.with_substitute(out, in_)
-            refreshed.append(Refresh(games.save(db, context.ladder, changed).subject))
+            refreshed += game_steps.update(db, context, game.with_substitute(out, in_))
     entrants = tuple(side for side in cup.entrants if out not in side)
     sides = tuple(substituted(side, out, in_) for side in cup.sides)
     withdrawn = tuple(seed for seed in cup.withdrawn if seed != cup.seed_of(out))

@@ -3,13 +3,13 @@
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Live, Refresh, Response, Subject
 from bot.cups import news, queries, steps
 from bot.cups import store as cups
 from bot.cups.counting import matches_meant
 from bot.cups.cup import Cup
+from bot.cups.messages import command
 from bot.cups.standing import Result
 from bot.play import steps as game_steps
 from bot.replies.text import name, side
@@ -26,10 +26,10 @@ def extend(db: Database, context: Context, text: str) -> Response:
     # The game is stored first, so that advancing the cup does not announce it as due.
     game = game_steps.queued(context, steps.new_game(db, context, cup, result.a, result.b))
     queued = game_steps.show(db, context, game).effects
-    shown = Live(game.subject, thread=Subject("cup", cup.id) if cup.is_knockout else None)
+    shown = Live(game.subject, thread=cup.subject if cup.is_knockout else None)
     followed = steps.advance(db, context, cup, is_correction=True)
     line = f"{side(game.side_a)} and {side(game.side_b)} play on, as a best of three."
-    announcement = news.step(cup, line, news.command("shorten", cup, [entry.number]))
+    announcement = news.step(cup, line, command("shorten", cup, entry.number))
     return Done(announcement, [shown, *queued, Refresh(Subject("report", entry.report)), *followed])
 
 
@@ -39,7 +39,7 @@ def shorten(db: Database, context: Context, text: str) -> Response:
     if not result.is_best_of_three:
         raise Refusal("That is not a best of three, or has been taken back already.")
     if later := [game.match for game in result.games if game.match and game.match > entry.number]:
-        uncount = news.command("uncount", cup, later)
+        uncount = command("uncount", cup, *later)
         raise Refusal(f"More of it has been played. First take that out, with “{uncount}”.")
     cups.unmark_best_of_three(db, cup, result.a, result.b)
     announcement = news.step(cup, f"{name(context.asker)} took a best of three back.")
@@ -48,9 +48,9 @@ def shorten(db: Database, context: Context, text: str) -> Response:
 
 
 def _result_meant(
-    db: Database, context: Context, text: str, command: str
+    db: Database, context: Context, text: str, typed: str
 ) -> tuple[Cup, Entry, Result]:
-    cup, (*_, entry) = matches_meant(db, context, text, command)
+    cup, (*_, entry) = matches_meant(db, context, text, typed)
     if cup.finished_at:
         raise Refusal(f"{cup.name} is over.", instead=f"cup reopen #{cup.id}")
     for other, result in queries.played_for(db, context.ladder, [entry.number]):
@@ -68,7 +68,7 @@ def buttons(cup: Cup, result: Result) -> list[Button]:
     if cup.state == "cancelled":
         return []
     if result.is_open:
-        sides = f"{typed_player(cup.sides[result.a][0])} {typed_player(cup.sides[result.b][0])}"
-        return [Button(f"Game {len(result.games) + 1}", f"cup play #{cup.id} {sides}", "primary")]
+        play = command("play", cup, cup.sides[result.a], cup.sides[result.b])
+        return [Button(f"Game {len(result.games) + 1}", play, "primary")]
     best_of_three = Button("Best of 3", f"cup extend #{cup.id} {result.games[-1].match}")
     return [best_of_three] if _can_go_on(cup, result) else []

@@ -8,7 +8,6 @@ from sqlite_utils import Database
 
 from bot.base import mrkdwn
 from bot.base.context import Context
-from bot.base.mrkdwn import typed_player
 from bot.base.refusal import Refusal
 from bot.base.reply import (
     Button,
@@ -18,7 +17,6 @@ from bot.base.reply import (
     Post,
     Reply,
     Response,
-    Subject,
     say,
     yes_or_no,
 )
@@ -162,7 +160,7 @@ def _enter_late(db: Database, context: Context, cup: Cup, players: list[Player])
     )
     against = side_name(cup.sides[byes[0]]) if byes else "everyone"
     line = f"{name(context.asker)} added {' &amp; '.join(map(mention, side))}, to play {against}."
-    undo = f"cup remove #{cup.id} {typed_player(side[0])}"
+    undo = messages.command("remove", cup, side)
     return Done(news.step(cup, line, undo), steps.advance(db, context, cup))
 
 
@@ -241,9 +239,12 @@ def remove(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"{cup.name} has started.", instead="cup withdraw @a")
     line = f"{name(context.asker)} took {side_name(cup.sides[last])} out again."
     cup = replace(
-        cup, sides=cup.sides[:last], byes_taken=cup.byes_taken[:-1], latecomers=cup.latecomers - 1
+        cup,
+        sides=cup.sides[:last],
+        byes_taken=cup.byes_taken[:-1],
+        latecomers=cup.latecomers - 1,
+        withdrawn=tuple(seed for seed in cup.withdrawn if seed != last),
     )
-    cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed != last))
     return Done(news.step(cup, line), steps.advance(db, context, cup))
 
 
@@ -251,9 +252,7 @@ def _enter(db: Database, context: Context, cup: Cup, players: list[Player], exam
     _check_is_not_in(cup, players)
     if cup.is_entered_in_pairs and len(players) != 2:
         raise Refusal(f"{cup.name} is entered as a pair.", instead=example)
-    sides: list[Side] = (
-        [tuple(players)] if cup.is_entered_in_pairs else [(player,) for player in players]
-    )
+    sides = [tuple(players)] if cup.is_entered_in_pairs else [(player,) for player in players]
     entered = replace(cup, entrants=(*cup.entrants, *sides))
     _check_has_room(cup, entered.sides_entered)
     return _show(db, context, entered)
@@ -283,8 +282,8 @@ def start(db: Database, context: Context, text: str) -> Response:
     drawn = replace(cup, sides=tuple(sides), drawn_at=context.now)
     told = news.tell(context, cup, drawn.reserves, "the numbers are odd, so you are the reserve.")
     effects = [Post(news.started(drawn, context)), *told, *steps.advance(db, context, drawn)]
-    return Done(Live(Subject("cup", cup.id)), effects)
+    return Done(Live(cup.subject), effects)
 
 
 def _show(db: Database, context: Context, cup: Cup) -> Live:
-    return Live(Subject("cup", cups.save(db, context.ladder, cup).id))
+    return Live(cups.save(db, context.ladder, cup).subject)

@@ -85,16 +85,12 @@ class Fixture(NamedTuple):
         return self.result.winner if self.result else None
 
     @property
-    def has_both_sides(self) -> bool:
-        return self.a is not None and self.b is not None
-
-    @property
     def is_to_come(self) -> bool:
         return not (self.result or self.is_bye or self.is_void)
 
     @property
     def is_due(self) -> bool:
-        return self.is_to_come and self.has_both_sides
+        return self.is_to_come and None not in (self.a, self.b)
 
 
 class Merit(NamedTuple):
@@ -159,7 +155,7 @@ def standing_from(cup: Cup, results: Sequence[Result]) -> Standing:
     """A cup's standing. Of two results between the same sides, the first counts."""
     decisive: dict[frozenset[int], Result] = {}
     for result in results:
-        if not result.is_open and (cup.format == "league" or result.winner is not None):
+        if not result.is_open and (not cup.is_knockout or result.winner is not None):
             decisive.setdefault(frozenset((result.a, result.b)), result)
     standing = _knockout(cup, decisive) if cup.is_knockout else _league(cup, decisive)
     open_series = [one for one in results if one.is_open and (one.a, one.b) in standing.due]

@@ -9,8 +9,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Effect, Live, Post, Refresh, Subject
-from bot.cups import news
-from bot.cups import queries as cup_queries
+from bot.cups import news, queries
 from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.overview import round_name
@@ -31,16 +30,13 @@ def follow(db: Database, context: Context, change: Change) -> list[Effect]:
         for guest, account in change.links.items():
             cups.leave_places_with(db, context.ladder, account, guest)
     if change.action == "import":  # which does not list its matches
-        return [
-            effect
-            for cup in cups.with_imported_matches(db, context.ladder)
-            for effect in advance(db, context, cup, is_correction=True)
-        ]
-    affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
+        affected = cups.with_imported_matches(db, context.ladder)
+    else:
+        affected = cups.of_matches(db, context.ladder, (entry.number for entry in change.entries))
     if linked := change.linked:
         every = cups.in_state(db, context.ladder, "open", "running", "finished")
         affected += (cup for cup in every if linked & {*cup.players} and cup not in affected)
-    effects: list[Effect] = [Refresh(Subject("cup", cup.id)) for cup in affected]
+    effects: list[Effect] = [Refresh(cup.subject) for cup in affected]
     for cup in affected:
         if cup.state in ("running", "finished"):
             effects += advance(db, context, cup, is_correction=change.action != "record")
@@ -51,7 +47,7 @@ def advance(
     db: Database, context: Context, was: Cup, *, is_correction: bool = False
 ) -> list[Effect]:
     """Store a drawn cup as its results now have it, and announce what that changes."""
-    standing = cup_queries.standing(db, context.ladder, was)
+    standing = queries.standing(db, context.ladder, was)
     cup = replace(
         was,
         state="finished" if standing.is_over else "running",
@@ -60,7 +56,7 @@ def advance(
         ended_at=_ended_at(was, standing, context) if standing.is_over else None,
     )
     cups.save(db, context.ladder, cup)
-    effects: list[Effect] = [Refresh(Subject("cup", cup.id))]
+    effects: list[Effect] = [Refresh(cup.subject)]
     effects += _relabelled_cards(db, context, was, cup)
     if is_correction:
         logged = cups.results(db, context.ladder, cup)
@@ -109,9 +105,10 @@ def _bring_games_in_line(
         return effects
     playing_on = [] if is_correction else [(one.a, one.b) for one in standing.open_series]
     for a, b in due.values():
-        game = games.save(db, context.ladder, new_game(db, context, cup, a, b))
+        game = new_game(db, context, cup, a, b)
+        games.save(db, context.ladder, game)
         stage = f"the {round_name(round_size(cup, a, b))} of {escape(cup.name)}"
-        effects.append(Live(game.subject, thread=Subject("cup", cup.id)))
+        effects.append(Live(game.subject, thread=cup.subject))
         if (a, b) not in playing_on:  # or they are at the table, and know
             words = f"your game in {stage} is due."
             effects += game_steps.tell(context, game, game.players, words)
@@ -135,7 +132,7 @@ def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:
     """Enter a report's matches in the cup. Those between the same sides settle one game."""
     for series in by_sides(entries):
-        if not cup_queries.due_fixture(db, context.ladder, cup, series[0].match):
+        if not queries.due_fixture(db, context.ladder, cup, series[0].match):
             raise _not_due(cup)
         enter(db, context, cup, series)
 
@@ -148,8 +145,8 @@ def by_sides(entries: Sequence[Entry]) -> list[list[Entry]]:
 def enter(db: Database, context: Context, cup: Cup, series: Sequence[Entry]) -> list[int]:
     """Store two sides' matches, and return their ids. Several reports make a best of three."""
     match = series[0].match
-    so_far = cup_queries.played_so_far(db, context.ladder, cup, match)
-    due = cup_queries.due_fixture(db, context.ladder, cup, match)
+    so_far = queries.played_so_far(db, context.ladder, cup, match)
+    due = queries.due_fixture(db, context.ladder, cup, match)
     fixture = (so_far.a, so_far.b) if so_far else due
     if not fixture:
         raise _not_due(cup)

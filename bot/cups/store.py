@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 
 from sqlite_utils import Database
@@ -13,6 +13,7 @@ from bot.cups.cup import Cup
 from bot.cups.standing import Result, as_one_result
 from bot.store import rows
 from rating.calendar import from_micros, to_micros
+from rating.entry import Entry
 from rating.ladder import Ladder
 from rating.match import Player, Side, sides_of
 from rating.store import matches, people
@@ -140,39 +141,30 @@ def has_results(db: Database, cup: Cup, seed: int) -> bool:
 
 def results(db: Database, ladder: Ladder, cup: Cup) -> list[Result]:
     """A cup's results. Two sides' games make one if they share a report or a best of three."""
-    sql = "SELECT a, b FROM cup_results WHERE cup_id = ? AND is_best_of_three"
-    best_of_three = {*db.execute(sql, [cup.id])}
+    logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
+    entries = {e.number: e for e in matches.numbered(db, ladder, (r["match"] for r in logged))}
+    best_of_threes = {(row["a"], row["b"]) for row in logged if row["is_best_of_three"]}
+    decode = rows.decoder(db, ladder)
     series: dict[object, list[Result]] = {}
-    for report, game in _games(db, ladder, cup):
-        pair = game.a, game.b
-        if not game.match:
-            series[game.id] = [game]
-        elif pair in best_of_three:
-            series.setdefault(pair, []).append(game._replace(is_best_of_three=True))
-        else:
-            series.setdefault((report, pair), []).append(game)
+    for row in logged:
+        seeds = row["a"], row["b"]
+        entry = entries.get(row["match"])
+        if entry is None:
+            walkover = Result(row["id"], *seeds, 0, 0, from_micros(row["made_at"]), None)
+            series[row["id"]] = [walkover]
+            continue
+        sides_now = cup.sides[row["a"]], cup.sides[row["b"]]
+        if goals := _goals(entry, sides_now, decode(tuple[Side, ...], row["players"])):
+            is_marked = seeds in best_of_threes
+            at = entry.match.played_at
+            game = Result(row["id"], *seeds, *goals, at, entry.number, is_best_of_three=is_marked)
+            series.setdefault(seeds if is_marked else (entry.report, seeds), []).append(game)
     return [as_one_result(games) for games in series.values()]
 
 
-def _games(db: Database, ladder: Ladder, cup: Cup) -> Iterator[tuple[int | None, Result]]:
-    """Each with its report; less any match that is undone, or edited to have other players."""
-    logged = list(db.table("cup_results").rows_where("cup_id = ?", [cup.id], "id"))
-    entries = {e.number: e for e in matches.numbered(db, ladder, (r["match"] for r in logged))}
-    decode = rows.decoder(db, ladder)
-    for row in logged:
-        id_ = row["id"]
-        a = row["a"]
-        b = row["b"]
-        entry = entries.get(row["match"])
-        if entry is None:
-            yield None, Result(id_, a, b, 0, 0, from_micros(row["made_at"]), None)
-            continue
-        match = entry.match
-        for side_a, side_b in (
-            (cup.sides[a], cup.sides[b]),
-            decode(tuple[Side, ...], row["players"]),
-        ):
-            if not entry.undone and match.sides == sides_of(side_a, side_b):
-                goals = match.goals_of(side_a[0]), match.goals_of(side_b[0])
-                yield entry.report, Result(id_, a, b, *goals, match.played_at, entry.number)
-                break
+def _goals(entry: Entry, *line_ups: tuple[Side, Side]) -> tuple[int, int] | None:
+    """Each side's goals, or None if the match is undone or was edited to have other players."""
+    for side_a, side_b in line_ups:
+        if not entry.undone and entry.match.sides == sides_of(side_a, side_b):
+            return entry.match.goals_of(side_a[0]), entry.match.goals_of(side_b[0])
+    return None

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 from bot.base.command import check_button_is_current, check_plays_in
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.cups import queries as cup_queries
+from bot.cups import queries
 from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.parsing import take_cup
@@ -15,6 +15,8 @@ from bot.parsing.players import read_players
 from bot.play import store as games
 from bot.play.game import Game
 from rating.match import Player
+
+Fits = Callable[[Cup, str], bool]  # whether a cup suits the rest of a command
 
 _STATES = {
     "open": "has not started",
@@ -30,7 +32,7 @@ def choose(
     context: Context,
     text: str,
     *states: str,
-    fits: Callable[[Cup, str], object] = lambda *_: True,
+    fits: Fits = lambda *_: True,
     prefers: str = "",  # a state
 ) -> tuple[Cup, str]:
     """The cup that the text names, or the only one in these states that fits; and the rest."""
@@ -51,14 +53,10 @@ def choose(
     candidates = [cup for cup in eligible if cup.is_current] or [eligible[-1]]
     candidates = [cup for cup in candidates if fits(cup, rest)] or candidates
     candidates = [cup for cup in candidates if cup.state == prefers] or candidates
-    return _the_only(candidates), rest
-
-
-def _the_only(candidates: list[Cup]) -> Cup:
     if len(candidates) > 1:
         names = " or ".join(cup.name for cup in candidates)
         raise Refusal(f"Say which cup, straight after the command: {names}.")
-    return candidates[0]
+    return candidates[0], rest
 
 
 def may_run(context: Context, cup: Cup) -> bool:
@@ -79,11 +77,11 @@ def check_may_score(db: Database, context: Context, game: Game) -> None:
     check_plays_in(context, game.players, "give its score")
 
 
-def is_organised_by(context: Context) -> Callable[[Cup, str], bool]:
+def is_organised_by(context: Context) -> Fits:
     return lambda cup, _: cup.organiser == context.asker
 
 
-def is_played_by(context: Context) -> Callable[[Cup, str], bool]:
+def is_played_by(context: Context) -> Fits:
     return lambda cup, _: context.asker in cup.players
 
 
@@ -123,7 +121,7 @@ def next_fixture(
 ) -> tuple[int, int]:
     """The seeds of the first due game with all these players, the first player's seed first."""
     seeds = [cup.seed_of(player) for player in players]
-    for a, b in cup_queries.standing(db, context.ladder, cup).due:
+    for a, b in queries.standing(db, context.ladder, cup).due:
         if {a, b}.issuperset(seeds):
             return (a, b) if seeds[0] == a else (b, a)
     raise Refusal(f"No game of {' and '.join(p.name for p in players)} is due in {cup.name}.")

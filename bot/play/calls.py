@@ -104,7 +104,10 @@ def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | N
 
     invited = tuple(player for player in request.named if player not in call.seated + call.invited)
     call = replace(call, invited=call.invited + invited).renewed(context.now)
-    return steps.show_call(db, context, call, *_pings(context, call, invited, request.partner))
+    pings = _pings(context, call, invited, request.partner)
+    if call.is_ready(context.now):
+        return steps.start(db, context, call, *pings)
+    return steps.show(db, context, call, *pings)
 
 
 def _own_call(calls: list[Game], me: Player, request: CallRequest) -> Game | None:
@@ -150,8 +153,10 @@ def _pings(context: Context, call: Game, invited: Side, partner: Side) -> list[E
 def _new_call(
     db: Database, context: Context, seats: int, starts_at: datetime | None = None
 ) -> Game:
-    call = Game(games.next_id(db), "call", "gathering", context.asker, context.now, seats=seats)
-    return replace(call, starts_at=starts_at).renewed(context.now)
+    id_ = games.next_id(db)
+    return Game(
+        id_, "call", "gathering", context.asker, context.now, seats=seats, starts_at=starts_at
+    )
 
 
 def _with_seated(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:

@@ -21,6 +21,7 @@ State = Literal[
     "lapsed",
 ]
 WAITING = "due", "queued", "playing", "unscored"  # for a score
+OPEN = "gathering", *WAITING
 CALL_LASTS = timedelta(minutes=20)
 _QUICKEST_GAME = timedelta(minutes=3)
 
@@ -142,10 +143,9 @@ class Game:
         return not self.time(now) and (self.lapses_at or now) > now + CALL_LASTS
 
     def may_have_been_played(self, now: datetime) -> bool:
-        return self.state == "unscored" or self.has_table_at(now - _QUICKEST_GAME)
-
-    def has_table_at(self, moment: datetime) -> bool:
-        return self.state == "playing" and moment >= (self.table_at or moment)
+        if self.state == "playing":
+            return not self.table_at or now - self.table_at >= _QUICKEST_GAME
+        return self.state == "unscored"
 
     def played_at(self, scored_at: datetime) -> datetime:
         """A late score is dated to its turn, so that matches are rated in the order played."""
@@ -153,7 +153,7 @@ class Game:
 
     def is_open(self, now: datetime) -> bool:
         is_in_time = not self.lapses_at or now < self.lapses_at or self.must_be_played
-        return self.state in ("gathering", *WAITING) and is_in_time
+        return self.state in OPEN and is_in_time
 
 
 def seats_for(players: Side) -> int:

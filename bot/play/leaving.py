@@ -106,8 +106,8 @@ def _replace_player(db: Database, context: Context, game: Game, player: Player) 
     """Give the seat to whoever has waited longest, or else make the game a call again."""
     playing = [game]
     if game.state == "playing":
-        in_queue = games.in_queue(db, context.ladder, context.now)
-        playing = [other for other in in_queue if other.state == "playing"]
+        waiting = games.waiting(db, context.ladder, context.now)
+        playing = [other for other in waiting if other.state == "playing"]
     busy = tuple(one for other in playing for one in other.players)
     call = steps.open_call(db, context, seats_for(game.players), busy)
     standing_in = call.without(busy).longest_waiting(1) if call else ()

@@ -49,15 +49,13 @@ def _check_have_not_moved_on(db: Database, context: Context, previous: Entry) ->
     players = previous.match.players
     lined_up = steps.lined_up_since(db, context, previous)
     calls = steps.calls_for_now(db, context)
-    with_others = [call for call in calls if call.without(players).seated]
     for player in players:
         if player in lined_up:
             raise Refusal(f"{player.name} is already down for the next game.", instead="queue")
-        for call in with_others:
-            if player in call.seated:
-                waiting = call.without(players).seated[0]
+        for call in calls:
+            if player in call.seated and (waiting := call.without(players).seated):
                 raise Refusal(
-                    f"{player.name} is in line with {waiting.name}, who is waiting to play. "
+                    f"{player.name} is in line with {waiting[0].name}, who is waiting to play. "
                     "Join that call, or let them have their game first."
                 )
 
@@ -147,11 +145,13 @@ def _ask_which_to_cancel(context: Context, mine: list[Game]) -> Reply:
 
 def waiting_game(db: Database, context: Context, text: str, action: str) -> Game:
     """The one with this number, or else the asker's latest."""
+    rest = ""
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
+    elif mine := _askers_games(db, context):
+        game = max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id))
     else:
-        game = _askers_latest(db, context)
-        rest = ""
+        raise Refusal("No game of yours is waiting for its score.")
     check_plays_in(context, (*game.players, game.opened_by), action)
     check_is_as_shown(context, game, rest)
     return game
@@ -161,14 +161,6 @@ def _askers_games(db: Database, context: Context) -> list[Game]:
     """Those that wait for a score. In a cup's thread, only that cup's count."""
     mine = games.waiting(db, context.ladder, context.now, context.asker)
     return [game for game in mine if context.thread_of("cup") in (None, game.cup_id)]
-
-
-def _askers_latest(db: Database, context: Context) -> Game:
-    """The asker's latest game, best one in the queue."""
-    mine = _askers_games(db, context)
-    if not mine:
-        raise Refusal("No game of yours is waiting for its score.")
-    return max(mine, key=lambda game: (game.is_in_queue, game.state != "due", game.id))
 
 
 def check_is_as_shown(context: Context, game: Game, text: str) -> str:

@@ -20,10 +20,6 @@ class QueueOrder(NamedTuple):
     waiting: list[Turn]  # next first
     playing: list[Turn]  # these have one, be it since now
 
-    @property
-    def is_table_taken(self) -> bool:
-        return bool(self.playing)
-
 
 def order(turns: Iterable[Turn], tables: int, now: datetime) -> QueueOrder:
     """First come, first served, but a game waits for a player who is at another table."""

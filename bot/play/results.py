@@ -61,9 +61,10 @@ def _reopen(db: Database, context: Context, report: Sequence[Entry]) -> list[Eff
         if context.now < lapses_at:
             # One that was scored before its turn gets its place in line back.
             state: State = "unscored" if game.table_at else "queued"
-            game = replace(game, state=state, match=None, undone_match=entry.number)
+            if not game.is_for_cup:
+                game = _with_sides_of(entry, game)
             game = replace(
-                game if game.is_for_cup else _with_sides_of(entry, game), lapses_at=lapses_at
+                game, state=state, match=None, undone_match=entry.number, lapses_at=lapses_at
             )
             games.save(db, context.ladder, game)
             effects.append(Live(game.subject))

@@ -3,7 +3,6 @@
 from collections.abc import Set
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Literal
 
 from sqlite_utils import Database
 
@@ -11,11 +10,10 @@ from bot.base.context import Context
 from bot.base.reply import Direct, Done, Effect, Live, Note, Part, Post, Refresh, Subject
 from bot.play import messages
 from bot.play import store as games
-from bot.play.game import Game
+from bot.play.game import Game, State
 from bot.play.queue import TURN_LASTS
 from bot.replies import text
 from rating import matchmaking
-from rating.calendar import midnight
 from rating.entry import Entry
 from rating.match import Player, Side
 from rating.service import queries
@@ -38,8 +36,8 @@ def update(db: Database, context: Context, game: Game, *, can_wait: bool = False
 
 def _save(db: Database, context: Context, game: Game) -> list[Effect]:
     """Store a game. If that changes which next games can be had, refresh the latest cards."""
-    was = games.find(db, context.ladder, game.id)
     ladder = context.ladder
+    was = games.find(db, ladder, game.id)
     games.save(db, ladder, game)
     was_gathering = was is not None and was.state == "gathering"
     was_in_queue = was is not None and was.is_in_queue
@@ -84,8 +82,15 @@ def new_game(db: Database, context: Context, side_a: Side, side_b: Side) -> Game
 
 def queued(context: Context, game: Game) -> Game:
     """The game, put at the back of the queue."""
-    game = replace(game, state="queued", place=0, table_at=None, was_pinged=False)
-    return replace(game, queued_at=context.now, lapses_at=last_score_at(context))
+    return replace(
+        game,
+        state="queued",
+        queued_at=context.now,
+        lapses_at=last_score_at(context),
+        place=0,
+        table_at=None,
+        was_pinged=False,
+    )
 
 
 def with_table(context: Context, game: Game) -> Game:
@@ -96,22 +101,14 @@ def with_table(context: Context, game: Game) -> Game:
 def last_score_at(context: Context, table_at: datetime | None = None) -> datetime:
     """The end of the day, or three hours after the turn if that is later."""
     at = table_at or context.now
-    zone = context.ladder.zone
-    end_of_day = midnight(at.astimezone(zone).date() + timedelta(1), zone)
+    _, end_of_day = context.day_of(at)
     return max(end_of_day, at + TURN_LASTS + _SHORTEST_TIME_TO_SCORE)
 
 
-def given_up(game: Game, state: Literal["cancelled", "lapsed"]) -> Game:
+def given_up(game: Game, state: State) -> Game:
     if game.must_be_played:
         return replace(game, state="due", lapses_at=None, table_at=None)
     return replace(game, state=state)
-
-
-def show_call(db: Database, context: Context, call: Game, *effects: Effect) -> Done:
-    """Show a call, or the game that it becomes if it is full and its time has come."""
-    if call.is_ready(context.now):
-        return start(db, context, call, *effects)
-    return show(db, context, call, *effects)
 
 
 def line_up(db: Database, context: Context, game: Game, *effects: Effect) -> Done:
@@ -146,9 +143,9 @@ def open_call(db: Database, context: Context, seats: int, apart_from: Side) -> G
     return next((call for call in waiting if seats > 2 or not call.unanswered), None)
 
 
-def unseated(call: Game, players: Side) -> Game:
+def unseated(call: Game, players: Side, if_empty: State = "cancelled") -> Game:
     call = call.without(players)
-    return call if call.seated else replace(call, state="cancelled")
+    return call if call.seated else replace(call, state=if_empty)
 
 
 def leave_other_calls(db: Database, context: Context, game: Game) -> list[Effect]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from bot.play.game import WAITING, Game
+from bot.play.game import OPEN, WAITING, Game
 from bot.play.queue import Turn
 from bot.store import rows
 from rating.calendar import from_micros, to_micros
@@ -16,14 +16,11 @@ from rating.store import matches, people
 _IN_TIME = "((lapses_at <= ?) IS NOT TRUE OR must_be_played)"
 _IN_QUEUE = "state IN ('queued', 'playing') ORDER BY state = 'queued', queued_at, id LIMIT ?"
 _LAST_STAMP = "max(made_at, ifnull(queued_at, 0), ifnull(table_at, 0))"
-_STAMPED_LATER = (
-    f"ladder_id = :ladder AND state IN {('gathering', *WAITING)} AND {_LAST_STAMP} > :moment"
-)
+_STAMPED_LATER = f"ladder_id = :ladder AND state IN {OPEN} AND {_LAST_STAMP} > :moment"
 
 
-def save(db: Database, ladder: Ladder, game: Game) -> Game:
-    saved: Game = rows.save(db, ladder, "games", game)
-    return saved
+def save(db: Database, ladder: Ladder, game: Game) -> None:
+    rows.save(db, ladder, "games", game)
 
 
 def next_id(db: Database) -> int:
@@ -89,7 +86,7 @@ def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Gam
 
 def run_out(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
     """Those whose time is up, and that no tick has closed yet."""
-    where = f"state IN {('gathering', *WAITING)} AND lapses_at <= ?"
+    where = f"state IN {OPEN} AND lapses_at <= ?"
     return _select(db, ladder, where, to_micros(now))
 
 
@@ -101,7 +98,7 @@ def any_after(db: Database, ladder: Ladder, moment: datetime) -> bool:
 
 def bring_back_to(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
     """Date those games to this moment, with their deadlines. Returns their ids."""
-    rows = db.execute(
+    changed = db.execute(
         f"""UPDATE games SET made_at = min(made_at, :moment),
             queued_at = min(queued_at, :moment),
             table_at = min(table_at, :moment),
@@ -110,7 +107,7 @@ def bring_back_to(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
         WHERE {_STAMPED_LATER} RETURNING id""",
         {"ladder": ladder.id, "moment": to_micros(moment)},
     )
-    return [id_ for (id_,) in rows.fetchall()]
+    return [id_ for (id_,) in changed]
 
 
 def turns(db: Database, ladder: Ladder, most: int) -> list[Turn]:
@@ -124,10 +121,6 @@ def turns(db: Database, ladder: Ladder, most: int) -> list[Turn]:
     ]
 
 
-def in_queue(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
-    return _select(db, ladder, f"state IN ('queued', 'playing') AND {_IN_TIME}", to_micros(now))
-
-
 def queued_since(db: Database, ladder: Ladder, now: datetime, moment: datetime) -> list[Game]:
     where = f"state IN ('queued', 'playing') AND {_IN_TIME} AND ifnull(queued_at, made_at) >= ?"
     return _select(db, ladder, where, to_micros(now), to_micros(moment))
@@ -137,12 +130,12 @@ def mark_last(db: Database, ladder: Ladder) -> list[int]:
     """Note which game joined the queue last. Returns the ids of those that this changes."""
     queued = "ladder_id = :ladder AND state IN ('queued', 'playing')"
     last = f"SELECT id FROM games WHERE {queued} ORDER BY queued_at DESC, id DESC LIMIT 1"
-    rows = db.execute(
+    changed = db.execute(
         f"""UPDATE games SET is_last = NOT is_last
         WHERE {queued} AND is_last != (id = ({last})) RETURNING id""",
         {"ladder": ladder.id},
     )
-    return [id_ for (id_,) in rows.fetchall()]
+    return [id_ for (id_,) in changed]
 
 
 def queue_length(db: Database, ladder: Ladder) -> int:

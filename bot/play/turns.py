@@ -48,7 +48,7 @@ def keep_order(db: Database, context: Context, at_the_table: Game | None = None)
         effects += _give_table_to(db, context, game, needs_ping=needs_ping)
     effects += _renumber(db, order.waiting)
 
-    if order.is_table_taken:
+    if order.playing:
         changed = games.mark_last(db, context.ladder)
         effects += [Refresh(Subject("game", id_), can_wait=True) for id_ in changed]
     if has_calls:
@@ -70,7 +70,7 @@ def _with_new_deadlines(db: Database, context: Context, order: queue.QueueOrder)
     """The calls that must be held open as the table is taken, or let go as it is free again."""
     now = context.now
     calls = steps.calls_for_now(db, context)
-    if not order.is_table_taken:
+    if not order.playing:
         return [call.renewed(now) for call in calls if call.is_held_open(now)]
     # Like the games that it waits for, it does not outlast a night in which the bot is stopped.
     latest = steps.last_score_at(context)
@@ -98,8 +98,7 @@ def _seated_twice(db: Database, context: Context) -> tuple[Game, Game] | None:
 
 
 def _keep_one_seat(db: Database, context: Context, kept: Game, other: Game) -> list[Effect]:
-    rest = other.without(kept.seated)
-    effects = steps.update(db, context, rest if rest.seated else replace(rest, state="merged"))
+    effects = steps.update(db, context, steps.unseated(other, kept.seated, if_empty="merged"))
     effects += steps.update(db, context, kept.renewed(context.now))
     if kept.seats != other.seats and not kept.is_full:
         moved = tuple(player for player in other.seated if player in kept.seated)
@@ -110,8 +109,7 @@ def _keep_one_seat(db: Database, context: Context, kept: Game, other: Game) -> l
 
 def _give_table_to(db: Database, context: Context, game: Game, *, needs_ping: bool) -> list[Effect]:
     game = replace(steps.with_table(context, game), was_pinged=needs_ping)
-    games.save(db, context.ladder, game)
-    effects: list[Effect] = [Refresh(game.subject)]
+    effects = steps.update(db, context, game)
     if needs_ping:
         effects += steps.tell(context, game, game.players, "the table is yours.")
     return effects
@@ -146,10 +144,9 @@ def _merger(db: Database, context: Context) -> list[Game]:
         moving = others.longest_waiting(min(older.free_seats, len(others.seated)))
         if moving and older.seats == newer.seats:
             pairs = older.pairs + others.pairs_among(moving)
-            rest = others.without(moving)
             lapses_at = max(filter(None, [older.lapses_at, newer.lapses_at]))
             older = replace(older, seated=older.seated + moving, pairs=pairs, lapses_at=lapses_at)
-            return [older, rest if rest.seated else replace(rest, state="merged")]
+            return [older, steps.unseated(others, moving, if_empty="merged")]
     return []
 
 
