@@ -1,4 +1,4 @@
-"""Having a recorded match count for a cup after all, and taking that back."""
+"""Counting a recorded match for a cup afterwards, and taking that back."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from bot.cups import news, queries, steps
 from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.messages import command
-from bot.cups.which_cup import choose, may_run
+from bot.cups.which_cup import choose, may_organise
 from bot.play import results
 from bot.replies.text import name
 from bot.which_match import numbers_meant
@@ -35,10 +35,10 @@ def count(db: Database, context: Context, text: str) -> Response:
             raise Refusal(f"Match #{min(taken)} counts for a cup already: {other.name}.")
     cups.remove_matches(db, cup, numbers)  # or a restore would have a game count twice
     counted = [*cup.counted]
-    for series in steps.by_sides(added):
+    for series in steps.grouped_by_sides(added):
         counted += steps.enter(db, context, cup, series)
     settled = results.settle(db, context, rated, cup.id)
-    followed = _follow(db, context, cup, counted, added)
+    followed = _advance_after_recount(db, context, cup, counted, added)
     rated_numbers = [entry.number for entry in rated]
     line = f"{name(context.asker)} counted {_named(rated_numbers)} for it."
     announcement = news.step(cup, line, command("uncount", cup, *numbers))
@@ -52,10 +52,10 @@ def uncount(db: Database, context: Context, text: str) -> Response:
         raise Refusal(f"Match #{named[0].number} does not count for {cup.name}.")
     line = f"{name(context.asker)} took {_named(removed)} out of it. Ratings are unchanged."
     announcement = news.step(cup, line, command("count", cup, *removed))
-    return Done(announcement, _follow(db, context, cup, cup.counted, named))
+    return Done(announcement, _advance_after_recount(db, context, cup, cup.counted, named))
 
 
-def _follow(
+def _advance_after_recount(
     db: Database, context: Context, cup: Cup, counted: Sequence[int], changed: Sequence[Entry]
 ) -> list[Effect]:
     """Advance the cup as after a correction, with no news of the changed matches themselves."""
@@ -66,7 +66,7 @@ def _follow(
 
 
 def matches_meant(db: Database, context: Context, text: str, typed: str) -> tuple[Cup, list[Entry]]:
-    """The cup and the named matches, with their reports' other games between the same sides."""
+    """The cup and the matches that a command names, each with the rest of its reported series."""
     cup, rest = choose(db, context, text, "running", "finished")
     named = match_log.find(db, context.ladder, numbers_meant(db, context, rest, typed))
     if not named:
@@ -75,7 +75,7 @@ def matches_meant(db: Database, context: Context, text: str, typed: str) -> tupl
     for entry in named:
         check_button_is_current(context, entry.reported_at, f"match #{entry.number}")
         is_involved = context.asker in (entry.reporter, *entry.match.players)
-        if not is_involved and not may_run(context, cup):
+        if not is_involved and not may_organise(context, cup):
             raise Refusal(
                 "Only its reporter, its players, the cup's organiser and admins can say whether "
                 f"match #{entry.number} counts."
@@ -91,13 +91,13 @@ def _named(numbers: Sequence[int]) -> str:
 
 
 def offer(db: Database, context: Context, entries: Sequence[Entry]) -> Reply | None:
-    """A question for the reporter, if these sides played on after a cup game, or have one due."""
+    """An offer to count matches for a cup, if their sides have a game due or played on in it."""
     if rematches := _rematches_of_a_cup_game(db, context, entries[-1]):
         return news.could_count([rematches], "Is your cup game a best of three?")
     could_count = [
         (cup, [series[0].number])
         for cup in cups.in_state(db, context.ladder, "running")
-        for series in steps.by_sides(entries)
+        for series in steps.grouped_by_sides(entries)
         if queries.due_fixture(db, context.ladder, cup, series[0].match)
     ]
     question = "These sides are due to meet in a cup: was this that game?"
@@ -107,7 +107,7 @@ def offer(db: Database, context: Context, entries: Sequence[Entry]) -> Reply | N
 def _rematches_of_a_cup_game(
     db: Database, context: Context, last: Entry
 ) -> tuple[Cup, list[int]] | None:
-    """The cup, and the one or two matches that followed its game that day with none between."""
+    """A cup, and the one or two rematches that directly followed one of its games that day."""
     day_begins, _ = context.day_of(last.match.played_at)
     if not cups.has_results_since(db, day_begins):  # as on most days
         return None
@@ -125,7 +125,7 @@ def _rematches_of_a_cup_game(
 
 
 def _game_before(db: Database, context: Context, entry: Entry) -> Entry | None:
-    """The match that this one is a rematch of."""
+    """The earlier match that day between the same sides, if none of them has played since."""
     match = entry.match
     day, _ = context.day_of(match.played_at)
     previous = [

@@ -33,10 +33,10 @@ class Cup:
     byes_taken: tuple[int, ...] = ()  # in a knockout, the seed whose bye each latecomer took
     withdrawn: tuple[int, ...] = ()
     finished_at: datetime | None = None  # when a league was ranked as it stood
-    # A finish before format 5, when results among level sides counted even if not all had met.
+    # The time of a finish before format 5, when head to head broke a tie even if not all had met.
     partial_tie_break_at: datetime | None = None
     reminded_at: datetime | None = None
-    # These three are derived, as is being finished, and kept to tell what a correction has changed.
+    # These three and the finished state are derived. They are kept to tell what a change has done.
     counted: tuple[int, ...] = ()  # the ids of the results
     winners: tuple[int, ...] = ()
     ended_at: datetime | None = None
@@ -51,7 +51,7 @@ class Cup:
 
     @property
     def reserves(self) -> list[Player]:
-        """Those who entered, and whom the draw left without a side."""
+        """The entrants whom the draw left without a side."""
         return [player for side in self.entrants for player in side if player not in self.players]
 
     @property
@@ -60,7 +60,6 @@ class Cup:
 
     @property
     def is_drawn(self) -> bool:
-        """Whether its draw has been made."""
         return bool(self.sides)
 
     @property
@@ -97,7 +96,7 @@ class Cup:
 def seeded_sides(
     entrants: Sequence[Side], pairing: Pairing, ratings: Mapping[Player, float], dice: Random
 ) -> list[Side]:
-    """The sides by seed. With an odd number of drawn players, the latest is left out."""
+    """The draw's sides, strongest first. If drawn pairs leave one over, it is the last to join."""
     sides = list(entrants)
     if pairing == "drawn":
         half = len(sides) // 2

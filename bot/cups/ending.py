@@ -73,7 +73,7 @@ def cancel(db: Database, context: Context, words: str) -> Response:
 
 
 def reopen(db: Database, context: Context, words: str) -> Response:
-    """The Undo of a cancellation and of a finish."""
+    """Take back a cup's cancellation, or a league's early finish."""
     cup, rest = choose(db, context, words, "cancelled", "finished")
     if rest not in ("", cup.state):  # a button says which of the two it takes back
         raise Refusal(f"That has been taken back already, and {cup.name} was {cup.state} since.")
@@ -108,7 +108,7 @@ def withdraw(db: Database, context: Context, words: str) -> Response:
 
 
 def withdraw_players(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
-    seeds = _own_or_organisers(context, cup, players)
+    seeds = _permitted_seeds(context, cup, players)
     standing = queries.standing(db, context.ladder, cup)
     for seed in seeds:
         if not any(seed in (fixture.a, fixture.b) for fixture in standing.to_come):
@@ -129,7 +129,7 @@ def withdraw_players(db: Database, context: Context, cup: Cup, players: list[Pla
 
 
 def reinstate(db: Database, context: Context, words: str) -> Response:
-    """The Undo of a withdrawal, by a player's name; or of a walkover, by its number."""
+    """Take back a withdrawal, given a player's name, or a walkover, given its number."""
     cup, rest = choose(db, context, words, "running", "finished")
     number, _ = take_match_number(rest)
     if number is None:
@@ -149,7 +149,7 @@ def _without_walkover(db: Database, context: Context, cup: Cup, result_id: int) 
 
 
 def _without_withdrawal(db: Database, context: Context, cup: Cup, players: list[Player]) -> Cup:
-    seeds = _own_or_organisers(context, cup, players)
+    seeds = _permitted_seeds(context, cup, players)
     if not {*seeds} <= {*cup.withdrawn}:
         raise Refusal("That side has not withdrawn, or is back already.")
     cup = replace(cup, withdrawn=tuple(seed for seed in cup.withdrawn if seed not in seeds))
@@ -159,8 +159,8 @@ def _without_withdrawal(db: Database, context: Context, cup: Cup, players: list[
     return cup
 
 
-def _own_or_organisers(context: Context, cup: Cup, players: list[Player]) -> list[int]:
-    """These players' seeds. Only the organiser may speak for another side."""
+def _permitted_seeds(context: Context, cup: Cup, players: list[Player]) -> list[int]:
+    """The seeds of these players. Only the organiser and admins may name another side."""
     seeds = []
     for player in players:
         if (seed := cup.seed_of(player)) is None:

@@ -1,4 +1,4 @@
-"""A cup's sign-up and standing."""
+"""The messages that show a cup's sign-up, its standing and its games."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from bot.replies import text
 from bot.replies.text import escape, name
 from rating.match import Side
 
-_LONG_ROUND = 8  # games; a longer one is listed only while it is being played
+_LONG_ROUND = 8  # games. A longer round is listed only while it is being played
 _PAIRINGS = {
     "singles": "one against one",
     "pairs": "enter with your partner",
@@ -128,7 +128,7 @@ def my_games(db: Database, context: Context, cup: Cup) -> list[LineWithButton]:
 
 
 def my_cups(db: Database, context: Context) -> list[Part]:
-    """For Home: each cup that the asker is in, with their next game."""
+    """A line on the Home tab for each cup that the asker is in, with their next game."""
     parts: list[Part] = []
     for cup in cups.in_state(db, context.ladder, "open", "running"):
         if context.asker in cup.players:

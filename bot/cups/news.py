@@ -17,7 +17,7 @@ from rating.match import Player
 
 
 def started(cup: Cup, context: Context) -> Reply:
-    """That a cup has started. It pings a league's players: a knockout's hear game by game."""
+    """The news of a draw. It pings a league's players, as a knockout's hear game by game."""
     mine = f"{text.code(context, 'cup')} shows yours."
     if cup.is_knockout:
         return say(f"{title(cup)} has started. Its games are in its thread, and {mine}")
@@ -46,22 +46,22 @@ def _verb_of_winning(cup: Cup) -> str:
 
 
 def corrected(was: Cup, cup: Cup, logged: Sequence[Result]) -> Reply | None:
-    """What a correction did to the cup. `logged` are its results that stand on the ladder."""
+    """The news of what a correction did to a cup. `logged` are its results that are not undone."""
 
     def listed(results: Sequence[Result]) -> str:
         return text.listing([f"#{r.match}" if r.match else "a walkover" for r in results])
 
     games = [game for result in logged for game in result.games]
     drawn = (result for result in logged if result.winner is None and not result.is_open)
-    level = [game for result in drawn for game in result.games]
+    tied = [game for result in drawn for game in result.games]
     lost = [game for game in games if game.id in was.counted and game.id not in cup.counted]
-    dropped = [game for game in lost if game not in level]
+    dropped = [game for game in lost if game not in tied]
     regained = [game for game in games if game.id in cup.counted and game.id not in was.counted]
     is_undone = set(was.counted) - {game.id for game in games}
     sentences = []
     if is_undone:
         sentences.append("That match no longer counts.")
-    if any(game in level for game in lost):
+    if any(game in tied for game in lost):
         sentences.append("Those sides are level now, so their game is due again.")
     if dropped:
         sentences.append(
@@ -76,7 +76,7 @@ def corrected(was: Cup, cup: Cup, logged: Sequence[Result]) -> Reply | None:
 
 
 def step(cup: Cup, words: str, undo: str = "") -> Post:
-    """Something that the organiser or a player did, and the command that takes it back."""
+    """The announcement of a step in a cup, with an Undo button if a command takes it back."""
     line = f"{title(cup)}: {words}"
     return Post(one_line(line, Button("Undo", undo)) if undo else say(line))
 

@@ -8,7 +8,7 @@ from bot.cups.cup import Cup
 from bot.cups.standing import Fixture, Merit, Standing
 from bot.replies import text
 
-_LONGEST_IN_A_BRACKET = 24  # letters of a side's names, as two sides share a line
+_LONGEST_IN_A_BRACKET = 24  # letters for a side's names, as two sides share a line
 _TIES_EXPLAINED = 4
 
 
@@ -87,15 +87,6 @@ def round_title(fixtures: int) -> str:
     return f"{title}s" if fixtures in (2, 4) else title
 
 
-def without_early_rounds(rounds: list[Round], most_lines: int) -> list[Round]:
-    """Early rounds make room for the rest, unless they have a game that is due."""
-    while len(rounds) > 1 and sum(len(one.lines) for one in rounds) > most_lines:
-        if any(line.is_due for line in rounds[0].lines):
-            break
-        rounds = rounds[1:]
-    return rounds
-
-
 def _decided(fixture: Fixture, names: list[str]) -> list[StandingRow]:
     a, b, result, *_ = fixture
     if a is None or b is None:
@@ -121,7 +112,7 @@ def table(cup: Cup, standing: Standing) -> list[StandingRow]:
 
 
 def ties(cup: Cup, standing: Standing) -> list[str]:
-    """What put each side above the next one with as many wins, from the top."""
+    """The tie-breaks that put a side above the next one with as many wins, from the top."""
     names = side_names(cup)
     reasons = []
     for above, below in pairwise(line for line in standing.table if line.merit.is_in):
@@ -134,7 +125,7 @@ def ties(cup: Cup, standing: Standing) -> list[str]:
 
 
 def _tie_break(above: Merit, below: Merit) -> str:
-    if above.wins_among_the_level != below.wins_among_the_level:
+    if above.head_to_head_wins != below.head_to_head_wins:
         return "head to head"
     if above.goal_difference != below.goal_difference:
         return f"goal difference, {above.goal_difference:+} to {below.goal_difference:+}"
@@ -157,7 +148,7 @@ def medals(cup: Cup, standing: Standing) -> dict[int, int]:
 
 
 def _knockout_places(standing: Standing) -> dict[int, int]:
-    """By seed: the winner is first, the final's loser second, and the semi-finals' both third."""
+    """Each seed's place: the winner is first, the finalist second, both semi-finalists third."""
     places = dict.fromkeys(standing.winners, 1)
     for place, fixtures in zip((2, 3), reversed(standing.rounds), strict=False):
         for fixture in fixtures:

@@ -1,4 +1,4 @@
-"""A new cup, a cup's name, and the word `cup` in a report."""
+"""Reading a new cup's kind, a cup's name, and the word `cup` in a report."""
 
 import re
 from collections.abc import Sequence
@@ -18,8 +18,8 @@ _KINDS = (*get_args(Format), *get_args(Pairing))
 _ANY_KIND = "|".join(map(pattern, ("cup", *get_args(Format))))
 _MORE_NAME = re.compile(rf" (?!(?i:{'|'.join(map(pattern, _KINDS))})\b)\S")
 _ONLY_A_NAME = re.compile(rf"(?:Single|Double) (?!(?i:{_ANY_KIND})\b)\S")  # "Double Trouble"
-# The first two alternatives only step over places where the word would be part of a name.
-_THE_WORD = re.compile(
+# The first two alternatives only step over places where `cup` would be part of a name.
+_CUP_WORD = re.compile(
     rf"""<[^<>]*>|:\s*(?:["“][^"“”]*["”]|\w+)|(?P<cup>(?<![^\s,(])(?:{_ANY_KIND})(?![^\s).,;!]))""",
     re.IGNORECASE,
 )
@@ -95,6 +95,6 @@ def _words(cup: Cup) -> list[str]:
 
 
 def split_at_cup(text: str) -> tuple[str, str] | None:
-    """What stands before and after the word, if a report has it."""
-    found = next((found for found in _THE_WORD.finditer(text) if found["cup"]), None)
+    """The text before and after the word `cup`, or a format's name, if a report has one."""
+    found = next((found for found in _CUP_WORD.finditer(text) if found["cup"]), None)
     return (text[: found.start()], text[found.end() :]) if found else None

@@ -68,10 +68,18 @@ def _title_rows(title: str) -> float:
 
 
 def _latest_first(rounds: list[Round]) -> list[Round]:
-    """From the latest round that has a known game, back for as long as there is room."""
-    begun = [one for one in rounds if any(line.is_won or line.is_due for line in one.lines)]
-    shown = rounds if sum(len(one.lines) for one in rounds) <= _MOST_LINES else begun
-    return overview.without_early_rounds(shown, _MOST_LINES)[::-1]
+    """The rounds that fit, the latest first. A round with a game that is due is always shown."""
+    if _is_too_long(rounds):
+        rounds = [one for one in rounds if any(line.is_won or line.is_due for line in one.lines)]
+    while len(rounds) > 1 and _is_too_long(rounds):
+        if any(line.is_due for line in rounds[0].lines):
+            break
+        rounds = rounds[1:]
+    return rounds[::-1]
+
+
+def _is_too_long(rounds: list[Round]) -> bool:
+    return sum(len(one.lines) for one in rounds) > _MOST_LINES
 
 
 def _game_line(axes: "Axes", line: StandingRow, y: float) -> None:

@@ -1,4 +1,4 @@
-"""Questions about cups."""
+"""Looking up a cup's standing, its due games and its winners."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def due_fixture(db: Database, ladder: Ladder, cup: Cup, match: Match) -> tuple[i
 
 
 def played_so_far(db: Database, ladder: Ladder, cup: Cup, match: Match) -> Result | None:
-    """What the match's sides have played in the cup, if more games can be added to it."""
+    """The result so far between a match's sides in a cup, if more games can be added to it."""
     wanted = _seeds(cup, match)
     if None in wanted or cup.finished_at:
         return None
@@ -58,6 +58,6 @@ def played_for(db: Database, ladder: Ladder, numbers: Sequence[int]) -> list[tup
 
 
 def matches_entered(db: Database, ladder: Ladder, cup: Cup) -> set[int]:
-    """Those that were played for the cup, even if they are level or have been taken back."""
+    """The numbers of the matches that were played for a cup, even if they don't count now."""
     results = store.results(db, ladder, cup)
     return {game.match for result in results for game in result.games if game.match}

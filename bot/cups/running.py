@@ -1,4 +1,4 @@
-"""A cup from its draw to its end."""
+"""The commands for a cup that is under way: show, chart, play, remind and swap."""
 
 from dataclasses import replace
 
@@ -69,7 +69,7 @@ def chart(db: Database, context: Context, text: str) -> Reply:
 
 
 def play(db: Database, context: Context, text: str) -> Response:
-    """The game against this opponent, or between these two."""
+    """Queue the asker's game against the named opponent, or the game between two named players."""
     check_asks_for_no_series(text, "cup play", context)
     cup, named = running_cup(db, context, text)
     players = named if len(named) > 1 else [context.asker, *named]

@@ -34,7 +34,7 @@ def extend(db: Database, context: Context, text: str) -> Response:
 
 
 def shorten(db: Database, context: Context, text: str) -> Response:
-    """The Undo of `extend`."""
+    """Take back the decision to play a cup game as a best of three."""
     cup, entry, result = _result_meant(db, context, text, "cup shorten")
     if not result.is_best_of_three:
         raise Refusal("That is not a best of three, or has been taken back already.")
@@ -64,7 +64,7 @@ def _can_go_on(cup: Cup, result: Result) -> bool:
 
 
 def buttons(cup: Cup, result: Result) -> list[Button]:
-    """For a cup game's card: to make it a best of three, or to play the next game of one."""
+    """The button on a cup game's card that makes it a best of three, or plays the next game."""
     if cup.state == "cancelled":
         return []
     if result.is_open:

@@ -52,7 +52,7 @@ def new(db: Database, context: Context, text: str) -> Response:
     title = read_name(title or f"{context.today:%B} Cup")
     cup = Cup(title, format_ or "knockout", pairing or "drawn", context.asker, context.now)
     _check_name_is_free(db, context, cup)
-    return Done(_show(db, context, cup))
+    return Done(_save_and_show(db, context, cup))
 
 
 def change_kind(db: Database, context: Context, text: str) -> Response:
@@ -75,7 +75,7 @@ def change_kind(db: Database, context: Context, text: str) -> Response:
             return say(f"Change {messages.title(cup)}? Then {effect}.", yes_or_no("Change it", id_))
         told = news.tell(context, cup, was.players, f"this cup has changed, so {effect}.")
     _check_has_room(cup, cup.sides_entered)
-    return Done(_show(db, context, cup), told)
+    return Done(_save_and_show(db, context, cup), told)
 
 
 def rename(db: Database, context: Context, text: str) -> Response:
@@ -86,7 +86,9 @@ def rename(db: Database, context: Context, text: str) -> Response:
     cup = replace(cup, name=read_name(title))
     _check_name_is_free(db, context, cup)
     vacuum_after_commit(db)  # the old name may be that of someone who was forgotten
-    return Done(news.step(cup, f"{name(context.asker)} renamed it."), [_show(db, context, cup)])
+    return Done(
+        news.step(cup, f"{name(context.asker)} renamed it."), [_save_and_show(db, context, cup)]
+    )
 
 
 def _check_name_is_free(db: Database, context: Context, cup: Cup) -> None:
@@ -165,7 +167,7 @@ def _enter_late(db: Database, context: Context, cup: Cup, players: list[Player])
 
 
 def _free_bye(db: Database, context: Context, cup: Cup) -> int:
-    """The lowest seed who had a bye, and has not been to the table since."""
+    """The weakest seed that had a bye, and has not been to the table since."""
     standing = cup_queries.standing(db, context.ladder, cup)
     byes = [f.a for f in standing.rounds[0] if f.is_bye and f.a is not None]
     under_way = (g for g in games.of_cup(db, context.ladder, context.now, cup.id) if g.table_at)
@@ -189,7 +191,8 @@ def leave(db: Database, context: Context, text: str) -> Response:
     check_nothing_follows(rest)
     partners = cup.partners_of(context.asker)
     if cup.seed_of(context.asker) is not None:
-        may_mean_less = not context.is_typed or context.thread  # the sign-up, or just one game
+        # A button may be the sign-up's, and a word in a thread may be about one game.
+        may_mean_less = not context.is_typed or context.thread
         if may_mean_less or partners:
             return _ask_to_withdraw(context, cup, partners)
         return ending.withdraw_players(db, context, cup, [context.asker])
@@ -255,7 +258,7 @@ def _enter(db: Database, context: Context, cup: Cup, players: list[Player], exam
     sides = [tuple(players)] if cup.is_entered_in_pairs else [(player,) for player in players]
     entered = replace(cup, entrants=(*cup.entrants, *sides))
     _check_has_room(cup, entered.sides_entered)
-    return _show(db, context, entered)
+    return _save_and_show(db, context, entered)
 
 
 def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -> Done:
@@ -266,7 +269,7 @@ def _take_out(db: Database, context: Context, cup: Cup, players: list[Player]) -
     left = replace(cup, entrants=tuple(side for side in cup.entrants if not {*side} & {*players}))
     partners = [player for player in cup.players if player not in (*left.players, *players)]
     told = "your partner is out of this cup, and so are you until you enter again."
-    return Done(_show(db, context, left), news.tell(context, cup, partners, told))
+    return Done(_save_and_show(db, context, left), news.tell(context, cup, partners, told))
 
 
 def start(db: Database, context: Context, text: str) -> Response:
@@ -285,5 +288,5 @@ def start(db: Database, context: Context, text: str) -> Response:
     return Done(Live(cup.subject), effects)
 
 
-def _show(db: Database, context: Context, cup: Cup) -> Live:
+def _save_and_show(db: Database, context: Context, cup: Cup) -> Live:
     return Live(cups.save(db, context.ladder, cup).subject)

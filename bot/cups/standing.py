@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Whether it is a best of three that needs another game."""
+        """Whether the result is a best of three that needs another game."""
         return self.is_best_of_three and (self.winner is None or not self.has_two_wins)
 
     @property
@@ -48,14 +48,14 @@ class Result(NamedTuple):
         return self.goals_a if seed == self.a else self.goals_b
 
     def score_of(self, seed: int) -> int:
-        """Goals, or in a series the games won."""
+        """A side's goals, or in a series the games that it won."""
         if self.series:
             return sum(game.winner == seed for game in self.series)
         return self.goals_of(seed)
 
 
 def as_one_result(games: Sequence[Result]) -> Result:
-    """Several games between the same sides, with all their goals."""
+    """One result for several games between the same sides, with all their goals."""
     if len(games) == 1:
         return games[0]
     return games[0]._replace(
@@ -70,7 +70,7 @@ Results = Mapping[frozenset[int], Result]  # by the two seeds
 
 
 class Fixture(NamedTuple):
-    """In a knockout, a side is None until it is known."""
+    """A meeting of two seeds. In a knockout, a side is None until it is known."""
 
     a: int | None
     b: int | None
@@ -94,11 +94,11 @@ class Fixture(NamedTuple):
 
 
 class Merit(NamedTuple):
-    """What a league is ranked by, in this order."""
+    """The figures that rank a league's sides, in their order of importance."""
 
-    is_in: bool  # rather than withdrawn
+    is_in: bool  # the side has not withdrawn
     wins: float  # a draw is half
-    wins_among_the_level: float
+    head_to_head_wins: float
     goal_difference: int
     goals: int
 
@@ -117,12 +117,12 @@ class Standing:
     rounds: list[list[Fixture]]
     table: list[TableLine]  # empty for a knockout
     is_over: bool
-    winners: tuple[int, ...]  # empty until then, or if all who could win have withdrawn
-    open_series: Sequence[Result] = ()  # so far, of the fixtures that are due
+    winners: tuple[int, ...]  # empty until it is over, or if all who could win have withdrawn
+    open_series: Sequence[Result] = ()  # the best of threes that need another game
 
     @property
     def results(self) -> list[Result]:
-        """The results that count."""
+        """The decided results that count for the cup."""
         return [f.result for fixtures in self.rounds for f in fixtures if f.result]
 
     @property
@@ -186,7 +186,7 @@ def round_size(cup: Cup, a: int, b: int) -> int:
 
 
 def _fixture(cup: Cup, results: Results, a: int, b: int, withdrawn: Collection[int]) -> Fixture:
-    """A game that was played stands. Otherwise a side that has withdrawn gives it up."""
+    """Two sides' fixture. A played game stands, and otherwise a withdrawn side gives it up."""
     if result := results.get(frozenset((a, b))):
         return Fixture(a, b, result)
     if a in withdrawn and b in withdrawn:
@@ -242,12 +242,12 @@ def _league(cup: Cup, results: Results) -> Standing:
         among = (game for game in games[seed] if game.a in against and game.b in against)
         return sum(0.5 if game.winner is None else game.winner == seed for game in among)
 
-    def wins_among_the_level(seed: int) -> float:
-        """Head to head says nothing until all who are level have met."""
+    def head_to_head_wins(seed: int) -> float:
+        """A side's wins against those with as many wins, which count once they have all met."""
         level = [s for s in seeds if wins(s) == wins(seed) and s not in cup.withdrawn]
         have_all_met = all(frozenset(pair) in results for pair in combinations(level, 2))
-        is_as_crowned = cup.finished_at and cup.finished_at == cup.partial_tie_break_at
-        return wins(seed, level) if have_all_met or is_as_crowned else 0
+        keeps_its_old_tie_break = cup.finished_at and cup.finished_at == cup.partial_tie_break_at
+        return wins(seed, level) if have_all_met or keeps_its_old_tie_break else 0
 
     def line(seed: int) -> TableLine:
         won = sum(game.winner == seed for game in games[seed])
@@ -256,7 +256,7 @@ def _league(cup: Cup, results: Results) -> Standing:
         scored = sum(game.goals_of(seed) for game in games[seed])
         conceded = sum(game.goals_a + game.goals_b for game in games[seed]) - scored
         is_in = seed not in cup.withdrawn
-        merit = Merit(is_in, wins(seed), wins_among_the_level(seed), scored - conceded, scored)
+        merit = Merit(is_in, wins(seed), head_to_head_wins(seed), scored - conceded, scored)
         return TableLine(0, seed, won, lost, drawn, merit)
 
     ordered = sorted(map(line, seeds), key=lambda one: one.merit, reverse=True)

@@ -14,7 +14,7 @@ from bot.cups import store as cups
 from bot.cups.cup import Cup
 from bot.cups.overview import round_name
 from bot.cups.standing import Standing, round_size
-from bot.cups.which_cup import may_run
+from bot.cups.which_cup import may_organise
 from bot.play import steps as game_steps
 from bot.play import store as games
 from bot.play.game import Game
@@ -28,7 +28,7 @@ def follow(db: Database, context: Context, change: Change) -> list[Effect]:
     """Advance each cup that has one of the changed matches, or one of the linked players."""
     if change.action == "unlink":
         for guest, account in change.links.items():
-            cups.leave_places_with(db, context.ladder, account, guest)
+            cups.keep_places_after_unlink(db, context.ladder, account, guest)
     if change.action == "import":  # which does not list its matches
         affected = cups.with_imported_matches(db, context.ladder)
     else:
@@ -67,7 +67,7 @@ def advance(
 
 
 def _relabelled_cards(db: Database, context: Context, was: Cup, cup: Cup) -> list[Refresh]:
-    """The cards of the matches that have begun or ceased to count."""
+    """A refresh for the card of each match that has begun or ceased to count."""
     numbers = cups.matches_of(db, {*was.counted} ^ {*cup.counted})
     reports = {entry.report for entry in matches.numbered(db, context.ladder, numbers)}
     return [Refresh(Subject("report", report)) for report in sorted(reports)]
@@ -109,7 +109,7 @@ def _bring_games_in_line(
         games.save(db, context.ladder, game)
         stage = f"the {round_name(round_size(cup, a, b))} of {escape(cup.name)}"
         effects.append(Live(game.subject, thread=cup.subject))
-        if (a, b) not in playing_on:  # or they are at the table, and know
+        if (a, b) not in playing_on:  # those who play on are at the table, and need no ping
             words = f"your game in {stage} is due."
             effects += game_steps.tell(context, game, game.players, words)
     return effects
@@ -131,19 +131,22 @@ def new_game(db: Database, context: Context, cup: Cup, a: int, b: int) -> Game:
 
 def count_for(db: Database, context: Context, cup: Cup, entries: Sequence[Entry]) -> None:
     """Enter a report's matches in the cup. Those between the same sides settle one game."""
-    for series in by_sides(entries):
+    for series in grouped_by_sides(entries):
         if not queries.due_fixture(db, context.ladder, cup, series[0].match):
             raise _not_due(cup)
         enter(db, context, cup, series)
 
 
-def by_sides(entries: Sequence[Entry]) -> list[list[Entry]]:
+def grouped_by_sides(entries: Sequence[Entry]) -> list[list[Entry]]:
     every = dict.fromkeys(entry.match.sides for entry in entries)
     return [[entry for entry in entries if entry.match.sides == sides] for sides in every]
 
 
 def enter(db: Database, context: Context, cup: Cup, series: Sequence[Entry]) -> list[int]:
-    """Store two sides' matches, and return their ids. Several reports make a best of three."""
+    """Store two sides' matches as cup results, and return the results' ids.
+
+    Matches from several reports make a best of three.
+    """
     match = series[0].match
     so_far = queries.played_so_far(db, context.ladder, cup, match)
     due = queries.due_fixture(db, context.ladder, cup, match)
@@ -166,7 +169,7 @@ def _not_due(cup: Cup) -> Refusal:
 def _check_may_count(context: Context, cup: Cup, entry: Entry) -> None:
     is_early = cup.was_drawn_after(min(entry.match.played_at, entry.reported_at))
     is_clock_wrong = cup.was_drawn_after(context.now)
-    if is_early and not is_clock_wrong and not may_run(context, cup):
+    if is_early and not is_clock_wrong and not may_organise(context, cup):
         raise Refusal(
             f"That match is from before the draw of {cup.name}, so only its organiser, "
             f"{cup.organiser.name}, and admins can count it."

@@ -43,8 +43,8 @@ def with_id(db: Database, ladder: Ladder, id_: int) -> Cup:
     return rows.select(db, ladder, "cups", Cup, "id = ?", id_)[0]
 
 
-def leave_places_with(db: Database, ladder: Ladder, target: Player, guest: Player) -> None:
-    """After an unlink: the guest's place in a cup stays with an account that has played in it."""
+def keep_places_after_unlink(db: Database, ladder: Ladder, target: Player, guest: Player) -> None:
+    """Give an unlinked guest's place in a cup to the account, if that has played in the cup."""
     target_id = people.enrol(db, ladder, target)
     guest_id = people.enrol(db, ladder, guest)
     found = db.execute(
@@ -98,7 +98,7 @@ def remove_matches(db: Database, cup: Cup, numbers: Iterable[int]) -> list[int]:
 
 
 def mark_best_of_three(db: Database, result_ids: Iterable[int]) -> None:
-    """The mark is on the games that made it one, so that it leaves the cup with them."""
+    """Mark the games that made a series a best of three, so that the mark goes if they do."""
     for id_ in result_ids:
         db.table("cup_results").update(id_, {"is_best_of_three": True})
 

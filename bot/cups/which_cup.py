@@ -33,9 +33,12 @@ def choose(
     text: str,
     *states: str,
     fits: Fits = lambda *_: True,
-    prefers: str = "",  # a state
+    prefers: str = "",  # the state that wins when several cups fit
 ) -> tuple[Cup, str]:
-    """The cup that the text names, or the only one in these states that fits; and the rest."""
+    """The cup that a command means, and the rest of its text.
+
+    That is the cup that it names, or that of its thread, or the only one in `states` that fits.
+    """
     every = cups.in_state(db, context.ladder, *_STATES)
     eligible = [cup for cup in every if cup.state in states]
     every.sort(key=lambda cup: cup in eligible)  # of two with one name, the last is taken
@@ -59,12 +62,12 @@ def choose(
     return candidates[0], rest
 
 
-def may_run(context: Context, cup: Cup) -> bool:
+def may_organise(context: Context, cup: Cup) -> bool:
     return context.asker == cup.organiser or context.member.is_admin
 
 
 def check_is_organiser(context: Context, cup: Cup) -> None:
-    if not may_run(context, cup):
+    if not may_organise(context, cup):
         raise Refusal(
             f"Only its organiser, {cup.organiser.name}, and admins can do that in {cup.name}."
         )
@@ -86,7 +89,7 @@ def is_played_by(context: Context) -> Fits:
 
 
 def organisers_cup(db: Database, context: Context, text: str, state: str) -> Cup:
-    """For a command of the organiser's that takes no more than the cup's name."""
+    """The cup meant by an organiser's command that takes no more than a cup's name."""
     cup, rest = choose(db, context, text, state, fits=is_organised_by(context))
     check_nothing_follows(rest)
     check_is_organiser(context, cup)

@@ -1,4 +1,4 @@
-"""Who's in? Opening, joining and starting a call, and letting the winners stay."""
+"""Opening, joining and starting a call for players, and letting the winners stay."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -62,7 +62,7 @@ def join(db: Database, context: Context, text: str) -> Response:
         whom = " or ".join(sorted(player.name for player in call.unanswered))
         raise Refusal(f"That seat is kept for {whom}, who was challenged.", instead="play 1v1")
 
-    request = CallRequest(call.seats or seats_for(call.players), call.time(context.now))
+    request = CallRequest(call.seats or seats_for(call.players), call.booked_for(context.now))
     if call.kind == "call" and not call.is_full:
         return _seat(db, context, request, call)
 
@@ -73,13 +73,13 @@ def join(db: Database, context: Context, text: str) -> Response:
 
 
 def _best_call_to_join(db: Database, context: Context) -> Game | None:
-    """One that invites the asker, or else the soonest, with a 2v2 before a 1v1."""
+    """The call that invites the asker, or else the soonest call, with a 2v2 before a 1v1."""
     me = context.asker
     now = context.now
     calls = games.calls(db, context.ladder, now)
     return min(
         (call for call in calls if not call.is_challenge_to_other_than(me)),
-        key=lambda call: (me not in call.invited, call.time(now) or now, -call.seats),
+        key=lambda call: (me not in call.invited, call.booked_for(now) or now, -call.seats),
         default=None,
     )
 
@@ -93,7 +93,7 @@ def _seat(db: Database, context: Context, request: CallRequest, chosen: Game | N
         raise Refusal(f"I can invite {_MOST_INVITED} people at a time.")
 
     calls = games.calls(db, context.ladder, context.now)
-    same_time = [call for call in calls if call.time(context.now) == request.starts_at]
+    same_time = [call for call in calls if call.booked_for(context.now) == request.starts_at]
     call = (
         _own_call(same_time, me, request)
         or chosen
@@ -119,7 +119,7 @@ def _own_call(calls: list[Game], me: Player, request: CallRequest) -> Game | Non
 
 
 def _fitting_call(calls: list[Game], me: Player, request: CallRequest) -> Game | None:
-    """A call with room: best one that invites the asker, then one that seats whom they bring."""
+    """A call with room, preferring one that invites the asker, then one that seats their party."""
     coming = (me, *request.brought)
     needing_seats = (*coming, *request.named[:1])  # at least one who is invited must fit too
     return min(
@@ -160,7 +160,7 @@ def _new_call(
 
 
 def _with_seated(call: Game, players: Side, pair: Side, others: list[Game]) -> Game:
-    """With these players seated, and `pair` as partners if it is two."""
+    """The call with these players seated, and with `pair` as partners if it is two players."""
     newcomers = tuple(player for player in players if player not in call.seated)
     _check_free(newcomers, others)
     if not call.has_room_for(newcomers):

@@ -11,16 +11,16 @@ from rating.match import Player, Side, sides_of
 Kind = Literal["call", "lineup"]
 State = Literal[
     "gathering",  # a call
-    "due",  # one that must be played, until someone asks to play it
+    "due",  # a knockout's game that nobody has asked to play yet
     "queued",
     "playing",  # it has a table
-    "unscored",  # it has had one
+    "unscored",  # its turn at the table is over
     "scored",
     "merged",  # a call whose players went into another
     "cancelled",
     "lapsed",
 ]
-WAITING = "due", "queued", "playing", "unscored"  # for a score
+WAITING = "due", "queued", "playing", "unscored"  # the states that wait for a score
 OPEN = "gathering", *WAITING
 CALL_LASTS = timedelta(minutes=20)
 _QUICKEST_GAME = timedelta(minutes=3)
@@ -85,7 +85,7 @@ class Game:
 
     @property
     def unanswered(self) -> set[Player]:
-        """Those who are invited to a call, and have neither joined nor declined."""
+        """The players who are invited to a call, and have neither joined nor declined."""
         return {*self.invited} - {*self.seated} if self.kind == "call" else set()
 
     def sides_seen_by(self, player: Player) -> tuple[Side, Side]:
@@ -123,24 +123,24 @@ class Game:
         )
 
     def longest_waiting(self, count: int) -> Side:
-        """So many of those who are seated, without parting a pair; or nobody."""
+        """The `count` longest-waiting players who can go without parting a pair, or nobody."""
         groups = combinations(self.seated, count)
         return next((group for group in groups if not self.parts_a_pair(group)), ())
 
     def is_ready(self, now: datetime) -> bool:
-        return self.is_full and not self.time(now)
+        return self.is_full and not self.booked_for(now)
 
-    def time(self, now: datetime) -> datetime | None:
-        """When a call for later starts. None for a call for now, or once its time has come."""
+    def booked_for(self, now: datetime) -> datetime | None:
+        """The start of a call for later, or None for a call for now or whose time has come."""
         return self.starts_at if self.starts_at and self.starts_at > now else None
 
     def renewed(self, now: datetime) -> "Game":
         """The call, with its full time to run."""
-        return replace(self, lapses_at=(self.time(now) or now) + CALL_LASTS)
+        return replace(self, lapses_at=(self.booked_for(now) or now) + CALL_LASTS)
 
     def is_held_open(self, now: datetime) -> bool:
         """Whether the call has more than its usual time, as it has while the table is taken."""
-        return not self.time(now) and (self.lapses_at or now) > now + CALL_LASTS
+        return not self.booked_for(now) and (self.lapses_at or now) > now + CALL_LASTS
 
     def may_have_been_played(self, now: datetime) -> bool:
         if self.state == "playing":

@@ -1,4 +1,4 @@
-"""People change their minds: leaving a call or a game, a no-show, and declining an invitation."""
+"""Leaving a call or a game, replacing a no-show, and declining an invitation."""
 
 from dataclasses import replace
 
@@ -78,7 +78,7 @@ def _ask_if_played(context: Context, game: Game, player: Player) -> Reply:
 
 
 def _unless_all_guests(call: Game) -> Game:
-    """A call is off once nobody is left who can tap a button."""
+    """The call, cancelled if nobody is left in it who can tap a button."""
     return replace(call, state="cancelled") if all(p.is_guest for p in call.seated) else call
 
 

@@ -21,7 +21,7 @@ from rating.match import Side, sides_of
 from rating.service import match_log, queries
 from rating.store import matches, people
 
-_GAMES_REMEMBERED = 6  # for a rotation
+_GAMES_REMEMBERED = 6  # to choose a rotation's partners
 _STILL_AT_THE_TABLE = timedelta(minutes=5)  # after a match
 _MOST_CHOICES = 10
 
@@ -79,7 +79,7 @@ def rotate(db: Database, context: Context, text: str) -> Response:
 
 
 def previous_match(db: Database, context: Context, text: str) -> Entry:
-    """The one with this number, or else the asker's last."""
+    """The match whose number the text gives, or else the asker's last match."""
     ladder = context.ladder
     numbers = numbers_meant(db, context, text, "rematch")
     found = (
@@ -96,7 +96,7 @@ def previous_match(db: Database, context: Context, text: str) -> Entry:
 
 
 def _check_are_different_people(db: Database, context: Context, entry: Entry) -> None:
-    """A link may have made one person of two who were in an undone match."""
+    """Refuse an undone match in which a link has since made one person of two players."""
     players = [people.as_known(db, context.ladder, player) for player in entry.match.players]
     if twice := [player.name for player in players if players.count(player) > 1]:
         raise Refusal(f"Since a link, match #{entry.number} has {twice[0]} twice.", instead="play")
@@ -144,7 +144,7 @@ def _ask_which_to_cancel(context: Context, mine: list[Game]) -> Reply:
 
 
 def waiting_game(db: Database, context: Context, text: str, action: str) -> Game:
-    """The one with this number, or else the asker's latest."""
+    """The unscored game that a command names, or else the asker's latest, preferring the queue."""
     rest = ""
     if names_a_game(context, text):
         game, rest = find_game(db, context, text)
@@ -158,13 +158,13 @@ def waiting_game(db: Database, context: Context, text: str, action: str) -> Game
 
 
 def _askers_games(db: Database, context: Context) -> list[Game]:
-    """Those that wait for a score. In a cup's thread, only that cup's count."""
+    """The asker's games that wait for a score. In a cup's thread, only that cup's games count."""
     mine = games.waiting(db, context.ladder, context.now, context.asker)
     return [game for game in mine if context.thread_of("cup") in (None, game.cup_id)]
 
 
 def check_is_as_shown(context: Context, game: Game, text: str) -> str:
-    """Refuse a game that is over or has changed. Returns the text after its version."""
+    """Refuse a game that is over or has changed, and return the text after its version."""
     if game.match:
         raise Refusal(f"That game is over: it is match #{game.match}.")
     if game.kind == "call" or not game.is_open(context.now):

@@ -13,8 +13,8 @@ from bot.replies.text import name
 from rating.match import Player, Side
 from rating.service import queries
 
-_LONGEST_LABEL = 20  # that a menu shows whole on a phone
-_LONGEST_OPTION = 60  # the command that Slack's limit leaves room for; a guest's name can be more
+_LONGEST_LABEL = 20  # letters that a menu shows whole on a phone
+_LONGEST_OPTION = 60  # letters of a command that Slack allows. A guest's name can need more
 
 
 def render(db: Database, context: Context, game: Game) -> Reply:
@@ -154,7 +154,7 @@ def _buttons(game: Game) -> tuple[Button | Menu, ...]:
 
 
 def leave_command(game: Game, player: Player) -> str:
-    """It names the line-up's version, which says that whoever runs it has seen the game."""
+    """The command that frees a seat. Its version shows that whoever runs it has seen the game."""
     return f"leave {game.id} v{game.version} {typed_player(player)}"
 
 

@@ -1,4 +1,4 @@
-"""A call for players, and the version of a line-up."""
+"""Reading a call for players, and the version of a line-up."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class CallRequest:
 
     @property
     def brought(self) -> Side:
-        """Those who are seated unasked: the partner, and guests, who can't tap a button."""
+        """The players who are seated unasked: the partner, and guests, who can't tap a button."""
         return tuple(player for player in self.named if player.is_guest or player in self.partner)
 
 
@@ -55,7 +55,7 @@ def check_asks_for_no_series(text: str, command: str, context: Context) -> None:
 
 
 def read_call_request(text: str, context: Context) -> CallRequest:
-    """`[1v1] [at 14:30 | in 10 min] [with @a] [@b …]`, in any order."""
+    """Read `[1v1] [at 14:30 | in 10 min] [with @a] [@b …]`, in any order."""
     seats = 4
     rest = []
     times = [_from_now(found, context) for found in _FROM_NOW.finditer(text)]

@@ -1,4 +1,4 @@
-"""Whose turn it is. A pure function, of the games in the order that they joined the queue."""
+"""Whose turn it is, worked out from the games in the order that they joined the queue."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -16,13 +16,13 @@ class Turn(NamedTuple):
 
 class QueueOrder(NamedTuple):
     expired: list[Turn]  # these give their table up
-    starting: list[Turn]  # these get one
-    waiting: list[Turn]  # next first
-    playing: list[Turn]  # these have one, be it since now
+    starting: list[Turn]  # these get a table now
+    waiting: list[Turn]  # the next game comes first
+    playing: list[Turn]  # these have a table, and include those that are starting
 
 
 def order(turns: Iterable[Turn], tables: int, now: datetime) -> QueueOrder:
-    """First come, first served, but a game waits for a player who is at another table."""
+    """Give out the tables first come, first served, but skip a game whose player is at a table."""
     found = QueueOrder([], [], [], [])
     playing = found.playing
     for turn in sorted(turns, key=lambda turn: not turn.table_at):

@@ -51,15 +51,15 @@ def follow(db: Database, context: Context, change: Change) -> list[Effect]:
 
 def _reopen(db: Database, context: Context, report: Sequence[Entry]) -> list[Effect]:
     effects: list[Effect] = []
-    standing = {entry.match.sides for entry in report if not entry.undone}
+    still_recorded = {entry.match.sides for entry in report if not entry.undone}
     for entry in report:
         game = games.scored_by(db, context.ladder, entry.number)
         # A game that must be played falls due again by itself.
-        if not game or game.must_be_played or entry.match.sides in standing:
+        if not game or game.must_be_played or entry.match.sides in still_recorded:
             continue
         lapses_at = steps.last_score_at(context, game.table_at or game.queued_at)
         if context.now < lapses_at:
-            # One that was scored before its turn gets its place in line back.
+            # A game that was scored before its turn gets its place in line back.
             state: State = "unscored" if game.table_at else "queued"
             if not game.is_for_cup:
                 game = _with_sides_of(entry, game)

@@ -59,13 +59,13 @@ def tell(context: Context, game: Game, players: Side, words: str, *more: Part) -
 
 
 def tell_others(context: Context, game: Game, players: Side, words: str) -> list[Effect]:
-    """Notify these players of what the asker did, which the asker and guests have no use for."""
+    """Notify these players of what the asker did, leaving out the asker and guests."""
     others = tuple(player for player in players if player != context.asker and not player.is_guest)
     return tell(context, game, others, words) if others else []
 
 
 def lined_up_since(db: Database, context: Context, entry: Entry) -> set[Player]:
-    """Those of a match's players who have gone on to a game that is in the queue."""
+    """The players of a match who have gone on to a game that is in the queue."""
     return {
         player
         for game in games.queued_since(db, context.ladder, context.now, entry.reported_at)
@@ -99,7 +99,7 @@ def with_table(context: Context, game: Game) -> Game:
 
 
 def last_score_at(context: Context, table_at: datetime | None = None) -> datetime:
-    """The end of the day, or three hours after the turn if that is later."""
+    """The deadline for a score: the end of the day, or three hours after the turn if later."""
     at = table_at or context.now
     _, end_of_day = context.day_of(at)
     return max(end_of_day, at + TURN_LASTS + _SHORTEST_TIME_TO_SCORE)
@@ -133,7 +133,9 @@ def splits(db: Database, context: Context, players: Side) -> list[tuple[Side, Si
 
 
 def calls_for_now(db: Database, context: Context) -> list[Game]:
-    return [c for c in games.calls(db, context.ladder, context.now) if not c.time(context.now)]
+    return [
+        c for c in games.calls(db, context.ladder, context.now) if not c.booked_for(context.now)
+    ]
 
 
 def open_call(db: Database, context: Context, seats: int, apart_from: Side) -> Game | None:

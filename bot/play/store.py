@@ -73,7 +73,7 @@ def note_joining(db: Database, ladder: Ladder, player: Player) -> None:
 
 
 def last_match_at_joining(db: Database, ladder: Ladder, player: Player) -> int:
-    """The number of the last match that was in when this player last lined up or joined a game."""
+    """The ladder's last match number when this player last lined up or joined a game."""
     theirs = [ladder.id, people.row_id(db, ladder, player)]
     found = db.table("joins").rows_where("ladder_id = ? AND player_id = ?", theirs)
     return max((row["last_match"] for row in found), default=0)
@@ -85,7 +85,7 @@ def of_cup(db: Database, ladder: Ladder, now: datetime, cup_id: int) -> list[Gam
 
 
 def run_out(db: Database, ladder: Ladder, now: datetime) -> list[Game]:
-    """Those whose time is up, and that no tick has closed yet."""
+    """The calls and games whose time is up, and that no tick has closed yet."""
     where = f"state IN {OPEN} AND lapses_at <= ?"
     return _select(db, ladder, where, to_micros(now))
 
@@ -97,7 +97,10 @@ def any_after(db: Database, ladder: Ladder, moment: datetime) -> bool:
 
 
 def bring_back_to(db: Database, ladder: Ladder, moment: datetime) -> list[int]:
-    """Date those games to this moment, with their deadlines. Returns their ids."""
+    """Date the open games that are stamped later to this moment, and return their ids.
+
+    Their starts and deadlines move back by as much.
+    """
     changed = db.execute(
         f"""UPDATE games SET made_at = min(made_at, :moment),
             queued_at = min(queued_at, :moment),
@@ -127,7 +130,7 @@ def queued_since(db: Database, ladder: Ladder, now: datetime, moment: datetime) 
 
 
 def mark_last(db: Database, ladder: Ladder) -> list[int]:
-    """Note which game joined the queue last. Returns the ids of those that this changes."""
+    """Note which game joined the queue last, and return the ids of the games that this changes."""
     queued = "ladder_id = :ladder AND state IN ('queued', 'playing')"
     last = f"SELECT id FROM games WHERE {queued} ORDER BY queued_at DESC, id DESC LIMIT 1"
     changed = db.execute(
@@ -143,7 +146,7 @@ def queue_length(db: Database, ladder: Ladder) -> int:
 
 
 def fingerprint(db: Database, ladder: Ladder) -> str:
-    """Differs whenever the queue or a call does."""
+    """A text that changes whenever the queue or a call does."""
     sql = """SELECT group_concat(id || state || side_a || side_b || seated) FROM games
         WHERE ladder_id = ? AND state IN ('gathering', 'queued', 'playing')"""
     return str(db.execute(sql, [ladder.id]).fetchone()[0])

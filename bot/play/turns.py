@@ -1,4 +1,4 @@
-"""Keeping the order at the table, after every change and at every tick, and telling it."""
+"""Keeping the order at the table, after every change and at every tick, and showing it."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -23,14 +23,17 @@ def is_behind(db: Database, context: Context) -> bool:
     has_calls_to_move = (
         _seated_twice(db, context)
         or _ready_call(db, context)
-        or _merger(db, context)
+        or _merged_calls(db, context)
         or _with_new_deadlines(db, context, order)
     )
     return bool(order.expired or order.starting or run_out or has_calls_to_move)
 
 
 def keep_order(db: Database, context: Context, at_the_table: Game | None = None) -> list[Effect]:
-    """Lapse, line up, and move the queue on. Those `at_the_table` need no ping."""
+    """Lapse what has run out, start full calls and move the queue on.
+
+    The players of the game `at_the_table` are there already, so they get no ping.
+    """
     effects: list[Effect] = []
     for game in games.run_out(db, context.ladder, context.now):
         effects += _lapse(db, context, game)
@@ -82,7 +85,7 @@ def _move_calls_on(db: Database, context: Context) -> list[Effect]:
     effects: list[Effect] = []
     while twice := _seated_twice(db, context):
         effects += _keep_one_seat(db, context, *twice)
-    while merged := _merger(db, context):
+    while merged := _merged_calls(db, context):
         for call in merged:
             effects += steps.update(db, context, call)
     while ready := _ready_call(db, context):  # anew each time, as one may unseat another's
@@ -136,7 +139,7 @@ def _ready_call(db: Database, context: Context) -> Game | None:
     return min(ready, key=lambda call: call.starts_at or call.made_at, default=None)
 
 
-def _merger(db: Database, context: Context) -> list[Game]:
+def _merged_calls(db: Database, context: Context) -> list[Game]:
     """Two calls for now, after the older has been filled from the newer. Empty if none can be."""
     calls = [c for c in steps.calls_for_now(db, context) if not (c.is_full or c.unanswered)]
     for older, newer in combinations(calls, 2):
@@ -151,7 +154,7 @@ def _merger(db: Database, context: Context) -> list[Game]:
 
 
 def move_on_past(db: Database, context: Context, scored: Game) -> list[Effect]:
-    """A game that was scored while in line has used a table, so the one before it is over."""
+    """End the longest turn if a game was scored while in line, as that game has used a table."""
     if scored.state != "queued":
         return []
     playing, _ = in_line(db, context, 0)
@@ -162,7 +165,7 @@ def move_on_past(db: Database, context: Context, scored: Game) -> list[Effect]:
 
 
 def give_table_back(db: Database, context: Context, game: Game) -> list[Effect]:
-    """For a game whose score was undone during its turn, unless its players have gone on."""
+    """Give the table back to a game whose score was undone, unless its players have gone on."""
     playing, _ = in_line(db, context, 0)
     if any({*other.players} & {*game.players} for other in playing):
         return []
@@ -193,7 +196,7 @@ def show_queue(db: Database, context: Context, _: str) -> Reply:
 
 
 def overview(db: Database, context: Context) -> tuple[str, list[LineWithButton]]:
-    """Who is playing and who is next, and the calls. Empty if nothing is going on."""
+    """The text of the queue, and a line for each call. Both are empty if nothing is going on."""
     playing, waiting = in_line(db, context, _PLACES_SHOWN)
     calls = games.calls(db, context.ladder, context.now)[:_PLACES_SHOWN]
     if not (playing or waiting or calls):
