@@ -14,7 +14,7 @@ from bot.app.installation import Installation
 from bot.replies.errors import cause
 from bot.slack.client import Client
 from bot.slack.errors import CHANNEL_CODES, TOKEN_CODES, SlackError
-from bot.slack.sending.delivery import Sender
+from bot.slack.sending.sender import Sender
 from bot.store import outbox
 from bot.store.outbox import Waiting
 from rating.errors import StoreError
