@@ -15,7 +15,7 @@ window.onerror = function () {
 };
 
 var main = document.querySelector("main");
-var trouble = document.getElementById("trouble");
+var alertBanner = document.getElementById("alert");
 
 function all(selector) {
   return Array.prototype.slice.call(main.querySelectorAll(selector));
@@ -109,9 +109,9 @@ var heardAt = document.documentElement.dataset.now;  // by the ladder's clock, a
 var misses = 0;
 
 function warn(words) {
-  if (trouble.textContent !== words) {
-    trouble.textContent = words;
-    trouble.hidden = !words;
+  if (alertBanner.textContent !== words) {
+    alertBanner.textContent = words;
+    alertBanner.hidden = !words;
     fit();
   }
 }

@@ -131,15 +131,15 @@ def test_a_result_arrives_and_the_page_rides_out_a_restart(screen):
     screen.wait_for(".results.on .new", "alpha")
     assert [log for log in screen.browser.get_log("browser") if log["level"] == "SEVERE"] == []
     screen.bot.stop()
-    screen.wait_for("#trouble:not([hidden])", "No contact with the bot since Wed 15:00.")
+    screen.wait_for("#alert:not([hidden])", "No contact with the bot since Wed 15:00.")
     screen.check_every_view()
     screen.bot.start()
     screen.type(f"/match {C} vs {B} 10-7")
     screen.wait_for(".results.on .new", "charlie")
-    assert not screen.browser.find_element("id", "trouble").is_displayed()
+    assert not screen.browser.find_element("id", "alert").is_displayed()
     assert screen.run("return window.wasKept")
     screen.type("/foos tv reset")
-    screen.wait_for("#trouble:not([hidden])", "replaced")
+    screen.wait_for("#alert:not([hidden])", "replaced")
     assert screen.words("main") == ""
 
 
