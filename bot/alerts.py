@@ -1,6 +1,6 @@
 """What is wrong with the bot itself, and which of that the admins have yet to hear.
 
-It is kept in memory, as the database may be the trouble, and is saved when that can be done.
+Alerts are kept in memory, as the database may be at fault, and are saved when that can be done.
 """
 
 import threading
@@ -14,10 +14,10 @@ from rating.store.database import BRIEF_WAIT_SECONDS, Store
 
 @dataclass(frozen=True)
 class Alert:
-    key: str  # the same for as long as it is the same trouble
+    key: str  # stays the same for as long as the fault lasts
     notice: str  # Slack's markup
-    is_the_channel: bool = False  # so it can't be told there
-    has_lost_something: bool = False  # so it is told even if it has ended by then
+    is_the_channel: bool = False  # the channel is at fault, so the alert can't be posted there
+    has_lost_something: bool = False  # such an alert is told even if it has ended by then
 
 
 class Alerts:
@@ -30,7 +30,7 @@ class Alerts:
         self._lock = threading.Lock()
 
     def report(self, alert: Alert) -> None:
-        """Have it told, unless it has been since it last ended."""
+        """Queue an alert for the admins, unless they have heard of it since it last ended."""
         with self._lock:
             if alert.key not in self._told:
                 self._untold.setdefault(alert.key, alert)

@@ -21,7 +21,7 @@ from rating.ladder import Ladder
 from rating.match import ACCOUNT_ID, tidy
 from rating.store import people
 
-# It can report and correct, but it is nobody's account, so "me" cannot play.
+# The console can report and correct, but it is nobody's account, so "me" cannot play.
 THE_CONSOLE = Member("console", "the console", active=False, is_bot=True)
 
 PRACTICE_NAME = "newcomer"
@@ -43,7 +43,7 @@ class PracticeDirectory(Directory):
 def run_line(
     installation: Installation, ladder: Ladder, line: str, *, practice: bool, is_piped: bool
 ) -> str:
-    """What Slack would show for this line."""
+    """Run a typed line, and return what Slack would show for it."""
     directory = PracticeDirectory() if practice else Directory()
     # With no Slack to ask, a mention of a new account is taken at its word.
     directory.add(

@@ -18,12 +18,12 @@ _MARKS = {
 
 
 class Summary(NamedTuple):
-    matches: int  # that stand
+    matches: int  # not counting those that were undone
     last_reported: datetime | None  # in the main ladder's zone
 
 
 class Surplus(NamedTuple):
-    """How many of each a file has that another lacks."""
+    """A surplus counts the rows that one file has and another lacks."""
 
     matches: int
     corrections: int
@@ -37,22 +37,23 @@ class Surplus(NamedTuple):
 
 def summary(path: Path) -> Summary:
     with opened(path) as db:
-        count, reported_at, zone = db.execute(
-            """SELECT count(*), max(reported_at), (SELECT zone FROM ladders ORDER BY id)
+        (row,) = db.query(
+            """SELECT count(*) AS matches, max(reported_at) AS last_reported,
+                (SELECT zone FROM ladders ORDER BY id) AS zone
             FROM matches WHERE NOT undone"""
-        ).fetchone()
-    if not count:
+        )
+    if not row["matches"]:
         return Summary(0, None)
-    return Summary(count, from_micros(reported_at).astimezone(ZoneInfo(zone)))
+    last_reported = from_micros(row["last_reported"]).astimezone(ZoneInfo(row["zone"]))
+    return Summary(row["matches"], last_reported)
 
 
 def surplus(path: Path, *, over: Path) -> Surplus:
     with opened(path) as db:
         db.attach("other", over)
-        own_tables = db.table_names()
         other_tables = [name for (name,) in db.execute("SELECT name FROM other.sqlite_schema")]
         counts = dict.fromkeys(_MARKS, 0)
-        for table in counts.keys() & own_tables:
+        for table in counts.keys() & db.table_names():
             rows = f"SELECT {_MARKS[table]} FROM main.{table}"
             if table in other_tables:
                 rows += f" EXCEPT SELECT {_MARKS[table]} FROM other.{table}"

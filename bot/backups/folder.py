@@ -38,7 +38,7 @@ def folder_of(database: Path) -> Path:
 
 
 def newest_first(database: Path, today: date = date.max) -> list[Backup]:
-    """Only the files that were named here. Those that are named for the future come last."""
+    """List the backups that the bot itself named. Any that are dated in the future come last."""
     stem = re.escape(database.stem)
     suffix = re.escape(database.suffix)
     name = re.compile(rf"{stem}-(\d{{4}}-\d\d-\d\d)-(\d{{6}}){suffix}")
@@ -72,7 +72,7 @@ def is_up_to_date(store: Store, today: date) -> bool:
 
 
 def holding_more(database: Path, *, than: Path) -> dict[Path, Surplus]:
-    """The backups that hold what another file lacks, newest first."""
+    """Find the backups that hold what another file lacks, newest first."""
     found = {}
     for backup in newest_first(database):
         with suppress(StoreError):
@@ -118,9 +118,9 @@ def _thin_out(database: Path, latest: Path, today: date) -> None:
 
 
 def expired(every: Sequence[Backup]) -> list[Backup]:
-    """All but those of the last seven days that have any, and the last of four weeks before.
+    """Backups are kept for the last seven days that have any, and one a week for four weeks before.
 
-    It counts backups, not days on the calendar, so neither a holiday nor a wrong clock costs any.
+    Only days with a backup count, so neither a holiday nor a wrong clock costs any.
     """
     recent_days = sorted({backup.day for backup in every}, reverse=True)[:_DAYS_KEPT]
     older = sorted(backup for backup in every if backup.day not in recent_days)
@@ -139,15 +139,14 @@ def _remove_copies_of_the_forgotten(database: Path, oldest: Path) -> None:
             traces = forgetting.traces(db)
     except StoreError:  # a damaged backup tells nothing, and will age out in its turn
         return
-    for copy in [*files.copies_beside(database), *_replaced(database)]:
+    for copy in [*files.copies_beside(database), *_set_aside_files(database)]:
         written_at = copy.stat().st_mtime
         if any(written_at < trace.forgotten_at.timestamp() for trace in traces):
             for file in (*side_files(copy), copy):
                 file.unlink(missing_ok=True)
 
 
-def _replaced(database: Path) -> list[Path]:
-    """The files that `set_aside` has kept."""
+def _set_aside_files(database: Path) -> list[Path]:
     name = f"{escape(database.stem)}{_REPLACED}-????-??-??-??????{escape(database.suffix)}"
     return list(folder_of(database).glob(name))
 

@@ -24,7 +24,7 @@ _GONE = "database gone"
 
 
 class BackupKeeper:
-    """Keeps the day's backup close behind the database."""
+    """The keeper renews the day's backup soon after the database changes."""
 
     def __init__(self, store: Store, zone: ZoneInfo, alerts: Alerts) -> None:
         self._alerts = alerts
@@ -110,13 +110,10 @@ def _database_is_behind(fuller: dict[Path, Surplus]) -> Alert:
 
 
 def describe_surplus(surplus: Surplus) -> str:
-    parts = []
-    if surplus.matches:
-        parts.append(text.matches(surplus.matches))
-    if surplus.corrections:
-        parts.append(text.count(surplus.corrections, "correction"))
-    if surplus.cups:
-        parts.append(text.count(surplus.cups, "cup"))
-    if surplus.set_ratings:
-        parts.append(text.count(surplus.set_ratings, "set rating"))
-    return text.listing(parts)
+    counts = [
+        (surplus.matches, "match", "matches"),
+        (surplus.corrections, "correction", "corrections"),
+        (surplus.cups, "cup", "cups"),
+        (surplus.set_ratings, "set rating", "set ratings"),
+    ]
+    return text.listing([text.count(number, one, many) for number, one, many in counts if number])

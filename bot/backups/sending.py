@@ -17,7 +17,7 @@ from rating.store import files
 
 
 def backup(db: Database, context: Context, words: str) -> Reply:
-    """It only looks, so that it works when the database can't be written."""
+    """This command only reads, so that it works when the database can't be written."""
     check_is_admin(context)
     if words:
         raise Refusal("Nothing comes after “backup”: it copies every ladder.", instead="backup")

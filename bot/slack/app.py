@@ -56,7 +56,7 @@ def serving(
         contact = Contact(timing, clock)
         alerts = Alerts(installation.store)
         if settings.web:
-            from bot.web import server  # which costs memory
+            from bot.web import server  # imported only when needed, as it costs memory
 
             try:
                 stack.enter_context(server.serving(installation, clock, contact.lost_at))
@@ -65,7 +65,7 @@ def serving(
                 installation = _without_the_page(installation, alerts, error)
         _note_connection(client, workspace, installation, clock())
 
-        # Given this and its secret, Bolt turns to OAuth and ignores the token. It has no switch.
+        # Given a client id and secret, Bolt turns to OAuth and ignores the token. It has no switch.
         os.environ.pop("SLACK_CLIENT_ID", None)
         app = App(
             name="foosking",
@@ -130,7 +130,7 @@ def serving(
 def _without_the_page(
     installation: Installation, alerts: Alerts, error: SettingError
 ) -> Installation:
-    """With the page off, so that no secret link leads to whatever holds its port."""
+    """Turn the page off, so that no secret link leads to whatever holds its port."""
     advice = f"{error} Whoever hosts me should free it or choose another, and restart me."
     logger.warning("I am running without the page for a screen. %s", advice)
     alerts.report(Alert(_PAGE, f"*The page for a screen is off.* {escape(advice)}"))

@@ -21,7 +21,7 @@ class Workspace:
     missing_scopes: frozenset[str] | None  # None if Slack did not say
 
     def is_foreign(self, team_id: str | None, enterprise_id: str | None) -> bool:
-        """Whether someone of this team belongs to another organisation."""
+        """A team is foreign unless it is this workspace, or in the same enterprise."""
         same_enterprise = enterprise_id is not None and enterprise_id == self.enterprise_id
         return team_id not in (None, self.team_id, self.enterprise_id) and not same_enterprise
 

@@ -3,7 +3,7 @@
 import math
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -28,7 +28,7 @@ _ATTEMPTS = 3
 
 @cache
 def tls() -> ssl.SSLContext:
-    """Shared with the socket. Each new context would read every trusted certificate again."""
+    """All connections share one context, as each new one reads every trusted certificate again."""
     return ssl.create_default_context()
 
 
@@ -44,8 +44,8 @@ class Client(WebClient):
     def __init__(self, settings: Settings, timing: Timing) -> None:
         super().__init__(settings.bot_token, settings.api_url)
         self.timing = timing
-        self.last_post_sent_at = -math.inf  # of those that Slack took
-        self._last_call_at = math.inf
+        self.last_post_sent_at = -math.inf  # counting only the posts that Slack took
+        self._closes_at = math.inf
         self._set_up(self, settings.api_url)
 
     def _set_up(self, client: WebClient | WebhookClient, url: str) -> None:
@@ -55,11 +55,11 @@ class Client(WebClient):
         client.retry_handlers = []  # the SDK's own send a post again when a connection drops
 
     def wind_down(self) -> None:
-        """Soon refuse new calls, so that a Slack that hangs can't hold up a stop."""
-        self._last_call_at = time.monotonic() + self.timing.stop
+        """Refuse new calls after a while, so that a Slack that hangs can't hold up a stop."""
+        self._closes_at = time.monotonic() + self.timing.stop
 
     def is_open(self, in_seconds: float = 0) -> bool:
-        return time.monotonic() + in_seconds < self._last_call_at
+        return time.monotonic() + in_seconds < self._closes_at
 
     def _check_open(self) -> None:
         if not self.is_open():
@@ -93,7 +93,7 @@ class Client(WebClient):
             raise from_response(response.status_code, response.body, response.headers)
 
     def post(self, channel: str, message: Message, thread: str | None = None) -> str:
-        """Returns the message's `ts`."""
+        """Post a message, and return its `ts`."""
         sent_at = time.monotonic()
         send = partial(self.chat_postMessage, channel=channel, **NO_PREVIEWS, **message)
         posted = _in_thread_or_channel(send, thread)
@@ -112,7 +112,7 @@ class Client(WebClient):
         _in_thread_or_channel(send, thread)
 
     def _upload_file(self, *, url: str, **arguments: Any) -> Any:
-        """The SDK's step that sends the bytes. Its failure shares nothing, and spares the API."""
+        """The SDK sends a file's bytes here. A failure shares nothing, so a retry is safe."""
         try:
             with translated():
                 answer = super()._upload_file(url=url, **arguments)
@@ -128,8 +128,17 @@ class Client(WebClient):
 
 
 def next_cursor(page: SlackResponse) -> str | None:
-    """Where a list goes on. None after its last page."""
+    """The cursor is None after a list's last page."""
     return (page["response_metadata"] or {}).get("next_cursor") or None
+
+
+def all_members(fetch_page: Callable[[str | None], SlackResponse]) -> Iterator[Any]:
+    """Page through a list of members. The SDK's own paging would bypass `Client.api_call`."""
+    page = fetch_page(None)
+    yield from page["members"]
+    while cursor := next_cursor(page):
+        page = fetch_page(cursor)
+        yield from page["members"]
 
 
 def _in_thread_or_channel(send: Callable[..., T], thread: str | None) -> T:

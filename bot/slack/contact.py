@@ -31,7 +31,7 @@ class Contact:
                 self._blip_ends = time.monotonic() + self._timing.blip
 
     def lost_at(self) -> datetime | None:
-        """None while it is connected, and during a blip such as a routine reconnection."""
+        """When Slack was lost. A blip, such as a routine reconnection, does not count as a loss."""
         with self._lock:
             now = time.monotonic()
             is_connected = any(since <= now for since in self._counts_from.values())

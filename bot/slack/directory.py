@@ -12,7 +12,7 @@ from typing import Any
 
 from bot.base.members import Directory, Member
 from bot.slack.checks import Workspace
-from bot.slack.client import Client, next_cursor
+from bot.slack.client import Client, all_members, next_cursor
 from bot.slack.errors import SlackError
 from rating.errors import StoreError
 from rating.match import ACCOUNT_ID, tidy
@@ -50,18 +50,15 @@ def as_member(user: Mapping[str, Any], workspace: Workspace) -> Member:
 
 
 def search(client: Client, workspace: Workspace, name: str) -> list[Member]:
-    """Those whom a member id, a handle or a name may mean. It waits for the whole member list."""
+    """Find the members whom an id, a handle or a name may mean. A name needs the whole list."""
     if re.fullmatch(ACCOUNT_ID, name):
         with suppress(SlackError):  # it may be a name in capitals
             return [as_member(client.users_info(user=name)["user"], workspace)]
-    directory = Directory()
-    cursor = None
-    while True:
-        page = client.retrying(partial(client.users_list, limit=_PAGE_SIZE, cursor=cursor))
-        directory.add(as_member(user, workspace) for user in page["members"])
-        cursor = next_cursor(page)
-        if not cursor:
-            return list({*directory.called(name), *directory.names.fitting_word_for_word(name)})
+    users = all_members(
+        lambda cursor: client.retrying(partial(client.users_list, limit=_PAGE_SIZE, cursor=cursor))
+    )
+    directory = Directory(as_member(user, workspace) for user in users)
+    return list({*directory.called(name), *directory.names.fitting_word_for_word(name)})
 
 
 class SlackDirectory(Directory):
@@ -72,7 +69,7 @@ class SlackDirectory(Directory):
         self._client = client
         self._workspace = workspace
         self._store = store
-        self.has_loaded = threading.Event()  # the list, or at least those who play
+        self.has_loaded = threading.Event()  # set once the list, or at least the players, is in
         self._players = [account.key for account in accounts if account.active]
         self._nonexistent: set[str] = set()
         self._fetching: dict[str, Future[None]] = {}
@@ -88,7 +85,7 @@ class SlackDirectory(Directory):
         self.save()
 
     def look_up(self, ids: Iterable[str]) -> list[Future[None]]:
-        """Start asking Slack about those it has not yet described."""
+        """Start asking Slack about the accounts that it has not yet described."""
         unknown = {id_ for id_ in ids if not self._is_known(id_)}
         for id_ in unknown:
             if id_ not in self._fetching or self._fetching[id_].done():
@@ -154,7 +151,7 @@ class SlackDirectory(Directory):
         return bool(self._cursor)
 
     def _describe_players(self) -> None:
-        """A long list takes minutes. The few who play are asked after by name meanwhile."""
+        """A long list takes minutes. Meanwhile, the few who play are looked up one by one."""
         with suppress(SlackError):
             while self._players and not self._stopping:
                 self._describe(self._players[-1])

@@ -15,7 +15,7 @@ Kind = Literal[
     "refused",  # Slack said no, and it takes a person to mend that
     "busy",  # Slack said not now
     "unreachable",  # the call never got there
-    "unanswered",  # it may have been carried out
+    "unanswered",  # the call may have been carried out
 ]
 
 TOKEN_CODES = (
@@ -80,7 +80,7 @@ def _usual_remedy(kind: Kind, code: str) -> str:
 
 
 def header(headers: Mapping[str, Any], wanted: str) -> Any:
-    """A header's value, or None. `wanted` is in lower case: the SDK keeps whatever was sent."""
+    """Look up a header by its lower-case name. The SDK keeps whatever case was sent."""
     return {name.lower(): value for name, value in headers.items()}.get(wanted)
 
 

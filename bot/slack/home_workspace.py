@@ -14,7 +14,7 @@ from bot.store import outbox
 from rating.match import Account
 from rating.store import files, ladders, people
 
-_PLAYERS_ASKED_AFTER = 5
+_PLAYERS_LOOKED_UP = 5
 
 
 def check(client: Client, workspace: Workspace, database: Path) -> None:
@@ -29,12 +29,12 @@ def check(client: Client, workspace: Workspace, database: Path) -> None:
 
 
 def other_home(client: Client, workspace: Workspace, database: Path) -> str | None:
-    """In words, the workspace that the database belongs to, if it is not this one."""
+    """Name the workspace that the database belongs to, or return None if that is this one."""
     if not files.inspect(database).version:
         return None
     with files.opened(database) as db:
         home = store.home(db)
-        players = people.accounts(db)[:_PLAYERS_ASKED_AFTER] if ladders.any_connected(db) else []
+        players = people.accounts(db)[:_PLAYERS_LOOKED_UP] if ladders.any_connected(db) else []
     if home:
         return f"the workspace {home.name}" if home.id != workspace.team_id else None
     # Up to format 3 the workspace was not stored, but its players give it away.
@@ -53,7 +53,7 @@ def remember(installation: Installation, workspace: Workspace) -> None:
 
 
 def strangers(client: Client, accounts: Iterable[Account]) -> Iterator[Account]:
-    """Those whom this workspace has never heard of."""
+    """Pick out the accounts that this workspace has never heard of."""
     return (account for account in accounts if not _is_known(client, account))
 
 
@@ -67,7 +67,7 @@ def move(installation: Installation, workspace: Workspace, left_behind: list[Acc
 
 
 def _is_known(client: Client, account: Account) -> bool:
-    """Whether the workspace has this account. It does, unless Slack plainly says otherwise."""
+    """An account counts as the workspace's unless Slack plainly says otherwise."""
     try:
         client.retrying(lambda: client.users_info(user=account.key))
     except SlackError as error:

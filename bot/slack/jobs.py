@@ -27,7 +27,7 @@ class _Every(BaseTrigger):  # type: ignore[misc]
 
 
 def start(jobs: Iterable[tuple[Callable[[], object], float]]) -> Callable[[], None]:
-    """Run each now, and then every so many seconds. Returns the function that stops them."""
+    """Run each job now, and then every so many seconds. Return the function that stops them."""
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
     for job, seconds in jobs:
         scheduler.add_job(_run, _Every(seconds), [job], next_run_time=datetime.now(UTC))

@@ -38,7 +38,7 @@ _INVALID = "invalid_blocks", "invalid_blocks_format", "invalid_message", "invali
 
 
 def check(client: Client, settings: Settings) -> tuple[bool | None, str]:
-    """Whether Slack accepts them, or None if it would not say, and a sentence about it."""
+    """Return whether Slack accepts our layouts (None if it would not say), and a sentence."""
     for line, layout in _layouts(settings):
         try:
             client.retrying(partial(client.blocks_validate, **layout))

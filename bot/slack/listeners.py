@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from slack_bolt import Ack, App, BoltContext
+from slack_bolt import App, BoltContext
 
 from bot.app.announce import Tap
 from bot.app.dispatch import Request
@@ -62,27 +62,23 @@ def listen(
     @app.view(form.CALLBACK_ID)
     @app.view(form.CHECKLIST_ID)
     @app.view(settings_form.CALLBACK_ID)
-    def on_form(ack: Ack, context: BoltContext, body: Payload) -> None:
-        if body["view"]["callback_id"] == form.CHECKLIST_ID:
-            submission = form.read_checklist(body["view"])
-        elif body["view"]["callback_id"] == settings_form.CALLBACK_ID:
-            submission = settings_form.read(body["view"])
-        else:
-            submission = form.read(body["view"], directory, clock())
-        if submission.errors:
-            ack(response_action="errors", errors=submission.errors)
-        else:
-            accept(context, *_submitted(body, submission))
-
     @app.view(columns_form.CALLBACK_ID)
-    def on_columns(ack: Ack, context: BoltContext, body: Payload) -> None:
-        submission = columns_form.read(body["view"])
+    def on_form(context: BoltContext, body: Payload, view: Payload) -> None:
+        match view["callback_id"]:
+            case form.CHECKLIST_ID:
+                submission = form.read_checklist(view)
+            case settings_form.CALLBACK_ID:
+                submission = settings_form.read(view)
+            case columns_form.CALLBACK_ID:
+                submission = columns_form.read(view)
+            case _:
+                submission = form.read(view, directory, clock())
         if submission.errors:
-            ack(response_action="errors", errors=submission.errors)
+            context.ack(response_action="errors", errors=submission.errors)
             return
         request, origin = _submitted(body, submission)
-        if (origin.channel or "").startswith("D"):  # where a preview can stay, unlike a private one
-            origin = replace(origin, via="direct")
+        if view["callback_id"] == columns_form.CALLBACK_ID and _is_direct(origin.channel or ""):
+            origin = replace(origin, via="direct")  # so the preview stays, unlike a private answer
         accept(context, request, origin)
 
     @app.event("app_mention")
@@ -102,12 +98,12 @@ def listen(
         directory.changed(event["user"])
 
 
-def _moment(ts: str) -> datetime:
-    return datetime.fromtimestamp(float(ts), UTC)
+def _is_direct(channel: str) -> bool:
+    return channel.startswith("D")
 
 
 def read_action(action: Payload) -> Payload:
-    """What the button, the option or the menu of people carries."""
+    """Decode the command that a button, an option or a menu of people carries."""
     value = action.get("selected_option", action).get("value")
     if not value:  # a menu of people has none, so its id carries it
         value = action["action_id"].partition(":")[2]
@@ -204,7 +200,7 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     # A direct message that mentions us comes as both kinds of event, so its kind decides nothing.
     channel = event["channel"]
     edited = event.get("edited")
-    is_direct = channel.startswith("D")
+    is_direct = _is_direct(channel)
     origin = Origin(
         "direct" if is_direct else "mention",
         event["user"],
@@ -222,7 +218,8 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
     if edited:
         key += f":{edited.get('ts')}"
         invocation = route_edited(invocation)
-    request = Request(invocation, key, channel, sent_at=_moment(event["ts"]), thread=origin.thread)
+    sent_at = datetime.fromtimestamp(float(event["ts"]), UTC)
+    request = Request(invocation, key, channel, sent_at=sent_at, thread=origin.thread)
     if files := _files_to_import(_files_of(event), words, invocation):
         request = replace(request, invocation=_preview_of(files), via="file")
     elif _lacks_its_file(event, words, invocation):
@@ -231,7 +228,7 @@ def _message(event: Payload, settings: Settings, workspace: Workspace) -> tuple[
 
 
 def _files_of(event: Payload) -> list[Payload]:
-    """A message's own files, or else those of the messages that it forwards."""
+    """Return a message's own files, or else those of the messages that it forwards."""
     attachments = event.get("attachments") or []
     return event.get("files") or [file for each in attachments for file in each.get("files") or []]
 
@@ -246,7 +243,7 @@ def _lacks_its_file(event: Payload, words: str, invocation: Invocation) -> bool:
 
 
 def _files_to_import(files: list[Payload], words: str, invocation: Invocation) -> list[Payload]:
-    """None, if they only came along with another command, or are pictures in a chat."""
+    """Files are not imported if they came along with another command, or are pictures in a chat."""
     documents = [file for file in files if not download.is_media(file.get("mimetype"))]
     if not words.strip() or invocation.command in uploads.COMMANDS:
         return documents or files

@@ -16,7 +16,7 @@ def _source() -> str:
 
 
 def scopes() -> set[str]:
-    """Those that every app needs. An optional one is listed under `bot` as well."""
+    """Return the required scopes. The manifest lists the optional ones under `bot` as well."""
     section = _source().partition("oauth_config:")[2].partition("\nsettings:")[0]
     every, _, optional = section.partition("bot_optional:")
     return set(re.findall(r"- (\S+)", every)) - set(re.findall(r"- (\S+)", optional))

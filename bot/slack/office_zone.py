@@ -1,4 +1,4 @@
-"""The time zone of a ladder that nobody gave one: that of the people in its channel."""
+"""A ladder that was given no time zone takes that of the people in its channel."""
 
 import logging
 from collections import Counter
@@ -9,7 +9,7 @@ from bot.slack.checks import Workspace
 from bot.slack.client import Client
 from bot.slack.directory import as_member
 from bot.slack.errors import SlackError
-from bot.slack.sending.channel_members import ChannelMembers
+from bot.slack.sending.channel_members import members_of
 from rating.calendar import zone_named
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ _PEOPLE_ASKED = 30  # one call each, while the bot starts
 def most_common(client: Client, workspace: Workspace, channel: str) -> ZoneInfo | None:
     votes: Counter[ZoneInfo] = Counter()
     try:
-        ids = client.retrying(partial(ChannelMembers(client).of, channel))
+        ids = client.retrying(partial(members_of, client, channel))
         for id_ in sorted(ids)[:_PEOPLE_ASKED]:
             user = client.retrying(partial(client.users_info, user=id_))["user"]
             member = as_member(user, workspace)

@@ -12,9 +12,9 @@ class Origin:
     channel: str | None = None
     response_url: str | None = None
     trigger_id: str | None = None
-    window: str | None = None  # the id of one that is open, and waits for the answer
-    thread: str | None = None  # the one it was said in
+    window: str | None = None  # the id of an open form that waits for the answer
+    thread: str | None = None  # the thread that the request was made in
     message: str | None = None  # a mention's own ts, under which a thread can start
-    on_private_message: bool = False  # a button's, which its answer then replaces
+    on_private_message: bool = False  # a click on a private message, which the answer replaces
     shares: bool = False  # the answer is for all to read
     refreshes_home: bool = False

@@ -1,4 +1,4 @@
-"""Answering whoever asked with a message, by the next way if one fails."""
+"""Answering whoever asked. If one way of sending a message fails, the next is tried."""
 
 import logging
 import threading
@@ -37,7 +37,7 @@ class _Responder:
         elif reply.file and reply.file.is_private:
             self._send_private_file(reply, reply.file)
         elif invocation.command.writes:
-            self.privately(reply, replacing=origin.on_private_message)
+            self._in_place(reply)
         elif origin.shares and outcome.context:
             by = Note(f"Shared by {text.name(outcome.context.asker)}")
             self._share(reply.for_everyone().plus(by))
@@ -49,9 +49,7 @@ class _Responder:
             in_thread = partial(self._post, thread=origin.thread or origin.message)
             self._deliver(reply, [in_thread, *self._private_ways(replacing=False)])
         else:
-            self.privately(
-                self._with_share_button(reply, invocation), replacing=origin.on_private_message
-            )
+            self._in_place(self._with_share_button(reply, invocation))
 
     def acknowledge(self, announcement: Announcement, problem: SlackError | None) -> None:
         """Say what became of an announcement, unless it is right in front of the asker."""
@@ -60,14 +58,16 @@ class _Responder:
         is_at_hand = origin.via == "button" if announcement.is_update else not origin.thread
         is_in_sight = origin.channel == channel and is_at_hand
         if problem:
-            receipt = _not_posted(announcement.reply, channel, problem.remedy)
-            self.privately(receipt, replacing=origin.on_private_message)
+            self._in_place(_not_posted(announcement.reply, channel, problem.remedy))
         elif origin.on_private_message or not is_in_sight:
-            receipt = _posted(announcement.reply, channel)
-            self.privately(receipt, replacing=origin.on_private_message)
+            self._in_place(_posted(announcement.reply, channel))
 
-    def privately(self, reply: Reply, *, replacing: bool = False) -> None:
-        self._deliver(reply, self._private_ways(replacing))
+    def privately(self, reply: Reply) -> None:
+        self._deliver(reply, self._private_ways(replacing=False))
+
+    def _in_place(self, reply: Reply) -> None:
+        """Answer privately, in place of the private message whose button was clicked, if any."""
+        self._deliver(reply, self._private_ways(replacing=self.origin.on_private_message))
 
     def _with_share_button(self, reply: Reply, invocation: Invocation) -> Reply:
         if not invocation.command.shareable or self.origin.channel is None:
@@ -84,7 +84,7 @@ class _Responder:
         else:
             thread: Message = {"thread_ts": origin.thread} if origin.thread else {}
             by_url = partial(self._respond, response_type="in_channel", **thread)
-            self._by_any([by_url, partial(self._post, thread=origin.thread)], reply)
+            self._send_by_first_working([by_url, partial(self._post, thread=origin.thread)], reply)
         try:
             self.client.respond(origin.response_url or "", {"delete_original": True})
         except SlackError as error:
@@ -119,16 +119,16 @@ class _Responder:
         self._upload(direct["channel"]["id"], file, reply, None)
 
     def _upload(self, channel: str, file: File, reply: Reply, thread: str | None) -> None:
-        word = threading.Timer(
+        please_wait = threading.Timer(
             self.client.timing.silence, self.privately, [say("⏳ One moment, that is on its way.")]
         )
-        word.start()
+        please_wait.start()
         try:
             content = file.content()
         finally:
-            word.cancel()
-        painted = replace(file, content=lambda: content)
-        self.client.retrying(lambda: self.client.upload(channel, painted, reply.summary, thread))
+            please_wait.cancel()
+        ready = replace(file, content=lambda: content)
+        self.client.retrying(lambda: self.client.upload(channel, ready, reply.summary, thread))
 
     def _private_ways(self, replacing: bool) -> list[_Way]:
         origin = self.origin
@@ -138,7 +138,7 @@ class _Responder:
         elif origin.channel:
             ways.append(self._post_ephemeral)
         if origin.response_url:
-            # It answers in the channel itself, so in a thread it comes second.
+            # A response URL answers in the channel itself, so in a thread it comes second.
             by_url = partial(self._respond, response_type="ephemeral", replace_original=replacing)
             ways.insert(1 if origin.thread and not replacing else 0, by_url)
         return [*ways, partial(self.client.post, origin.user)]
@@ -162,11 +162,11 @@ class _Responder:
 
     def _deliver(self, reply: Reply, ways: Sequence[_Way]) -> None:
         try:
-            self._by_any(ways, reply)
+            self._send_by_first_working(ways, reply)
         except SlackError as error:
             logger.error("I found no way to answer %s. %s", self.origin.user, error.remedy)
 
-    def _by_any(self, ways: Sequence[_Way], reply: Reply) -> None:
+    def _send_by_first_working(self, ways: Sequence[_Way], reply: Reply) -> None:
         for message in blockkit.messages(reply, self.stamp):
             unanswered = 0
             for way in ways:

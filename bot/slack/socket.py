@@ -47,7 +47,7 @@ def probe(client: Client, app_token: str) -> None:
 
 def _connect(client: Client, app_token: str) -> WebSocket:
     answer = client.apps_connections_open(app_token=app_token)
-    if "Socket Mode is not turned on" in str(answer.get("response_metadata")):  # yet it is `ok`
+    if "Socket Mode is not turned on" in str(answer.get("response_metadata")):  # despite `ok`
         raise SlackError("refused", "link_disabled", remedy=_REMEDIES["link_disabled"])
     url = answer["url"] or ""
     proxy = urlsplit(proxy_for(url) or "")
@@ -63,7 +63,7 @@ def _connect(client: Client, app_token: str) -> WebSocket:
             http_proxy_port=proxy.port or 80,
             http_proxy_auth=credentials,
             http_no_proxy=None if proxy.hostname else ["*"],
-            skip_utf8_validation=True,  # it is done in Python, and `json` checks the same
+            skip_utf8_validation=True,  # that check is slow, and `json` makes it too
         )
     except (OSError, WebSocketException, ValueError) as error:
         raise _blocked(error) from error
@@ -89,7 +89,7 @@ def _send_close(connection: WebSocket) -> None:
 
 
 def _messages(connection: WebSocket, timing: Timing) -> Iterator[dict[str, Any]]:
-    """Slack's messages. Raises if Slack refuses the connection, or never says `hello`."""
+    """Yield Slack's messages. Raise if Slack refuses the connection, or never says `hello`."""
     has_hello = False
     deadline = time.monotonic() + timing.answer
     with suppress(OSError, WebSocketException):
@@ -107,7 +107,7 @@ def _messages(connection: WebSocket, timing: Timing) -> Iterator[dict[str, Any]]
 
 
 def _frames(connection: WebSocket) -> Iterator[dict[str, Any]]:
-    """Each frame's JSON object, or an empty one, until the connection closes or goes silent.
+    """Yield each frame's JSON object, or an empty one, until the connection closes or goes silent.
 
     A connection that a router has forgotten looks open for minutes, so silence is met with pings.
     """
@@ -190,7 +190,7 @@ class Socket:
             failures += 1
 
     def _still_counted(self, now: float) -> int:
-        """How many of our earlier connections Slack may still count as open."""
+        """Count our earlier connections that Slack may still take for open."""
         since = now - self._timing.counted
         return sum(heard > since for heard in self._last_heard.copy().values())
 

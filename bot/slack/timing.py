@@ -12,8 +12,8 @@ class Timing:
     download: float = 30  # for the whole of a file
     reading: float = 60  # for a file's process
     member: float = 8  # for Slack to describe the people in a change
-    glance: float = 1  # the same for a look-up, whose form must open within 3
-    member_list: float = 2  # at the start
+    glance: float = 1  # for Slack to describe those in a look-up, whose form must open within 3
+    member_list: float = 2  # for the member list, when the bot starts
     silence: float = 0.4  # before someone who waits for a file is told that it is coming
     lock: float = LOCK_WAIT_SECONDS
     ping: float = 5  # of silence before each; the fourth such silence ends a connection

@@ -21,7 +21,7 @@ _PAIRS_A_PAGE = 16  # of a sign-up
 
 
 class Slot(NamedTuple):
-    """One of a fixture's two places in a bracket."""
+    """A slot is one of a fixture's two places in a bracket."""
 
     side: Side  # empty until it is known
     score: str
@@ -29,7 +29,7 @@ class Slot(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """A fixture, and all those that lead to it."""
+    """A branch is a fixture with all the fixtures that lead to it."""
 
     round_title: str
     rounds: int  # how many are drawn, up to its own
@@ -83,7 +83,7 @@ def _league(cup: Cup, standing: Standing) -> Scene:
 
 
 def _knockout(cup: Cup, standing: Standing) -> Iterator[Scene]:
-    """The rounds that fit, after the games that are due if any of those is in an earlier one."""
+    """The bracket has the last rounds that fit. If an earlier game is due, a list comes first."""
     rounds = standing.rounds[-_MOST_ROUNDS:]
     if len(rounds) == _MOST_ROUNDS and _is_in_the_way(rounds[0], cup):
         _, *rounds = rounds
@@ -117,7 +117,7 @@ def _is_reached(fixtures: list[Fixture]) -> bool:
 
 
 def _branch(cup: Cup, rounds: list[list[Fixture]], index: int) -> Branch:
-    """That fixture of the last of these rounds."""
+    """Build the branch that ends in fixture `index` of the last of these rounds."""
     *earlier, fixtures = rounds
     fixture = fixtures[index]
     before = (2 * index, 2 * index + 1) if earlier else ()

@@ -42,7 +42,7 @@ def race(db: Database, context: Context) -> Iterator[Scene]:
 
 
 def new_king(db: Database, context: Context) -> Iterator[Scene]:
-    """From the hour of the king's post, or from midnight if that is turned off."""
+    """A new king is shown from the hour of the king's post, or from midnight if that is off."""
     ladder = context.ladder
     at_midnight = post_times.Coronation(time(0), ladder.zone)
     coronation = post_times.coronation(ladder, context.settings) or at_midnight

@@ -29,7 +29,7 @@ _templates.filters |= {"rating": text.rating, "points": text.points, "count": te
 
 
 def _inline(name: str) -> str:
-    """With LF line ends, as a browser hashes it, whatever the checkout has."""
+    """Read a style or script with LF line ends, as a browser hashes it, whatever the file has."""
     source, *_ = _files.get_source(_templates, name)
     return "\n".join(source.splitlines())
 

@@ -17,7 +17,7 @@ class Chart(NamedTuple):
 
 
 def chart(curves: Sequence[Curve], zone: ZoneInfo) -> Chart | None:
-    """From the 1st to the latest match."""
+    """The chart runs from the 1st of the month to the latest match."""
     played = [moment for _, *steps in curves for moment, _ in steps]
     if len({moment.astimezone(zone).date() for moment in played}) < _FEWEST_DAYS:
         return None

@@ -26,7 +26,7 @@ class Scene:
 
 
 def pages(items: Sequence[_Item], most: int) -> list[Sequence[_Item]]:
-    """As few as will hold the items, and about equally full."""
+    """Split the items over as few pages as will hold them, about equally full."""
     if not items:
         return []
     size = ceil(len(items) / ceil(len(items) / most))

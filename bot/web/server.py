@@ -45,14 +45,14 @@ def serving(
     clock: Callable[[], datetime],
     slack_lost_at: Callable[[], datetime | None],
 ) -> AbstractContextManager[None]:
-    """The page of a running bot, for as long as this is open."""
+    """Serve the page of a running bot, for as long as this is open."""
     assert installation.settings.web
     return listening(installation.settings.web, _Pages(installation, clock, slack_lost_at))
 
 
 @contextmanager
 def serving_alone(installation: Installation, clock: Callable[[], datetime]) -> Iterator[None]:
-    """The page without a bot, for as long as this is open."""
+    """Serve the page without a bot, for as long as this is open."""
     assert installation.settings.web
     pages = _PagesAlone(installation, clock)
     with pages.reopened, listening(installation.settings.web, pages):
@@ -141,7 +141,7 @@ class _PagesAlone(_Pages):
         self.reopened = ExitStack()
 
     def _answer(self, request: WSGIEnvironment) -> tuple[str, dict[str, str], bytes]:
-        """Unlike a bot, it has nothing to lose by following a database that was restored."""
+        """Unlike a bot, a page alone has nothing to lose by following a restored database."""
         try:
             return super()._answer(request)
         except StoreError as error:

@@ -1,4 +1,4 @@
-"""Warning of a trouble that every request meets, without filling the log."""
+"""Warning of a fault that every request meets, without filling the log."""
 
 import logging
 import math
@@ -10,7 +10,7 @@ _QUIET_SECONDS = 600
 
 
 class ThrottledWarning:
-    """It is logged at once, and then not again for ten minutes."""
+    """The warning is logged at once, and then not again for ten minutes."""
 
     def __init__(self, message: str) -> None:
         self._message = message

@@ -19,7 +19,7 @@ _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 @contextmanager
 def caught_up(installation: Installation, ladder: Ladder, now: datetime) -> Iterator[Database]:
-    """A view of the database with the games moved on. It is rolled back, and nobody is told."""
+    """Yield the database with the games moved on. That is then rolled back, and nobody is told."""
     with installation.store.reading() as db:
         context = installation.context(db, ladder, now)
         if not turns.is_behind(db, context):
@@ -32,7 +32,7 @@ def caught_up(installation: Installation, ladder: Ladder, now: datetime) -> Iter
 
 
 def _pass_the_time(db: Database, context: Context) -> None:
-    """Step by step, or the next game's turn would begin anew at every look."""
+    """Time passes step by step, or the next game's turn would begin anew at every look."""
     moment = _LONG_AGO
     while moment < context.now:
         moment = min([context.now, *_changes_after(db, context.ladder, moment)])
@@ -40,7 +40,7 @@ def _pass_the_time(db: Database, context: Context) -> None:
 
 
 def _changes_after(db: Database, ladder: Ladder, moment: datetime) -> list[datetime]:
-    """When each turn ends, and when each full booking joins the queue."""
+    """The queue changes when a turn ends, and when a full booking joins it."""
     front = games.turns(db, ladder, ladder.tables)
     ends = [turn.table_at + TURN_LASTS for turn in front if turn.table_at]
     starts = [call.starts_at for call in games.calls(db, ladder, moment) if call.is_full]

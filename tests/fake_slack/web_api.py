@@ -88,7 +88,7 @@ class Shown:
 
     @property
     def is_notice(self):
-        """Whether it is the bot telling of a trouble of its own, unasked."""
+        """A notice is an alert that the bot sends unasked."""
         return self.text.startswith("⚠️")
 
     @property

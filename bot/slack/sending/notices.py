@@ -1,4 +1,4 @@
-"""Telling the admins of the bot's own troubles.
+"""Sending the bot's alerts to the admins, as notices.
 
 A notice goes past the outbox, which a full disk would stop. Its own failure is only logged.
 """
@@ -42,7 +42,7 @@ _SECOND_COPY = Alert(
 
 
 @dataclass
-class _Telling:
+class _Progress:
     """How far one notice has come."""
 
     since: datetime
@@ -50,7 +50,7 @@ class _Telling:
 
 
 class Notices:
-    """Make it before the outbox starts, which hides that the last run crashed."""
+    """This must be made before the outbox starts, which erases the sign of the last run's crash."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Notices:
         self._directory = directory
         self._alerts = alerts
         self._clock = clock
-        self._tellings: dict[Alert, _Telling] = {}
+        self._progress: dict[Alert, _Progress] = {}
         self._retry_at = 0.0
         self._disk_failed_at = clock()
         self._crashed_at = self._note_crash()
@@ -87,12 +87,16 @@ class Notices:
         self._look_up_readers()
         self._check_disk()
         now = self._clock()
-        self._tellings = {
-            alert: self._tellings.get(alert, _Telling(now)) for alert in self._alerts.untold()
+        self._progress = {
+            alert: self._progress.get(alert, _Progress(now)) for alert in self._alerts.untold()
         }
-        for alert, telling in self._tellings.items():
-            if time.monotonic() >= self._retry_at and self._try_to_tell(alert, telling):
-                self._alerts.mark_told(alert.key)
+        for alert, progress in self._progress.items():
+            try:
+                if time.monotonic() >= self._retry_at and self._tell(alert, progress):
+                    self._alerts.mark_told(alert.key)
+            except SlackError as error:
+                logger.info("A notice has to wait: %s", error.code)
+                self._retry_at = time.monotonic() + error.retry_after
         self._alerts.save()
 
     def _note_crash(self) -> datetime | None:
@@ -105,7 +109,7 @@ class Notices:
         return now
 
     def _look_up_readers(self) -> None:
-        """They are remembered, for when the database is gone."""
+        """The admins and the channel are remembered, for when the database is gone."""
         with suppress(StoreError), self._store.reading() as db:
             self._named = [admin.key for admin in admins.named(db, self._settings)]
             self._channel = ladders.every(db)[0].channel
@@ -121,44 +125,36 @@ class Notices:
                 if shutil.disk_usage(self._store.path).free >= _ROOM_BYTES:
                     self._alerts.end(_DISK)
 
-    def _try_to_tell(self, alert: Alert, telling: _Telling) -> bool:
-        """Returns whether there is nothing more to try."""
-        try:
-            return self._tell(alert, telling)
-        except SlackError as error:
-            logger.info("A notice has to wait: %s", error.code)
-            self._retry_at = time.monotonic() + error.retry_after
-            return False
-
-    def _tell(self, alert: Alert, telling: _Telling) -> bool:
-        if self._post(alert, telling, filter(self._is_here, self._named)):
+    def _tell(self, alert: Alert, progress: _Progress) -> bool:
+        """Try the named admins, the channel, then Slack's admins. Return whether that is over."""
+        if self._post(alert, progress, filter(self._is_here, self._named)):
             return True
         may_use_channel = not alert.is_the_channel
-        if self._channel and may_use_channel and self._post(alert, telling, [self._channel]):
+        if self._channel and may_use_channel and self._post(alert, progress, [self._channel]):
             return True
-        if abs(self._clock() - telling.since) < _TIME_TO_INVITE or not self._directory.complete:
+        if abs(self._clock() - progress.since) < _TIME_TO_INVITE or not self._directory.complete:
             return False
-        theirs = [member.id for member in self._directory.members() if member.is_admin]
-        if not self._post(alert, telling, filter(self._is_here, theirs)):
-            logger.warning("I found nobody to tell of this trouble: %s", alert.key)
+        slack_admins = [member.id for member in self._directory.members() if member.is_admin]
+        if not self._post(alert, progress, filter(self._is_here, slack_admins)):
+            logger.warning("I found nobody to tell of this alert: %s", alert.key)
         return True
 
     def _is_here(self, id_: str) -> bool:
         member = self._directory.member(id_)
         return member is None or member.may_be_admin
 
-    def _post(self, alert: Alert, telling: _Telling, places: Iterable[str]) -> bool:
-        """Post it wherever it has not been tried. Returns whether anyone has it."""
+    def _post(self, alert: Alert, progress: _Progress, places: Iterable[str]) -> bool:
+        """Post an alert wherever it has not been tried. Return whether anyone has it."""
         message = blockkit.message(say(f"⚠️ {alert.notice}", _ONCE), blockkit.Stamp())
         for place in places:
-            if place in telling.has_arrived:
+            if place in progress.has_arrived:
                 continue
             try:
                 self._client.post(place, message)
-                telling.has_arrived[place] = True
+                progress.has_arrived[place] = True
             except SlackError as error:
                 if error.kind in ("busy", "unreachable") or error.code in TOKEN_CODES:
                     raise
                 logger.warning("A notice may not have reached %s: %s", place, error.code)
-                telling.has_arrived[place] = error.kind == "unanswered"
-        return any(telling.has_arrived.values())
+                progress.has_arrived[place] = error.kind == "unanswered"
+        return any(progress.has_arrived.values())

@@ -37,7 +37,7 @@ class _Hold(NamedTuple):
 
 
 def _channel_queue(message: Waiting) -> str:
-    """The name of the group of messages that share this one's rate limit."""
+    """Messages that share a rate limit share a queue: one for each channel, and one for updates."""
     return _UPDATES if message.ts else message.channel
 
 
@@ -60,7 +60,7 @@ class Outbox:
         self._woken = threading.Event()
         self._stopping = False
         self._sending: set[int] = set()
-        self._holds: dict[int | str, _Hold] = {}  # on one message, or on a whole lane
+        self._holds: dict[int | str, _Hold] = {}  # on one message, or on a whole channel queue
         self._watchers: deque[tuple[int, Watcher]] = deque()
         self._updated_at = deque([-60.0], _UPDATES_A_MINUTE)
 
@@ -80,7 +80,7 @@ class Outbox:
         self._woken.set()
 
     def watch(self, id_: int, watcher: Watcher) -> None:
-        """Send it now, and tell the watcher once it is shown, or why it has to wait."""
+        """Send a message now, and tell the watcher once it is shown, or why it has to wait."""
         for key, hold in self._holds.copy().items():
             if hold.error and hold.error.code in CHANNEL_CODES:  # we may just have been invited
                 self._holds.pop(key, None)
@@ -91,13 +91,13 @@ class Outbox:
         while self._woken.wait():
             self._woken.clear()
             is_last = self._stopping and not self._sending
+            is_idle = True
             try:
                 is_idle = not self._send_what_is_due()
-            except StoreError:  # the tick logs it, and less often
-                is_idle = True
+            except StoreError:
+                pass  # the tick logs it, and less often
             except Exception:
                 logger.exception("The outbox could not be read")
-                is_idle = True
             if is_last and is_idle:
                 return
 
@@ -141,7 +141,7 @@ class Outbox:
         return True
 
     def _has_slack_recovered(self, message: Waiting) -> bool:
-        """A post in doubt has one try left, which must not be spent on the same outage."""
+        """An unconfirmed post has one try left, which must not be spent on the same outage."""
         since = self._unconfirmed_since.setdefault(message.id, time.monotonic())
         has_taken_another = self._client.last_post_sent_at > since
         return has_taken_another or time.monotonic() > since + self._timing.ambiguity
@@ -189,7 +189,7 @@ class Outbox:
 
 
 def _blocks_whole_queue(message: Waiting, error: SlackError) -> bool:
-    """Whether the messages behind this one would surely fail in the same way."""
+    """A failure blocks a queue if the messages behind would surely fail in the same way."""
     if error.code in CHANNEL_CODES:
         return not message.ts
     is_cut_off = error.kind == "unreachable" and error.code != "not Slack"  # a filter's page

@@ -170,7 +170,7 @@ def _after_update(message: Waiting, reply: Reply | None, final_code: str | None)
 
 
 def _send(client: Client, message: Waiting, content: Message, file: File | None) -> str | None:
-    """Post it, and return its `ts`. A file has none."""
+    """Post a message, and return its `ts`. A file has none."""
     if not file:
         post = partial(client.post, message.channel, thread=message.thread)
         return _or_summary(post, content)

@@ -97,7 +97,7 @@ def test_a_lost_socket_comes_back(idle_bot, slack, how):
 
 
 @pytest.mark.parametrize("fault", [429, 500, "service_unavailable"])
-def test_an_announcement_outlasts_slacks_trouble(bot, slack, fault):
+def test_an_announcement_outlasts_a_fault_at_slack(bot, slack, fault):
     slack.fail("chat.postMessage", fault)
     told = slack.ask(report(1))
     assert told.only_for == "UMMM"
@@ -119,7 +119,7 @@ def test_an_announcement_outlasts_a_restart_and_waits_for_an_invitation(bot, sla
 
 
 @pytest.mark.parametrize("fault", ["lost", "fatal_error"])
-def test_a_post_that_is_left_in_doubt_appears_twice_at_most(idle_bot, slack, fault):
+def test_an_unconfirmed_post_appears_twice_at_most(idle_bot, slack, fault):
     bot = idle_bot
     bot.set_timing(ambiguity=0)
     bot.start()

@@ -1,4 +1,4 @@
-"""The bot's own troubles reach its admins once, and a backup reaches one of them alone."""
+"""The bot's alerts reach its admins once, and a backup reaches one of them alone."""
 
 import stat
 from pathlib import Path
