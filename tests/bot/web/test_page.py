@@ -31,7 +31,7 @@ def test_the_page_follows_results_the_table_and_a_cup(bot, slack):
         slack.wait_until(lambda expected=expected: expected in words(link))
     assert fetch(link)[2].count('aria-label="king"') == 1
     _, tagged, _ = fetch(link)
-    repeat_status, _, repeat_body = fetch(link, **{"If-None-Match": tagged["ETag"]})
+    repeat_status, _, repeat_body = fetch(link, **{"If-None-Match": tagged["Etag"]})
     assert repeat_status == 304
     assert repeat_body == ""
 
