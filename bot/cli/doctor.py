@@ -29,7 +29,7 @@ _LABELS = {True: "ok   ", False: "FAULT", None: "?    "}
 def doctor(rebuild: bool) -> None:
     """Check the settings, Slack and the database. Exits 1 on any fault."""
     healthy = True
-    for is_fine, sentence in _examine(rebuild):
+    for is_fine, sentence in _until_a_fault(_examine(rebuild)):
         click.echo(f"{_LABELS[is_fine]}  {sentence}")
         if is_fine is False:
             healthy = False
@@ -37,12 +37,18 @@ def doctor(rebuild: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _examine(rebuild: bool) -> Iterator[Finding]:
+def _until_a_fault(findings: Iterator[Finding]) -> Iterator[Finding]:
+    """An error that ends some checks becomes their last finding."""
     try:
-        values = settings.given_values()
+        yield from findings
+    except StoreError as error:
+        yield False, cause(error)
     except SettingError as error:
         yield False, str(error)
-        return
+
+
+def _examine(rebuild: bool) -> Iterator[Finding]:
+    values = settings.given_values()
     faulty = set()
     for name, text in values.items():
         try:
@@ -52,35 +58,19 @@ def _examine(rebuild: bool) -> Iterator[Finding]:
             faulty.add(name)
     unusable = faulty | {name for name, text in values.items() if not text}
     usable = {name: text for name, text in values.items() if name not in unusable}
-    try:
-        local = settings.parse(usable)
-    except SettingError as error:
-        yield False, str(error)
-        return
-
+    local = settings.parse(usable)
     channels = {local.channel}
-    try:
-        yield from _examine_database(local, channels, rebuild)
-    except StoreError as error:
-        yield False, cause(error)
-    except SettingError as error:
-        yield False, str(error)
+    yield from _until_a_fault(_examine_database(local, channels, rebuild))
     if local.web:
-        yield _examine_page(local.web)
+        yield from _until_a_fault(_examine_page(local.web))
     if unusable.isdisjoint(settings.NEEDED_FOR_SLACK):
-        try:
-            yield from _examine_slack(settings.parse(usable, for_slack=True), channels)
-        except SettingError as error:
-            yield False, str(error)
+        yield from _examine_slack(settings.parse(usable, for_slack=True), channels)
 
 
-def _examine_page(address: tuple[str, int]) -> Finding:
+def _examine_page(address: tuple[str, int]) -> Iterator[Finding]:
     from bot.web import listening
 
-    try:
-        return True, listening.check(address)
-    except SettingError as error:
-        return False, str(error)
+    yield True, listening.check(address)
 
 
 def _examine_database(given: Settings, channels: set[str], rebuild: bool) -> Iterator[Finding]:

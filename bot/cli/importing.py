@@ -2,7 +2,8 @@
 
 import dataclasses
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,28 +16,30 @@ from tqdm import tqdm
 from bot.app import announce
 from bot.app.installation import Installation
 from bot.base import settings
+from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.settings import Settings
 from bot.cli.common import installation_to_change, ladder_option, scratch_installation, yes_option
 from bot.console import THE_CONSOLE
-from bot.importing import planning as importing
-from bot.importing import preview, rating_tables
+from bot.importing import planning, preview, rating_tables
 from bot.importing.model import Import
 from bot.importing.planning import Answer, Plan
 from bot.importing.sheets.layout import Hints
 from bot.importing.sheets.ratings import Ratings
 from bot.importing.sheets.reading import Reading, file_tables, read_matches, read_ratings
-from bot.importing.sheets.table import Table
+from bot.importing.sheets.table import BadRows, Table
 from bot.importing.summary import summary
 from bot.importing.undoing import size
 from bot.replies import text
 from rating.calendar import FIRST_YEAR
 from rating.ladder import Ladder
+from rating.match import Player
 from rating.service import queries
 from rating.store import files
 
 _TOP = 5
 _HOW_TO_CHOOSE = "with --encoding"
+_SKIP_THEM = "Mend them, or take the rest with --skip-bad."
 _LONG_IMPORT = 10_000
 _CHOOSE = """Say what this file is:
   --replace  a mended sheet: make the earlier import agree with it
@@ -101,7 +104,9 @@ def import_(
             hints = Hints(**flags)
             tables = file_tables(file, hints)
             if table := read_ratings(tables, hints):
-                _preview_ratings(trial, ladder, table, skip_bad, is_dry_run=dry_run)
+                wanted = _preview_ratings(trial, ladder_name, table, skip_bad)
+                if dry_run or not wanted:
+                    raise _NothingToDo
                 if not yes and not click.confirm("Set them?"):
                     raise Refusal("You said no.")
                 _set_ratings(given, ladder_name, table)
@@ -122,7 +127,11 @@ def import_(
     finally:
         gc.freeze()  # or the first collection would scan them all
         gc.enable()
-    click.echo(_receipt(imported, given.command) if imported else "Nothing was imported.")
+    if imported:
+        undo = f"undo import {imported.number}"
+        click.echo(_receipt(f"Imported {size(imported)}", undo, given.command))
+    else:
+        click.echo("Nothing was imported.")
 
 
 @dataclass(frozen=True)
@@ -135,79 +144,84 @@ class _ImportJob:
     answer: Answer | None
     previewed: int | None = None  # the fingerprint of the plan that was shown
 
-    def plan(self, db: Database, ladder: Ladder) -> Plan:
-        is_undated = self.reading.layout.is_undated
-        return importing.plan(db, ladder, self.reading.found, is_undated=is_undated)
-
 
 class _NothingToDo(Exception):
     pass
 
 
+@contextmanager
+def _transaction(
+    installation: Installation, ladder_name: str | None, now: datetime
+) -> Iterator[tuple[Database, Context]]:
+    """Change a ladder as the console, and then bring its cups, games and messages in line."""
+    ladder = installation.ladder(ladder_name)
+    with installation.store.writing() as db:
+        context = dataclasses.replace(installation.context(db, ladder, now), member=THE_CONSOLE)
+        yield db, context
+        announce.queue(db, context, [])
+
+
+def _skipping(bad: BadRows, skip_bad: bool, advice: str) -> str:
+    """The notice that bad rows are skipped. Without --skip-bad, they are refused with `advice`."""
+    if not bad:
+        return ""
+    if not skip_bad:
+        raise Refusal(f"{preview.bad_rows(bad)}\n{advice}")
+    return f"Skipping {preview.bad_rows(bad)}\n"
+
+
+def _advice(reading: Reading) -> str:
+    if not reading.found:
+        return "Mend them, or check the columns above."
+    return preview.ONE_SIDED if reading.is_one_sided else _SKIP_THEM
+
+
 def _preview_ratings(
-    trial: Installation, ladder: Ladder, table: Ratings, skip_bad: bool, *, is_dry_run: bool
-) -> None:
-    with trial.store.reading() as db:
-        context = trial.context(db, ladder, datetime.now(UTC))
+    trial: Installation, ladder_name: str | None, table: Ratings, skip_bad: bool
+) -> dict[Player, float]:
+    with _transaction(trial, ladder_name, datetime.now(UTC)) as (db, context):
         wanted, description = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
     click.echo("\n".join(description))
-    if table.bad and not skip_bad:
-        listed = preview.bad_rows(table.bad)
-        raise Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
-    if table.bad:
-        click.echo(f"Skipping {preview.bad_rows(table.bad)}")
-    if is_dry_run or not wanted:
-        raise _NothingToDo
+    click.echo(_skipping(table.bad, skip_bad, _SKIP_THEM), nl=False)
+    return wanted
 
 
 def _set_ratings(given: Settings, ladder_name: str | None, table: Ratings) -> None:
-    with installation_to_change(given) as installation:
-        ladder = installation.ladder(ladder_name)
-        with installation.store.writing() as db:
-            context = installation.context(db, ladder, datetime.now(UTC))
-            wanted, _ = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
-            if not wanted:
-                raise _NothingToDo
-            rating_tables.carry_out(db, context, wanted)
-            announce.queue(db, context, [])
-    click.echo(
-        f"Set {text.count(len(wanted), 'rating')}. In Slack, `{given.command} link` joins guests "
-        f"to accounts, and `{given.command} undo import` takes this back."
-    )
+    with (
+        installation_to_change(given) as installation,
+        _transaction(installation, ladder_name, datetime.now(UTC)) as (db, context),
+    ):
+        wanted, _ = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
+        if not wanted:
+            raise _NothingToDo
+        rating_tables.carry_out(db, context, wanted)
+    click.echo(_receipt(f"Set {text.count(len(wanted), 'rating')}", "undo import", given.command))
 
 
 def _read(
     tables: list[Table], hints: Hints, ladder: Ladder, now: datetime, skip_bad: bool
 ) -> Reading:
     reading = read_matches(tables, hints, ladder.zone, now)
-    click.echo("\n".join(preview.describe(reading, ladder.zone)))
-    if reading.bad:
-        _list_bad_rows(reading.bad, reading, skip_bad)
+    click.echo("\n".join(preview.describe(reading, ladder.zone, _HOW_TO_CHOOSE)))
+    click.echo(_skipping(reading.bad, skip_bad, _advice(reading)), nl=False)
     if not reading.found:
         raise Refusal("The file has no matches that I can read.")
     return reading
 
 
-def _list_bad_rows(bad: Sequence[tuple[int, str]], reading: Reading, skip_bad: bool) -> None:
-    if not skip_bad:
-        raise preview.refusal_of(bad, reading)
-    click.echo(f"Skipping {preview.bad_rows(bad)}")
-
-
 def _try_and_ask(trial: Installation, job: _ImportJob, *, is_dry_run: bool) -> _ImportJob:
     """Show what the job does to a copy of the database, and return it as the person agrees to."""
-    ladder = trial.ladder(job.ladder_name)
-    with trial.store.writing() as db:
-        plan = job.plan(db, ladder)
-        click.echo(_comparison(db, plan, job, ladder))
+    with _transaction(trial, job.ladder_name, job.now) as (db, context):
+        plan, comparison = _compare(db, context.ladder, job)
+        click.echo(comparison)
         if plan.needs_answer and not job.answer:
             click.echo(_CHOOSE)
             if is_dry_run:
                 raise _NothingToDo
             answer = click.prompt("Which", type=click.Choice(get_args(Answer), False))
             job = dataclasses.replace(job, answer=answer)
-        imported = _enter(db, trial, ladder, plan, job)
-        click.echo(_top_of_the_board(db, ladder, job.now))
+        imported = _enter(db, context, plan, job)
+        click.echo(_top_of_the_board(db, context))
     if is_dry_run or not imported:
         raise _NothingToDo
     if not click.confirm(f"Import {size(imported)}?"):
@@ -216,42 +230,36 @@ def _try_and_ask(trial: Installation, job: _ImportJob, *, is_dry_run: bool) -> _
 
 
 def _carry_out(installation: Installation, job: _ImportJob, *, is_quiet: bool) -> Import | None:
-    """Nothing is printed while the database is locked, as a full pipe would keep it so."""
-    ladder = installation.ladder(job.ladder_name)
-    with installation.store.writing() as db:
-        plan = job.plan(db, ladder)
-        comparison = _comparison(db, plan, job, ladder)
+    # Nothing is printed while the database is locked, as a full pipe would keep it so.
+    with _transaction(installation, job.ladder_name, job.now) as (db, context):
+        plan, comparison = _compare(db, context.ladder, job)
         if job.previewed not in (None, plan.fingerprint):
             raise Refusal(f"{comparison}\nThe log has changed since the preview. Run this again.")
         if plan.needs_answer and not job.answer:
             raise Refusal(f"{comparison}\n{_CHOOSE}")
-        imported = _enter(db, installation, ladder, plan, job)
-        top = _top_of_the_board(db, ladder, job.now)
+        imported = _enter(db, context, plan, job)
+        top = _top_of_the_board(db, context)
     if not is_quiet:
         click.echo(f"{comparison}\n{top}")
     return imported
 
 
-def _comparison(db: Database, plan: Plan, job: _ImportJob, ladder: Ladder) -> str:
-    if plan.bad and not job.skips_bad:
-        raise preview.refusal_of(plan.bad, job.reading)
-    lines = [f"Skipping {preview.bad_rows(plan.bad)}"] if plan.bad else []
-    return "\n".join(lines + summary(db, ladder, plan))
+def _compare(db: Database, ladder: Ladder, job: _ImportJob) -> tuple[Plan, str]:
+    """The job's plan for the log as it is now, and that plan in words."""
+    reading = job.reading
+    plan = planning.plan(db, ladder, reading.found, is_undated=reading.layout.is_undated)
+    skipped = _skipping(plan.bad, job.skips_bad, _advice(reading))
+    return plan, skipped + "\n".join(summary(db, ladder, plan))
 
 
-def _enter(
-    db: Database, installation: Installation, ladder: Ladder, plan: Plan, job: _ImportJob
-) -> Import | None:
-    context = dataclasses.replace(installation.context(db, ladder, job.now), member=THE_CONSOLE)
+def _enter(db: Database, context: Context, plan: Plan, job: _ImportJob) -> Import | None:
     count = len(plan.changes(job.answer).added)
     with tqdm(desc="Rating", total=count, unit=" matches", disable=count < _LONG_IMPORT) as bar:
-        imported = importing.carry_out(db, context, plan, job.name, job.answer, bar.update)
-    announce.queue(db, context, [])
-    return imported
+        return planning.carry_out(db, context, plan, job.name, job.answer, bar.update)
 
 
-def _top_of_the_board(db: Database, ladder: Ladder, now: datetime) -> str:
-    records = [place.record for place in queries.board(db, ladder, now)]
+def _top_of_the_board(db: Database, context: Context) -> str:
+    records = [place.record for place in queries.board(db, context.ladder, context.now)]
     # Old history leaves everyone idle, and the penalties would hide what was imported.
     lines = ["The top of the board with them, before idle penalties:"]
     for record in sorted(records, key=lambda record: -record.rating)[:_TOP]:
@@ -260,8 +268,8 @@ def _top_of_the_board(db: Database, ladder: Ladder, now: datetime) -> str:
     return "\n".join(lines)
 
 
-def _receipt(imported: Import, command: str) -> str:
+def _receipt(done: str, undo: str, command: str) -> str:
     return (
-        f"Imported {size(imported)}. In Slack, `{command} link` joins guests to accounts, and "
-        f"`{command} undo import {imported.number}` takes this back."
+        f"{done}. In Slack, `{command} link` joins guests to accounts, and "
+        f"`{command} {undo}` takes this back."
     )

@@ -72,7 +72,13 @@ def offer(db: Database, context: Context, _: str) -> Reply:
 
 def choose(db: Database, context: Context, _: str) -> Reply:
     offers = _offers(db, context)
-    return _checklist(offers.sure, _listed(offers, context))
+    labels = {
+        argument: f"{text.shortened(guest.player.name, 28)} → {text.shortened(account.name, 28)}, "
+        f"{text.matches(guest.matches)}"
+        for guest, account, argument in offers.sure
+    }
+    form = Checklist("Link guests", "link", labels) if labels else None
+    return replace(_listed(offers, context), form=form)
 
 
 def _offers(db: Database, context: Context) -> Offers:
@@ -148,7 +154,8 @@ def link(db: Database, context: Context, text: str) -> Response:
     guest, target = pairs[0]
     if guest == target and len(pairs) == 1:
         was = links.respell(db, context.ladder, target)
-        return Done(Post(_respelt(was, target, f"link {_as_typed([(target, was)])}", context)))
+        renamed = f"🔗 *{name(context.asker)} renamed the guest {name(was)} to {name(target)}.*"
+        return Done(Post(one_line(renamed, Button("Undo", f"link {_as_typed([(target, was)])}"))))
     change = links.link(db, context.ladder, pairs, context.asker, context.now)
     _check_nobody_is_in_twice(db, context, {*change.links.values()})
     undo = "unlink " + " ".join(map(typed_player, change.links))
@@ -239,15 +246,6 @@ def _row_with_button(offer: LinkOffer) -> LineWithButton:
     return LineWithButton(_row(offer), Button("Link", f"link {offer.argument}"))
 
 
-def _checklist(offered: Sequence[LinkOffer], otherwise: Reply) -> Reply:
-    labels = {
-        argument: f"{text.shortened(guest.player.name, 28)} → {text.shortened(account.name, 28)}, "
-        f"{text.matches(guest.matches)}"
-        for guest, account, argument in offered
-    }
-    return replace(otherwise, form=Checklist("Link guests", "link", labels) if offered else None)
-
-
 def _announcement(context: Context, change: Change, undo: str) -> Reply:
     (guest, target), *others = change.links.items()
     preposition = "to" if change.action == "link" else "from"
@@ -256,8 +254,3 @@ def _announcement(context: Context, change: Change, undo: str) -> Reply:
     moved = text.matches(sum(not entry.undone for entry in change.entries))
     line = f"🔗 *{name(context.asker)} {change.action}ed {whom}*, with {moved}."
     return one_line(line, Button("Undo", undo)).plus(news.crowns(change))
-
-
-def _respelt(was: Player, guest: Player, undo: str, context: Context) -> Reply:
-    line = f"🔗 *{name(context.asker)} renamed the guest {name(was)} to {name(guest)}.*"
-    return one_line(line, Button("Undo", undo))

@@ -6,7 +6,7 @@ from itertools import count
 
 from sqlite_utils import Database
 
-from bot.importing import store as imports
+from bot.importing import store
 from bot.importing.comparison import WALL_CLOCK, ComparableRow, Stored
 from rating.calendar import NOON, from_micros
 from rating.ladder import Ladder
@@ -35,9 +35,9 @@ def lines_of(db: Database, ladder: Ladder, games: Sequence[Match]) -> Iterator[C
 
 
 def stored_lines(db: Database, ladder: Ladder) -> Iterator[Stored]:
-    by_id = {one.id: one for one in imports.every(db, ladder)}
+    by_id = {one.id: one for one in store.every(db, ladder)}
     ends = people.link_ends(db)
-    for match in imports.stored_matches(db, ladder):
+    for match in store.stored_matches(db, ladder):
         origin = by_id.get(match.import_id)
         # If the zone has changed, the file still says what it said in the old one.
         zones = dict.fromkeys([origin.zone if origin else ladder.zone, ladder.zone])

@@ -9,11 +9,12 @@ from typing import Literal
 from sqlite_utils import Database
 
 from bot.base.context import Context
-from bot.importing import steps as import_log
+from bot.importing import steps
 from bot.importing.comparison import Comparison, compare
 from bot.importing.lines import lines_of, stored_lines
 from bot.importing.model import Changes, Import, Source
 from bot.importing.sheets.rows import Found
+from bot.importing.sheets.table import BadRows
 from bot.replies.errors import cause
 from rating.calendar import from_micros
 from rating.errors import Refused
@@ -32,7 +33,7 @@ class Plan:
     """What importing a file would do, for each answer. Rows go by their places in `games`."""
 
     games: list[Match]
-    bad: list[tuple[int, str]]  # line and cause
+    bad: BadRows
     is_undated: bool
     found: Comparison
     new: list[int]
@@ -109,12 +110,12 @@ def carry_out(
     source = Source(
         name, plan.is_undated, found.sheets[0] if found.sheets and is_a_version else None
     )
-    return import_log.add(db, context.ladder, source, changes, context.asker, context.now, progress)
+    return steps.add(db, context.ladder, source, changes, context.asker, context.now, progress)
 
 
 def _as_known(
     db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool
-) -> tuple[list[Match], list[tuple[int, str]]]:
+) -> tuple[list[Match], BadRows]:
     """The rows' matches with linked and forgotten players replaced, and any that this spoils."""
     if not (people.link_ends(db) or forgetting.traces(db)):
         return [row.match for row in rows], []

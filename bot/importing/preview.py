@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from zoneinfo import ZoneInfo
 
-from bot.base.refusal import Refusal
 from bot.importing.sheets.reading import Reading
+from bot.importing.sheets.table import BadRows
 from bot.replies import text
 from rating.match import Player, fold
 
+ONE_SIDED = "Mend them, or check the score columns: the rest are one side's wins only."
 _FIRST_MATCHES = 3
 _OF_A_KIND = 3
 _BAD_ROWS_SHOWN = 20
@@ -19,10 +20,15 @@ _NAMES_SHOWN = 30
 _ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year first)", None: ""}
 
 
-def describe(reading: Reading, zone: ZoneInfo, how: str = "with --encoding") -> list[str]:
+def describe(reading: Reading, zone: ZoneInfo, how: str) -> list[str]:
     """`how` says where the person can choose an encoding."""
     ambiguity = encoding_note(reading.guessed_encoding, reading.players, how)
-    return [*column_lines(reading, zone), *ambiguity, *notes(reading), *match_lines(reading, zone)]
+    return [
+        *_column_lines(reading, zone),
+        *ambiguity,
+        *notes(reading),
+        *_match_lines(reading, zone),
+    ]
 
 
 def encoding_note(guessed: str, players: Iterable[Player], how: str) -> list[str]:
@@ -37,7 +43,7 @@ def encoding_note(guessed: str, players: Iterable[Player], how: str) -> list[str
     ]
 
 
-def column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
+def _column_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
     layout = reading.layout
     labels = layout.labels
     order = _ORDER_NOTES[reading.dates.order]
@@ -90,7 +96,7 @@ def _lookalikes(players: Iterable[Player]) -> list[list[str]]:
     return [names for names in groups.values() if len(names) > 1]
 
 
-def match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
+def _match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
     if not reading.found:
         return []
     lines = [f"Found {text.matches(len(reading.found))}. The first:"]
@@ -102,7 +108,7 @@ def match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
     return lines
 
 
-def bad_rows(bad: Sequence[tuple[int, str]]) -> str:
+def bad_rows(bad: BadRows) -> str:
     """Their count, and a few of each kind."""
     rows: list[str] = []
     seen = Counter[str]()
@@ -115,18 +121,6 @@ def bad_rows(bad: Sequence[tuple[int, str]]) -> str:
     if len(bad) > len(rows):
         rows.append(f"  and {len(bad) - len(rows):,} more")
     return "\n".join([f"{text.count(len(bad), 'bad row')}:", *rows])
-
-
-def refusal_of(bad: Sequence[tuple[int, str]], reading: Reading) -> Refusal:
-    """For bad rows that are not to be skipped."""
-    listed = bad_rows(bad)
-    if not reading.found:
-        return Refusal(f"{listed}\nMend them, or check the columns above.")
-    if reading.is_one_sided:
-        return Refusal(
-            f"{listed}\nMend them, or check the score columns: the rest are one side's wins only."
-        )
-    return Refusal(f"{listed}\nMend them, or take the rest with --skip-bad.")
 
 
 def _lines(numbers: Sequence[int]) -> str:

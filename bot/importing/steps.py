@@ -5,9 +5,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from bot.importing import store as imports
+from bot.importing import store
 from bot.importing.model import Changes, Import, Source
-from rating.entry import Change
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import replay
@@ -26,13 +25,13 @@ def add(
     progress: replay.Progress | None = None,
 ) -> Import:
     prepare_for_bulk(db)
-    import_id = imports.add(db, ladder, source, now)
-    imports.add_replacements(db, ladder, import_id, changes.removed)
-    imports.add_amendments(db, ladder, import_id, changes.amended)
+    import_id = store.add(db, ladder, source, now)
+    store.add_replacements(db, ladder, import_id, changes.removed)
+    store.add_amendments(db, ladder, import_id, changes.amended)
     matches.append(db, ladder, changes.added, now, import_id=import_id)
     since = min((match.played_at for match in changes.added), default=now)
     _bring_in_line(db, ladder, [import_id], by, now, since, progress)
-    return imports.every(db, ladder)[-1]
+    return store.every(db, ladder)[-1]
 
 
 def with_dependants(one: Import, every: Sequence[Import]) -> list[Import]:
@@ -44,19 +43,17 @@ def with_dependants(one: Import, every: Sequence[Import]) -> list[Import]:
     return list(found.values())
 
 
-def undo(
-    db: Database, ladder: Ladder, these: Sequence[Import], by: Player, now: datetime
-) -> Change:
-    """Take them back, to be restored with the first."""
-    imports.set_undone_with(db, these, these[0].number)
-    return _bring_in_line(db, ladder, [one.id for one in these], by, now, now)
-
-
-def restore(
-    db: Database, ladder: Ladder, these: Sequence[Import], by: Player, now: datetime
-) -> Change:
-    imports.set_undone_with(db, these, None)
-    return _bring_in_line(db, ladder, [one.id for one in these], by, now, now)
+def set_undone_with(
+    db: Database,
+    ladder: Ladder,
+    these: Sequence[Import],
+    number: int | None,
+    by: Player,
+    now: datetime,
+) -> None:
+    """Undo imports, to be restored with import `number`. None restores them."""
+    store.set_undone_with(db, these, number)
+    _bring_in_line(db, ladder, [one.id for one in these], by, now, now)
 
 
 def _bring_in_line(
@@ -67,17 +64,17 @@ def _bring_in_line(
     now: datetime,
     since: datetime,
     progress: replay.Progress | None = None,
-) -> Change:
+) -> None:
     """Make the log say what the imports that stand say, and rate it from `since` or earlier."""
     prepare_for_bulk(db)
-    versions = imports.amended_by(db, import_ids)
+    versions = store.amended_by(db, import_ids)
     stale = [e for e in matches.numbered(db, ladder, versions) if e.match != versions[e.number]]
     numbers = [entry.number for entry in stale]
     former_players = matches.player_ids(db, ladder, numbers)
     corrections.keep_trail(db, ladder, numbers, "edit", by, now, is_amendment=True)
     corrections.rewrite(db, ladder, versions)
-    moved = imports.bring_matches_in_line(db, ladder, by, now)
+    first_moved, moved_players = store.bring_matches_in_line(db, ladder, by, now)
     touched = [*(entry.match for entry in stale), *versions.values()]
-    since = min(since, moved.since or now, *(match.played_at for match in touched))
-    former_players |= moved.player_ids
-    return rerate_since(db, ladder, "import", [], since, now, former_players, progress=progress)
+    since = min(since, first_moved, *(match.played_at for match in touched))
+    former_players |= moved_players
+    rerate_since(db, ladder, "import", [], since, now, former_players, progress=progress)

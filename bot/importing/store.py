@@ -25,7 +25,7 @@ from rating.store.database import vacuum_after_commit
 from rating.store.matches import MATCH_COLUMNS, decode, encode
 
 # A match as `MATCH_COLUMNS`: when it was played, the four seats' row ids, and the goals.
-Row = tuple[int, int, int | None, int, int | None, int, int]
+Version = tuple[int, int, int | None, int, int | None, int, int]
 
 _IS_REPLACED = """id IN (SELECT match_id FROM replacements JOIN imports ON imports.id = import_id
     WHERE undone_with IS NULL)"""
@@ -43,18 +43,11 @@ class StoredMatch(NamedTuple):
     is_undone: bool
     is_edited: bool
     is_dropped: bool  # its sheet has been replaced by one without it
-    versions: list[Row]  # the last is what it says now
+    versions: list[Version]  # the last is what it says now
 
     @property
     def is_corrected(self) -> bool:
         return self.is_undone or self.is_edited
-
-
-class Moved(NamedTuple):
-    """What withdrawing and bringing back matches has touched."""
-
-    since: datetime | None
-    player_ids: set[int]
 
 
 def every(db: Database, ladder: Ladder) -> list[Import]:
@@ -165,8 +158,13 @@ def set_undone_with(db: Database, these: Iterable[Import], number: int | None) -
         db.table("imports").update(one.id, {"undone_with": number})
 
 
-def bring_matches_in_line(db: Database, ladder: Ladder, by: Player, now: datetime) -> Moved:
-    """Withdraw the matches that the imports now leave out, and bring back the others."""
+def bring_matches_in_line(
+    db: Database, ladder: Ladder, by: Player, now: datetime
+) -> tuple[datetime, set[int]]:
+    """Withdraw the matches that the imports now leave out, and bring back the others.
+
+    Returns the time from which the log must be rated again, and the row ids of their players.
+    """
     values = {"ladder": ladder.id, "by": people.enrol(db, ladder, by), "now": to_micros(now)}
     touched = []
     for action, which in (
@@ -187,9 +185,9 @@ def bring_matches_in_line(db: Database, ladder: Ladder, by: Player, now: datetim
         ).fetchall()
     db.execute("DELETE FROM ratings WHERE match_id IN (SELECT id FROM matches WHERE is_withdrawn)")
     if not touched:
-        return Moved(None, set())
+        return now, set()
     times, *seats = zip(*touched, strict=True)
-    return Moved(from_micros(min(times)), {id_ for seat in seats for id_ in set(seat) if id_})
+    return from_micros(min(times)), {id_ for seat in seats for id_ in set(seat) if id_}
 
 
 def days(db: Database, one: Import) -> set[date]:
@@ -225,19 +223,24 @@ def with_a_linked_guest(db: Database, one: Import) -> tuple[int, str] | None:
 
 def stored_matches(db: Database, ladder: Ladder) -> list[StoredMatch]:
     """Every match that no import keeps out, in the order of entry, with each row that means it."""
-    earlier: dict[int, list[Row]] = defaultdict(list)
-    for row in db.execute(
+    earlier: dict[int, list[Version]] = defaultdict(list)
+    for match_id, *version in db.execute(
         f"""SELECT match_id, {MATCH_COLUMNS} FROM corrections c
         WHERE action IN ('edit', 'unlink') AND id > (SELECT ifnull(max(id), 0) FROM corrections
             WHERE match_id = c.match_id AND is_amendment)
         UNION ALL SELECT match_id, {MATCH_COLUMNS} FROM amendments WHERE a1 AND {_STANDS}
             AND match_id IN (SELECT id FROM matches WHERE {_IS_EDITED})"""
     ):
-        earlier[row[0]].append(row[1:])
+        earlier[match_id].append(tuple(version))
     rows = db.execute(
         f"""SELECT id, number, ifnull(import_id, 0), reported_at, undone, {_IS_EDITED},
             id IN (SELECT match_id FROM amendments WHERE a1 IS NULL AND {_STANDS}), {MATCH_COLUMNS}
         FROM matches WHERE ladder_id = ? AND NOT {IS_LEFT_OUT} ORDER BY number""",
         [ladder.id],
     )
-    return [StoredMatch._make([*row[1:7], [*earlier[row[0]], row[7:]]]) for row in rows]
+    return [
+        StoredMatch(
+            number, import_id, entered_at, undone, edited, dropped, [*earlier[id_], tuple(latest)]
+        )
+        for id_, number, import_id, entered_at, undone, edited, dropped, *latest in rows
+    ]

@@ -11,8 +11,7 @@ from bot.base.command import check_button_is_current
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, LineWithButton, Note, Part, Post, Reply, one_line, say
-from bot.importing import steps as import_log
-from bot.importing import store as imports
+from bot.importing import steps, store
 from bot.importing.model import Import
 from bot.parsing.arguments import take_new_name, undecorated
 from bot.replies import text
@@ -24,7 +23,7 @@ _LONGEST_NAME = 100
 
 
 def listing(db: Database, context: Context, _: str) -> Reply:
-    every = imports.every(db, context.ladder)
+    every = store.every(db, context.ladder)
     if not every:
         return say(f"Nothing has been imported here. {text.code(context, 'import')} says how.")
     rows = [_row(one, context) for one in reversed(every[-_LISTED:])]
@@ -62,7 +61,7 @@ def announcement(imported: Import, context: Context) -> Reply:
 
 
 def undo(db: Database, context: Context, words: str) -> Done:
-    every = imports.every(db, context.ladder)
+    every = store.every(db, context.ladder)
     standing = [one for one in every if one.stands]
     if not words and (table := max(set_ratings.imported(db, context.ladder), default=0)):
         table_at = set_ratings.batch(db, context.ladder, table)[0].made_at
@@ -71,8 +70,8 @@ def undo(db: Database, context: Context, words: str) -> Done:
     one = _meant(every, standing[-1:], words, context, "No import stands.")
     if not one.stands:
         raise Refusal(f"Import {one.number} is already undone.")
-    these = import_log.with_dependants(one, every)
-    import_log.undo(db, context.ladder, these, context.asker, context.now)
+    these = steps.with_dependants(one, every)
+    steps.set_undone_with(db, context.ladder, these, one.number, context.asker, context.now)
     _check_nothing_counts_twice(db, context, these)
     line = f"↩️ *{name(context.asker)} undid {_named(these)}*: {text.matches(one.added)}."
     if one.replaced:
@@ -82,7 +81,7 @@ def undo(db: Database, context: Context, words: str) -> Done:
 
 
 def restore(db: Database, context: Context, words: str) -> Done:
-    every = imports.every(db, context.ladder)
+    every = store.every(db, context.ladder)
     undone = [one for one in every if one.undone_with == one.number]
     one = _meant(every, undone[-1:], words, context, "No import is undone.")
     if one.stands:
@@ -90,12 +89,12 @@ def restore(db: Database, context: Context, words: str) -> Done:
     these = [other for other in every if other == one or other.undone_with == one.number]
     _check_what_they_replace_stands(these, every)
     for restored in these:
-        if number := imports.corrected_since(db, restored):
+        if number := store.corrected_since(db, restored):
             raise Refusal(
                 f"Import {restored.number} would remove match #{number}, which has been corrected "
                 "since. Import its file again instead: that keeps the correction."
             )
-    import_log.restore(db, context.ladder, these, context.asker, context.now)
+    steps.set_undone_with(db, context.ladder, these, None, context.asker, context.now)
     _check_nothing_counts_twice(db, context, these)
     for restored in these:
         _check_nobody_meets_themselves(db, restored)
@@ -106,9 +105,9 @@ def restore(db: Database, context: Context, words: str) -> Done:
 
 def rename(db: Database, context: Context, words: str) -> Reply:
     number, title = take_new_name(words)
-    one = _meant(imports.every(db, context.ladder), [], number, context, "Say which import.")
+    one = _meant(store.every(db, context.ladder), [], number, context, "Say which import.")
     title = text.shortened(title, _LONGEST_NAME)
-    imports.rename(db, one, title)
+    store.rename(db, one, title)
     return say(f"Import {one.number} is now called {escape(title)}.")
 
 
@@ -146,11 +145,11 @@ def _check_what_they_replace_stands(these: Sequence[Import], every: Sequence[Imp
 
 def _check_nothing_counts_twice(db: Database, context: Context, moved: Sequence[Import]) -> None:
     ids = {one.id for one in moved}
-    for earlier, later in combinations(imports.every(db, context.ladder), 2):
+    for earlier, later in combinations(store.every(db, context.ladder), 2):
         if not (ids & {earlier.id, later.id} and later.stands and later.overlooks(earlier)):
             continue
         are_undated = earlier.is_undated and later.is_undated
-        if are_undated or imports.days(db, earlier) & imports.days(db, later):
+        if are_undated or store.days(db, earlier) & store.days(db, later):
             other = earlier if later.id in ids else later
             verb = "undo" if other.stands else "restore"
             raise Refusal(
@@ -161,7 +160,7 @@ def _check_nothing_counts_twice(db: Database, context: Context, moved: Sequence[
 
 
 def _check_nobody_meets_themselves(db: Database, one: Import) -> None:
-    if clash := imports.with_a_linked_guest(db, one):
+    if clash := store.with_a_linked_guest(db, one):
         number, guest = clash
         raise Refusal(
             f"In match #{number}, {guest} played beside or against the one whom they are now "

@@ -1,7 +1,7 @@
 """A file that was sent to the bot, read in a process of its own so that no file can harm it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -15,24 +15,15 @@ from bot.importing.sheets.ratings import Ratings
 from bot.importing.sheets.reading import read_matches, read_ratings, read_tables
 from bot.importing.sheets.rows import Found
 from bot.importing.sheets.sandbox import TOO_MUCH, sandboxed
+from bot.importing.sheets.table import BadRows
 from bot.importing.sheets.workbook import unpacked_size
 from bot.replies.text import shortened
 
+HOW_TO_CHOOSE = "under Columns"
 _MOST_ROWS = 50_000
 _MEMORY = 1_000_000_000
 _MOST_UNPACKED_BYTES = 100_000_000  # a larger workbook would want over `_MEMORY`
 _MOST_OPTIONS = 100  # in a menu
-
-
-@dataclass(frozen=True)
-class ReadRequest:
-    """What the process is asked to do."""
-
-    hints: Hints
-    zone: ZoneInfo
-    now: datetime
-    seconds: float
-    wants_outline: bool  # rather than matches
 
 
 @dataclass(frozen=True)
@@ -45,31 +36,31 @@ class Sheet:
     outline: Outline | None = None
     description: Sequence[str] = ()
     found: Sequence[Found] = ()
-    bad: Sequence[tuple[int, str]] = ()
+    bad: BadRows = field(default_factory=list)
     is_undated: bool = False
     is_one_sided: bool = False
     ratings: Ratings | None = None  # of a file that holds those, and no matches
 
 
-def read_apart(content: bytes, order: ReadRequest) -> Sheet:
+def read_apart(read: Callable[[bytes], Sheet], content: bytes, seconds: float) -> Sheet:
     if unpacked_size(content) > _MOST_UNPACKED_BYTES:
         raise Refusal(TOO_MUCH)
-    read = _outline if order.wants_outline else _read
-    return sandboxed(partial(read, content, order), _MEMORY, order.seconds)
+    return sandboxed(partial(read, content), _MEMORY, seconds)
 
 
-def _read(content: bytes, order: ReadRequest) -> Sheet:
-    ratings = None
+def read_rows(hints: Hints, zone: ZoneInfo, now: datetime, content: bytes) -> Sheet:
+    """The file's matches or ratings, or the reason why it has neither."""
     try:
-        tables = read_tables(content, order.hints, _MOST_ROWS)
-        ratings = read_ratings(tables, order.hints)
-        reading = read_matches(tables, order.hints, order.zone, order.now, _MOST_ROWS)
+        tables = read_tables(content, hints, _MOST_ROWS)
+        if ratings := read_ratings(tables, hints):
+            return Sheet(ratings=ratings)
+        reading = read_matches(tables, hints, zone, now, _MOST_ROWS)
     except Unclear as unclear:
-        return Sheet(problem=unclear.problem, remedy=unclear.remedy, ratings=ratings)
+        return Sheet(problem=unclear.problem, remedy=unclear.remedy)
     except Refusal as refusal:
-        return Sheet(problem=refusal.cause, ratings=ratings)
+        return Sheet(problem=refusal.cause)
     return Sheet(
-        description=preview.describe(reading, order.zone, "under Columns"),
+        description=preview.describe(reading, zone, HOW_TO_CHOOSE),
         found=reading.found,
         bad=reading.bad,
         is_undated=reading.layout.is_undated,
@@ -77,13 +68,13 @@ def _read(content: bytes, order: ReadRequest) -> Sheet:
     )
 
 
-def _outline(content: bytes, order: ReadRequest) -> Sheet:
+def read_outline(hints: Hints, content: bytes) -> Sheet:
     """The file's sheets and columns, with the best guess at what each holds."""
     try:
-        tables = read_tables(content, replace(order.hints, sheet=None), _MOST_ROWS)
+        tables = read_tables(content, replace(hints, sheet=None), _MOST_ROWS)
     except Unclear:  # text that can't be read has no columns, but an encoding may be chosen
         return Sheet(outline=Outline())
-    table = likeliest([table for table in tables if table.name == order.hints.sheet] or tables)
+    table = likeliest([table for table in tables if table.name == hints.sheet] or tables)
     layout = guess_layout(table, Hints())
 
     def named(sources: Iterable[Source]) -> list[str]:

@@ -5,7 +5,7 @@ the file is fetched and read again before its step runs.
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -16,19 +16,17 @@ from bot.base import mrkdwn
 from bot.base.command import Command, check_is_admin, only_admins_can
 from bot.base.context import Context
 from bot.base.refusal import Refusal
-from bot.base.reply import Button, ColumnsForm, Done, Note, Post, Reply, Response, say
-from bot.importing import planning as importing
-from bot.importing import preview, rating_tables
-from bot.importing import undoing as imports
+from bot.base.reply import Button, ColumnsForm, Done, Note, Part, Post, Reply, Response, say
+from bot.importing import planning, preview, rating_tables, undoing
 from bot.importing.planning import Answer, Plan
 from bot.importing.sheets.ratings import Ratings
+from bot.importing.sheets.table import BadRows
 from bot.importing.summary import summary
-from bot.importing.uploaded_file import Sheet
+from bot.importing.uploaded_file import HOW_TO_CHOOSE, Sheet
 from bot.replies import text
 from bot.replies.text import escape
 
 _ACTION = "import a sheet"
-_HOW_TO_CHOOSE = "under Columns"
 _ANSWERS_EXPLAINED = (
     "Replace is for a mended sheet. Add the new rows keeps the missing matches too. Add all is for "
     "another sheet, whose results only happen to be the same."
@@ -41,15 +39,13 @@ class Choice:
 
     file: str
     hints: Mapping[str, Any] = field(default_factory=dict)
-    skips_bad: bool = False
     answer: Answer | None = None
     previewed: int | None = None  # the fingerprint of the plan that was shown
 
     @classmethod
     def read(cls, words: str) -> "Choice":
         fields = json.loads(mrkdwn.decode(words))
-        fields.pop("replaces", None)  # a button that has this gets a new preview
-        return cls(**fields)
+        return cls(fields["file"], fields["hints"], fields.get("answer"), fields.get("previewed"))
 
     @property
     def as_text(self) -> str:
@@ -60,7 +56,7 @@ def how(db: Database, context: Context, _: str) -> Reply:
     return say(
         "*To import old matches, send me the spreadsheet:* in a direct message, or with a mention "
         "of me in the ladder's channel. You see a preview first, and an import can be undone.",
-        None if context.member.is_admin else escape(only_admins_can(context, _ACTION)),
+        _who_may(context),
         Note(
             "CSV or a workbook, with a date, two sides and a score in each row, or with names and "
             "ratings. "
@@ -80,8 +76,12 @@ def _no_file(db: Database, context: Context, _: str) -> Reply:
     return say(
         "*No file reached me.* To import matches, send me the CSV or Excel file itself in a direct "
         "message. I can't read pasted cells, and Slack may leave a file out of a mention.",
-        None if context.member.is_admin else escape(only_admins_can(context, _ACTION)),
+        _who_may(context),
     )
+
+
+def _who_may(context: Context) -> str | None:
+    return None if context.member.is_admin else escape(only_admins_can(context, _ACTION))
 
 
 def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
@@ -92,10 +92,10 @@ def _one_at_a_time(db: Database, context: Context, _: str) -> Reply:
 def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
     choice = Choice.read(words)
     if sheet.ratings:
-        return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
+        return _preview_ratings(db, context, sheet, sheet.ratings, choice)
     if sheet.problem:
         return _unread(sheet, choice)
-    return _previewed(db, context, sheet, _plan(db, context, sheet), choice)
+    return _preview_matches(db, context, sheet, _plan(db, context, sheet), choice)
 
 
 def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
@@ -109,43 +109,47 @@ def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
 def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Response:
     choice = Choice.read(words)
     if sheet.ratings:
-        wanted = rating_tables.plan(db, context, sheet.ratings, _HOW_TO_CHOOSE).wanted
-        if not wanted:
-            return _table_of_ratings(db, context, sheet, sheet.ratings, choice)
-        return rating_tables.carry_out(db, context, wanted)
-    if sheet.problem:
-        return _unread(sheet, choice)
+        wanted = rating_tables.plan(db, context, sheet.ratings, HOW_TO_CHOOSE).wanted
+        if wanted:
+            return rating_tables.carry_out(db, context, wanted)
+    if sheet.ratings or sheet.problem:
+        return _preview(sheet, db, context, words)
     plan = _plan(db, context, sheet)
     imported = None
     if choice.previewed == plan.fingerprint:
-        imported = importing.carry_out(db, context, plan, sheet.name, choice.answer)
+        imported = planning.carry_out(db, context, plan, sheet.name, choice.answer)
     elif plan.new or plan.found.missing:
-        again = _previewed(db, context, sheet, plan, choice)
+        again = _preview_matches(db, context, sheet, plan, choice)
         return again.plus(Note("That button was out of date, so here is the preview again."))
     if not imported:
         return say(f"Nothing was imported: the ladder already has all of {_title(sheet)}.")
-    announcement = imports.announcement(imported, context)
+    announcement = undoing.announcement(imported, context)
     is_in_the_channel = context.channel == context.ladder.channel
     needs_own_copy = context.ladder.is_connected and not is_in_the_channel
     return Done(Post(announcement), answer=announcement if needs_own_copy else None)
 
 
-def _table_of_ratings(
+def _preview_ratings(
     db: Database, context: Context, sheet: Sheet, table: Ratings, choice: Choice
 ) -> Reply:
-    wanted, description = rating_tables.plan(db, context, table, _HOW_TO_CHOOSE)
-    label = "Set ratings, skipping bad rows" if table.bad else "Set ratings"
-    buttons = [Button(label, f"{_IMPORT.name} {choice.as_text}", "primary")] if wanted else []
+    wanted, description = rating_tables.plan(db, context, table, HOW_TO_CHOOSE)
+    buttons = [_import_button("Set ratings", choice, table.bad)] if wanted else []
+    return _preview_reply(sheet, description, table.bad, (*buttons, _columns_button(choice)))
+
+
+def _preview_reply(
+    sheet: Sheet, description: Sequence[str], bad: BadRows, *rest: Part | None
+) -> Reply:
     return say(
         f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
         escape(text.lines(description)),
-        escape(preview.bad_rows(table.bad)) if table.bad else None,
-        (*buttons, _columns_button(choice)),
+        escape(preview.bad_rows(bad)) if bad else None,
+        *rest,
     )
 
 
 def _plan(db: Database, context: Context, sheet: Sheet) -> Plan:
-    return importing.plan(db, context.ladder, sheet.found, is_undated=sheet.is_undated)
+    return planning.plan(db, context.ladder, sheet.found, is_undated=sheet.is_undated)
 
 
 def _title(sheet: Sheet) -> str:
@@ -153,47 +157,55 @@ def _title(sheet: Sheet) -> str:
 
 
 def _unread(sheet: Sheet, choice: Choice) -> Reply:
-    advice = f"{sheet.problem} {sheet.remedy} under Columns." if sheet.remedy else sheet.problem
+    advice = f"{sheet.problem} {sheet.remedy} {HOW_TO_CHOOSE}." if sheet.remedy else sheet.problem
     has_a_remedy = sheet.remedy or (sheet.name and choice.hints)
     buttons = (_columns_button(choice),) if has_a_remedy else None
     return say(f"*Nothing was imported.* {escape(advice)}", buttons)
 
 
-def _previewed(db: Database, context: Context, sheet: Sheet, plan: Plan, choice: Choice) -> Reply:
+def _preview_matches(
+    db: Database, context: Context, sheet: Sheet, plan: Plan, choice: Choice
+) -> Reply:
     bad = [*sheet.bad, *plan.bad]
     buttons: list[Button] = []
     if not sheet.found:
         verdict = ["I found no matches that I can read. Check the columns."]
     elif bad and sheet.is_one_sided:
-        verdict = ["Mend them, or check the score columns: the rest are one side's wins only."]
+        verdict = [preview.ONE_SIDED]
     else:
         verdict = summary(db, context.ladder, plan)
-        buttons = _import_buttons(
-            plan, replace(choice, skips_bad=bool(bad), previewed=plan.fingerprint)
-        )
-    return say(
-        f"*Preview of {_title(sheet)}.* Nothing is imported yet.",
-        escape(text.lines(sheet.description)),
-        escape(preview.bad_rows(bad)) if bad else None,
+        buttons = [
+            _import_button(label, replace(choice, answer=answer, previewed=plan.fingerprint), bad)
+            for label, answer in _answers(plan).items()
+        ]
+    return _preview_reply(
+        sheet,
+        sheet.description,
+        bad,
         escape(text.lines(verdict)),
         Note(_ANSWERS_EXPLAINED) if buttons and plan.needs_answer else None,
         (*buttons, _columns_button(choice)),
     )
 
 
-def _import_buttons(plan: Plan, choice: Choice) -> list[Button]:
-    def button(label: str, answer: Answer | None) -> Button:
-        if choice.skips_bad:
-            label += ", skipping bad rows"
-        command = f"{_IMPORT.name} {replace(choice, answer=answer).as_text}"
-        return Button(label, command, None if answer else "primary")
-
-    buttons = [button("Replace", "replace")] if plan.found.missing else []
-    if not plan.needs_answer:
-        return [button("Import", None)] if plan.new else buttons
+def _answers(plan: Plan) -> dict[str, Answer | None]:
+    """The answers to offer for a plan, by the labels of their buttons."""
+    if plan.new and not plan.needs_answer:
+        return {"Import": None}
+    answers: dict[str, Answer | None] = {}
+    if plan.found.missing:
+        answers["Replace"] = "replace"
     if plan.new:
-        buttons.append(button("Add the new rows", "add"))
-    return [*buttons, button("Add all", "add-all")]
+        answers["Add the new rows"] = "add"
+    if plan.needs_answer:
+        answers["Add all"] = "add-all"
+    return answers
+
+
+def _import_button(label: str, choice: Choice, bad: BadRows) -> Button:
+    if bad:
+        label += ", skipping bad rows"
+    return Button(label, f"{_IMPORT.name} {choice.as_text}", None if choice.answer else "primary")
 
 
 def _columns_button(choice: Choice) -> Button:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.base.refusal import Refusal
 from bot.importing.sheets.layout import NO_HEADER, Layout, is_figure
 from bot.importing.sheets.rows import named_player
-from bot.importing.sheets.table import RATING, ROOM_FOR_TITLES, Row, Table
+from bot.importing.sheets.table import RATING, ROOM_FOR_TITLES, BadRows, Row, Table
 from bot.replies.errors import cause
 from rating.errors import Refused
 from rating.match import Player
@@ -33,9 +33,8 @@ class Ratings:
     guessed_encoding: str
     name_column: str
     rating_column: str
-    remarks: list[int]  # lines that are titles or notes
     found: list[Rated] = field(default_factory=list)
-    bad: list[tuple[int, str]] = field(default_factory=list)  # line and cause
+    bad: BadRows = field(default_factory=list)
 
 
 def ratings_in(table: Table) -> Ratings | None:
@@ -46,15 +45,13 @@ def ratings_in(table: Table) -> Ratings | None:
     if len(names) != 1 or len(numbers) != 1:
         return None
     [name_at], [rating_at] = names, numbers
-    titles = [row.line for row in table.rows if row.line < layout.header.line]
     ratings = Ratings(
-        table.form, table.guessed_encoding, layout.label(name_at), layout.label(rating_at), titles
+        table.form, table.guessed_encoding, layout.label(name_at), layout.label(rating_at)
     )
     for row in layout.body:
         name, rating = row.cell(name_at), row.cell(rating_at)
         is_a_note = row.filled == 1 and not (name or rating)
         if is_a_note or _SUMMARY.fullmatch(name) or row.cells == layout.header.cells:
-            ratings.remarks.append(row.line)
             continue
         try:
             layout.check_width(row)

@@ -15,7 +15,7 @@ from bot.importing.sheets.ratings import Ratings, ratings_in
 from bot.importing.sheets.rows import DateColumn, Found, is_remark, read_date_column, row_reader
 from bot.importing.sheets.sandbox import sandboxed
 from bot.importing.sheets.sides import Naming, possible_names, read_naming
-from bot.importing.sheets.table import MAX_FILE_BYTES, MAX_ROWS, Table, too_long
+from bot.importing.sheets.table import MAX_FILE_BYTES, MAX_ROWS, BadRows, Table, too_long
 from bot.importing.sheets.textfile import check_is_a_table, read_text
 from bot.importing.sheets.vocabulary import read_heading
 from bot.importing.sheets.workbook import is_workbook, memory_for, read_workbook
@@ -36,7 +36,7 @@ class Reading:
     dates: DateColumn
     naming: Naming
     found: list[Found] = field(default_factory=list)  # oldest first
-    bad: list[tuple[int, str]] = field(default_factory=list)  # line and cause
+    bad: BadRows = field(default_factory=list)
     twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
     remarks: list[int] = field(default_factory=list)  # lines that are titles or notes
     newest_first: bool = False

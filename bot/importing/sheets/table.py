@@ -15,6 +15,7 @@ SAMPLE_ROWS = 200
 ROOM_FOR_TITLES = 50  # rows that may come before the first match
 
 Score = tuple[int, int]
+BadRows = list[tuple[int, str]]  # the line of each, and the cause
 
 GOALS = re.compile(r"'?\+?(\d{1,9}(?:[.,．]\d+)?(?:[eE]\+?0?\d)?)")  # 10, 10.0, 1.0E+01
 SCORE = re.compile(r"""['=("]*(\d{1,9})\s*[-–—−:/－：,]\s*(\d{1,9})[")]*""")

@@ -8,8 +8,7 @@ from sqlite_utils import Database
 from bot.base.context import Context
 from bot.base.refusal import Refusal
 from bot.base.reply import Button, Done, Note, Part, Post, Response, one_line, say
-from bot.importing.twins import steps as twins
-from bot.importing.twins.store import undone as undone_twins
+from bot.importing.twins import steps, store
 from bot.matches import news
 from bot.replies import text
 from bot.replies.text import name
@@ -22,7 +21,7 @@ _EXAMPLES = 3
 
 def offer(db: Database, context: Context) -> list[Part]:
     """What to add to a message about links. Nothing, if no game counts twice."""
-    found = twins.find(db, context.ladder)
+    found = steps.find(db, context.ladder)
     return _offered(db, context, found) if found else []
 
 
@@ -46,12 +45,12 @@ def undo(db: Database, context: Context, offered: str) -> Response:
     """Undo the imported twins. A button says how many it offered, and undoes no other number."""
     if offered and context.is_typed:
         raise Refusal("That undoes every imported copy, and takes no more.", instead="undo twins")
-    found = twins.find(db, context.ladder)
+    found = steps.find(db, context.ladder)
     if not found:
         raise Refusal("No game counts twice, so there is nothing to undo.")
     if offered and offered != str(len(found)):
         return say("Nothing was undone, as the list has changed.", *_offered(db, context, found))
-    change = twins.undo(db, context.ladder, found, context.asker, context.now)
+    change = steps.undo(db, context.ladder, found, context.asker, context.now)
     line = f"↩️ *{name(context.asker)} undid {_copies(len(found))}* of what was reported here."
     button = Button("Restore", f"restore twins {to_micros(context.now)}")
     return Done(Post(one_line(line, button).plus(news.crowns(change))))
@@ -63,7 +62,7 @@ def restore(db: Database, context: Context, moment: str) -> Response:
         raise Refusal(
             "That restores every imported copy, and takes no more.", instead="restore twins"
         )
-    undone = undone_twins(db, context.ladder, from_micros(int(moment)) if moment else None)
+    undone = store.undone(db, context.ladder, from_micros(int(moment)) if moment else None)
     if not undone:
         raise Refusal("There are no undone copies to bring back.")
     numbers = [twin.imported for twin in undone]

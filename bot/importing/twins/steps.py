@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from bot.importing.twins import store as twins
+from bot.importing.twins import store
 from bot.importing.twins.same_game import is_same_game
 from bot.importing.twins.store import Candidate
 from rating.calendar import NOON, from_micros, instant
@@ -22,15 +22,15 @@ _READING_TO_IMPORT = timedelta(minutes=10)  # a preview waits for its answer
 
 def find(db: Database, ladder: Ladder) -> dict[int, int]:
     """The number of each imported twin that stands, with that of the reported match."""
-    settled = twins.undone(db, ladder)
+    settled = store.undone(db, ladder)
     taken = {number for twin in settled for number in (twin.imported, twin.reported)}
-    reported = [one for one in twins.reported_near_imports(db, ladder) if one.number not in taken]
+    reported = [one for one in store.reported_near_imports(db, ladder) if one.number not in taken]
     if not reported:
         return {}
     results = {one.result for one in reported}
     imported = [
         one
-        for one in twins.imported_near_reports(db, ladder)
+        for one in store.imported_near_reports(db, ladder)
         if one.result in results and one.number not in taken
     ]
     reports = _by_result_and_day(reported, ladder.zone)
@@ -83,7 +83,7 @@ def undo(
     db: Database, ladder: Ladder, found: Mapping[int, int], by: Player, now: datetime
 ) -> Change:
     change = match_log.undo(db, ladder, list(found), by, now)
-    twins.note_undone(db, ladder, found)
+    store.note_undone(db, ladder, found)
     return change
 
 
@@ -92,7 +92,7 @@ def restore_parted(
 ) -> Change | None:
     """Bring back the undone twins to which an unlink has given other players than their reports."""
     moved = {entry.number for entry in unlinking.entries}
-    touched = [twin for twin in twins.undone(db, ladder) if moved.intersection(twin)]
+    touched = [twin for twin in store.undone(db, ladder) if moved.intersection(twin)]
     entries = matches.numbered(db, ladder, (number for twin in touched for number in twin))
     sides = {entry.number: entry.match.sides for entry in entries}
     parted = [twin.imported for twin in touched if sides[twin.imported] != sides[twin.reported]]

@@ -55,8 +55,10 @@ def _overlapping(db: Database, ladder: Ladder, wanted: str, others: str) -> list
         [ladder.id, first - _LONGEST_DAY, last + _LONGEST_DAY],
     )
     return [
-        Candidate(row[0], row[1], row[2], bool(row[3]), frozenset({row[4:7], row[7:]}))
-        for row in rows
+        Candidate(
+            number, played, reported, undone, frozenset({(a1, a2, goals_a), (b1, b2, goals_b)})
+        )
+        for number, played, reported, undone, a1, a2, goals_a, b1, b2, goals_b in rows
     ]
 
 

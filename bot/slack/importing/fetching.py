@@ -4,13 +4,14 @@ import logging
 import threading
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from bot.app import dispatch
 from bot.app.dispatch import Request
 from bot.app.installation import Installation
 from bot.importing import uploads
 from bot.importing.sheets.layout import Hints
-from bot.importing.uploaded_file import ReadRequest, Sheet, read_apart
+from bot.importing.uploaded_file import Sheet, read_apart, read_outline, read_rows
 from bot.importing.uploads import Choice
 from bot.replies.errors import cause
 from bot.slack.client import Client
@@ -45,13 +46,11 @@ class SheetFetcher:
 
     def _read(self, request: Request, now: datetime) -> Sheet:
         choice = Choice.read(request.invocation.text)
-        order = ReadRequest(
-            Hints(**choice.hints),
-            dispatch.ladder_of(self._installation, request).zone,
-            now,
-            seconds=self._client.timing.reading,
-            wants_outline=request.invocation.command is uploads.COLUMNS,
-        )
+        hints = Hints(**choice.hints)
+        zone = dispatch.ladder_of(self._installation, request).zone
+        read = partial(read_rows, hints, zone, now)
+        if request.invocation.command is uploads.COLUMNS:
+            read = partial(read_outline, hints)
         with self._turn:
             name, content = download.fetch(self._client, choice.file)
-            return replace(read_apart(content, order), name=name)
+            return replace(read_apart(read, content, self._client.timing.reading), name=name)

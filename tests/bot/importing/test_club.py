@@ -160,11 +160,11 @@ def test_typed_lines_are_called_that(read, line):
 
 def test_names_in_a_guessed_encoding_are_shown_for_checking(read):
     lines = "Date,Red,Blue,Score", f"{DAY},Paweł,Bo,10-4"
-    shown = "\n".join(preview.describe(read(*lines, saved_as="cp1250"), ZONE))
+    shown = "\n".join(preview.describe(read(*lines, saved_as="cp1250"), ZONE, "with --encoding"))
     assert "check these names: Pawe³." in shown
     assert "than Windows-1252 with --encoding" in shown
     assert "Paweł" in names(read(*lines, saved_as="cp1250", encoding="cp1250"))
-    assert "check these" not in "".join(preview.describe(read(*lines), ZONE))
+    assert "check these" not in "".join(preview.describe(read(*lines), ZONE, "with --encoding"))
 
 
 def test_russian_and_ascii_are_told_from_western_text(read):
