@@ -10,8 +10,8 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.importing import steps
+from bot.importing.comparable import lines_of, stored_lines
 from bot.importing.comparison import Comparison, compare
-from bot.importing.lines import lines_of, stored_lines
 from bot.importing.model import Changes, Import, Source
 from bot.importing.sheets.rows import Found
 from bot.importing.sheets.table import BadRows
