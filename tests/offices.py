@@ -5,7 +5,7 @@ import random
 from datetime import timedelta
 
 from bot.importing import steps as imports
-from bot.importing.model import Changes, Source
+from bot.importing.model import Changes, ImportedFile
 from rating.match import Match, Player, guest
 
 ORDINARY_NAMES = [
@@ -80,5 +80,10 @@ def invented_matches(players, count, end, days, seed=1):
 def fill(bot, matches):
     with bot.database() as (db, ladder):
         imports.add(
-            db, ladder, Source("log.csv"), Changes(list(matches)), guest("importer"), bot.clock()
+            db,
+            ladder,
+            ImportedFile("log.csv"),
+            Changes(list(matches)),
+            guest("importer"),
+            bot.clock(),
         )

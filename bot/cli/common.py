@@ -23,7 +23,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Don't ask.")
 
 
 def confirm(question: str) -> None:
-    """Go on only after a yes."""
+    """Ask a question, and refuse to go on without a yes."""
     try:
         if not click.confirm(question):
             raise Refusal("Nothing was changed.")

@@ -19,7 +19,7 @@ from rating.errors import StoreError
 from rating.service import replay
 from rating.store import files, ladders, matches, ratings
 
-Finding = tuple[bool | None, str]  # whether it is fine, or None if that is unknown
+Finding = tuple[bool | None, str]  # whether a check passed (None if unknown), and what to say
 
 _LABELS = {True: "ok   ", False: "FAULT", None: "?    "}
 

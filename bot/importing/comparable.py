@@ -1,4 +1,4 @@
-"""A file's matches and the log's, as lines that can be compared."""
+"""A file's matches and the log's, as rows that can be compared."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time
@@ -14,7 +14,7 @@ from rating.match import Match
 from rating.store import people
 
 
-def _line(moment: datetime, a: Iterable[int], b: Iterable[int], *goals: int) -> ComparableRow:
+def _comparable(moment: datetime, a: Iterable[int], b: Iterable[int], *goals: int) -> ComparableRow:
     # A bare date that was saved again is at midnight.
     clock = NOON if moment.time() == time() else time(moment.hour, moment.minute)
     minute = datetime.combine(moment.date(), clock, WALL_CLOCK)
@@ -24,17 +24,19 @@ def _line(moment: datetime, a: Iterable[int], b: Iterable[int], *goals: int) -> 
     return ComparableRow(minute, (second, first), goals[::-1], moment.second)
 
 
-def lines_of(db: Database, ladder: Ladder, games: Sequence[Match]) -> Iterator[ComparableRow]:
+def rows_of_file(db: Database, ladder: Ladder, games: Sequence[Match]) -> Iterator[ComparableRow]:
     newcomers = count(-1, -1)
     players = {player for match in games for player in match.players}
     ids = {player.key: people.row_id(db, ladder, player) or next(newcomers) for player in players}
     for match in games:
         a = [ids[player.key] for player in match.side_a]
         b = [ids[player.key] for player in match.side_b]
-        yield _line(match.played_at.astimezone(ladder.zone), a, b, match.goals_a, match.goals_b)
+        yield _comparable(
+            match.played_at.astimezone(ladder.zone), a, b, match.goals_a, match.goals_b
+        )
 
 
-def stored_lines(db: Database, ladder: Ladder) -> Iterator[Stored]:
+def rows_of_log(db: Database, ladder: Ladder) -> Iterator[Stored]:
     by_id = {one.id: one for one in store.every(db, ladder)}
     ends = people.link_ends(db)
     for match in store.stored_matches(db, ladder):
@@ -48,8 +50,8 @@ def stored_lines(db: Database, ladder: Ladder) -> Iterator[Stored]:
             for zone in zones:
                 moment = from_micros(played_at).astimezone(zone)
                 if origin and played_at == match.entered_at:  # today's bare date, before noon
-                    versions.append(_line(datetime.combine(moment, NOON), a, b, *goals))
-                versions.append(_line(moment, a, b, *goals))
+                    versions.append(_comparable(datetime.combine(moment, NOON), a, b, *goals))
+                versions.append(_comparable(moment, a, b, *goals))
         if origin and origin.is_undated:
-            versions = [line.undated for line in versions] + versions
+            versions = [row.undated for row in versions] + versions
         yield Stored(match, origin, versions)

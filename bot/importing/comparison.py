@@ -15,7 +15,7 @@ from bot.importing.model import Import
 from bot.importing.store import StoredMatch
 from bot.importing.twins.same_game import is_same_game
 
-WALL_CLOCK = ZoneInfo("UTC")  # lines share one zone, so that equal clock times are equal
+WALL_CLOCK = ZoneInfo("UTC")  # rows share one zone, so that equal clock times are equal
 
 
 class ComparableRow(NamedTuple):
@@ -36,6 +36,8 @@ class ComparableRow(NamedTuple):
 
 
 class Stored(NamedTuple):
+    """A match of the log, ready to be compared with a file."""
+
     match: StoredMatch
     origin: Import | None  # None if it was reported
     versions: list[ComparableRow]  # every row that stands for it; the last is what it says now
@@ -43,9 +45,9 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """Rows go by their places in the file."""
+    """How a file differs from the log. A row is known by its place in the file."""
 
-    sheets: list[int]  # that the file may be a version of, likeliest first
+    sheets: list[int]  # those of which the file may be a version, likeliest first
     same: dict[int, Stored]
     missing: list[Stored]
     changed: dict[int, Stored]  # the new rows that a replacement takes for missing ones
@@ -56,7 +58,7 @@ _RESULT = attrgetter("sides", "goals")
 # What a mended row may still share with its match. The first that fits decides.
 _UNCHANGED: Sequence[Callable[[ComparableRow], Hashable]] = (
     attrgetter("minute", "sides"),
-    lambda line: (line.minute, *sorted(line.goals)),
+    lambda row: (row.minute, *sorted(row.goals)),
     _RESULT,
     attrgetter("minute"),
 )
@@ -73,11 +75,13 @@ def compare(
             by_sheet[one.origin.sheet].append(one)
         elif not one.match.is_undone:
             reported[one.match.number] = one
-    sheets = _sharing_rows(rows, by_sheet, is_undated=is_undated) or _akin(rows, by_sheet)
+    sheets = _sharing_rows(rows, by_sheet, is_undated=is_undated) or _sharing_days_or_results(
+        rows, by_sheet
+    )
     imported = {one.match.number: one for sheet in sheets for one in by_sheet[sheet]}
 
     left = dict(enumerate(rows))
-    same = _pair(left, imported, lambda line: line)
+    same = _pair(left, imported, lambda row: row)
     same |= _pair(left, imported, _ROW, _lacks_seconds)
     if same:  # a sheet whose rows a likelier one accounts for is another sheet
         paired = {one.origin.sheet for one in same.values() if one.origin}
@@ -113,7 +117,9 @@ def _sharing_rows(
     return ranked
 
 
-def _akin(rows: Sequence[ComparableRow], by_sheet: dict[int, list[Stored]]) -> list[int]:
+def _sharing_days_or_results(
+    rows: Sequence[ComparableRow], by_sheet: dict[int, list[Stored]]
+) -> list[int]:
     """The sheets that share a day with the file, or differ from it in their dates alone."""
     days = {row.day for row in rows}
     results = Counter(map(_RESULT, rows))
@@ -150,7 +156,7 @@ def _pair(
 
 
 def _lacks_seconds(row: ComparableRow, version: ComparableRow) -> bool:
-    """Saving a sheet again can drop them."""
+    """Whether either time has no seconds, which saving a sheet again can drop."""
     return not (row.second and version.second)
 
 

@@ -53,11 +53,11 @@ _MOST_RETIRED_AT_ONCE = 30  # a button has room for no more
 class LinkOffer(NamedTuple):
     guest: Record
     account: Player
-    argument: str  # for `link`
+    argument: str  # what follows `link` in the command
 
 
 class Offers(NamedTuple):
-    guests: list[Record]  # all of them, busiest first
+    guests: list[Record]  # every guest, busiest first
     sure: list[LinkOffer]
     guesses: list[LinkOffer]
 
@@ -219,7 +219,7 @@ def _listed(offers: Offers, context: Context) -> Reply:
 def _offer_to_retire(
     offers: Offers, offered: set[Player], context: Context
 ) -> LineWithButton | None:
-    """For the guests on the board who have no account, once every account has been considered."""
+    """Offer to retire the guests with no account, once every account has been considered."""
     if offers.is_full or not context.directory.complete:
         return None
     on_board = [record.player for record in offers.guests if record.active]

@@ -14,15 +14,15 @@ class Import:
     id: int
     number: int
     sheet: int  # the number of the first import of the same sheet
-    name: str  # the file's; empty if an earlier release imported it
+    name: str  # the file's name, or empty if an earlier release imported it
     made_at: datetime
-    zone: ZoneInfo  # in which its times were read
+    zone: ZoneInfo  # the zone in which its times were read
     is_undated: bool  # one date was given for all its rows
     beside: tuple[int, ...]  # the imports that stood when it was made
     undone_with: int | None  # the import whose undo took it back
-    added: int  # matches, with those that it mended in place
-    replaced: int  # matches of earlier imports that it removed or mended
-    replaces: tuple[int, ...]  # those imports
+    added: int  # how many matches it added or mended in place
+    replaced: int  # how many matches of earlier imports it removed or mended
+    replaces: tuple[int, ...]  # the numbers of those earlier imports
 
     @property
     def stands(self) -> bool:
@@ -35,12 +35,12 @@ class Import:
         return earlier.stands
 
 
-class Source(NamedTuple):
+class ImportedFile(NamedTuple):
     """The file that an import comes from."""
 
     name: str
     is_undated: bool = False
-    sheet: int | None = None  # if it is a version of an earlier import's
+    sheet: int | None = None  # the earlier sheet of which this is a version, if any
 
 
 class Changes(NamedTuple):

@@ -10,9 +10,9 @@ from sqlite_utils import Database
 
 from bot.base.context import Context
 from bot.importing import steps
-from bot.importing.comparable import lines_of, stored_lines
+from bot.importing.comparable import rows_of_file, rows_of_log
 from bot.importing.comparison import Comparison, compare
-from bot.importing.model import Changes, Import, Source
+from bot.importing.model import Changes, Import, ImportedFile
 from bot.importing.sheets.rows import Found
 from bot.importing.sheets.table import BadRows
 from bot.replies.errors import cause
@@ -35,13 +35,13 @@ class Plan:
     games: list[Match]
     bad: BadRows
     is_undated: bool
-    found: Comparison
+    comparison: Comparison
     new: list[int]
-    rezoned: list[int]  # the same rows as before, but now read in another zone
+    rezoned: list[int]  # rows that are unchanged, but now read in another zone
 
     @property
     def needs_answer(self) -> bool:
-        found = self.found
+        found = self.comparison
         if self.new:  # with few players, a second undated season has every result of the first
             return bool(found.missing or (self.is_undated and found.sheets))
         # An older copy of a sheet that has grown lacks only whole imports.
@@ -50,15 +50,15 @@ class Plan:
 
     @property
     def fingerprint(self) -> int:
-        """Differs once the log has changed in a way that bears on this file."""
-        found = self.found
+        """A number that changes when the log does, in any way that bears on this file."""
+        found = self.comparison
         missing = [(one.match.number, one.match.is_corrected) for one in found.missing]
         changed = [(place, one.match.number) for place, one in found.changed.items()]
         facts = self.new, self.rezoned, self.bad, found.sheets, missing, changed
         return zlib.crc32(repr(facts).encode())
 
     def changes(self, answer: Answer | None) -> Changes:
-        found = self.found
+        found = self.comparison
         if answer == "add-all":
             reported = {place for place, one in found.same.items() if not one.origin}
             return Changes([game for place, game in enumerate(self.games) if place not in reported])
@@ -80,14 +80,14 @@ class Plan:
 
 def plan(db: Database, ladder: Ladder, rows: Sequence[Found], *, is_undated: bool = False) -> Plan:
     games, bad = _as_known(db, ladder, rows, is_undated=is_undated)
-    lines = [line.undated if is_undated else line for line in lines_of(db, ladder, games)]
-    found = compare(lines, stored_lines(db, ladder), is_undated=is_undated)
+    in_file = [row.undated if is_undated else row for row in rows_of_file(db, ladder, games)]
+    found = compare(in_file, rows_of_log(db, ladder), is_undated=is_undated)
     new = [place for place in range(len(games)) if place not in found.same]
     rezoned = [
         place
         for place, one in found.same.items()
         if one.origin and not (is_undated or one.match.is_edited)
-        if one.versions[-1].minute != lines[place].minute
+        if one.versions[-1].minute != in_file[place].minute
     ]
     return Plan(games, bad, is_undated, found, new, rezoned)
 
@@ -104,10 +104,10 @@ def carry_out(
     changes = plan.changes(answer)
     if not any(changes):
         return None
-    found = plan.found
+    found = plan.comparison
     shares_rows = any(one.origin for one in found.same.values())
     is_a_version = answer == "replace" or (shares_rows and answer != "add-all")
-    source = Source(
+    source = ImportedFile(
         name, plan.is_undated, found.sheets[0] if found.sheets and is_a_version else None
     )
     return steps.add(db, context.ladder, source, changes, context.asker, context.now, progress)

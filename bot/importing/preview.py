@@ -21,18 +21,18 @@ _ORDER_NOTES = {"dmy": " (day first)", "mdy": " (month first)", "ymd": " (year f
 
 
 def describe(reading: Reading, zone: ZoneInfo, how: str) -> list[str]:
-    """`how` says where the person can choose an encoding."""
-    ambiguity = encoding_note(reading.guessed_encoding, reading.players, how)
+    """Say how a file was read. `how` says where the person can choose an encoding."""
+    encoding = encoding_note(reading.guessed_encoding, reading.players, how)
     return [
         *_column_lines(reading, zone),
-        *ambiguity,
+        *encoding,
         *notes(reading),
         *_match_lines(reading, zone),
     ]
 
 
 def encoding_note(guessed: str, players: Iterable[Player], how: str) -> list[str]:
-    """No detector tells Polish from Danish by a few names, so a person must see them."""
+    """Show the accented names if the encoding was guessed, as only a person can check them."""
     accented = [player.name for player in players if not player.name.isascii()]
     if not (guessed and accented):
         return []
@@ -76,8 +76,10 @@ def notes(reading: Reading) -> list[str]:
         lines.append(
             f"The date or time is carried down from above for {text.count(carried, 'row')}."
         )
-    if reading.twins:
-        lines.append(f"Repeats another row to the second, so counts once: {_lines(reading.twins)}.")
+    if reading.repeats:
+        lines.append(
+            f"Repeats another row to the second, so counts once: {_lines(reading.repeats)}."
+        )
     if reading.remarks:
         lines.append(f"Skipped as titles or notes: {_lines(reading.remarks)}.")
     if alike := [" / ".join(names[:_OF_A_KIND]) for names in _lookalikes(reading.players)]:
@@ -109,7 +111,7 @@ def _match_lines(reading: Reading, zone: ZoneInfo) -> list[str]:
 
 
 def bad_rows(bad: BadRows) -> str:
-    """Their count, and a few of each kind."""
+    """The number of bad rows, and a few examples of each kind."""
     rows: list[str] = []
     seen = Counter[str]()
     for line, cause in bad:

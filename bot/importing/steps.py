@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlite_utils import Database
 
 from bot.importing import store
-from bot.importing.model import Changes, Import, Source
+from bot.importing.model import Changes, Import, ImportedFile
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.service import replay
@@ -18,7 +18,7 @@ from rating.store.database import prepare_for_bulk
 def add(
     db: Database,
     ladder: Ladder,
-    source: Source,
+    source: ImportedFile,
     changes: Changes,
     by: Player,
     now: datetime,
@@ -35,7 +35,7 @@ def add(
 
 
 def with_dependants(one: Import, every: Sequence[Import]) -> list[Import]:
-    """The import, and those that stand and have replaced a part of it, or of one another."""
+    """An import, with the standing imports that have replaced a part of it or of one another."""
     found = {one.number: one}
     for later in every:
         if later.stands and found.keys() & later.replaces:

@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from bot.importing.model import Import, Source
+from bot.importing.model import Import, ImportedFile
 from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Match, Player
@@ -51,7 +51,7 @@ class StoredMatch(NamedTuple):
 
 
 def every(db: Database, ladder: Ladder) -> list[Import]:
-    """Oldest first."""
+    """The ladder's imports, oldest first."""
     added = Counter(dict(db.execute("SELECT import_id, count(*) FROM matches GROUP BY 1")))
     replaced: dict[int, dict[int, int]] = defaultdict(dict)
     for id_, earlier, count, amended in db.execute(
@@ -82,7 +82,7 @@ def every(db: Database, ladder: Ladder) -> list[Import]:
     ]
 
 
-def add(db: Database, ladder: Ladder, source: Source, now: datetime) -> int:
+def add(db: Database, ladder: Ladder, source: ImportedFile, now: datetime) -> int:
     """Start an import, and return its row id."""
     earlier = list(db.table("imports").rows_where("ladder_id = ?", [ladder.id]))
     number = len(earlier) + 1
@@ -115,7 +115,7 @@ def add_replacements(db: Database, ladder: Ladder, import_id: int, numbers: Iter
 def add_amendments(
     db: Database, ladder: Ladder, import_id: int, amended: Mapping[int, Match | None]
 ) -> None:
-    """The first amendment of a match also notes what its own import said, for an undo."""
+    """Store the changed rows. A match's first amendment also keeps its original, for an undo."""
     db.conn.executemany(
         f"""INSERT OR IGNORE INTO amendments SELECT match, origin, {MATCH_COLUMNS} FROM (
             SELECT 1e18 AS turn, {MATCH_COLUMNS} FROM matches WHERE ladder_id = ?1 AND number = ?2
@@ -191,7 +191,7 @@ def bring_matches_in_line(
 
 
 def days(db: Database, one: Import) -> set[date]:
-    """Those on which it has added, mended or removed matches."""
+    """The days on which an import has added, mended or removed matches."""
     rows = db.execute(
         """SELECT played_at FROM matches
             WHERE import_id = ?1 OR id IN (SELECT match_id FROM replacements WHERE import_id = ?1)
@@ -212,7 +212,10 @@ def corrected_since(db: Database, one: Import) -> int | None:
 
 
 def with_a_linked_guest(db: Database, one: Import) -> tuple[int, str] | None:
-    """A match of it that a link had to pass over, as it has both ends; and that guest's name."""
+    """The number of a match of this import that a link passed over, and the guest's name.
+
+    A link passes over a match that has both the guest and their account.
+    """
     found: tuple[int, str] | None = db.execute(
         """SELECT number, name FROM matches JOIN people ON people.id IN (a1, a2, b1, b2)
         WHERE import_id = ? AND NOT undone AND linked_to IS NOT NULL""",

@@ -16,8 +16,8 @@ _CORRECTIONS_NAMED = 20
 
 
 def summary(db: Database, ladder: Ladder, plan: Plan) -> list[str]:
-    lines = [f"{len(plan.new):,} new, {len(plan.found.same):,} already on the ladder."]
-    if plan.needs_answer or plan.found.missing:
+    lines = [f"{len(plan.new):,} new, {len(plan.comparison.same):,} already on the ladder."]
+    if plan.needs_answer or plan.comparison.missing:
         lines += _differences(db, ladder, plan)
     if plan.new:
         lines.append(_rules(db, ladder, plan.games))
@@ -34,7 +34,7 @@ def _differences(db: Database, ladder: Ladder, plan: Plan) -> Iterator[str]:
         played_at = match.played_at.astimezone(ladder.zone)
         return f"{played_at:%Y-%m-%d %H:%M} {text.plain(text.result(match))}"
 
-    found = plan.found
+    found = plan.comparison
     sheets = text.listing([f"import {sheet}" for sheet in found.sheets])
     yield (
         f"Compared with {sheets}: {len(found.same):,} the same, {len(plan.new):,} new, "

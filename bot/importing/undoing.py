@@ -67,7 +67,7 @@ def undo(db: Database, context: Context, words: str) -> Done:
         table_at = set_ratings.batch(db, context.ladder, table)[0].made_at
         if all(one.made_at < table_at for one in standing):
             return ratings.set_undone(db, context, str(table), undone=True)
-    one = _meant(every, standing[-1:], words, context, "No import stands.")
+    one = _chosen_import(every, standing[-1:], words, context, "No import stands.")
     if not one.stands:
         raise Refusal(f"Import {one.number} is already undone.")
     these = steps.with_dependants(one, every)
@@ -83,7 +83,7 @@ def undo(db: Database, context: Context, words: str) -> Done:
 def restore(db: Database, context: Context, words: str) -> Done:
     every = store.every(db, context.ladder)
     undone = [one for one in every if one.undone_with == one.number]
-    one = _meant(every, undone[-1:], words, context, "No import is undone.")
+    one = _chosen_import(every, undone[-1:], words, context, "No import is undone.")
     if one.stands:
         raise Refusal(f"Import {one.number} is not undone, so there is nothing to restore.")
     these = [other for other in every if other == one or other.undone_with == one.number]
@@ -105,19 +105,19 @@ def restore(db: Database, context: Context, words: str) -> Done:
 
 def rename(db: Database, context: Context, words: str) -> Reply:
     number, title = take_new_name(words)
-    one = _meant(store.every(db, context.ladder), [], number, context, "Say which import.")
+    one = _chosen_import(store.every(db, context.ladder), [], number, context, "Say which import.")
     title = text.shortened(title, _LONGEST_NAME)
     store.rename(db, one, title)
     return say(f"Import {one.number} is now called {escape(title)}.")
 
 
-def _meant(
-    every: Sequence[Import], latest: Sequence[Import], words: str, context: Context, none: str
+def _chosen_import(
+    every: Sequence[Import], latest: Sequence[Import], words: str, context: Context, if_none: str
 ) -> Import:
-    """The import with this number, or else the latest that the command can take."""
+    """The import whose number was typed, or else the latest that the command can take."""
     typed = undecorated(words).strip(" .!")
     if not typed and not latest:
-        raise Refusal(none, instead="imports")
+        raise Refusal(if_none, instead="imports")
     if not typed:
         return latest[0]
     number = re.fullmatch(r"#? ?(\d{1,9})", typed)

@@ -32,17 +32,17 @@ class Sheet:
 
     name: str = ""
     problem: str = ""  # why it could not be read
-    remedy: str = ""  # what the person can choose so that it can be
+    remedy: str = ""  # what the person can choose to make it readable
     outline: Outline | None = None
     description: Sequence[str] = ()
     found: Sequence[Found] = ()
     bad: BadRows = field(default_factory=list)
     is_undated: bool = False
     is_one_sided: bool = False
-    ratings: Ratings | None = None  # of a file that holds those, and no matches
+    ratings: Ratings | None = None  # if the file holds ratings and no matches
 
 
-def read_apart(read: Callable[[bytes], Sheet], content: bytes, seconds: float) -> Sheet:
+def read_in_sandbox(read: Callable[[bytes], Sheet], content: bytes, seconds: float) -> Sheet:
     if unpacked_size(content) > _MOST_UNPACKED_BYTES:
         raise Refusal(TOO_MUCH)
     return sandboxed(partial(read, content), _MEMORY, seconds)

@@ -67,7 +67,7 @@ def how(db: Database, context: Context, _: str) -> Reply:
 
 
 def _without_a_sheet(db: Database, context: Context, words: str) -> Reply:
-    """A step for which no file was fetched: it was typed, or not by an admin."""
+    """Explain importing when a step has no file, as it was typed or came from a non-admin."""
     check_is_admin(context, _ACTION)
     return how(db, context, words)
 
@@ -94,14 +94,14 @@ def _preview(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
     if sheet.ratings:
         return _preview_ratings(db, context, sheet, sheet.ratings, choice)
     if sheet.problem:
-        return _unread(sheet, choice)
+        return _unreadable(sheet, choice)
     return _preview_matches(db, context, sheet, _plan(db, context, sheet), choice)
 
 
 def _columns(sheet: Sheet, db: Database, context: Context, words: str) -> Reply:
     choice = Choice.read(words)
     if not sheet.outline:
-        return _unread(sheet, choice)
+        return _unreadable(sheet, choice)
     otherwise = say("The form did not open. Please try again.", (_columns_button(choice),))
     return replace(otherwise, form=ColumnsForm(choice.file, choice.hints, sheet.outline))
 
@@ -118,7 +118,7 @@ def _import(sheet: Sheet, db: Database, context: Context, words: str) -> Respons
     imported = None
     if choice.previewed == plan.fingerprint:
         imported = planning.carry_out(db, context, plan, sheet.name, choice.answer)
-    elif plan.new or plan.found.missing:
+    elif plan.new or plan.comparison.missing:
         again = _preview_matches(db, context, sheet, plan, choice)
         return again.plus(Note("That button was out of date, so here is the preview again."))
     if not imported:
@@ -156,7 +156,7 @@ def _title(sheet: Sheet) -> str:
     return escape(text.shortened(sheet.name, 80))
 
 
-def _unread(sheet: Sheet, choice: Choice) -> Reply:
+def _unreadable(sheet: Sheet, choice: Choice) -> Reply:
     advice = f"{sheet.problem} {sheet.remedy} {HOW_TO_CHOOSE}." if sheet.remedy else sheet.problem
     has_a_remedy = sheet.remedy or (sheet.name and choice.hints)
     buttons = (_columns_button(choice),) if has_a_remedy else None
@@ -193,7 +193,7 @@ def _answers(plan: Plan) -> dict[str, Answer | None]:
     if plan.new and not plan.needs_answer:
         return {"Import": None}
     answers: dict[str, Answer | None] = {}
-    if plan.found.missing:
+    if plan.comparison.missing:
         answers["Replace"] = "replace"
     if plan.new:
         answers["Add the new rows"] = "add"
@@ -232,5 +232,5 @@ def needs_a_sheet(command: Command) -> bool:
 
 
 def with_sheet(command: Command, sheet: Sheet) -> Command:
-    """The step, ready to run on the file that an admin's request has had fetched."""
+    """Bind a step's command to the file that was fetched for it."""
     return replace(command, run=partial(_STEPS[command.name], sheet))

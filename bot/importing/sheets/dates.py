@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from bot.base.refusal import Refusal, Unclear
 from rating.calendar import MONTHS
 
-Order = Literal["dmy", "mdy", "ymd"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 CLOCK = re.compile(
     r"(?:@\s*)?"
@@ -51,7 +51,7 @@ _OTHER_MONTH_NAMES = (
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001 (a serial number has no zone)
 
 
-class Written(NamedTuple):
+class WrittenDate(NamedTuple):
     """A date as the sheet gives it. `clock` has a zone only if the sheet names one."""
 
     day: date
@@ -65,13 +65,13 @@ class Written(NamedTuple):
         return self.has_seconds and bool(clock and (clock.hour or clock.minute or clock.second))
 
 
-def decide_order(cells: dict[int, str]) -> Order | None:
+def decide_order(cells: dict[int, str]) -> DateOrder | None:
     """Whether the day or the month comes first in a column, whose cells are given by line.
 
     None if no date depends on it. Refused if the column does not say.
     """
-    examples: dict[Order | None, str] = {}  # the first cell that needs each order, or fits both
-    ends = []  # of dates that may start or end with the year
+    examples: dict[DateOrder | None, str] = {}  # the first cell that needs each order, or fits both
+    ends = []  # the first and last numbers of dates that may start or end with the year
     for line, cell in cells.items():
         day, _ = split_clock(with_any_year(cell) or cell)
         if _SIX_DIGITS.fullmatch(day):
@@ -84,7 +84,7 @@ def decide_order(cells: dict[int, str]) -> Order | None:
         if len(found[1]) == len(found[4]) == 2 and second <= 12 and last <= 31:
             ends.append((first, last))
         if len(found[1]) < 4 and first != second and min(first, second) <= 12:
-            order: Order | None = "dmy" if first > 12 else "mdy" if second > 12 else None
+            order: DateOrder | None = "dmy" if first > 12 else "mdy" if second > 12 else None
             examples.setdefault(order, f"line {line} has {cell}")
     if ends:  # a log's years vary less than its days
         first_spread, last_spread = (max(end) - min(end) for end in zip(*ends, strict=True))
@@ -98,7 +98,7 @@ def _where_is_the_year() -> Unclear:
     return Unclear(problem, "Say which", f"--dates ymd, {_DAY_OR_MONTH}")
 
 
-def _only_order(examples: dict[Order | None, str]) -> Order | None:
+def _only_order(examples: dict[DateOrder | None, str]) -> DateOrder | None:
     if "dmy" in examples and "mdy" in examples:
         problem = f"The dates disagree: {examples['dmy']}, but {examples['mdy']}."
         raise Unclear(problem, "Mend them, or choose an order", _DAY_OR_MONTH)
@@ -108,15 +108,15 @@ def _only_order(examples: dict[Order | None, str]) -> Order | None:
     return next(filter(None, examples), None)
 
 
-def read_date(cell: str, order: Order | None) -> Written:
+def read_date(cell: str, order: DateOrder | None) -> WrittenDate:
     try:
         if _ISO.fullmatch(cell):  # the usual case, quickly
             moment = datetime.fromisoformat(cell)
-            return Written(moment.date(), moment.timetz(), has_seconds=True)
+            return WrittenDate(moment.date(), moment.timetz(), has_seconds=True)
         day, clock = split_clock(cell)
         if _DAY_NUMBER_OR_UNIX_TIME.fullmatch(day):
-            return _counted(float(day.replace(",", ".")), clock)
-        return Written(_day(day, order), *_clock(clock))
+            return _from_number(float(day.replace(",", ".")), clock)
+        return WrittenDate(_day(day, order), *_clock(clock))
     except (ValueError, OverflowError):
         if with_any_year(cell):
             raise Refusal(
@@ -149,7 +149,7 @@ def with_any_year(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def split_clock(cell: str) -> tuple[str, str]:
-    """The day and the time of day."""
+    """Split a cell into its day and its time of day."""
     if _ISO.fullmatch(cell):
         return cell[:10], cell[11:]
     cell = " ".join(cell[:80].strip("'\"=").replace("_", "-").split())
@@ -166,19 +166,19 @@ def split_clock(cell: str) -> tuple[str, str]:
     return cell, ""
 
 
-def _counted(number: float, clock: str) -> Written:
-    """A spreadsheet's day number, or seconds or milliseconds since 1970."""
+def _from_number(number: float, clock: str) -> WrittenDate:
+    """Read a spreadsheet's day number, or seconds or milliseconds since 1970."""
     if number < 100_000:
         moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
         if number.is_integer():
-            return Written(moment.date(), *_clock(clock))
-        return Written(moment.date(), moment.time(), has_seconds=bool(moment.second))
+            return WrittenDate(moment.date(), *_clock(clock))
+        return WrittenDate(moment.date(), moment.time(), has_seconds=bool(moment.second))
     moment = datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
-    return Written(moment.date(), moment.timetz(), has_seconds=True)
+    return WrittenDate(moment.date(), moment.timetz(), has_seconds=True)
 
 
 @lru_cache(maxsize=4096)
-def _day(text: str, order: Order | None) -> date:
+def _day(text: str, order: DateOrder | None) -> date:
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text)
     if digits := _SIX_DIGITS.fullmatch(text):
@@ -195,7 +195,7 @@ def _day(text: str, order: Order | None) -> date:
     return date(_year(last), int(second), int(first))
 
 
-def _day_with_month_name(text: str, order: Order | None) -> date:
+def _day_with_month_name(text: str, order: DateOrder | None) -> date:
     # The last word that fits is the month: in "mar 9 juin", mar is the weekday.
     months = list(filter(None, map(_month, re.findall(r"[^\W\d]{3,}", text))))
     numbers = re.findall(r"\d+", text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.admin.csv_export import EXACT_TIME, SEATS
 from bot.base.refusal import Refusal
-from bot.importing.sheets.dates import Order, is_a_date, with_any_year
+from bot.importing.sheets.dates import DateOrder, is_a_date, with_any_year
 from bot.importing.sheets.table import GOALS, SAMPLE_ROWS, Row, column_letter, is_scores
 from bot.importing.sheets.vocabulary import ColumnHeading, read_heading
 from bot.replies.text import listing, shortened
@@ -21,14 +21,14 @@ _LONGEST_HEADING = 40
 
 @dataclass(frozen=True)
 class Hints:
-    """The import command's flags."""
+    """What a person says about a file, with the command's flags or in the Columns form."""
 
     side_a: str | None = None
     side_b: str | None = None
     score_a: str | None = None
     score_b: str | None = None
     date: str | None = None
-    dates: Order | None = None
+    dates: DateOrder | None = None
     year: int | None = None
     sheet: str | None = None
     encoding: str | None = None
@@ -42,11 +42,11 @@ class Layout:
     body: Sequence[Row]
     side_a: Columns = ()
     side_b: Columns = ()
-    games: Sequence[tuple[Source, ...]] = ()  # for each, one cell, or side A's and side B's
+    games: Sequence[tuple[Source, ...]] = ()  # each game's one score cell, or one a side
     when: tuple[Source, ...] = ()  # a date, and perhaps a time
     winners_first: bool = False
-    verdict: Columns = ()  # those that say who won, beside sides that don't
-    shares: Columns = ()  # those that say it with 1 and 0
+    verdict: Columns = ()  # the columns that say who won, where the sides don't
+    shares: Columns = ()  # the columns that say who won with 1 and 0
     titles: Sequence[Row] = ()  # the rows at the top that are neither the header nor matches
 
     @property
@@ -63,7 +63,7 @@ class Layout:
         return list(dict.fromkeys(game[side] for game in self.games if side < len(game)))
 
     def looks_like_a_match(self, row: Row) -> bool:
-        """Whether it has names where the sides are, and a date or a score where those are."""
+        """Whether a row has names where the sides are, and a date or a score where those are."""
         has_sides = all(any(map(row.cell, side)) for side in (self.side_a, self.side_b))
         day = row.cell(self.when[0]) if isinstance(self.when[0], int) else ""
         has_score = all(is_figure(row.cell(column)) for column in columns_among(self.scores))
@@ -71,7 +71,7 @@ class Layout:
 
     @property
     def is_undated(self) -> bool:
-        """Its rows have no dates of their own, only the one that --date gives them all."""
+        """Whether the rows have no dates of their own, only one that is given for them all."""
         return isinstance(self.when[0], str)
 
     @property
@@ -109,7 +109,7 @@ class Layout:
         return [column for column in spare if self.label(column).removesuffix("_id") not in SEATS]
 
     def check_width(self, row: Row) -> None:
-        """A comma too many would shift a row's cells, or cut a number in two."""
+        """Refuse a row wider than the header: a stray comma has shifted or cut its cells."""
         width = len(self.header.cells)
         if width and any(row.cells[width:]):
             raise Refusal(f"It has {len(row.cells)} cells, and the header has {width}.")
@@ -135,13 +135,13 @@ class Layout:
         return listing(list(map(self.label, sources)))
 
     def name(self, source: Source) -> str:
-        """As a hint names it: by its heading, or by its letter if the heading could be misread."""
+        """A column's name in a hint: its heading, or its letter if that could be misread."""
         label = self.label(source)
         is_clear = len(self.headed(label)) == 1 and "," not in label and not is_figure(label)
         return label if is_clear or isinstance(source, str) else column_letter(source)
 
     def flags(self, **sources: Sequence[Source]) -> str:
-        """For a shell. COLUMN stands for what is not known."""
+        """The flags that name these columns, quoted for a shell. COLUMN stands for the unknown."""
         return " ".join(
             f"--{flag.replace('_', '-')} {shlex.quote(','.join(map(self.name, named)) or 'COLUMN')}"
             for flag, named in sources.items()

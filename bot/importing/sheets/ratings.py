@@ -15,7 +15,7 @@ from rating.errors import Refused
 from rating.match import Player
 from rating.rulebook import RULE_KINDS
 
-_BOUNDS = RULE_KINDS["start"]  # a set rating has the same
+_BOUNDS = RULE_KINDS["start"]  # a set rating has the bounds of a starting one
 _RATING_WORD = re.compile(r"(?i)rating|(?<![a-z])elo|wertung")
 _PLAIN_HEADING = re.compile(r"(?i)(?:current )?(?:elo|rating|elo.rating|points|score)")
 _SUMMARY = re.compile(r"(?i)(?:totals?|sum|average|mean):?")
@@ -38,7 +38,7 @@ class Ratings:
 
 
 def ratings_in(table: Table) -> Ratings | None:
-    """None unless one column clearly holds the names, and one their ratings."""
+    """Read a table's ratings, if one column clearly holds names and one their ratings."""
     layout = _under_its_header(table.rows)
     names = _name_columns(layout)
     numbers = _rating_columns(layout)
@@ -69,7 +69,7 @@ def ratings_in(table: Table) -> Ratings | None:
 
 
 def _under_its_header(rows: list[Row]) -> Layout:
-    """The header is the row that names the ratings, or else the last above them."""
+    """Split off the header: the row that names the ratings, or else the last above them."""
     header = NO_HEADER
     for row in rows[:ROOM_FOR_TITLES]:
         if row.filled > 1 and any(map(RATING.fullmatch, row.cells)):
@@ -82,7 +82,7 @@ def _under_its_header(rows: list[Row]) -> Layout:
 
 
 def _name_columns(layout: Layout) -> list[int]:
-    """None at all if headings such as Winner or Player 2 show the table to be a log."""
+    """The columns of names, or none if headings such as Winner show the table to be a log."""
     words = _mostly(layout, lambda cell: any(map(str.isalpha, cell)) and not is_figure(cell))
     if any(layout.heading(at).side or layout.heading(at).index for at in words):
         return []

@@ -1,4 +1,4 @@
-"""A file to matches, with an account of how it was read and of every row that was not."""
+"""Reading a file into matches, with an account of how, and of every row that was left out."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -37,7 +37,7 @@ class Reading:
     naming: Naming
     found: list[Found] = field(default_factory=list)  # oldest first
     bad: BadRows = field(default_factory=list)
-    twins: list[int] = field(default_factory=list)  # lines that repeat another to the second
+    repeats: list[int] = field(default_factory=list)  # lines that repeat another to the second
     remarks: list[int] = field(default_factory=list)  # lines that are titles or notes
     newest_first: bool = False
 
@@ -159,7 +159,7 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime, most_rows: int) 
             continue
         if games[0].is_to_the_second and not reading.layout.is_undated:
             if (cells := (games[0].match.played_at, *row.cells)) in seen:
-                reading.twins.append(row.line)
+                reading.repeats.append(row.line)
                 continue
             seen.add(cells)
         reading.found += games
@@ -168,7 +168,7 @@ def _read_rows(reading: Reading, zone: ZoneInfo, now: datetime, most_rows: int) 
 
 
 def _check_sides_are_not_teams(layout: Layout) -> None:
-    """A league's sheet has the fixture's teams and score on every row, beside who played."""
+    """Ask about a league's sheet, which has the teams on every row beside who played."""
     sides = layout.side_a + layout.side_b
     roles = {role for column in sides for role in layout.heading(column).roles}
     if roles - {"team"} or not layout.header.cells:
@@ -195,7 +195,7 @@ def _check_sides_are_not_teams(layout: Layout) -> None:
 
 
 def _holds_strangers(cells: set[str], known: set[str]) -> bool:
-    """Whether most are names, and neither known ones nor words such as Red."""
+    """Whether most cells are names, and neither known ones nor words such as Red."""
     words = [cell for cell in cells if cell[:1].isalpha() and not read_heading(cell)]
     strangers = [word for word in words if known.isdisjoint(possible_names(word))]
     return len(strangers) * 2 > len(cells)
@@ -243,6 +243,6 @@ def _headings_over_partners(layout: Layout) -> set[str]:
 
 
 def _is_an_aside(label: str) -> bool:
-    """Who reported it, say, or a winner that is worked out from the other columns."""
+    """Whether a heading is not a side's: the reporter, say, or a winner beside the sides."""
     heading = read_heading(label)
     return "aside" in heading.roles or heading.side in ("winner", "loser")

@@ -34,7 +34,7 @@ class _Column:
 
     @property
     def holds_goals(self) -> bool:
-        """Whether it holds one side's goals. Under plain "Red", small numbers are goals."""
+        """Whether the column holds one side's goals. Under plain "Red", small numbers are goals."""
         roles = self.heading.roles
         if roles.intersection(_SCORE_ROLES):
             return not self.values or self.mostly(GOALS.fullmatch)
@@ -43,7 +43,7 @@ class _Column:
 
     @property
     def holds_scores(self) -> bool:
-        """Whether it holds whole scores, such as 10-7."""
+        """Whether the column holds whole scores, such as 10-7."""
         # Points may have decimals.
         scores = (v for v in self.values if "points" not in self.heading.roles or "," not in v)
         return bool(self.heading.roles.intersection(_SCORE_ROLES)) and any(
@@ -56,7 +56,7 @@ class _Column:
 
     @property
     def holds_shares(self) -> bool:
-        """Whether it holds 1 for a win and 0 for a loss."""
+        """Whether the column holds 1 for a win and 0 for a loss."""
         if self.heading.game:
             return False
         # Half of the cells is too few: in a best of three, half the figures are 1 or 0.
@@ -76,13 +76,13 @@ class _Column:
 
     @property
     def holds_winners(self) -> bool:
-        """By their names, or by their side's number."""
+        """Whether the column gives the winners, by their names or by their side's number."""
         holds_side_numbers = not self.heading.roles and set(self.values) <= {"1", "2"}
         return self.heading.side == "winner" and (self.holds_players or holds_side_numbers)
 
 
 def recognise(blank: Layout) -> Layout:
-    """Fills in the columns of a layout that has only its rows."""
+    """Fill in the columns of a layout that has only its rows."""
     header = blank.header
     columns = [_Column(at, blank.heading(at), blank.values(at)) for at in range(len(header.cells))]
     blank = replace(blank, when=_when(columns, header))
@@ -146,9 +146,9 @@ def _sides(players: list[_Column]) -> dict[str, Columns]:
 
 
 def _without_team_names(group: list[_Column]) -> Columns:
-    """Beside "Team 1 player 1", plain "Team 1" is the team's name."""
+    """A side's columns, less a plain "Team 1" that stands beside "Team 1 player 1"."""
     seats = [column for column in group if column.heading.index or column.heading.roles != {"team"}]
-    # So is "Home" beside "Home player", though not beside "Home partner".
+    # "Home" is a team's name beside "Home player", though not beside "Home partner".
     if any(_is_the_only_player(column.heading) for column in seats):
         seats = [column for column in seats if column.heading.roles or column.heading.index]
     return tuple(column.number for column in seats or group)
@@ -194,7 +194,7 @@ def _verdict(columns: list[_Column]) -> Columns:
 
 
 def _games(columns: list[_Column], side_a: str, side_b: str) -> list[Columns]:
-    """The score's columns for each numbered game, or nothing if one of them leaves a doubt."""
+    """The score's columns for each numbered game, or nothing if one of them is ambiguous."""
     games = []
     for number in sorted({column.heading.game for column in columns if column.heading.game}):
         own = [
@@ -224,7 +224,7 @@ def _scores(columns: list[_Column], side_a: str, side_b: str) -> Columns:
 
 
 def _goals_of_each_side(columns: list[_Column], side_a: str, side_b: str) -> Columns:
-    """Side A's column and side B's, or nothing if the headings leave a doubt."""
+    """The columns of side A's goals and side B's, or nothing if the headings are ambiguous."""
     owners = [column.heading.side or column.heading.index for column in columns]
     if owners == [None, None] and side_a != "winner":  # "Score, Score" goes from left to right
         return columns[0].number, columns[1].number

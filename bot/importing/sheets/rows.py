@@ -1,4 +1,4 @@
-"""One row to its matches, with what its date owes to the rows around it."""
+"""Reading one row into matches, with any date or year that it takes from other rows."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from bot.admin import csv_export as export
 from bot.base.refusal import Refusal, Unclear
 from bot.importing.sheets import dates, table
-from bot.importing.sheets.dates import Order, Written
+from bot.importing.sheets.dates import DateOrder, WrittenDate
 from bot.importing.sheets.layout import Columns, Hints, Layout, Source, columns_among
 from bot.importing.sheets.sides import Naming, agreed_score
 from bot.importing.sheets.table import Row, Score
@@ -37,16 +37,16 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class DateColumn:
-    texts: dict[int, str]  # by line
-    order: Order | None
+    texts: dict[int, str]  # each line's date
+    order: DateOrder | None
     carried: set[int]  # lines that take their day or their time from above
-    untimed: set[int]  # those of them that have no time of their own
+    untimed: set[int]  # the carried lines that have no time of their own
 
 
 def row_reader(
     layout: Layout, naming: Naming, column: DateColumn, zone: ZoneInfo, now: datetime
 ) -> Callable[[Row], list[Found]]:
-    """A function that reads or refuses a row."""
+    """Make the function that reads a row into its matches, or refuses it."""
     read_a = _side_reader(layout, layout.side_a, naming)
     read_b = _side_reader(layout, layout.side_b, naming)
     score_sources = layout.all_scores
@@ -90,7 +90,7 @@ def is_remark(row: Row, layout: Layout) -> bool:
     return not names and not any(map(row.cell, columns_among(layout.all_scores)))
 
 
-def _instant(written: Written, zone: ZoneInfo, now: datetime) -> datetime:
+def _instant(written: WrittenDate, zone: ZoneInfo, now: datetime) -> datetime:
     day, clock, _ = written
     if clock and clock.tzinfo and FIRST_YEAR <= day.year <= now.year + 1:
         if (moment := datetime.combine(day, clock).astimezone(UTC)) > now:
@@ -197,7 +197,10 @@ def read_date_column(layout: Layout, hints: Hints) -> DateColumn:
 
 
 def _carried_down(layout: Layout) -> tuple[dict[int, str], set[int], set[int]]:
-    """A day holds until the next is written, and a time until the next time or another day."""
+    """Each line's date, the lines that took some of it from above, and those without a time.
+
+    A day holds until the next is written, and a time until the next time or another day.
+    """
     if layout.is_export:
         return (
             {row.line: next(filter(None, _pick(row, layout.when)), "") for row in layout.body},
@@ -233,8 +236,8 @@ def _day_and_clock(cell: str, time_cell: str = "") -> tuple[str, str]:
     return day, time_cell or clock
 
 
-def _with_years(yearless: dict[int, str], order: Order | None, year: int) -> dict[int, str]:
-    """`year` is the oldest row's, and the next begins where the dates start again."""
+def _with_years(yearless: dict[int, str], order: DateOrder | None, year: int) -> dict[int, str]:
+    """Give dates a year: `year` for the oldest, and the next where the dates start again."""
     order = "mdy" if order == "ymd" else order
     rows = []
     for line, text in yearless.items():

@@ -78,13 +78,13 @@ def _split(cell: str, joiners: Iterable[re.Pattern[str]]) -> list[str]:
 
 
 def _may_join_with_commas(layout: Layout) -> bool:
-    """Under "Player 1", a comma is more likely "Smith, Ann" than two people."""
+    """Whether a comma may join partners. Under "Player 1", it is more likely "Smith, Ann"."""
     labels = [fold(layout.label(s[0])) for s in (layout.side_a, layout.side_b) if len(s) == 1]
     return any("player" not in read_heading(each).roles or "players" in each for each in labels)
 
 
 def _has_surnames_first(side: str) -> bool:
-    """As in "Brandt, Orla / Oost, Piet"."""
+    """Whether a side is written like "Brandt, Orla / Oost, Piet"."""
     return [name.count(",") for name in _SURE_JOINER.split(side)] == [1, 1]
 
 
@@ -112,7 +112,7 @@ def _has_namesakes(layout: Layout, joiners: list[re.Pattern[str]]) -> bool:
 
 
 def with_winner_column(layout: Layout) -> Layout:
-    """Fixed scores don't say who won, so a column's contents may, where no heading does."""
+    """With fixed scores and no heading for the winner, find that column by its contents."""
     if not layout.has_fixed_score or layout.verdict or layout.shares or layout.winners_first:
         return layout
     unknown = [column for column in layout.unused if not layout.heading(column)]
@@ -122,7 +122,7 @@ def with_winner_column(layout: Layout) -> Layout:
 
 
 def _holds_winners(layout: Layout, column: int) -> bool:
-    """Whether most of its cells are W or L, or name somebody who played in their row."""
+    """Whether most of a column's cells are W or L, or name somebody who played in their row."""
 
     def names_a_winner(row: Row) -> bool:
         said = row.cell(column)
@@ -222,7 +222,7 @@ def _by_place(said: str, layout: Layout) -> bool:
 
 
 def _is_called(said: str, side: Columns, layout: Layout) -> bool:
-    """Blue, B and Blå all mean "Blue attack", as 2 and Team 2 mean "Team 2 player 1"."""
+    """Whether a word names a side: Blue, B and Blå name "Blue attack", and 2 "Team 2"."""
     label = layout.label(side[0])
     heading = read_heading(label)
     word = read_heading(said)

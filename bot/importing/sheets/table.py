@@ -47,7 +47,6 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> int:
-        """How many of its cells are not empty."""
         return len(self.cells) - self.cells.count("")
 
     def cell(self, column: int) -> str:
@@ -56,11 +55,11 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    name: str  # of a workbook's sheet; empty for a text file
+    name: str  # the workbook's name for the sheet, or empty for a text file
     form: str  # how it was read, for the preview
     rows: list[Row]  # none is empty
-    is_split_at_spaces: bool = False  # for want of anything that sets columns apart
-    guessed_encoding: str = ""  # of text that is not Unicode
+    is_split_at_spaces: bool = False  # nothing else set its columns apart
+    guessed_encoding: str = ""  # empty for Unicode, and where one was given
 
 
 def check_length(rows: int, most_rows: int) -> None:
@@ -73,7 +72,7 @@ def too_long(most: int, things: str) -> Refusal:
 
 
 def column_letter(column: int) -> str:
-    """As in a spreadsheet: A for 0, Z for 25, AA for 26."""
+    """A column's letter in a spreadsheet: A for 0, Z for 25, AA for 26."""
     rounds, place = divmod(column, 26)
     letter = chr(ord("A") + place)
     return column_letter(rounds - 1) + letter if rounds else letter
@@ -87,12 +86,12 @@ def read_goals(cell: str) -> int:
 
 
 def is_scores(cell: str) -> bool:
-    """Whether it holds a score such as 10-7, or several."""
+    """Whether a cell holds a score such as 10-7, or several."""
     return bool(SCORE.fullmatch(cell) or _GAMES.fullmatch(cell))
 
 
 def holds_scores(cell: str) -> bool:
-    """Whether it holds a score, rather than one side's goals written as 10,0."""
+    """Whether a cell holds a score, rather than one side's goals written as 10,0."""
     return is_scores(cell) and not re.fullmatch(r"\d+,0+", cell)
 
 

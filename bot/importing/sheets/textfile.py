@@ -1,4 +1,4 @@
-"""CSV, TSV and text tables, and telling them from files that only hold a history."""
+"""Reading CSV, TSV and text tables, and refusing text that is not a table."""
 
 import csv
 import io
@@ -93,7 +93,7 @@ def read_text(data: bytes, encoding: str | None, most_rows: int) -> Table:
 
 
 def _separator_of_two_columns(lines: list[str]) -> str | None:
-    """Only a table of names and ratings is so narrow."""
+    """The separator of a table of names and ratings, which alone has just two columns."""
     for separator in _SEPARATORS:
         pairs = [row for row in _split(lines, separator) if len(row) == 2]
         if sum(any(map(RATING.fullmatch, map(str.strip, row))) for row in pairs) * 3 > len(lines):
@@ -153,7 +153,7 @@ def _delimited(text: str, separator: str) -> Iterator[Row]:
 
 
 def _is_a_row(cells: list[str], width: int) -> bool:
-    """Rather than a line of a note. A row may leave out its empty last cells."""
+    """Whether cells are a row, not a line of a note. A row may lack its empty last cells."""
     return len(cells) > _FEWEST_COLUMNS and (len(cells) >= width or any(map(is_a_date, cells)))
 
 
@@ -191,7 +191,10 @@ def _check_opening(start: str) -> None:
 
 
 def check_is_a_table(table: Table) -> None:
-    """Only for a file in which no columns were found: a table's rows can look like this too."""
+    """Refuse pasted chat and typed lines.
+
+    A table's rows can look like those too, so call this only if no columns were found.
+    """
     rows = table.rows[:ROOM_FOR_TITLES]
     lines = [" ".join(row.cells)[:200] for row in rows]
     if sum(bool(_CHAT_LINE.search(line)) for line in lines) * 4 > len(lines):
@@ -201,7 +204,7 @@ def check_is_a_table(table: Table) -> None:
 
 
 def _is_typed(row: Row, table: Table) -> bool:
-    """Whether it has a score, and both sides in one cell."""
+    """Whether a row has a score, and both sides in one cell."""
     line = " ".join(row.cells)[:200]
     cells = [line] if table.is_split_at_spaces else [cell[:200] for cell in row.cells]
     has_both_sides = any(_VERSUS.search(cell) or _NAMES_AND_SCORE.search(cell) for cell in cells)

@@ -122,7 +122,7 @@ def _meanings(words: list[str], meaning_of: dict[str, str]) -> list[str]:
 
 
 def _team_number(words: list[str]) -> str | None:
-    """The "2" of "team 2" or "side B"."""
+    """The side's number in a heading such as "team 2" or "side B"."""
     for word, following in pairwise(words):
         if _ROLE_OF.get(word) == "team" and following in _INDEX_OF:
             return _INDEX_OF[following]
@@ -130,7 +130,7 @@ def _team_number(words: list[str]) -> str | None:
 
 
 def says_won(cell: str) -> bool | None:
-    """For a cell such as W, lost or Vinder. None for anything else."""
+    """Whether a cell such as W, lost or Vinder means a win. None for any other cell."""
     return {"winner": True, "loser": False}.get(_OUTCOME_OF.get(cell.lower(), ""))
 
 
@@ -148,7 +148,7 @@ def _words(text: str) -> list[str]:
 
 
 def _parts(word: str) -> list[str]:
-    """Splits a compound, such as heimtore or redscore."""
+    """Split a compound, such as heimtore or redscore."""
     if word.isdecimal():
         return [word.lstrip("0")]
     if word in _KNOWN:

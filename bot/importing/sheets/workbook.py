@@ -31,7 +31,7 @@ def unpacked_size(data: bytes) -> int:
 
 
 def memory_for(data: bytes) -> int:
-    """How much a workbook may take to read."""
+    """How many bytes of memory a workbook may take to read."""
     size = unpacked_size(data)
     if size > MAX_UNPACKED_BYTES:
         raise Refusal(
@@ -42,7 +42,7 @@ def memory_for(data: bytes) -> int:
 
 
 def read_workbook(data: bytes, sheet: str | None, most_rows: int) -> list[Table]:
-    """The chosen sheet, or else all. It may abort the process, so it belongs in the sandbox."""
+    """Read the chosen sheet, or else all. This may abort the process: use the sandbox."""
     try:
         if data.startswith(_ZIP) and (broken := zipfile.ZipFile(io.BytesIO(data)).testzip()):
             raise zipfile.BadZipFile(f"{broken} is corrupt")

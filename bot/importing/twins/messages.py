@@ -20,7 +20,7 @@ _EXAMPLES = 3
 
 
 def offer(db: Database, context: Context) -> list[Part]:
-    """What to add to a message about links. Nothing, if no game counts twice."""
+    """The offer to undo twins, for a message about links. It is empty if there are none."""
     found = steps.find(db, context.ladder)
     return _offered(db, context, found) if found else []
 

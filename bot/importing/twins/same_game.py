@@ -1,4 +1,4 @@
-"""Twins: one game that is in the log twice, as it was both imported and reported."""
+"""When an imported match and a reported one are the same game."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo

@@ -21,7 +21,7 @@ _READING_TO_IMPORT = timedelta(minutes=10)  # a preview waits for its answer
 
 
 def find(db: Database, ladder: Ladder) -> dict[int, int]:
-    """The number of each imported twin that stands, with that of the reported match."""
+    """Map the number of each imported twin that stands to that of its reported match."""
     settled = store.undone(db, ladder)
     taken = {number for twin in settled for number in (twin.imported, twin.reported)}
     reported = [one for one in store.reported_near_imports(db, ladder) if one.number not in taken]
@@ -58,12 +58,12 @@ def _paired(
     standing_imports = {one.reported_at for one in imported if not one.undone}
     times = {one: _time_of(one, zone) for one in imported if one.reported_at in standing_imports}
 
-    def turn(one: Candidate) -> tuple[bool, bool]:
+    def priority(one: Candidate) -> tuple[bool, bool]:
         fits_all_day = times[one].astimezone(zone).time() == NOON
         return not one.undone, fits_all_day
 
     free = {one.number: from_micros(one.played_at) for one in reported}
-    for one in sorted(times, key=turn):
+    for one in sorted(times, key=priority):
         fitting = (number for number, at in free.items() if is_same_game(times[one], at, zone))
         if number := next(fitting, None):
             del free[number]
@@ -72,8 +72,9 @@ def _paired(
 
 
 def _time_of(imported: Candidate, zone: ZoneInfo) -> datetime:
-    """Noon, also for a match without a time of day that was put at the moment of its import."""
+    """When an imported match was played. One that has no time of day counts as at noon."""
     played_at = from_micros(imported.played_at)
+    # A bare date of today, before noon, was stored as the moment of its import.
     if from_micros(imported.reported_at) - played_at <= _READING_TO_IMPORT:
         return instant(played_at.astimezone(zone).date(), NOON, zone)
     return played_at

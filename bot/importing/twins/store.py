@@ -14,7 +14,7 @@ _LONGEST_DAY = timedelta(hours=25) // timedelta.resolution
 
 
 class Candidate(NamedTuple):
-    """A match as bare numbers, of which a long log is compared far sooner than of entries."""
+    """A match as bare numbers, which are much quicker to compare than entries."""
 
     number: int
     played_at: int

@@ -86,7 +86,7 @@ def _download(client: Client, url: str, *, is_a_page: bool) -> bytes:
 
 
 def _get(client: Client, url: str) -> HTTPResponse:
-    """One request. The usual opener would follow a redirect to any host, with the token."""
+    """Make one request. The usual opener would follow a redirect to any host, with the token."""
     proxy = proxy_for(url)
     opener = OpenerDirector()
     opener.add_handler(ProxyHandler({"http": proxy, "https": proxy} if proxy else {}))

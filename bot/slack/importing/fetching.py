@@ -11,7 +11,7 @@ from bot.app.dispatch import Request
 from bot.app.installation import Installation
 from bot.importing import uploads
 from bot.importing.sheets.layout import Hints
-from bot.importing.uploaded_file import Sheet, read_apart, read_outline, read_rows
+from bot.importing.uploaded_file import Sheet, read_in_sandbox, read_outline, read_rows
 from bot.importing.uploads import Choice
 from bot.replies.errors import cause
 from bot.slack.client import Client
@@ -27,10 +27,12 @@ class SheetFetcher:
     def __init__(self, installation: Installation, client: Client) -> None:
         self._installation = installation
         self._client = client
-        self._turn = threading.Lock()  # one file at a time, so that their memory does not add up
+        self._one_at_a_time = (
+            threading.Lock()
+        )  # one file at a time, so that their memory does not add up
 
     def prepare(self, request: Request, origin: Origin, now: datetime) -> tuple[Request, Origin]:
-        """The request with its sheet, and its origin with the window that waits for it, if any."""
+        """Add its sheet to a request, and to its origin any window that was opened for the wait."""
         invocation = request.invocation
         if invocation.command is uploads.COLUMNS:
             origin = views.open_waiting_window(self._client, origin)
@@ -51,6 +53,6 @@ class SheetFetcher:
         read = partial(read_rows, hints, zone, now)
         if request.invocation.command is uploads.COLUMNS:
             read = partial(read_outline, hints)
-        with self._turn:
+        with self._one_at_a_time:
             name, content = download.fetch(self._client, choice.file)
-            return replace(read_apart(read, content, self._client.timing.reading), name=name)
+            return replace(read_in_sandbox(read, content, self._client.timing.reading), name=name)

@@ -83,7 +83,7 @@ def test_games_keep_their_order_in_a_file_that_runs_newest_first(read):
 
 
 @pytest.mark.parametrize("cell", ["10-4 (5-3)", "10-4 ten", "14/7 12:05"])
-def test_a_doubtful_game_makes_its_whole_row_bad(read, cell):
+def test_an_ambiguous_game_makes_its_whole_row_bad(read, cell):
     reading = read("Date,Red,Blue,Score", f"{DAY},Ann,Bo,10-1", f"{DAY},Ann,Bo,{cell}")
     assert scores(reading) == "10-1"
     assert [line for line, _ in reading.bad] == [3]
