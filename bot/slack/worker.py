@@ -200,5 +200,5 @@ class Worker:
             self.show_home(job.origin.user, request.ladder_id)
         was_noted_in_its_commit = job.writes and not outcome.failed
         if request.key and not was_noted_in_its_commit:
-            with suppress(StoreError), self._installation.store.writing(BRIEF_WAIT_SECONDS) as db:
+            with suppress(StoreError), self._installation.store.writing(self._timing.lock) as db:
                 mark_handled(db, request.key, self._clock())

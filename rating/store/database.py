@@ -295,10 +295,6 @@ def remembered(db: Database, key: Hashable, work_out: Callable[[], T]) -> T:
     return answers[key]
 
 
-def revise_past(db: Database) -> None:
-    db.execute("UPDATE revision SET value = random()")
-
-
 def revision(db: Database) -> int:
     return int(db.execute("SELECT value FROM revision").fetchone()[0])
 

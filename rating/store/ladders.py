@@ -13,7 +13,6 @@ from rating.calendar import from_micros, to_micros
 from rating.closures import Closure, Closures
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
-from rating.store.database import revise_past
 
 
 def every(db: Database) -> list[Ladder]:
@@ -81,7 +80,6 @@ def _rulebook(
 
 def put_rules(db: Database, ladder: Ladder, values: Iterable[RuleValue]) -> None:
     """Store rule values. Each replaces any later values of its rule."""
-    revise_past(db)
     for value in values:
         key = [ladder.id, value.name, to_micros(value.since)]
         db.execute("DELETE FROM rules WHERE ladder_id = ? AND name = ? AND since >= ?", key)
