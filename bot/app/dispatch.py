@@ -15,6 +15,7 @@ from bot.app.store import mark_handled, was_handled
 from bot.base.context import About, Context, Via
 from bot.base.members import Directory, Member
 from bot.base.reply import Note, Reply
+from bot.ladder.board import read_board
 from bot.replies import text
 from bot.store import outbox
 from rating.errors import Refused, StoreError
@@ -150,6 +151,12 @@ def _came_to_nothing(request: Request, outcome: Outcome) -> bool:
     """A tap should change its message. If it did not, the message is probably out of date."""
     is_a_pick = request.tap is not None and request.tap.is_a_pick
     return (request.invocation.command.writes or is_a_pick) and not outcome.announcement
+
+
+def prepare_board(installation: Installation, context: Context) -> None:
+    """Work the board out while the bot is idle, as people ask for it just after a result."""
+    with suppress(StoreError), installation.store.reading() as db:
+        read_board(db, context)
 
 
 def ladder_of(installation: Installation, request: Request) -> Ladder:

@@ -198,6 +198,9 @@ class Worker:
         request = job.request
         if job.origin.refreshes_home and self._client.is_open(self._timing.stop):
             self.show_home(job.origin.user, request.ladder_id)
+        is_the_only_job = len(self._under_way) == 1
+        if outcome.announcement and outcome.context and is_the_only_job:
+            dispatch.prepare_board(self._installation, outcome.context)
         was_noted_in_its_commit = job.writes and not outcome.failed
         if request.key and not was_noted_in_its_commit:
             with suppress(StoreError), self._installation.store.writing(self._timing.lock) as db:
