@@ -29,6 +29,7 @@ class Entry:
     change_b: float
 
     def change_for(self, player: Player) -> float:
+        """Return the points that the match moved one of its own players."""
         return self.change_a if player in self.match.side_a else self.change_b
 
     def rating_after(self, player: Player) -> float:

@@ -131,21 +131,25 @@ class NameIndex:
     def fitting(self, name: str) -> set[Member]:
         """Mads, Mads J and Mads Jensen all fit Mads Peter Jensen."""
         first, *rest = _words(name) or [""]
-        return self._with(first, rest, str.startswith)
+        return self._with_first_word(first, rest, str.startswith)
 
     def fitting_word_for_word(self, name: str) -> set[Member]:
         """Here only whole words and initials fit, so Ann Berg is not Ann Bergman."""
         first, *rest = _words(name) or [""]
-        return self._with(first, rest, lambda word, typed: typed in (word, word[0]))
+        return self._with_first_word(first, rest, lambda word, typed: typed in (word, word[0]))
 
     def near(self, name: str) -> set[Member]:
-        """Find the members whom the name fits or, failing that, nearly fits."""
+        """Find whom the name fits. Failing that, allow slips in later words, then in the first."""
         first, *rest = _words(name) or [""]
-        found = self.fitting(name) or self._with(first, rest, is_a_slip)
-        close = (word for word in self._by_first_word if not found and is_a_slip(first, word))
-        return found or {one for word in close for one in self._with(word, rest, str.startswith)}
+        found = self.fitting(name) or self._with_first_word(first, rest, is_a_slip)
+        if found:
+            return found
+        close = (word for word in self._by_first_word if is_a_slip(first, word))
+        return {one for word in close for one in self._with_first_word(word, rest, str.startswith)}
 
-    def _with(self, first: str, rest: list[str], fits: Callable[[str, str], bool]) -> set[Member]:
+    def _with_first_word(
+        self, first: str, rest: list[str], fits: Callable[[str, str], bool]
+    ) -> set[Member]:
         return {
             member
             for others, member in self._by_first_word.get(first, ())

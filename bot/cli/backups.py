@@ -70,12 +70,12 @@ def restore(file: Path | None, yes: bool) -> None:
             click.echo(_consequence(database, draft, has_current))
             if not yes:
                 confirm("Restore it?")
-            has_lost_links = _prepare(draft, database, has_current)
+            has_lost_screen_link = _prepare(draft, database, has_current)
             kept = _put_in_place(draft, database)
     click.echo(f"Restored {database.absolute()}. Start the bot with `foosking`.")
     if kept:
         click.echo(f"What it replaced is kept as {kept}")
-    if has_lost_links:
+    if has_lost_screen_link:
         command = given.command
         click.echo(f"The screen's link may have been reset since, so get a new one: {command} tv")
 
@@ -156,9 +156,9 @@ def _consequence(database: Path, draft: Path, has_current: bool) -> str:
 
 
 def _prepare(draft: Path, database: Path, has_current: bool) -> bool:
-    """Upgrade the copy, and give it the current links, settled posts and forgotten players.
+    """Upgrade the copy, and give it the current screen links, settled posts and forgotten players.
 
-    Returns whether a link that it had is gone, with none in its place.
+    Returns whether a screen link that it had is gone, with none in its place.
     """
     secrets: dict[int, str] = {}
     settled_posts = []

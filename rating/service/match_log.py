@@ -49,6 +49,7 @@ def restore(
 def edit(
     db: Database, ladder: Ladder, number: int, match: Match, by: Player, now: datetime
 ) -> Change:
+    """Replace an entry's match, and replay. Swapping sides or partners alone is no change."""
     (entry,) = find(db, ladder, [number])
     if entry.undone:
         raise NothingToCorrect("undone", [number])

@@ -29,8 +29,10 @@ class Trace(NamedTuple):
     def forgotten_at(self) -> datetime:
         return from_micros(self.made_at)
 
-    def fits(self, key: str, ladder_id: int | None) -> bool:
-        return self.ladder_id in (None, ladder_id) and self.digest == _digest(self.salt, key)
+    def fits(self, player_key: str, ladder_id: int | None) -> bool:
+        """Whether this is that player's trace. A trace with no ladder fits on every ladder."""
+        is_here = self.ladder_id in (None, ladder_id)
+        return is_here and self.digest == _digest(self.salt, player_key)
 
 
 class Forgotten(NamedTuple):

@@ -38,8 +38,11 @@ class _Column:
         roles = self.heading.roles
         if roles.intersection(_SCORE_ROLES):
             return not self.values or self.mostly(GOALS.fullmatch)
-        is_bare = self.heading.side and not self.heading.index and roles <= {"team"}
-        return bool(is_bare) and self.mostly(lambda value: value.isdecimal() and len(value) < 3)
+        # Such a heading is "Red" or "Team 1", but not "Red player 2".
+        names_only_a_side = self.heading.side and not self.heading.index and roles <= {"team"}
+        if not names_only_a_side:
+            return False
+        return self.mostly(lambda value: value.isdecimal() and len(value) < 3)
 
     @property
     def holds_scores(self) -> bool:
