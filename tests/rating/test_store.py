@@ -50,9 +50,9 @@ def test_an_earlier_releases_import_is_undone_as_one(version_1):
     check_version_1_is_whole()
 
 
-def look_up(slack, line):
+def look_up(slack, line, user="UMMM"):
     """The private answer. This Slack lacks a frozen file's messages, so some are posted anew."""
-    slack.type(line)
+    slack.type(line, user)
     return next(shown for shown in iter(slack.next, None) if shown.only_for)
 
 
@@ -183,6 +183,36 @@ def test_a_version_4_database_still_knows_whom_it_forgot(version_4):
 def test_a_version_4_database_can_undo_its_mended_import(version_4, idle_bot):
     foosking("console", input="undo import 2\n")
     assert idle_bot.log()[3] == {"a": ["UEEE"], "b": [SAM], "score": [10, 6]}
+
+
+@pytest.fixture
+def version_5(database):
+    """Frozen at 14:55 on the tests' day, with a set rating, a past rule and a best of three."""
+    shutil.copy(DATA / "version-5.db", DATABASE)
+
+
+def test_a_version_5_database_opens_whole(version_5, idle_bot, slack):
+    assert "equal a replay" in foosking("doctor").stdout
+    # The rating was set to 1200, and then came a win by 10-9 against 1000, with K = 20.
+    gain = 20 * (1 - 1 / (1 + 10 ** (-200 / 400)))
+    assert idle_bot.ratings()["UAAA"] == pytest.approx(1200 + gain)
+    assert idle_bot.ratings()["UCCC"] == pytest.approx(1010)
+
+    idle_bot.start(welcome=False)
+    assert "20 from 14 July 2026" in look_up(slack, "/foos rules").text
+    assert "Playing since 14:55 · echo vs mike" in look_up(slack, "/foos queue").text
+    assert "won by" not in look_up(slack, "/foos cup").text
+    assert "#6 charlie" in look_up(slack, "/match <@UCCC> vs <@UDDD> 10-3", "UCCC").text
+    assert "won by charlie" in look_up(slack, "/foos cup").text
+
+    slack.type("/foos yes")
+    slack.wait_until(lambda: any("drew 5-5" in shown.text for shown in slack.shown))
+
+
+def test_a_version_5_database_can_undo_its_amended_import(version_5, idle_bot):
+    assert idle_bot.log()[1]["score"] == [10, 4]
+    foosking("console", input="undo import 2\n")
+    assert idle_bot.log()[1]["score"] == [10, 6]
 
 
 def schema_once_opened(path):

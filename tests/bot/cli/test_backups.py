@@ -257,7 +257,7 @@ def test_restore_takes_nothing_but_a_backup(backed_up, file, cause):
     assert DATABASE.read_bytes() == before
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_backup_of_any_format_restores_in_an_empty_folder(version):
     source = DATA / f"version-{version}.db"
     frozen = source.read_bytes()
