@@ -13,6 +13,7 @@ from rating.calendar import from_micros, to_micros
 from rating.ladder import Ladder
 from rating.match import Player
 from rating.store import people
+from rating.store.database import named_rows
 
 T = TypeVar("T")
 _types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
@@ -48,11 +49,11 @@ def select(
     """Read the ladder's records that meet the condition, oldest first."""
     fields = _types(type_)
     sql = f"SELECT {', '.join(fields)} FROM {table} WHERE ladder_id = ? AND {where} ORDER BY id"
-    found = list(db.query(sql, [ladder.id, *values]))
+    found = named_rows(db, sql, [ladder.id, *values]).fetchall()
     if not found:
         return []
     decode = decoder(db, ladder)
-    return [type_(**{name: decode(fields[name], row[name]) for name in row}) for row in found]
+    return [type_(**{name: decode(fields[name], row[name]) for name in fields}) for row in found]
 
 
 def decoder(db: Database, ladder: Ladder) -> Callable[[Any, Any], Any]:

@@ -13,11 +13,12 @@ from rating.calendar import from_micros, to_micros
 from rating.closures import Closure, Closures
 from rating.ladder import Ladder
 from rating.rulebook import Rulebook, RuleValue
+from rating.store.database import named_rows
 
 
 def every(db: Database) -> list[Ladder]:
     """List the ladders, oldest first, so that the main ladder leads."""
-    return [_ladder(row) for row in db.query("SELECT * FROM ladders ORDER BY id")]
+    return [_ladder(dict(row)) for row in named_rows(db, "SELECT * FROM ladders ORDER BY id", [])]
 
 
 def _ladder(row: dict[str, Any]) -> Ladder:
