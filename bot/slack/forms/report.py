@@ -109,14 +109,7 @@ def _side_fields(letter: str, side: Side, goals: int | None) -> list[Block]:
     }
     if accounts := [player.key for player in side if not player.is_guest]:
         picker["initial_users"] = accounts
-    number: Block = {
-        "type": "number_input",
-        "is_decimal_allowed": False,
-        "min_value": "0",
-        "max_value": str(MAX_GOALS),
-    }
-    if goals is not None:
-        number["initial_value"] = str(goals)
+    number = number_input(goals, 0, MAX_GOALS)
     # A people picker can't hold a guest, so a match's guests are ticked below it.
     guests = [(player.name, player.name) for player in side if player.is_guest]
     name = {
@@ -139,6 +132,18 @@ def _ticked_boxes(block_id: str, label: str, choices: Iterable[tuple[str, str]])
     options = [{"text": plain_text(text, 75), "value": value} for value, text in choices]
     boxes = {"type": "checkboxes", "options": options, "initial_options": options}
     return input_block(block_id, label, boxes, optional=True)
+
+
+def number_input(value: object, least: int, most: int) -> Block:
+    number: Block = {
+        "type": "number_input",
+        "is_decimal_allowed": False,
+        "min_value": str(least),
+        "max_value": str(most),
+    }
+    if value is not None:
+        number["initial_value"] = str(value)
+    return number
 
 
 def input_block(block_id: str, label: str, element: Block, *, optional: bool = False) -> Block:

@@ -9,7 +9,7 @@ from bot.base.reply import ColumnsForm, Outline
 from bot.importing import uploads
 from bot.importing.uploads import Choice
 from bot.replies.blockkit import Block, plain_text
-from bot.slack.forms.report import FormMetadata, Submission, input_block
+from bot.slack.forms.report import FormMetadata, Submission, input_block, number_input
 from bot.slack.origin import Origin
 from rating.calendar import FIRST_YEAR
 from rating.match import MAX_GOALS
@@ -110,14 +110,7 @@ def _menu(
 
 
 def _number(name: str, label: str, value: object, least: int = 0, most: int = MAX_GOALS) -> Block:
-    number: Block = {
-        "type": "number_input",
-        "is_decimal_allowed": False,
-        "min_value": str(least),
-        "max_value": str(most),
-    }
-    if value is not None:
-        number["initial_value"] = str(value)
+    number = number_input(value, least, most)
     return input_block(name, label, number, optional=True)
 
 
